@@ -1,0 +1,182 @@
+// Package bundle turns YAML, overlays, includes and variables into one checked
+// Bundle that knows its source lines.
+package bundle
+
+import (
+	"github.com/juju/charm/v12"
+	"github.com/juju/juju/core/base"
+	"github.com/juju/juju/core/constraints"
+	"github.com/juju/juju/core/devices"
+	"github.com/juju/juju/storage"
+
+	"github.com/juju-bundler/juju-bundler/internal/diag"
+)
+
+// Field is a value that a bundle may leave out. What is left out is left alone
+// in the model, so absent and zero differ.
+type Field[T any] struct {
+	Value  T
+	Stated bool
+	At     diag.Pos
+}
+
+// Stated returns the field for a value written at a position.
+func Stated[T any](value T, at diag.Pos) Field[T] {
+	return Field[T]{Value: value, Stated: true, At: at}
+}
+
+// Or returns f if the bundle states it, else fallback.
+func (f Field[T]) Or(fallback Field[T]) Field[T] {
+	if f.Stated {
+		return f
+	}
+	return fallback
+}
+
+// Bundle is the merged result of a bundle and its overlays.
+type Bundle struct {
+	Name        string
+	Description string
+	Kubernetes  Field[bool]
+	// DefaultBase comes from default-base or series.
+	DefaultBase  Field[base.Base]
+	Applications map[string]*Application
+	Machines     map[string]*Machine
+	Saas         map[string]*Saas
+	Relations    []Relation
+	// Overrides are set on every application whose charm has the option, and
+	// beat its own options, but for those that are Explicit.
+	Overrides map[string]Override
+	// Overlays counts the overlay files that went into the bundle.
+	Overlays int
+}
+
+// Machine is a logical machine. Its ID means nothing to the model.
+type Machine struct {
+	ID          string
+	At          diag.Pos
+	Base        Field[base.Base]
+	Constraints Field[constraints.Value]
+	Annotations map[string]Text
+	// InModel marks a number that can only mean a machine the model already
+	// has, as in a juju-deployer target with no machines section.
+	InModel bool
+}
+
+// Application is one entry of the applications section.
+type Application struct {
+	Name     string
+	At       diag.Pos
+	Charm    Charm
+	Channel  Field[charm.Channel]
+	Revision Field[int]
+	// Base is the application's own, from base or series.
+	Base Field[base.Base]
+	// Units is num_units, or scale on Kubernetes.
+	Units Field[int]
+	// To is the list as written, with Unplaced for a faulty entry. Slots fills
+	// it out.
+	To          []Placement
+	Options     map[string]Text
+	Constraints Field[constraints.Value]
+	Annotations map[string]Text
+	// Bindings maps endpoints to spaces. The empty endpoint is the default.
+	Bindings  map[string]Field[string]
+	Storage   map[string]Field[storage.Constraints]
+	Devices   map[string]Field[devices.Constraints]
+	Resources map[string]Resource
+	Expose    Field[bool]
+	// ExposedEndpoints is keyed by endpoint. The empty one stands for all.
+	ExposedEndpoints map[string]Exposure
+	// Trust holds either spelling: "trust" never appears in Options.
+	Trust  Field[bool]
+	Offers map[string]*Offer
+}
+
+// Charm says where an application's charm comes from. One of Name and Path is
+// set.
+type Charm struct {
+	// Name is a bare Charmhub name, with no "ch:".
+	Name string
+	// Path is the absolute path of a directory or a .charm file.
+	Path string
+	At   diag.Pos
+}
+
+// Text is a scalar exactly as written, or the contents of an include. Only the
+// charm knows an option's type, so nothing is converted before it is known.
+type Text struct {
+	Value string
+	At    diag.Pos
+	// Bare marks a scalar written without quotes, which YAML may give a type.
+	Bare bool
+	// Null marks an option written with no value: it states nothing.
+	Null bool
+	// Included marks the contents of a file, which are treated as secret.
+	Included bool
+	// Explicit marks the value of --set APP.OPTION, which beats an Override.
+	Explicit bool
+}
+
+// Override is an option for every application whose charm has it.
+type Override struct {
+	Text
+	// Optional makes it a warning, not an error, when no charm has the option.
+	Optional bool
+}
+
+// Resource is a store revision, or else a file or an image reference. Only the
+// charm knows which of the last two it is.
+type Resource struct {
+	At diag.Pos
+	// Revision counts when Source is empty. Below zero it is the channel's own.
+	Revision int
+	// Source is the text as written.
+	Source string
+	// Path is Source as an absolute path. It is empty in a downloaded bundle,
+	// which may read no local file, and for a path inside an archive.
+	Path string
+}
+
+// Exposure says who may reach an endpoint's ports.
+type Exposure struct {
+	At     diag.Pos
+	Spaces []string
+	CIDRs  []string
+}
+
+// Offer makes an application's endpoints available to other models.
+type Offer struct {
+	Name      string
+	At        diag.Pos
+	Endpoints []string
+	// ACL maps users to read, consume or admin.
+	ACL map[string]Field[string]
+}
+
+// Saas is an offer of another model that this one consumes.
+type Saas struct {
+	Name string
+	At   diag.Pos
+	URL  string
+}
+
+// Relation joins two applications, or an application and a saas.
+type Relation struct {
+	At   diag.Pos
+	Ends [2]Endpoint
+}
+
+// Endpoint is one end of a relation. An empty Name is left to be inferred.
+type Endpoint struct {
+	Application string
+	Name        string
+}
+
+// String returns "application" or "application:name".
+func (e Endpoint) String() string {
+	if e.Name == "" {
+		return e.Application
+	}
+	return e.Application + ":" + e.Name
+}

@@ -1,0 +1,228 @@
+package bundle
+
+import (
+	"errors"
+	"strconv"
+	"strings"
+
+	"github.com/juju/juju/core/base"
+
+	"github.com/juju-bundler/juju-bundler/internal/bundle/yamltree"
+	"github.com/juju-bundler/juju-bundler/internal/diag"
+)
+
+// Each suggestion compares a word with every known name, so these keep a
+// bundle full of mistakes from taking quadratic time.
+const (
+	maxSuggestions = 50
+	maxWord        = 80
+)
+
+// decoder builds one Bundle and gathers its problems. Its methods report what
+// is wrong and carry on without it.
+type decoder struct {
+	draft    draft
+	bundle   *Bundle
+	problems diag.List
+	lenient  bool
+	// forcedBase is the value of --base.
+	forcedBase Field[base.Base]
+
+	// omitted names the applications and saas that were left out, and unsized
+	// the applications whose number of units is unknown. A reference to them is
+	// no further error.
+	omitted, unsized map[string]bool
+	// usedMachines holds the IDs that any "to" entry names, faulty or not.
+	usedMachines map[string]bool
+	// unreadPlacement records a "to" entry that may have meant any machine.
+	unreadPlacement bool
+	noted           map[string]bool
+
+	units, included, suggestions int
+}
+
+func newDecoder(tree Tree, opts Options) *decoder {
+	d := &decoder{
+		draft: newDraft(),
+		bundle: &Bundle{
+			Applications: map[string]*Application{},
+			Machines:     map[string]*Machine{},
+			Saas:         map[string]*Saas{},
+			Overrides:    map[string]Override{},
+			Overlays:     len(opts.Overlays),
+		},
+		lenient:      opts.Lenient,
+		omitted:      map[string]bool{},
+		unsized:      map[string]bool{},
+		usedMachines: map[string]bool{},
+		noted:        map[string]bool{},
+	}
+	if len(tree.Documents) > 0 {
+		d.draft.at, d.draft.origin = tree.Documents[0].At, tree.Documents[0].Origin
+	}
+	if opts.Base != "" {
+		d.forcedBase = parsed(d, yamltree.Argument("--base", opts.Base), "base", parseBase)
+	}
+	return d
+}
+
+// noteOnce tells of a kind of old spelling where it is first met.
+func (d *decoder) noteOnce(at diag.Pos, message string) {
+	if !d.noted[message] {
+		d.noted[message] = true
+		d.problems.Notef(at, "%s", message)
+	}
+}
+
+// suggest hints at the key of known that word may be a slip for.
+func suggest[V any](d *decoder, problem *diag.Problem, word string, known ...map[string]V) {
+	if d.suggestions++; d.suggestions > maxSuggestions || len(word) > maxWord {
+		return
+	}
+	var names []string
+	for _, m := range known {
+		for name := range m {
+			if len(name) <= maxWord {
+				names = append(names, name)
+			}
+		}
+	}
+	problem.Suggest(word, names)
+}
+
+// is reports whether n is of the wanted kind. Null is nothing, and no error.
+func (d *decoder) is(n *yamltree.Node, kind yamltree.Kind, what string) bool {
+	if n.IsNull() {
+		return false
+	}
+	if n.Kind == kind {
+		return true
+	}
+	problem := d.problems.Errorf(n.At, "%s must be %s, not %s", what, kind, n.Kind)
+	switch {
+	case kind == yamltree.Scalar:
+		problem.Hintf(`quote text that holds brackets or ": ", or write it as a block after "|"`)
+	case kind == yamltree.Mapping && n.Kind == yamltree.Scalar:
+		problem.Hintf(`write "key: value", with a space after the colon`)
+	case kind == yamltree.Mapping:
+		problem.Hintf(`write "key: value" lines, with no dashes`)
+	}
+	return false
+}
+
+// entries returns the entries of a mapping. An empty list passes for one.
+func (d *decoder) entries(n *yamltree.Node, what string) []yamltree.Entry {
+	if isEmpty(n) || !d.is(n, yamltree.Mapping, what) {
+		return nil
+	}
+	return n.Entries
+}
+
+// items returns the items of a list. A single value passes for a list of one.
+func (d *decoder) items(n *yamltree.Node, what string) []*yamltree.Node {
+	switch {
+	case isEmpty(n):
+		return nil
+	case n.Kind == yamltree.Scalar:
+		return []*yamltree.Node{n}
+	case d.is(n, yamltree.List, what):
+		return n.Items
+	}
+	return nil
+}
+
+// isEmpty reports whether n is absent, null, "", [] or {}.
+func isEmpty(n *yamltree.Node) bool {
+	return n.IsNull() || (n.Text == "" && len(n.Items) == 0 && len(n.Entries) == 0)
+}
+
+// text returns a scalar as written, or else "".
+func (d *decoder) text(n *yamltree.Node, what string) string {
+	if !d.is(n, yamltree.Scalar, what) {
+		return ""
+	}
+	return n.Text
+}
+
+// parsed returns the value of a scalar that is not empty. Its message quotes
+// the text, so it is not for options or annotations.
+func parsed[T any](d *decoder, n *yamltree.Node, what string, parse func(string) (T, error)) Field[T] {
+	text := strings.TrimSpace(d.text(n, what))
+	if text == "" {
+		return Field[T]{}
+	}
+	value, err := parse(text)
+	if err != nil {
+		d.problems.Errorf(n.At, "cannot read %s %.80q: %.200v", what, text, err)
+		return Field[T]{}
+	}
+	return Stated(value, n.At)
+}
+
+// parsedList is parsed for each item of a list.
+func parsedList[T any](d *decoder, n *yamltree.Node, what string, parse func(string) (T, error)) []T {
+	var values []T
+	for _, item := range d.items(n, what) {
+		if isEmpty(item) {
+			d.problems.Errorf(item.At, "the %s is empty", what)
+		} else if field := parsed(d, item, what, parse); field.Stated {
+			values = append(values, field.Value)
+		}
+	}
+	return values
+}
+
+func (d *decoder) boolean(n *yamltree.Node, what string) Field[bool] {
+	text := d.text(n, what)
+	if text == "" {
+		return Field[bool]{}
+	}
+	value, ok := parseBool(text)
+	if !ok {
+		d.problems.Errorf(n.At, "%s must be true or false", what)
+		return Field[bool]{}
+	}
+	return Stated(value, n.At)
+}
+
+// parseBool reads the booleans of YAML 1.1, as Juju does.
+func parseBool(text string) (value, ok bool) {
+	switch strings.ToLower(text) {
+	case "true", "yes", "y", "on":
+		return true, true
+	case "false", "no", "n", "off":
+		return false, true
+	}
+	return false, false
+}
+
+// parseCount reads a whole number that is not negative.
+func parseCount(text string) (int, error) {
+	text = strings.TrimSuffix(text, ".0")
+	decimal, decimalErr := strconv.Atoi(text)
+	prefixed, prefixedErr := strconv.ParseInt(text, 0, 0)
+	switch {
+	case errors.Is(decimalErr, strconv.ErrRange):
+		return 0, errors.New("it is too large")
+	case decimalErr != nil && prefixedErr != nil:
+		return 0, errors.New("it is not a whole number")
+	case decimalErr != nil:
+		decimal = int(prefixed)
+	case prefixedErr == nil && int(prefixed) != decimal:
+		return 0, errors.New("a leading zero makes it octal to some readers")
+	}
+	if decimal < 0 {
+		return 0, errors.New("it is negative")
+	}
+	return decimal, nil
+}
+
+// validated turns one of Juju's name checks into a parser.
+func validated(valid func(string) bool) func(string) (string, error) {
+	return func(name string) (string, error) {
+		if !valid(name) {
+			return "", errors.New("it is not a valid name")
+		}
+		return name, nil
+	}
+}

@@ -1,0 +1,75 @@
+package bundle
+
+import (
+	"errors"
+	"strings"
+
+	"github.com/juju/charm/v12"
+	"github.com/juju/juju/core/base"
+
+	"github.com/juju-bundler/juju-bundler/internal/bundle/yamltree"
+)
+
+// kubernetes is a bundle's type and, in old bundles, a series.
+const kubernetes = "kubernetes"
+
+// decodeHeader decodes the top-level keys that hold a single value.
+func (d *decoder) decodeHeader() {
+	header := d.draft.header
+	d.bundle.Name = d.text(header["name"], "name")
+	d.bundle.Description = d.text(header["description"], "description")
+	d.bundle.Kubernetes = parsed(d, header["bundle"], "bundle type", func(text string) (bool, error) {
+		if text != kubernetes {
+			return false, errors.New(`the only type is "kubernetes", and a machine bundle has none`)
+		}
+		return true, nil
+	})
+	if series := header["series"]; series != nil && series.Text == kubernetes {
+		d.bundle.Kubernetes = d.bundle.Kubernetes.Or(Stated(true, series.At))
+	}
+	d.bundle.DefaultBase = d.base(header["default-base"], header["series"]).Or(d.forcedBase)
+}
+
+// base returns the base that either or both of its spellings state.
+func (d *decoder) base(baseNode, seriesNode *yamltree.Node) Field[base.Base] {
+	if d.forcedBase.Stated && (!isEmpty(baseNode) || !isEmpty(seriesNode)) {
+		return d.forcedBase
+	}
+	stated, series := parsed(d, baseNode, "base", parseBase), d.series(seriesNode)
+	if stated.Stated && series.Stated && !stated.Value.IsCompatible(series.Value) {
+		d.problems.Errorf(series.At, "series %q is %s, but the base is %s",
+			seriesNode.Text, series.Value.DisplayString(), stated.Value.DisplayString()).Hintf("remove the series")
+	}
+	return stated.Or(series)
+}
+
+func (d *decoder) series(n *yamltree.Node) Field[base.Base] {
+	name := strings.TrimSpace(d.text(n, "series"))
+	if name == "" || name == kubernetes {
+		return Field[base.Base]{}
+	}
+	value, err := base.GetBaseFromSeries(name)
+	if err == nil {
+		// Juju also knows series, such as genericlinux, that no base stands for.
+		value, err = parseBase(value.String())
+	}
+	if err != nil {
+		d.problems.Errorf(n.At, "unknown series %.80q", name).
+			Hintf("state a base such as ubuntu@24.04, or replace every series with --base")
+		return Field[base.Base]{}
+	}
+	d.noteOnce(n.At, `each series is read as its base, such as ubuntu@22.04 for "jammy"`)
+	return Stated(value, n.At)
+}
+
+func parseBase(text string) (base.Base, error) {
+	value, err := base.ParseBaseFromString(strings.ToLower(text))
+	if err == nil {
+		// Only this parser knows which operating systems there are.
+		_, err = charm.ParseBase(value.String())
+	}
+	if err != nil || !strings.ContainsAny(value.Channel.Track, "0123456789") {
+		return base.Base{}, errors.New("a base is a system and its version, such as ubuntu@24.04")
+	}
+	return value, nil
+}

@@ -1,0 +1,104 @@
+package bundle
+
+import (
+	"slices"
+
+	"github.com/juju-bundler/juju-bundler/internal/bundle/yamltree"
+	"github.com/juju-bundler/juju-bundler/internal/diag"
+)
+
+// schema lists the keys of one kind of mapping.
+type schema struct {
+	what  string
+	known []string
+	// slips maps wrong keys that are far in spelling to the key that was meant.
+	slips map[string]string
+	// top marks the level where people keep anchors under keys of their own.
+	top bool
+}
+
+var (
+	bundleKeys = schema{
+		what: "bundle",
+		known: []string{
+			"applications", "bundle", "default-base", "description", "docs", "machines", "name",
+			"relations", "saas", "series", "services", "tags", "variables",
+		},
+		slips: map[string]string{"base": "default-base", "default-series": "series", "apps": "applications", "integrations": "relations"},
+		top:   true,
+	}
+	applicationKeys = schema{
+		what: "application",
+		known: []string{
+			"annotations", "base", "bindings", "channel", "charm", "constraints", "devices", "expose",
+			"exposed-endpoints", "num_units", "offers", "options", "placement", "plan", "resources",
+			"revision", "scale", "series", "storage", "to", "trust",
+		},
+		slips: map[string]string{
+			"config": "options", "units": "num_units", "default-base": "base", "bind": "bindings",
+			"endpoint-bindings": "bindings", "force-machine": "to", "rev": "revision",
+		},
+	}
+	machineKeys = schema{
+		what:  "machine",
+		known: []string{"annotations", "base", "constraints", "series"},
+		slips: map[string]string{"default-base": "base"},
+	}
+	saasKeys     = schema{what: "saas", known: []string{"url"}}
+	offerKeys    = schema{what: "offer", known: []string{"acl", "endpoints"}}
+	exposureKeys = schema{
+		what:  "exposed endpoint",
+		known: []string{"expose-to-cidrs", "expose-to-spaces"},
+		slips: map[string]string{"cidrs": "expose-to-cidrs", "spaces": "expose-to-spaces"},
+	}
+)
+
+// fields are the values of a mapping's known keys.
+type fields map[string]*yamltree.Node
+
+// meant returns the known key that an unknown one is most likely a slip for.
+func (s schema) meant(key string) (string, bool) {
+	if known, ok := s.slips[key]; ok {
+		return known, true
+	}
+	if len(key) > maxWord {
+		return "", false
+	}
+	if known, ok := diag.Nearest(key, s.known); ok {
+		return known, true
+	}
+	// Two swapped letters count as two edits, too many for a short key.
+	for i := 1; i < len(key); i++ {
+		swapped := key[:i-1] + key[i:i+1] + key[i-1:i] + key[i+1:]
+		if slices.Contains(s.known, swapped) {
+			return swapped, true
+		}
+	}
+	return "", false
+}
+
+// fields returns the known keys of a mapping, and reports the others.
+func (d *decoder) fields(n *yamltree.Node, s schema) fields {
+	f := fields{}
+	for _, entry := range d.entries(n, "the "+s.what) {
+		if slices.Contains(s.known, entry.Key) {
+			f[entry.Key] = entry.Value
+			continue
+		}
+		meant, slip := s.meant(entry.Key)
+		switch {
+		case s.top && entry.Anchored, !slip && entry.HoldsAnchor:
+		case !slip:
+			d.problems.Warnf(entry.At, "unknown %s key %.80q is ignored", s.what, entry.Key)
+		case d.lenient || n.Origin.Downloaded:
+			d.problems.Warnf(entry.At, "unknown %s key %q is ignored", s.what, entry.Key).Hintf("did you mean %q?", meant)
+		default:
+			d.problems.Errorf(entry.At, "unknown %s key %q", s.what, entry.Key).Hintf("did you mean %q?", meant)
+			// The run stops anyway, and the key's absence would cause more errors.
+			if f[meant] == nil {
+				f[meant] = entry.Value
+			}
+		}
+	}
+	return f
+}

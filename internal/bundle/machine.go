@@ -1,0 +1,77 @@
+package bundle
+
+import (
+	"strings"
+
+	"github.com/juju/juju/core/constraints"
+	"github.com/juju/names/v5"
+
+	"github.com/juju-bundler/juju-bundler/internal/bundle/yamltree"
+	"github.com/juju-bundler/juju-bundler/internal/natural"
+)
+
+func (d *decoder) decodeMachines() {
+	if d.bundle.Kubernetes.Value && len(d.draft.machines) > 0 {
+		d.problems.Errorf(d.draft.machinesAt, "a Kubernetes bundle cannot have machines").Hintf("remove the section")
+		return
+	}
+	for _, entry := range d.draft.machines {
+		f := d.fields(entry.Value, machineKeys)
+		machine := &Machine{
+			ID:          entry.Key,
+			At:          entry.At,
+			Base:        d.base(f["base"], f["series"]),
+			Constraints: d.constraints(f["constraints"]),
+			Annotations: d.annotations(f["annotations"]),
+		}
+		if !names.IsValidMachine(entry.Key) || names.IsContainerMachine(entry.Key) {
+			d.problems.Errorf(entry.At, "machine ID %.80q is not valid", entry.Key).
+				Hintf("use a number with no leading zero, and bind it to a host with --map-machines")
+			continue
+		}
+		d.bundle.Machines[entry.Key] = machine
+	}
+}
+
+// constraints reads Juju's string, and the list and mapping that older bundles
+// use. An empty string is stated: it clears the model's constraints.
+func (d *decoder) constraints(n *yamltree.Node) Field[constraints.Value] {
+	if n.IsNull() {
+		return Field[constraints.Value]{}
+	}
+	words := []string{n.Text}
+	for _, item := range n.Items {
+		words = append(words, d.text(item, "a constraint"))
+	}
+	for _, entry := range n.Entries {
+		var values []string
+		for _, item := range d.items(entry.Value, "a constraint") {
+			values = append(values, d.text(item, "a constraint"))
+		}
+		words = append(words, entry.Key+"="+strings.Join(values, ","))
+	}
+	value, err := constraints.Parse(strings.NewReplacer("\n", " ", "\t", " ").Replace(strings.Join(words, " ")))
+	if err != nil {
+		d.problems.Errorf(n.At, "cannot read constraints: %.200v", err).
+			Hintf(`separate them with spaces, as in "cores=2 mem=4G"`)
+		return Field[constraints.Value]{}
+	}
+	return Stated(value, n.At)
+}
+
+// checkImages refuses an image with no base, since Juju cannot tell which base
+// the image holds.
+func (d *decoder) checkImages() {
+	check := func(c Field[constraints.Value], hasBase bool) {
+		if c.Value.HasImageID() && !hasBase && !d.bundle.DefaultBase.Stated {
+			d.problems.Errorf(c.At, "the image-id constraint needs a base").Hintf("state the base that the image holds")
+		}
+	}
+	for _, machine := range natural.All(d.bundle.Machines) {
+		check(machine.Constraints, machine.Base.Stated)
+	}
+	for _, app := range natural.All(d.bundle.Applications) {
+		// A placed unit takes the base of its machine.
+		check(app.Constraints, app.Base.Stated || len(app.To) > 0)
+	}
+}

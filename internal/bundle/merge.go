@@ -1,0 +1,184 @@
+package bundle
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/juju-bundler/juju-bundler/internal/bundle/yamltree"
+	"github.com/juju-bundler/juju-bundler/internal/diag"
+)
+
+// draft is the documents merged so far. Values are decoded only after the last
+// overlay, so one that an overlay replaces need not be valid.
+type draft struct {
+	// at and origin are those of the first document.
+	at     diag.Pos
+	origin yamltree.Origin
+	// overlaid is set once the first document is in.
+	overlaid bool
+
+	header       fields
+	applications map[string]*section
+	saas         map[string]*section
+	relations    []*yamltree.Node
+	machines     []yamltree.Entry
+	// machinesAt is the section that machines came from, and replacedMachines
+	// holds the IDs of earlier sections.
+	machinesAt       diag.Pos
+	replacedMachines map[string]bool
+}
+
+// section is an application or a saas in a draft.
+type section struct {
+	at     diag.Pos
+	fields fields
+	// malformed marks one that was not a mapping, and has been reported.
+	malformed bool
+}
+
+func newDraft() draft {
+	return draft{
+		header:           fields{},
+		applications:     map[string]*section{},
+		saas:             map[string]*section{},
+		replacedMachines: map[string]bool{},
+	}
+}
+
+// merge lays one more document over the draft.
+func (d *decoder) merge(document *yamltree.Node) {
+	f := d.fields(document, bundleKeys)
+	d.mergeHeader(f)
+	if services := f["services"]; services != nil {
+		d.noteOnce(services.At, `"services" is read as "applications"`)
+	}
+	applications := slices.Concat(d.entries(f["services"], "services"), d.entries(f["applications"], "applications"))
+	removed := map[string]bool{}
+	d.mergeSections(d.draft.applications, applications, applicationKeys, removed)
+	d.mergeSections(d.draft.saas, d.entries(f["saas"], "saas"), saasKeys, removed)
+
+	d.draft.relations = slices.DeleteFunc(d.draft.relations, func(relation *yamltree.Node) bool {
+		return slices.ContainsFunc(relation.Items, func(end *yamltree.Node) bool {
+			application, _, _ := strings.Cut(end.Text, ":")
+			return removed[application]
+		})
+	})
+	d.draft.relations = append(d.draft.relations, d.items(f["relations"], "relations")...)
+
+	if machines := f["machines"]; !machines.IsNull() {
+		for _, machine := range d.draft.machines {
+			d.draft.replacedMachines[machine.Key] = true
+		}
+		d.draft.machines, d.draft.machinesAt = d.entries(machines, "machines"), machines.At
+	}
+	d.draft.overlaid = true
+}
+
+func (d *decoder) mergeHeader(f fields) {
+	header := d.draft.header
+	// An overlay's name and description are its own, not the bundle's.
+	if !d.draft.overlaid {
+		header["name"], header["description"] = f["name"], f["description"]
+	}
+	if !isEmpty(f["bundle"]) {
+		header["bundle"] = f["bundle"]
+	}
+	if !isEmpty(f["default-base"]) || !isEmpty(f["series"]) {
+		header["default-base"], header["series"] = f["default-base"], f["series"]
+	}
+}
+
+// mergeSections adds to, changes or removes sections, and notes in removed the
+// names that an overlay sets to null.
+func (d *decoder) mergeSections(sections map[string]*section, entries []yamltree.Entry, s schema, removed map[string]bool) {
+	for _, entry := range entries {
+		lower, exists := sections[entry.Key]
+		if entry.Value.IsNull() && d.draft.overlaid {
+			if !exists {
+				problem := d.problems.Warnf(entry.At, "the overlay removes %s %.80q, which is not in the bundle", s.what, entry.Key)
+				suggest(d, problem, entry.Key, sections)
+			}
+			delete(sections, entry.Key)
+			removed[entry.Key] = true
+			continue
+		}
+		upper := d.fields(entry.Value, s)
+		d.liftTrust(upper)
+		if exists {
+			mergeFields(lower.fields, upper)
+			continue
+		}
+		malformed := entry.Value.Kind != yamltree.Mapping && !isEmpty(entry.Value)
+		sections[entry.Key] = &section{at: entry.At, fields: upper, malformed: malformed}
+	}
+}
+
+// liftTrust moves the option "trust" to the key of that name, so that an
+// overlay can override either spelling with the other.
+func (d *decoder) liftTrust(f fields) {
+	option := f["options"].Get("trust")
+	if option == nil {
+		return
+	}
+	f["options"] = f["options"].With(slices.DeleteFunc(slices.Clone(f["options"].Entries),
+		func(e yamltree.Entry) bool { return e.Key == "trust" }))
+	if f["trust"].IsNull() {
+		f["trust"] = option
+		return
+	}
+	key, other := d.boolean(f["trust"], "trust"), d.boolean(option, "trust")
+	if key.Stated && other.Stated && key.Value != other.Value {
+		d.problems.Errorf(other.At, `the option "trust" contradicts the key "trust" at %s`, key.At).Hintf("remove one of them")
+	}
+}
+
+// synonyms are the pairs of keys that state one thing. An overlay that uses
+// either replaces both.
+var synonyms = [][2]string{{"base", "series"}, {"num_units", "scale"}, {"to", "placement"}}
+
+func mergeFields(lower, upper fields) {
+	for _, pair := range synonyms {
+		if upper[pair[0]] != nil || upper[pair[1]] != nil {
+			delete(lower, pair[0])
+			delete(lower, pair[1])
+		}
+	}
+	for key, value := range upper {
+		switch key {
+		case "options", "resources", "offers", "storage", "devices":
+			lower[key] = mergeEntries(lower[key], value, (*yamltree.Node).IsNull)
+		case "exposed-endpoints":
+			// To Juju, {} removes an endpoint here; kept, it would open it to all.
+			lower[key] = mergeEntries(lower[key], value, isEmpty)
+		case "annotations", "bindings":
+			// Null stays as empty text, which resets the value in the model.
+			lower[key] = mergeEntries(lower[key], value, func(*yamltree.Node) bool { return false })
+		default:
+			lower[key] = value
+		}
+	}
+}
+
+// mergeEntries lays one mapping over another, key by key. Anything but a
+// mapping, null included, replaces the lower one whole.
+func mergeEntries(lower, upper *yamltree.Node, removes func(*yamltree.Node) bool) *yamltree.Node {
+	if upper.Kind != yamltree.Mapping {
+		return upper
+	}
+	var entries []yamltree.Entry
+	replaced := map[string]bool{}
+	for _, entry := range upper.Entries {
+		replaced[entry.Key] = true
+		if !removes(entry.Value) {
+			entries = append(entries, entry)
+		}
+	}
+	if lower != nil {
+		for _, entry := range lower.Entries {
+			if !replaced[entry.Key] {
+				entries = append(entries, entry)
+			}
+		}
+	}
+	return upper.With(entries)
+}

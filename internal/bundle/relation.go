@@ -1,0 +1,81 @@
+package bundle
+
+import (
+	"errors"
+	"regexp"
+	"strings"
+
+	"github.com/juju/names/v5"
+
+	"github.com/juju-bundler/juju-bundler/internal/bundle/yamltree"
+)
+
+var endpointName = regexp.MustCompile("^" + names.RelationSnippet + "$")
+
+func (d *decoder) decodeRelations() {
+	seen := map[[2]Endpoint]bool{}
+	for _, n := range d.draft.relations {
+		relation, ok := d.relation(n)
+		reversed := [2]Endpoint{relation.Ends[1], relation.Ends[0]}
+		if ok && !seen[relation.Ends] && !seen[reversed] {
+			seen[relation.Ends] = true
+			d.bundle.Relations = append(d.bundle.Relations, relation)
+		}
+	}
+}
+
+func (d *decoder) relation(n *yamltree.Node) (Relation, bool) {
+	if n.IsNull() {
+		return Relation{}, false
+	}
+	if len(n.Items) != 2 || isEmpty(n.Items[0]) || isEmpty(n.Items[1]) {
+		d.problems.Errorf(n.At, "a relation must be a list of two endpoints").Hintf(`write it as "- [web:db, mysql:db]"`)
+		return Relation{}, false
+	}
+	first, firstOK := d.endpoint(n.Items[0])
+	second, secondOK := d.endpoint(n.Items[1])
+	switch {
+	case !firstOK || !secondOK:
+	case first.Application == second.Application:
+		d.problems.Errorf(n.At, "the relation joins %q to itself", first.Application).Hintf("Juju makes peer relations on its own")
+	case d.bundle.Saas[first.Application] != nil && d.bundle.Saas[second.Application] != nil:
+		d.problems.Errorf(n.At, "the relation joins two saas, %q and %q", first.Application, second.Application).
+			Hintf("one end must be an application")
+	default:
+		return Relation{At: n.At, Ends: [2]Endpoint{first, second}}, true
+	}
+	return Relation{}, false
+}
+
+// endpoint returns one end of a relation, if it is in the bundle.
+func (d *decoder) endpoint(n *yamltree.Node) (Endpoint, bool) {
+	end := parsed(d, joinColon(n), "endpoint", parseEndpoint)
+	name := end.Value.Application
+	if !end.Stated || d.omitted[name] {
+		return Endpoint{}, false
+	}
+	if d.bundle.Applications[name] == nil && d.bundle.Saas[name] == nil {
+		problem := d.problems.Errorf(n.At, "the relation names %.80q, which is not an application or a saas of the bundle", name)
+		suggest(d, problem, name, d.draft.applications, d.draft.saas)
+		return Endpoint{}, false
+	}
+	return end.Value, true
+}
+
+func parseEndpoint(text string) (Endpoint, error) {
+	application, name, named := strings.Cut(text, ":")
+	if application == "" || (named && !endpointName.MatchString(name)) {
+		return Endpoint{}, errors.New("the form is APPLICATION or APPLICATION:ENDPOINT")
+	}
+	return Endpoint{Application: application, Name: name}, nil
+}
+
+// joinColon reads "db: server" as "db:server". The space makes YAML see a
+// mapping, which can mean nothing else in a relation or a placement.
+func joinColon(n *yamltree.Node) *yamltree.Node {
+	if len(n.Entries) != 1 || n.Entries[0].Value.Kind != yamltree.Scalar {
+		return n
+	}
+	entry := n.Entries[0]
+	return &yamltree.Node{Kind: yamltree.Scalar, At: n.At, Text: entry.Key + ":" + entry.Value.Text}
+}

@@ -1,0 +1,199 @@
+package bundle
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"regexp"
+	"strings"
+
+	"github.com/juju/charm/v12"
+	"github.com/juju/juju/core/instance"
+
+	"github.com/juju-bundler/juju-bundler/internal/bundle/yamltree"
+	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/natural"
+)
+
+var (
+	errPlacement = errors.New("the form is [lxd:|kvm:] and then a machine ID, new, APP, APP/N, maas=HOST or zone=ZONE")
+	hostOrZone   = regexp.MustCompile(`^[\pL\pN][\pL\pN_.-]*$`)
+)
+
+// ParsePlacement reads one entry of a "to" list.
+func ParsePlacement(text string) (Placement, error) {
+	var p Placement
+	if container, rest, ok := strings.Cut(text, ":"); ok {
+		switch container {
+		case "lxd", "lxc":
+			p.Container = instance.LXD
+		case "kvm":
+			p.Container = instance.KVM
+		default:
+			return Placement{}, fmt.Errorf("the container type is lxd or kvm, not %.80q", container)
+		}
+		text = rest
+	}
+	key, value, assigned := strings.Cut(text, "=")
+	switch {
+	case key == "maas" && hostOrZone.MatchString(value):
+		p.Target, p.Name = OnHost, value
+		return p, nil
+	case key == "zone" && hostOrZone.MatchString(value):
+		p.Target, p.Name = InZone, value
+		return p, nil
+	case assigned:
+		p.Positional, text = true, key+"/"+value
+	}
+	return parseTarget(p, text)
+}
+
+// parseTarget completes p from the part of the grammar that Juju has.
+func parseTarget(p Placement, text string) (Placement, error) {
+	target, err := charm.ParsePlacement(text)
+	switch {
+	case err != nil, target.ContainerType != "", target.Unit >= math.MaxInt32:
+		return Placement{}, errPlacement
+	case target.Machine == "new":
+		p.Target = OnNew
+	case target.Machine != "":
+		p.Target, p.Name = OnMachine, target.Machine
+	case target.Unit < 0:
+		p.Target, p.Name = BesideApplication, target.Application
+	default:
+		p.Target, p.Name, p.Unit = BesideUnit, target.Application, target.Unit
+	}
+	return p, nil
+}
+
+// placements decodes "to". A faulty entry keeps its slot, as Unplaced.
+func (d *decoder) placements(f fields) []Placement {
+	if d.bundle.Kubernetes.Value {
+		for _, key := range []string{"to", "placement"} {
+			if !isEmpty(f[key]) {
+				d.problems.Warnf(f[key].At, "%q is ignored: Juju places no units on Kubernetes", key).
+					Hintf("choose nodes with the tags constraint")
+			}
+		}
+		return nil
+	}
+	if n := f["placement"]; !isEmpty(n) {
+		d.problems.Errorf(n.At, `"placement" is only for Kubernetes bundles`).Hintf(`did you mean "to"?`)
+		d.unreadPlacement = true
+	}
+	if f["to"] == nil {
+		return nil
+	}
+	reported := len(d.problems)
+	var to []Placement
+	for _, item := range d.items(joinColon(f["to"]), "to") {
+		to = append(to, d.placement(joinColon(item)))
+	}
+	if d.problems[reported:].Errors() > 0 {
+		d.unreadPlacement = true
+	}
+	return to
+}
+
+func (d *decoder) placement(n *yamltree.Node) Placement {
+	if n.IsNull() || (n.Kind == yamltree.Scalar && strings.TrimSpace(n.Text) == "") {
+		d.problems.Errorf(n.At, "the placement is empty").Hintf(`write "new" for a new machine`)
+		return Placement{At: n.At}
+	}
+	p := parsed(d, n, "placement", ParsePlacement).Value
+	p.At = n.At
+	if strings.HasPrefix(n.Text, "lxc:") {
+		d.noteOnce(n.At, `"lxc:" is read as "lxd:"`)
+	}
+	if p.Target == OnMachine {
+		d.usedMachines[p.Name] = true
+	}
+	return p
+}
+
+// checkPlacements makes every placement refer to something that can exist.
+func (d *decoder) checkPlacements(inModel bool) {
+	var replaced []string
+	for _, app := range natural.All(d.bundle.Applications) {
+		for i, p := range app.To {
+			switch {
+			case p.Beside() && (d.omitted[p.Name] || d.unsized[p.Name]):
+			case p.Beside() && d.bundle.Saas[p.Name] != nil:
+				d.problems.Errorf(p.At, "placement %q names a saas, whose units are in another model", p)
+			case p.Target != OnMachine || d.bundle.Machines[p.Name] != nil:
+				continue
+			case inModel:
+				d.bundle.Machines[p.Name] = &Machine{ID: p.Name, At: p.At, InModel: true}
+				continue
+			case d.draft.replacedMachines[p.Name]:
+				replaced = append(replaced, p.Name)
+			default:
+				d.problems.Errorf(p.At, "placement %.80q names a machine that the bundle does not declare", p).
+					Hintf(`add it under "machines"`)
+			}
+			app.To[i] = Placement{At: p.At}
+		}
+	}
+	if len(replaced) > 0 {
+		d.problems.Errorf(d.draft.machinesAt, "this overlay's machines replace the bundle's, and leave out some that are in use: %s",
+			diag.Join(natural.Sorted(replaced))).Hintf("list every machine in the overlay")
+	}
+	d.checkMachinesUsed()
+	d.breakCycles()
+}
+
+func (d *decoder) checkMachinesUsed() {
+	if d.unreadPlacement {
+		return
+	}
+	for id, machine := range natural.All(d.bundle.Machines) {
+		if !d.usedMachines[id] {
+			d.problems.Errorf(machine.At, "no placement uses machine %.80s", id).Hintf(`remove it, or name it in an application's "to"`)
+		}
+	}
+}
+
+// breakCycles reports and removes each placement that leads back to its own
+// application.
+func (d *decoder) breakCycles() {
+	var path []string
+	depth, done := map[string]int{}, map[string]bool{}
+	var visit func(app *Application)
+	visit = func(app *Application) {
+		depth[app.Name] = len(path)
+		path = append(path, app.Name)
+		reported := map[string]bool{}
+		for i, p := range app.To {
+			host := d.bundle.Applications[p.Name]
+			if !p.Beside() || host == nil || done[p.Name] {
+				continue
+			}
+			start, onPath := depth[p.Name]
+			if !onPath {
+				visit(host)
+				continue
+			}
+			if !reported[p.Name] {
+				reported[p.Name] = true
+				d.reportCycle(p.At, path[start:])
+			}
+			app.To[i] = Placement{At: p.At}
+		}
+		path = path[:len(path)-1]
+		done[app.Name] = true
+	}
+	for name, app := range natural.All(d.bundle.Applications) {
+		if !done[name] {
+			visit(app)
+		}
+	}
+}
+
+func (d *decoder) reportCycle(at diag.Pos, cycle []string) {
+	if len(cycle) == 1 {
+		d.problems.Errorf(at, "application %q is placed beside itself", cycle[0]).Hintf("name the same machine twice instead")
+		return
+	}
+	d.problems.Errorf(at, "these applications are placed beside one another in a cycle: %s", diag.Join(cycle)).
+		Hintf("place one of them on a machine")
+}
