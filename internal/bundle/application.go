@@ -21,6 +21,7 @@ const nameRule = "use lower-case letters, digits and hyphens, start with a lette
 func (d *decoder) decodeApplications() {
 	for name, s := range natural.All(d.draft.applications) {
 		app := d.application(name, s)
+		d.unreadPlacement = d.unreadPlacement || s.malformed
 		hasCharm := !s.malformed && d.decodeCharm(app, s.fields)
 		if !names.IsValidApplication(name) {
 			d.problems.Errorf(s.at, "application name %.80q is not valid", name).Hintf(nameRule)
@@ -76,7 +77,7 @@ func (d *decoder) decodeUnits(app *Application, f fields) {
 	if placed := len(app.To); placed > 0 && !app.Units.Stated {
 		app.Units = Stated(placed, app.To[0].At)
 		if !d.unsized[app.Name] {
-			d.noteOnce(app.Units.At, `an application with "to" and no num_units gets one unit for each entry`)
+			d.once(diag.Note, app.Units.At, `an application with "to" and no num_units gets one unit for each entry`)
 		}
 	} else if placed > app.Units.Value {
 		d.problems.Errorf(app.To[app.Units.Value].At, `application %.80q has %s, but "to" places %d`,

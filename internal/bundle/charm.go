@@ -8,6 +8,7 @@ import (
 	"github.com/juju/charm/v12"
 
 	"github.com/juju-bundler/juju-bundler/internal/bundle/yamltree"
+	"github.com/juju-bundler/juju-bundler/internal/diag"
 )
 
 // storeURL matches [ch:|cs:][~owner/][[architecture/]series/]name[-revision].
@@ -53,7 +54,8 @@ func (d *decoder) decodeStoreCharm(app *Application, text string) bool {
 	parts := storeURL.FindStringSubmatch(text)
 	// With no scheme, "charms/db" is far more likely a path than a series.
 	if parts == nil || !charm.IsValidName(parts[5]) || (parts[1] == "" && strings.Contains(text, "/")) {
-		d.problems.Errorf(at, "charm %.200q is neither a Charmhub name nor a path", text).Hintf(`a path starts with "./" or "/"`)
+		d.problems.Errorf(at, "charm %.200q is neither a Charmhub name nor a path", text).
+			Hintf(`a name has lower-case letters, digits and hyphens, and a path starts with "./" or "/"`)
 		return false
 	}
 	old, owner, arch, series, name, revision := parts[1] == "cs:", parts[2], parts[3], parts[4], parts[5], parts[6]
@@ -71,7 +73,7 @@ func (d *decoder) decodeStoreCharm(app *Application, text string) bool {
 			Hintf(`write "charm: %s" and "revision: %s", with a channel`, name, revision)
 		return false
 	case old:
-		d.noteOnce(at, `each "cs:" charm is read as the Charmhub charm of that name`)
+		d.once(diag.Note, at, `each "cs:" charm is read as the Charmhub charm of that name`)
 	}
 	app.Charm.Name = name
 	d.applyPlatform(app, arch, series)

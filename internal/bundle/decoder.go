@@ -36,7 +36,8 @@ type decoder struct {
 	usedMachines map[string]bool
 	// unreadPlacement records a "to" entry that may have meant any machine.
 	unreadPlacement bool
-	noted           map[string]bool
+	// said holds the messages that are given only once.
+	said map[string]bool
 
 	units, included, suggestions int
 }
@@ -55,7 +56,7 @@ func newDecoder(tree Tree, opts Options) *decoder {
 		omitted:      map[string]bool{},
 		unsized:      map[string]bool{},
 		usedMachines: map[string]bool{},
-		noted:        map[string]bool{},
+		said:         map[string]bool{},
 	}
 	if len(tree.Documents) > 0 {
 		d.draft.at, d.draft.origin = tree.Documents[0].At, tree.Documents[0].Origin
@@ -66,11 +67,11 @@ func newDecoder(tree Tree, opts Options) *decoder {
 	return d
 }
 
-// noteOnce tells of a kind of old spelling where it is first met.
-func (d *decoder) noteOnce(at diag.Pos, message string) {
-	if !d.noted[message] {
-		d.noted[message] = true
-		d.problems.Notef(at, "%s", message)
+// once reports something only where it is first met.
+func (d *decoder) once(severity diag.Severity, at diag.Pos, message string) {
+	if !d.said[message] {
+		d.said[message] = true
+		d.problems.Addf(severity, at, "%s", message)
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"github.com/juju/juju/core/base"
 
 	"github.com/juju-bundler/juju-bundler/internal/bundle/yamltree"
+	"github.com/juju-bundler/juju-bundler/internal/diag"
 )
 
 // kubernetes is a bundle's type and, in old bundles, a series.
@@ -58,7 +59,7 @@ func (d *decoder) series(n *yamltree.Node) Field[base.Base] {
 			Hintf("state a base such as ubuntu@24.04, or replace every series with --base")
 		return Field[base.Base]{}
 	}
-	d.noteOnce(n.At, `each series is read as its base, such as ubuntu@22.04 for "jammy"`)
+	d.once(diag.Note, n.At, `each series is read as its base, such as ubuntu@22.04 for "jammy"`)
 	return Stated(value, n.At)
 }
 

@@ -1,6 +1,7 @@
 package bundle
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/juju-bundler/juju-bundler/internal/bundle/yamltree"
@@ -89,7 +90,8 @@ func (d *decoder) fields(n *yamltree.Node, s schema) fields {
 		switch {
 		case s.top && entry.Anchored, !slip && entry.HoldsAnchor:
 		case !slip:
-			d.problems.Warnf(entry.At, "unknown %s key %.80q is ignored", s.what, entry.Key)
+			// Generated bundles repeat a private key in every application.
+			d.once(diag.Warning, entry.At, fmt.Sprintf("unknown %s key %.80q is ignored wherever it is used", s.what, entry.Key))
 		case d.lenient || n.Origin.Downloaded:
 			d.problems.Warnf(entry.At, "unknown %s key %q is ignored", s.what, entry.Key).Hintf("did you mean %q?", meant)
 		default:

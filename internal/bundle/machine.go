@@ -27,6 +27,8 @@ func (d *decoder) decodeMachines() {
 		if !names.IsValidMachine(entry.Key) || names.IsContainerMachine(entry.Key) {
 			d.problems.Errorf(entry.At, "machine ID %.80q is not valid", entry.Key).
 				Hintf("use a number with no leading zero, and bind it to a host with --map-machines")
+			// A placement on such a machine reads as one beside an application.
+			d.omitted[entry.Key] = d.draft.applications[entry.Key] == nil
 			continue
 		}
 		d.bundle.Machines[entry.Key] = machine

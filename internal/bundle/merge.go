@@ -26,6 +26,8 @@ type draft struct {
 	// holds the IDs of earlier sections.
 	machinesAt       diag.Pos
 	replacedMachines map[string]bool
+	// machinesMalformed marks a section that was not a mapping.
+	machinesMalformed bool
 }
 
 // section is an application or a saas in a draft.
@@ -50,7 +52,7 @@ func (d *decoder) merge(document *yamltree.Node) {
 	f := d.fields(document, bundleKeys)
 	d.mergeHeader(f)
 	if services := f["services"]; services != nil {
-		d.noteOnce(services.At, `"services" is read as "applications"`)
+		d.once(diag.Note, services.At, `"services" is read as "applications"`)
 	}
 	applications := slices.Concat(d.entries(f["services"], "services"), d.entries(f["applications"], "applications"))
 	removed := map[string]bool{}
@@ -70,6 +72,7 @@ func (d *decoder) merge(document *yamltree.Node) {
 			d.draft.replacedMachines[machine.Key] = true
 		}
 		d.draft.machines, d.draft.machinesAt = d.entries(machines, "machines"), machines.At
+		d.draft.machinesMalformed = isMalformed(machines)
 	}
 	d.draft.overlaid = true
 }
@@ -108,9 +111,13 @@ func (d *decoder) mergeSections(sections map[string]*section, entries []yamltree
 			mergeFields(lower.fields, upper)
 			continue
 		}
-		malformed := entry.Value.Kind != yamltree.Mapping && !isEmpty(entry.Value)
-		sections[entry.Key] = &section{at: entry.At, fields: upper, malformed: malformed}
+		sections[entry.Key] = &section{at: entry.At, fields: upper, malformed: isMalformed(entry.Value)}
 	}
+}
+
+// isMalformed reports whether n cannot pass for a mapping.
+func isMalformed(n *yamltree.Node) bool {
+	return n.Kind != yamltree.Mapping && !isEmpty(n)
 }
 
 // liftTrust moves the option "trust" to the key of that name, so that an

@@ -1,6 +1,7 @@
 package bundle
 
 import (
+	"archive/zip"
 	"encoding/base64"
 	"errors"
 	"fmt"
@@ -90,6 +91,10 @@ func (d *decoder) include(n *yamltree.Node) (string, error) {
 		return "", tooMuch
 	}
 	data, err := n.Origin.ReadFile(path, MaxIncludeSize)
+	if errors.Is(err, zip.ErrChecksum) || errors.Is(err, zip.ErrFormat) {
+		// A damaged entry costs as much to unpack as a sound one.
+		d.included += MaxIncludeSize
+	}
 	if err != nil {
 		if local, pathErr := n.Origin.Path(path); pathErr == nil {
 			path = local

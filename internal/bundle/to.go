@@ -103,7 +103,7 @@ func (d *decoder) placement(n *yamltree.Node) Placement {
 	p := parsed(d, n, "placement", ParsePlacement).Value
 	p.At = n.At
 	if strings.HasPrefix(n.Text, "lxc:") {
-		d.noteOnce(n.At, `"lxc:" is read as "lxd:"`)
+		d.once(diag.Note, n.At, `"lxc:" is read as "lxd:"`)
 	}
 	if p.Target == OnMachine {
 		d.usedMachines[p.Name] = true
@@ -125,6 +125,7 @@ func (d *decoder) checkPlacements(inModel bool) {
 			case inModel:
 				d.bundle.Machines[p.Name] = &Machine{ID: p.Name, At: p.At, InModel: true}
 				continue
+			case d.draft.machinesMalformed:
 			case d.draft.replacedMachines[p.Name]:
 				replaced = append(replaced, p.Name)
 			default:

@@ -49,6 +49,10 @@ func syntaxProblem(name, prelude, text string, err error) *diag.Problem {
 	at.Line = max(1, min(at.Line, len(lines)))
 
 	line := lines[at.Line-1]
+	// A value can run on into the next line before the parser objects.
+	if before := lines[max(0, at.Line-2)]; !suspect(line) && suspect(before) {
+		at.Line, line = at.Line-1, before
+	}
 	indent := line[:len(line)-len(strings.TrimLeft(line, " \t-"))]
 	switch {
 	case strings.HasPrefix(cause, "unknown anchor"):
@@ -60,8 +64,21 @@ func syntaxProblem(name, prelude, text string, err error) *diag.Problem {
 		return refuse(at, "indent with spaces", "the line is indented with a tab, which YAML forbids")
 	case strings.ContainsFunc(line, invisible):
 		return refuse(at, "type the line again", "the line holds a non-breaking space or an invisible character")
+	case strings.HasPrefix(line, "```"):
+		return refuse(at, "remove it", "the line is a Markdown code fence")
+	case slashComment(line):
+		return refuse(at, "start it with #", "the line is a comment that YAML does not know")
 	}
 	return refuse(at, syntaxHint(cause), "cannot parse YAML: %s", cause)
+}
+
+func suspect(line string) bool {
+	return strings.ContainsFunc(line, invisible) || slashComment(line)
+}
+
+func slashComment(line string) bool {
+	line = strings.TrimSpace(line)
+	return strings.HasPrefix(line, "//") || strings.HasPrefix(line, "/*")
 }
 
 // faultyLine returns the fewest lines that give the same error. The library

@@ -1,0 +1,202 @@
+package bundle_test
+
+import (
+	"archive/zip"
+	"bytes"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/juju-bundler/juju-bundler/internal/bundle"
+	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/natural"
+)
+
+// scenario is a bundle named b.yaml with overlays named o1.yaml and so on.
+type scenario struct {
+	name     string
+	text     string
+	overlays []string
+	opts     bundle.Options
+	// want is a clean bundle with the same meaning, if the result matters.
+	want string
+	// problems start the lines of the report, in its order.
+	problems []string
+}
+
+func runScenarios(t *testing.T, scenarios []scenario) {
+	t.Helper()
+	for _, s := range scenarios {
+		t.Run(s.name, func(t *testing.T) {
+			b, problems := load(t, s.text, s.opts, s.overlays...)
+			checkProblems(t, problems, s.problems...)
+			checkConsistent(t, b)
+			if s.want == "" {
+				return
+			}
+			if diff := cmp.Diff(render(t, mustLoad(t, s.want)), render(t, b)); diff != "" {
+				t.Errorf("bundle (-want +got):\n%s", diff)
+			}
+		})
+	}
+}
+
+func source(t testing.TB, name, text string) bundle.Source {
+	t.Helper()
+	src, err := bundle.Read(name, strings.NewReader(text), "no-such-directory")
+	if err != nil {
+		t.Fatal(err)
+	}
+	return src
+}
+
+func open(t testing.TB, path string) bundle.Source {
+	t.Helper()
+	src, err := bundle.Open(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return src
+}
+
+func load(t testing.TB, text string, opts bundle.Options, overlays ...string) (*bundle.Bundle, diag.List) {
+	t.Helper()
+	for i, overlay := range overlays {
+		opts.Overlays = append(opts.Overlays, source(t, fmt.Sprintf("o%d.yaml", i+1), overlay))
+	}
+	return bundle.Load(source(t, "b.yaml", text), opts)
+}
+
+func mustLoad(t testing.TB, text string) *bundle.Bundle {
+	t.Helper()
+	b, problems := load(t, text, bundle.Options{})
+	if problems.Errors() > 0 {
+		t.Fatalf("cannot load:\n%s\n%s", text, problems)
+	}
+	return b
+}
+
+func render(t testing.TB, b *bundle.Bundle) string {
+	t.Helper()
+	if b == nil {
+		t.Fatal("no bundle")
+	}
+	text, problems := bundle.Render(b, false)
+	if problems.Errors() > 0 {
+		t.Fatalf("cannot render:\n%s", problems)
+	}
+	return string(text)
+}
+
+// checkProblems compares a report with lines in which "..." stands for any text.
+func checkProblems(t testing.TB, problems diag.List, want ...string) {
+	t.Helper()
+	got := strings.FieldsFunc(problems.String(), func(r rune) bool { return r == '\n' })
+	ok := len(got) == len(want)
+	for i := 0; ok && i < len(want); i++ {
+		parts := strings.Split(want[i], "...")
+		var rest string
+		rest, ok = strings.CutPrefix(got[i], parts[0])
+		for j := 1; ok && j < len(parts); j++ {
+			_, rest, ok = strings.Cut(rest, parts[j])
+		}
+	}
+	if !ok {
+		t.Errorf("got problems:\n%swant:\n%s", problems, strings.Join(want, "\n"))
+	}
+}
+
+// checkConsistent asserts what Load promises of any bundle that it returns.
+func checkConsistent(t testing.TB, b *bundle.Bundle) {
+	t.Helper()
+	if b == nil {
+		return
+	}
+	for name, app := range b.Applications {
+		if (app.Charm.Name == "") == (app.Charm.Path == "") {
+			t.Errorf("%s has charm %+v", name, app.Charm)
+		}
+		if len(app.To) > app.Units.Value || app.Units.Value > bundle.MaxUnits {
+			t.Errorf("%s has %d units and %d placements", name, app.Units.Value, len(app.To))
+		}
+		if _, ok := app.Options["trust"]; ok {
+			t.Errorf("%s has trust among its options", name)
+		}
+		for _, p := range app.To {
+			if p.Target == bundle.OnMachine && b.Machines[p.Name] == nil {
+				t.Errorf("%s is placed on undeclared machine %s", name, p.Name)
+			}
+		}
+	}
+	for _, relation := range b.Relations {
+		for _, end := range relation.Ends {
+			if b.Applications[end.Application] == nil && b.Saas[end.Application] == nil {
+				t.Errorf("a relation names %s", end)
+			}
+		}
+	}
+	checkAcyclic(t, b)
+}
+
+func checkAcyclic(t testing.TB, b *bundle.Bundle) {
+	t.Helper()
+	finished := map[string]bool{}
+	var visit func(name string)
+	visit = func(name string) {
+		done, seen := finished[name]
+		if seen && !done {
+			t.Errorf("%s is in a placement cycle", name)
+		}
+		if seen || b.Applications[name] == nil {
+			return
+		}
+		finished[name] = false
+		for _, p := range b.Applications[name].To {
+			if p.Beside() {
+				visit(p.Name)
+			}
+		}
+		finished[name] = true
+	}
+	for name := range b.Applications {
+		visit(name)
+	}
+}
+
+func writeFiles(t testing.TB, files map[string]string) string {
+	t.Helper()
+	dir := t.TempDir()
+	for name, text := range files {
+		path := filepath.Join(dir, name)
+		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+			t.Fatal(err)
+		}
+		if err := os.WriteFile(path, []byte(text), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return dir
+}
+
+func zipped(t testing.TB, files map[string]string) []byte {
+	t.Helper()
+	var archive bytes.Buffer
+	writer := zip.NewWriter(&archive)
+	for name, text := range natural.All(files) {
+		file, err := writer.CreateHeader(&zip.FileHeader{Name: name, Method: zip.Store})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if _, err := file.Write([]byte(text)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if err := writer.Close(); err != nil {
+		t.Fatal(err)
+	}
+	return archive.Bytes()
+}

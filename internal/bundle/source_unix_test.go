@@ -1,0 +1,19 @@
+//go:build unix
+
+package bundle_test
+
+import (
+	"syscall"
+	"testing"
+
+	"github.com/juju-bundler/juju-bundler/internal/bundle"
+)
+
+func TestF13IncludedPipeIsRefusedUnopened(t *testing.T) {
+	t.Chdir(writeFiles(t, map[string]string{"b.yaml": "applications: {a: {charm: a, options: {k: 'include-file://pipe'}}}"}))
+	if err := syscall.Mkfifo("pipe", 0o600); err != nil {
+		t.Fatal(err)
+	}
+	_, problems := bundle.Load(open(t, "b.yaml"), bundle.Options{})
+	checkProblems(t, problems, "error: b.yaml:1: ...not a regular file")
+}

@@ -1,0 +1,141 @@
+package yamltree_test
+
+import (
+	"encoding/binary"
+	"fmt"
+	"strings"
+	"testing"
+	"unicode/utf16"
+
+	"github.com/juju-bundler/juju-bundler/internal/bundle/yamltree"
+)
+
+// show writes a node in flow style, with the line of each key.
+func show(n *yamltree.Node) string {
+	var parts []string
+	for _, item := range n.Items {
+		parts = append(parts, show(item))
+	}
+	for _, entry := range n.Entries {
+		parts = append(parts, fmt.Sprintf("%s@%d:%s", entry.Key, entry.At.Line, show(entry.Value)))
+	}
+	switch n.Kind {
+	case yamltree.List:
+		return "[" + strings.Join(parts, " ") + "]"
+	case yamltree.Mapping:
+		return "{" + strings.Join(parts, " ") + "}"
+	case yamltree.Null:
+		return "~"
+	}
+	return n.Text
+}
+
+// parse returns the documents of the last file, or the first problem.
+func parse(files ...string) string {
+	var parser yamltree.Parser
+	var shown []string
+	for _, text := range files {
+		documents, problem := parser.Parse("f", []byte(text), yamltree.Origin{})
+		if problem != nil {
+			return problem.String()
+		}
+		shown = nil
+		for _, document := range documents {
+			shown = append(shown, show(document))
+		}
+	}
+	return strings.Join(shown, " --- ")
+}
+
+func asUTF16(order binary.AppendByteOrder, text string) string {
+	var data []byte
+	for _, unit := range utf16.Encode([]rune(text)) {
+		data = order.AppendUint16(data, unit)
+	}
+	return string(data)
+}
+
+func TestEncodingsReadAlike(t *testing.T) {
+	const clean = "a: é/😀\nb: |\n  x\n  z\n"
+	for name, text := range map[string]string{
+		"plain":      clean,
+		"UTF-8 mark": "\ufeff" + clean,
+		"CRLF":       strings.ReplaceAll(clean, "\n", "\r\n"),
+		"CR":         strings.ReplaceAll(clean, "\n", "\r"),
+		"UTF-16LE":   asUTF16(binary.LittleEndian, "\ufeff"+clean),
+		"UTF-16BE":   asUTF16(binary.BigEndian, "\ufeff"+clean),
+		"JSON":       "\t" + `{"a":"\u00e9\/\ud83d\ude00",` + "\n\t" + `"b":"x\nz\n"}`,
+	} {
+		if got, want := parse(text), "{a@1:é/😀 b@2:x\nz\n}"; got != want {
+			t.Errorf("%s: got %q, want %q", name, got, want)
+		}
+	}
+}
+
+func TestStructure(t *testing.T) {
+	for _, test := range []struct {
+		name  string
+		files []string
+		want  string
+	}{
+		{"keys are text", []string{"0: a\nno: ~\n? ''\n: b"}, "{0@1:a no@2:~ @3:b}"},
+		{"empty documents go", []string{"---\n---\na: 1\n---\n# x\n---\nb: 2"}, "{a@3:1} --- {b@7:2}"},
+		{"own keys beat merged ones", []string{"- &x {a: 1, b: 1}\n- {a: 2, <<: *x}"}, "[{a@1:1 b@1:1} {a@2:2 b@1:1}]"},
+		{"the first of a merged list wins", []string{"<<: [{a: 1}, {a: 2, b: 2}]"}, "{a@1:1 b@1:2}"},
+		{"an anchor can be defined again", []string{"[&x 1, *x, &x 2, *x]"}, "[1 1 2 2]"},
+		{"anchors outlive their file", []string{"a: &x [1]", "%YAML 1.1\n---\nb: *x"}, "{b@3:[1]}"},
+		{"standard tags", []string{"[!!str null, !!binary aGk=]"}, "[null hi]"},
+	} {
+		if got := parse(test.files...); got != test.want {
+			t.Errorf("%s: got %q, want %q", test.name, got, test.want)
+		}
+	}
+}
+
+func TestF12FaultsNameCauseAndLine(t *testing.T) {
+	for text, want := range map[string]string{
+		"a:\n  b: 1\n\tc: 2":                 "f:3: the line is indented with a tab",
+		asUTF16(binary.LittleEndian, "a: 1"): "f:1: the file looks like UTF-16 with no byte-order mark",
+		"a: 1\nb: caf\xe9":                   "f:2: the line is not valid UTF-8",
+		"a: 1\nb: \x1b[0m":                   "f:2: the line holds the control character U+001B",
+		"a:\n\u00a0\u00a0b: 1":               "f:2: the key holds a non-breaking space",
+		"a:\u00a01\nb: 2":                    "f:1: the line holds a non-breaking space",
+		"```yaml\na: 1\n```":                 "f:1: the line is a Markdown code fence",
+		"// note\n{\"a\": 1}":                "f:1: the line is a comment that YAML does not know",
+		"a:\n  b:\n    c: 1\n   d: 2\ne: 3":  "f:4: cannot parse YAML: did not find expected key (check the indentation",
+		"a: 1\nb: \"open\nc: 2\n":            "f:2: cannot parse YAML: found unexpected end of stream (a quote is not closed)",
+		"a: 1\nb: *absent\nc: 2":             "f:2: the alias refers to an anchor that is not defined",
+		"a: &x\n  b: *x":                     "f:2: the alias refers to a value that contains it",
+		"a: 1\nb: {{ name }}":                "f:2: a key cannot be a mapping (fill in a {{ template }} first",
+		"a: !include x":                      "f:1: the value has a YAML tag",
+		"a: {<<: 1}":                         "f:1: the merge key << needs a mapping",
+	} {
+		// An earlier file's anchors must not move the line.
+		for _, got := range []string{parse(text), parse("k: &earlier 1", text)} {
+			if !strings.HasPrefix(got, want) {
+				t.Errorf("%q: got %q, want %q", text, got, want)
+			}
+		}
+	}
+}
+
+func TestF13Limits(t *testing.T) {
+	laughs := "- &a0 [x]\n"
+	for i := range 30 {
+		laughs += fmt.Sprintf("- &a%d [*a%d, *a%[2]d]\n", i+1, i)
+	}
+	nested := func(depth int) string { return strings.Repeat("[", depth) + strings.Repeat("]", depth) }
+	for _, test := range []struct{ text, want string }{
+		{strings.Repeat("x", yamltree.MaxFileSize+1), "larger than the limit of 16 MiB"},
+		{"[" + strings.Repeat("1,", yamltree.MaxValues) + "]", "more than the limit of 1000000 values"},
+		{strings.Repeat("---\na: 1\n", 1000), "more than the limit of 100 documents"},
+		{laughs, "with its aliases expanded"},
+		{"[&x " + strings.Repeat("x", 1<<20) + strings.Repeat(", *x", 64) + "]", "with its aliases expanded"},
+		{nested(100), "deeper than the limit of 64 levels"},
+		{nested(100_000), "deeper than the limit of 64 levels"},
+	} {
+		if got := parse(test.text); !strings.Contains(got, test.want) {
+			t.Errorf("%.20q: got %.80q, want %q", test.text, got, test.want)
+		}
+	}
+}

@@ -1,0 +1,47 @@
+package diag_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/juju-bundler/juju-bundler/internal/diag"
+)
+
+func TestListPutsErrorsLastAndDropsRepeats(t *testing.T) {
+	var list diag.List
+	list.Errorf(diag.Pos{File: "b.yaml", Line: 10}, "late")
+	list.Errorf(diag.Pos{File: "b.yaml", Line: 9}, "early").Hintf("try %d", 1)
+	list.Warnf(diag.Pos{File: "--flag"}, "twice")
+	list.Warnf(diag.Pos{File: "--flag"}, "twice")
+	list.Notef(diag.Pos{}, "nowhere")
+	const want = "note: nowhere\nwarning: --flag: twice\nerror: b.yaml:9: early (try 1)\nerror: b.yaml:10: late\n"
+	if got := list.String(); got != want || list.Errors() != 2 {
+		t.Errorf("got %d errors in:\n%swant 2 in:\n%s", list.Errors(), got, want)
+	}
+}
+
+func TestSuggest(t *testing.T) {
+	known := []string{"wordpress", "mysql", "db"}
+	for word, want := range map[string]string{
+		"mysq":      `did you mean "mysql"?`,
+		"WordPress": `did you mean "wordpress"?`,
+		"lb":        "choose from db, mysql, wordpress",
+	} {
+		var problem diag.Problem
+		if problem.Suggest(word, known); problem.Hint != want {
+			t.Errorf("%s: got %q, want %q", word, problem.Hint, want)
+		}
+	}
+}
+
+func TestWording(t *testing.T) {
+	for _, pair := range [][2]string{
+		{diag.Join(strings.Split("abcdefghijklmn", "")), "a, b, c, d, e, f, g, h, i, j, k, l and 2 more"},
+		{diag.Count(1, "unit"), "1 unit"},
+		{diag.Count(0, "unit"), "0 units"},
+	} {
+		if pair[0] != pair[1] {
+			t.Errorf("got %q, want %q", pair[0], pair[1])
+		}
+	}
+}
