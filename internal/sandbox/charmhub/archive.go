@@ -1,0 +1,53 @@
+package charmhub
+
+import (
+	"archive/zip"
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+)
+
+// Zip archives a directory as it stands, checking nothing, so that faulty
+// bundles can be published too.
+func Zip(dir string) ([]byte, error) {
+	var buf bytes.Buffer
+	w := zip.NewWriter(&buf)
+	if err := errors.Join(w.AddFS(os.DirFS(dir)), w.Close()); err != nil {
+		return nil, fmt.Errorf("cannot archive %s: %w", dir, err)
+	}
+	return buf.Bytes(), nil
+}
+
+// charmArchive packs a charm with no code. Equal revisions give equal bytes.
+func charmArchive(rev *revision) ([]byte, error) {
+	var manifest strings.Builder
+	manifest.WriteString("bases:\n")
+	for _, base := range rev.bases {
+		fmt.Fprintf(&manifest, "- {name: %s, channel: %q, architectures: [%s]}\n", base.Name, base.Channel, base.Architecture)
+	}
+	var buf bytes.Buffer
+	w := zip.NewWriter(&buf)
+	for _, file := range []struct{ name, content string }{
+		{"metadata.yaml", rev.metadata},
+		{"config.yaml", rev.config},
+		{"manifest.yaml", manifest.String()},
+	} {
+		if file.content == "" {
+			continue
+		}
+		out, err := w.Create(file.name)
+		if err != nil {
+			return nil, err
+		}
+		if _, err := io.WriteString(out, file.content); err != nil {
+			return nil, err
+		}
+	}
+	if err := w.Close(); err != nil {
+		return nil, err
+	}
+	return buf.Bytes(), nil
+}

@@ -1,0 +1,74 @@
+package link
+
+import (
+	"context"
+	"encoding/json"
+	"io"
+	"net/http"
+	"net/http/httputil"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/juju/juju/rpc/params"
+)
+
+// serveHTTP carries everything but RPC: uploads, downloads and log streams.
+func (l *Link) serveHTTP(w http.ResponseWriter, req *http.Request) {
+	call := Call("HTTP." + req.Method + " " + subjectOf(req.URL.Path))
+	f := l.begin(call)
+	end := sync.OnceFunc(func() { l.end(call) })
+	defer end()
+	if f != nil && f.failure != nil {
+		refuseHTTP(w, req, f.failure)
+		return
+	}
+	proxy := httputil.ReverseProxy{
+		Transport: l.transport,
+		Director: func(out *http.Request) {
+			out.URL.Scheme, out.URL.Host = "https", l.config.Upstream
+		},
+		ModifyResponse: func(resp *http.Response) error {
+			end()
+			suffer(req.Context(), f, resp)
+			return nil
+		},
+	}
+	proxy.ServeHTTP(w, req)
+}
+
+// suffer applies a fault to a response that is about to be passed on.
+func suffer(ctx context.Context, f *fault, resp *http.Response) {
+	switch {
+	case f == nil:
+	case f.lose:
+		_ = resp.Body.Close()
+		panic(http.ErrAbortHandler) // This is how net/http drops a connection.
+	default:
+		f.hold.keep(ctx.Done())
+	}
+}
+
+func refuseHTTP(w http.ResponseWriter, req *http.Request, failure *Failure) {
+	// A client that is still sending would see a reset, not the answer.
+	_, _ = io.Copy(io.Discard, req.Body)
+	w.Header().Set("Content-Type", params.ContentTypeJSON)
+	w.WriteHeader(http.StatusInternalServerError)
+	var body any = params.ErrorResult{Error: &params.Error{Message: failure.Message, Code: failure.Code}}
+	if subjectOf(req.URL.Path) == "charms" {
+		body = params.CharmsResponse{Error: failure.Message, ErrorCode: failure.Code}
+	}
+	_ = json.NewEncoder(w).Encode(body)
+}
+
+// subjectOf names what a URL path is about, leaving out the particulars.
+func subjectOf(urlPath string) string {
+	segments := strings.Split(urlPath, "/")
+	for _, subject := range []string{"resources", "charms", "tools", "auth"} {
+		if slices.Contains(segments, subject) {
+			return subject
+		}
+	}
+	return path.Base(urlPath)
+}
