@@ -1,0 +1,49 @@
+package diag
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/agext/levenshtein"
+
+	"github.com/juju-bundler/juju-bundler/internal/natural"
+)
+
+// listed is how many names a message spells out.
+const listed = 12
+
+// Nearest returns the known name that word is most likely a slip for.
+func Nearest(word string, known []string) (string, bool) {
+	best, bestDistance := "", min(len(word)/3, 3)+1
+	for _, name := range natural.Sorted(known) {
+		if d := levenshtein.Distance(strings.ToLower(word), strings.ToLower(name), nil); d < bestDistance {
+			best, bestDistance = name, d
+		}
+	}
+	return best, best != ""
+}
+
+// Suggest hints at the known name nearest to word, or else lists them.
+func (p *Problem) Suggest(word string, known []string) {
+	if name, ok := Nearest(word, known); ok {
+		p.Hintf("did you mean %q?", name)
+	} else if len(known) > 0 {
+		p.Hintf("choose from %s", Join(natural.Sorted(known)))
+	}
+}
+
+// Join lists names for a message, cutting a long list short.
+func Join(names []string) string {
+	if len(names) > listed {
+		return fmt.Sprintf("%s and %d more", strings.Join(names[:listed], ", "), len(names)-listed)
+	}
+	return strings.Join(names, ", ")
+}
+
+// Count returns "1 unit" or "3 units".
+func Count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}

@@ -1,0 +1,120 @@
+package model
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/juju/charm/v12"
+	"github.com/juju/juju/core/base"
+	"github.com/juju/juju/core/constraints"
+	"github.com/juju/juju/core/status"
+	"github.com/juju/juju/storage"
+)
+
+// Application is a live application.
+type Application struct {
+	Name        string
+	Charm       CharmRef
+	Base        base.Base
+	Subordinate bool
+	Dying       bool
+	// Scale counts only on Kubernetes.
+	Scale int
+	// Exposure is keyed by endpoint, and empty unless the application is exposed.
+	Exposure map[string]Exposure
+	Bindings map[string]string
+	Units    []*Unit
+	// Settings is nil unless it was asked for.
+	Settings *Settings
+}
+
+// CharmRef identifies the charm that an application runs.
+type CharmRef struct {
+	URL      string
+	Name     string
+	Local    bool
+	Revision int
+	Channel  charm.Channel
+	// Arch is empty where the URL does not say.
+	Arch string
+}
+
+// Settings is what status does not tell of an application.
+type Settings struct {
+	// Options holds charm options and application settings such as trust.
+	Options     map[string]Option
+	Constraints constraints.Value
+	Annotations map[string]string
+	Resources   map[string]Resource
+	// Storage is nil if the controller is too old to tell.
+	Storage map[string]storage.Constraints
+}
+
+// Option is the value in force, spelt as strconv would spell it.
+type Option struct {
+	Value string
+	// Set is false for a default.
+	Set bool
+}
+
+// Resource is the resource that an application has in use.
+type Resource struct {
+	Uploaded bool
+	// Revision counts for a resource from the store.
+	Revision int
+	// Fingerprint is the SHA-384 of an upload, in hex.
+	Fingerprint string
+}
+
+// Exposure says who may reach an endpoint's ports. Both lists are sorted.
+type Exposure struct {
+	Spaces []string
+	CIDRs  []string
+}
+
+// Everywhere is the exposure that "expose: true" asks for.
+func Everywhere() Exposure {
+	return Exposure{CIDRs: []string{"0.0.0.0/0", "::/0"}}
+}
+
+// Unit is a live unit.
+type Unit struct {
+	Name string
+	// Machine is empty on Kubernetes. A subordinate has its principal's.
+	Machine string
+	// Principal names the unit that a subordinate runs beside.
+	Principal string
+	Address   string
+	Dying     bool
+	Leader    bool
+	Agent     Status
+	Workload  Status
+}
+
+// Application returns the name of the unit's application.
+func (u *Unit) Application() string {
+	name, _, _ := strings.Cut(u.Name, "/")
+	return name
+}
+
+// Number returns the number after the slash.
+func (u *Unit) Number() int {
+	_, digits, _ := strings.Cut(u.Name, "/")
+	n, _ := strconv.Atoi(digits) // Juju has checked the name.
+	return n
+}
+
+// Stranded reports whether a unit of a machine model was left with no machine.
+// Nothing in Juju will ever give it one.
+func (u *Unit) Stranded() bool {
+	return u.Machine == "" && u.Principal == "" && !u.Dying && u.Agent.Value == status.Allocating
+}
+
+// UnitNames returns the names of units, in the same order.
+func UnitNames(units []*Unit) []string {
+	names := make([]string, len(units))
+	for i, u := range units {
+		names[i] = u.Name
+	}
+	return names
+}

@@ -1,0 +1,14 @@
+package model
+
+import "errors"
+
+// The kinds of failure that callers of a controller react to. Any other error
+// is the controller's considered refusal.
+var (
+	// ErrDisconnected means that a call may or may not have taken effect.
+	ErrDisconnected = errors.New("lost the connection to the controller")
+	// ErrTransient means that a call changed nothing, and may work if repeated.
+	ErrTransient = errors.New("the controller could not do it just now")
+	// ErrDenied means that every other write would be refused too.
+	ErrDenied = errors.New("the model may not be changed")
+)

@@ -1,0 +1,150 @@
+package model
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/juju/juju/core/base"
+	"github.com/juju/juju/core/constraints"
+	"github.com/juju/juju/core/instance"
+	"github.com/juju/juju/core/status"
+)
+
+// Machine is a top-level machine or a container.
+type Machine struct {
+	ID          string
+	Hostname    string
+	DisplayName string
+	InstanceID  string
+	Addresses   []string
+	Base        base.Base
+	Constraints constraints.Value
+	// Hardware is empty until the machine has been provisioned.
+	Hardware   instance.HardwareCharacteristics
+	Dying      bool
+	Controller bool
+	Agent      Status
+	Instance   Status
+	// Annotations are read only when a bundle annotates machines.
+	Annotations map[string]string
+
+	// Containers and Units, the principal ones, are filled by Snapshot.Index.
+	Containers []*Machine
+	Units      []*Unit
+}
+
+// HostOf returns the top-level machine under a machine or container ID.
+func HostOf(id string) string {
+	host, _, _ := strings.Cut(id, "/")
+	return host
+}
+
+// ContainerOf returns the kind of container that an ID names, if it names one.
+func ContainerOf(id string) instance.ContainerType {
+	if parts := strings.Split(id, "/"); len(parts) >= 3 {
+		return instance.ContainerType(parts[len(parts)-2])
+	}
+	return ""
+}
+
+// Name returns what an operator calls the machine, if anything but its ID.
+func (m *Machine) Name() string {
+	if m.Hostname != "" {
+		return m.Hostname
+	}
+	return m.DisplayName
+}
+
+// String returns "4 (node-4)", or the ID alone.
+func (m *Machine) String() string {
+	return Label(m.ID, m.Name())
+}
+
+// Label joins a machine's ID and its name, which may be unknown.
+func Label(id, name string) string {
+	if name == "" {
+		return id
+	}
+	return id + " (" + name + ")"
+}
+
+// Arch returns the machine's architecture, or the one that it was asked to
+// have, or nothing.
+func (m *Machine) Arch() string {
+	if m.Hardware.Arch != nil {
+		return *m.Hardware.Arch
+	}
+	if m.Constraints.HasArch() {
+		return *m.Constraints.Arch
+	}
+	return ""
+}
+
+// Zone returns the machine's availability zone, if it has one.
+func (m *Machine) Zone() string {
+	if m.Hardware.AvailabilityZone == nil {
+		return ""
+	}
+	return *m.Hardware.AvailabilityZone
+}
+
+// Tags returns the machine's hardware tags.
+func (m *Machine) Tags() []string {
+	if m.Hardware.Tags == nil {
+		return nil
+	}
+	return *m.Hardware.Tags
+}
+
+// Empty reports whether the machine holds neither units nor containers.
+func (m *Machine) Empty() bool {
+	return len(m.Units) == 0 && len(m.Containers) == 0
+}
+
+// AllUnits returns the principal units on the machine and in its containers.
+func (m *Machine) AllUnits() []*Unit {
+	units := m.Units[:len(m.Units):len(m.Units)]
+	for _, c := range m.Containers {
+		units = append(units, c.Units...)
+	}
+	return units
+}
+
+// Failure returns the status that says why the machine is in error, if it is.
+func (m *Machine) Failure() (Status, bool) {
+	if m.Instance.Value == status.ProvisioningError {
+		return m.Instance, true
+	}
+	return m.Agent, m.Agent.Value == status.Error
+}
+
+// Answers reports whether name is the machine's hostname (short or full),
+// display name, instance ID or address.
+func (m *Machine) Answers(name string) bool {
+	for _, known := range m.Addresses {
+		if strings.EqualFold(name, known) {
+			return true
+		}
+	}
+	return sameHost(name, m.Hostname) || sameHost(name, m.DisplayName) || (name != "" && name == m.InstanceID)
+}
+
+// sameHost lets either name lack the domain, but not differ in it.
+func sameHost(a, b string) bool {
+	a, b = strings.ToLower(a), strings.ToLower(b)
+	shortA, _, _ := strings.Cut(a, ".")
+	shortB, _, _ := strings.Cut(b, ".")
+	return a != "" && b != "" && (a == b || a == shortB || shortA == b)
+}
+
+// GoesWith reports whether Juju may destroy the machine when the chosen units
+// go. It does that when the last unit leaves a machine with no container, so a
+// host counts if all its containers may go first.
+func (m *Machine) GoesWith(going func(*Unit) bool) bool {
+	if m.Controller || len(m.Units) == 0 {
+		return false
+	}
+	stays := func(u *Unit) bool { return !u.Dying && !going(u) }
+	remains := func(c *Machine) bool { return !c.Dying && !c.GoesWith(going) }
+	return !slices.ContainsFunc(m.Units, stays) && !slices.ContainsFunc(m.Containers, remains)
+}

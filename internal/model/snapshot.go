@@ -1,0 +1,188 @@
+// Package model holds what is known of a Juju model at one moment: the
+// snapshot, and the record that Bundler keeps in the model's annotations.
+package model
+
+import (
+	"slices"
+	"time"
+
+	"github.com/juju/charm/v12"
+	"github.com/juju/juju/core/base"
+	"github.com/juju/juju/core/constraints"
+	"github.com/juju/juju/core/status"
+
+	"github.com/juju-bundler/juju-bundler/internal/natural"
+)
+
+// Snapshot is a model as it was read. Whoever builds one calls Index on it.
+type Snapshot struct {
+	Name       string
+	Kubernetes bool
+	// Manual marks a cloud that cannot create machines.
+	Manual bool
+	// Saved marks a snapshot made from saved status output, which holds no
+	// record, settings, spaces or storage.
+	Saved bool
+	// Now is the controller's clock, against which every Since is read.
+	Now time.Time
+
+	// DefaultBase is empty unless the operator has set one.
+	DefaultBase  base.Base
+	Constraints  constraints.Value
+	CharmhubURL  string
+	Spaces       []string
+	DefaultSpace string
+	Pools        Pools
+
+	// Machines holds containers too.
+	Machines     map[string]*Machine
+	Applications map[string]*Application
+	Relations    []Relation
+	Saas         map[string]*Saas
+	Offers       map[string]*Offer
+	Storage      []Storage
+	Record       Record
+
+	// OffersHidden is set when only a model admin could list the offers.
+	OffersHidden bool
+	// RemoteOffers holds, by URL, the offers of other models that were asked for.
+	RemoteOffers map[string]RemoteOffer
+	// UnknownUsers lists those asked for that the controller does not have.
+	UnknownUsers []string
+}
+
+// Status is the state of an agent, a workload or an instance.
+type Status struct {
+	Value   status.Status
+	Message string
+	Since   time.Time
+}
+
+// Endpoint is one end of a relation.
+type Endpoint struct {
+	Application string
+	Name        string
+}
+
+// String returns "application:name", or only the application if that is all
+// that is known.
+func (e Endpoint) String() string {
+	if e.Name == "" {
+		return e.Application
+	}
+	return e.Application + ":" + e.Name
+}
+
+// Relation joins two applications. Peer relations are not kept.
+type Relation struct {
+	Ends [2]Endpoint
+	// Container marks a relation that puts a subordinate beside a principal.
+	Container bool
+}
+
+// Key names the relation whichever way round its ends were written.
+func (r Relation) Key() string {
+	a, b := r.Ends[0].String(), r.Ends[1].String()
+	return min(a, b) + " " + max(a, b)
+}
+
+// Saas is an offer that the model consumes.
+type Saas struct {
+	URL       string
+	Dying     bool
+	Endpoints []charm.Relation
+}
+
+// Offer is an offer that the model makes.
+type Offer struct {
+	Application string
+	Endpoints   []string
+	// Access maps users to read, consume or admin.
+	Access      map[string]string
+	Connections int
+}
+
+// RemoteOffer is an offer of another model, or the reason it cannot be had.
+type RemoteOffer struct {
+	Endpoints []charm.Relation
+	Problem   string
+}
+
+// Pools describes where storage can come from.
+type Pools struct {
+	// Providers maps each pool to its provider. It is nil when unknown.
+	Providers         map[string]string
+	DefaultBlock      string
+	DefaultFilesystem string
+}
+
+// Storage is a storage instance attached to a unit.
+type Storage struct {
+	ID   string
+	Unit string
+	// Detachable storage can outlive its unit and machine.
+	Detachable bool
+}
+
+// Index orders units, and links machines to their containers and units.
+func (s *Snapshot) Index() {
+	for _, m := range s.Machines {
+		m.Containers, m.Units = nil, nil
+	}
+	for id, m := range natural.All(s.Machines) {
+		if host := s.Machines[HostOf(id)]; host != nil && host != m {
+			host.Containers = append(host.Containers, m)
+		}
+	}
+	for _, app := range natural.All(s.Applications) {
+		slices.SortFunc(app.Units, func(a, b *Unit) int { return natural.Compare(a.Name, b.Name) })
+		for _, u := range app.Units {
+			if m := s.Machines[u.Machine]; m != nil && u.Principal == "" {
+				m.Units = append(m.Units, u)
+			}
+		}
+	}
+	slices.SortFunc(s.Relations, func(a, b Relation) int { return natural.Compare(a.Key(), b.Key()) })
+}
+
+// Hosts returns the top-level machines in order.
+func (s *Snapshot) Hosts() []*Machine {
+	var hosts []*Machine
+	for id, m := range natural.All(s.Machines) {
+		if HostOf(id) == id {
+			hosts = append(hosts, m)
+		}
+	}
+	return hosts
+}
+
+// Unit returns the named unit, or nil.
+func (s *Snapshot) Unit(name string) *Unit {
+	app := s.Applications[(&Unit{Name: name}).Application()]
+	if app == nil {
+		return nil
+	}
+	i, found := slices.BinarySearchFunc(app.Units, name, func(u *Unit, name string) int {
+		return natural.Compare(u.Name, name)
+	})
+	if !found {
+		return nil
+	}
+	return app.Units[i]
+}
+
+// AddUnit files a unit under its application. Status lists a subordinate only
+// under its principal, and without a machine.
+func (s *Snapshot) AddUnit(u, principal *Unit) {
+	if principal != nil {
+		u.Principal, u.Machine = principal.Name, principal.Machine
+	}
+	if app := s.Applications[u.Application()]; app != nil {
+		app.Units = append(app.Units, u)
+	}
+}
+
+// DefaultArch returns the architecture of a machine for which none is asked.
+func (s *Snapshot) DefaultArch() string {
+	return constraints.ArchOrDefault(s.Constraints, nil)
+}

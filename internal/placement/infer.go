@@ -1,0 +1,254 @@
+package placement
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/juju-bundler/juju-bundler/internal/assign"
+	"github.com/juju-bundler/juju-bundler/internal/bundle"
+	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/model"
+)
+
+// inferRest binds the open machines to where their units already are.
+func (b *binder) inferRest() {
+	open := slices.DeleteFunc(slices.Clone(b.layout.Bindings), func(binding *Binding) bool { return !binding.open() })
+	in := b.newInference(open, b.boundMachines())
+	best := in.best()
+	var ids, entries []string
+	for i, m := range best {
+		switch binding := open[i]; {
+		case m == nil:
+		case binding.lost != nil && !b.Map.Auto:
+			b.reportLost(binding, m, []*model.Machine{m})
+		default:
+			binding.bind(m, Inferred, "its units are there")
+			ids, entries = append(ids, binding.ID), append(entries, binding.ID+"="+m.ID)
+		}
+	}
+	if len(ids) > 0 && in.ambiguous(best) {
+		b.problems.Errorf(b.bindingOf[ids[0]].at(),
+			"the live units fit bundle machines %s in more than one way, and the choice decides where new units go", diag.Join(ids)).
+			Hintf("say which, as in %s", pasteFlag(entries...))
+	}
+}
+
+// inference matches bundle machines (rows) to the hosts that hold their units
+// (columns). Alike rows, and alike columns, share a class that is scored once.
+type inference struct {
+	*binder
+	rows     []*Binding
+	columns  []*model.Machine
+	rowClass []*demandClass
+	colClass []*supplyClass
+}
+
+type demandClass struct {
+	demand demand
+	score  map[*supplyClass]int64
+	work   map[*supplyClass]string
+}
+
+type supplyClass struct {
+	// alive leaves out the dying units. They still show where a machine was,
+	// but count for less.
+	alive, all demand
+}
+
+func (b *binder) newInference(rows []*Binding, bound map[string]*model.Machine) *inference {
+	in := &inference{binder: b, rows: rows}
+	if len(rows) == 0 {
+		return in
+	}
+	meets := in.addColumns(bound)
+	classes := map[string]*demandClass{}
+	for _, row := range rows {
+		key := fmt.Sprint(row.demand, row.entry.By, row.entry.Value)
+		if classes[key] == nil {
+			classes[key] = newDemandClass(row.demand, meets)
+		}
+		in.rowClass = append(in.rowClass, classes[key])
+	}
+	return in
+}
+
+// addColumns takes the unbound hosts that hold evidence, and returns the
+// classes that meet each need.
+func (in *inference) addColumns(bound map[string]*model.Machine) map[need][]*supplyClass {
+	taken := map[*model.Machine]bool{}
+	for _, m := range bound {
+		taken[m] = true
+	}
+	created := in.createdForSlots()
+	classes, meets := map[string]*supplyClass{}, map[need][]*supplyClass{}
+	for _, m := range in.hosts {
+		if m.Dying || taken[m] {
+			continue
+		}
+		evidence := func(u *model.Unit) bool { return !created[[2]string{u.Application(), m.ID}] && in.isEvidence(u) }
+		class := &supplyClass{
+			all:   in.supplyAt(m, evidence),
+			alive: in.supplyAt(m, func(u *model.Unit) bool { return !u.Dying && evidence(u) }),
+		}
+		if len(class.all) == 0 {
+			continue
+		}
+		key := fmt.Sprint(class.all, "/", class.alive)
+		if classes[key] == nil {
+			classes[key] = class
+			for n := range class.all {
+				meets[n] = append(meets[n], class)
+			}
+		}
+		in.columns, in.colClass = append(in.columns, m), append(in.colClass, classes[key])
+	}
+	return meets
+}
+
+// createdForSlots returns the pairs of application and machine that a "new"
+// slot accounts for. They say nothing of the bundle's machines.
+func (b *binder) createdForSlots() map[[2]string]bool {
+	pairs := map[[2]string]bool{}
+	for _, t := range b.tenants {
+		if slices.ContainsFunc(t.To, func(to bundle.Placement) bool { return to.Target == bundle.OnNew }) {
+			for _, id := range b.Model.Record.Created[t.Name] {
+				pairs[[2]string{t.Name, id}] = true
+			}
+		}
+	}
+	return pairs
+}
+
+// isEvidence reports whether a unit may show where a bundle machine is. While
+// an application is short of units, one whose number names a slot with no
+// machine is taken to fill that slot.
+func (b *binder) isEvidence(u *model.Unit) bool {
+	t := b.tenantNamed[u.Application()]
+	if t == nil {
+		return false
+	}
+	if len(t.live) >= len(t.slots) || u.Number() >= len(t.slots) {
+		return true
+	}
+	to := t.slots[u.Number()].to
+	return to.Target != bundle.OnNew || to.Container != model.ContainerOf(u.Machine)
+}
+
+func newDemandClass(d demand, meets map[need][]*supplyClass) *demandClass {
+	class := &demandClass{demand: d, score: map[*supplyClass]int64{}, work: map[*supplyClass]string{}}
+	for n := range d {
+		for _, supply := range meets[n] {
+			class.score[supply] = int64(d.metBy(supply.alive) + d.metBy(supply.all))
+		}
+	}
+	return class
+}
+
+// solve finds a matching that accounts for the most units, and among those one
+// with the most favoured pairs.
+func (in *inference) solve(favoured func(row, column int) bool) []int {
+	weight := int64(len(in.rows) + 1)
+	return assign.Solve(len(in.rows), len(in.columns), func(row, column int) int64 {
+		var cost int64
+		if column != assign.None {
+			cost = -weight * in.rowClass[row].score[in.colClass[column]]
+			if cost == 0 || !in.rows[row].entry.admits(in.columns[column]) {
+				return assign.Forbidden
+			}
+		}
+		if favoured(row, column) {
+			cost--
+		}
+		return cost
+	})
+}
+
+// best returns each row's machine, or nil. Where more hosts fit than there are
+// rows, those that bear a bundle machine's number are taken. Alike rows take
+// their hosts in natural order.
+func (in *inference) best() []*model.Machine {
+	best := make([]*model.Machine, len(in.rows))
+	if len(in.columns) == 0 {
+		return best
+	}
+	namesake := make([]bool, len(in.columns))
+	for i, m := range in.columns {
+		namesake[i] = in.bindingOf[m.ID] != nil
+	}
+	chosen := map[*demandClass][]int{}
+	for row, column := range in.solve(func(_, column int) bool { return column != assign.None && namesake[column] }) {
+		if column != assign.None {
+			chosen[in.rowClass[row]] = append(chosen[in.rowClass[row]], column)
+		}
+	}
+	for _, columns := range chosen {
+		slices.Sort(columns)
+	}
+	for row, class := range in.rowClass {
+		if columns := chosen[class]; len(columns) > 0 {
+			best[row], chosen[class] = in.columns[columns[0]], columns[1:]
+		}
+	}
+	return best
+}
+
+// ambiguous reports whether a matching as good as best would send other new
+// units to some machine. It solves again, favouring every pair that would.
+func (in *inference) ambiguous(best []*model.Machine) bool {
+	if !slices.ContainsFunc(in.tenants, func(t *tenant) bool { return t.missing > 0 }) {
+		return false
+	}
+	columnOf := map[*model.Machine]int{nil: assign.None}
+	for column, m := range in.columns {
+		columnOf[m] = column
+	}
+	workOn, unbound := make([]string, len(in.columns)), map[string]bool{}
+	for row, m := range best {
+		if m == nil {
+			unbound[in.work(row, assign.None)] = true
+		} else {
+			workOn[columnOf[m]] = in.work(row, columnOf[m])
+		}
+	}
+	differs := func(row, column int) bool {
+		if column == assign.None {
+			work := in.work(row, column)
+			return work != "" && !unbound[work]
+		}
+		return in.work(row, column) != workOn[column]
+	}
+	for row, column := range in.solve(differs) {
+		if differs(row, column) {
+			return true
+		}
+	}
+	return false
+}
+
+// work describes the new units that a pair would bring about, and for a row
+// with no column, the machine to be made for them.
+func (in *inference) work(row, column int) string {
+	class := in.rowClass[row]
+	var supply *supplyClass
+	if column != assign.None {
+		supply = in.colClass[column]
+	}
+	work, known := class.work[supply]
+	if !known {
+		unmet := demand{}
+		for n, count := range class.demand {
+			if supply != nil {
+				count -= supply.alive[n]
+			}
+			if count > 0 && in.tenantNamed[n.application].missing > 0 {
+				unmet[n] = count
+			}
+		}
+		work = unmet.String()
+		class.work[supply] = work
+	}
+	if spec := in.rows[row].spec; supply == nil && work != "" {
+		return fmt.Sprint(work, spec.Base.Value, spec.Constraints.Value)
+	}
+	return work
+}

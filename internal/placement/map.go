@@ -1,0 +1,166 @@
+package placement
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/juju/names/v5"
+	"gopkg.in/yaml.v3"
+
+	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/model"
+)
+
+// mapFlag is where the problems of a map given on the command line are said to be.
+var mapFlag = diag.Pos{File: "--map-machines"}
+
+// Map is what the operator said with --map-machines.
+type Map struct {
+	Existing bool
+	Auto     bool
+	Entries  []Entry
+}
+
+// Entry binds one bundle machine.
+type Entry struct {
+	At    diag.Pos
+	ID    string
+	By    Selector
+	Value string
+}
+
+// Selector is the way that an Entry picks its machine. Its value is the prefix
+// that is typed, where there is one.
+type Selector string
+
+// The selectors.
+const (
+	ByID   Selector = "id"
+	ByName Selector = "name"
+	ByNew  Selector = "new"
+	ByUnit Selector = "unit:"
+	ByTag  Selector = "tag:"
+	ByZone Selector = "zone:"
+)
+
+// String returns the entry as it would be typed.
+func (e Entry) String() string {
+	if strings.HasSuffix(string(e.By), ":") {
+		return e.ID + "=" + string(e.By) + e.Value
+	}
+	return e.ID + "=" + e.Value
+}
+
+// filters reports whether the entry narrows the choice rather than making it.
+func (e Entry) filters() bool {
+	return e.By == ByTag || e.By == ByZone
+}
+
+// admits reports whether m passes the entry's filter, if it is one.
+func (e Entry) admits(m *model.Machine) bool {
+	switch e.By {
+	case ByTag:
+		return slices.Contains(m.Tags(), e.Value)
+	case ByZone:
+		return m.Zone() == e.Value
+	}
+	return true
+}
+
+// ParseMap adds up the values of a repeated --map-machines flag. It gets the
+// contents of an @FILE entry from readFile.
+func ParseMap(lists []string, readFile func(name string) ([]byte, error)) (Map, error) {
+	var m Map
+	var errs []error
+	for item := range strings.SplitSeq(strings.Join(lists, ","), ",") {
+		item = strings.TrimSpace(item)
+		if file, ok := strings.CutPrefix(item, "@"); ok {
+			errs = append(errs, m.addFile(file, readFile))
+		} else if item != "" {
+			errs = append(errs, m.addItem(item))
+		}
+	}
+	return m, errors.Join(errs...)
+}
+
+func (m *Map) addItem(item string) error {
+	if keyword := m.keyword(item); keyword != nil {
+		*keyword = true
+		return nil
+	}
+	id, target, ok := strings.Cut(item, "=")
+	if !ok {
+		return fmt.Errorf(`%s: cannot read %q: want BUNDLE-ID=MACHINE, "existing", "auto" or @FILE`, mapFlag, item)
+	}
+	return m.addEntry(mapFlag, id, target)
+}
+
+func (m *Map) keyword(word string) *bool {
+	return map[string]*bool{"existing": &m.Existing, "auto": &m.Auto}[strings.ToLower(word)]
+}
+
+func (m *Map) addEntry(at diag.Pos, id, target string) error {
+	e := Entry{At: at, ID: strings.TrimSpace(id), By: ByName, Value: strings.TrimSpace(target)}
+	for _, prefix := range []Selector{ByUnit, ByTag, ByZone} {
+		if value, ok := strings.CutPrefix(e.Value, string(prefix)); ok && e.By == ByName {
+			e.By, e.Value = prefix, strings.TrimSpace(value)
+		}
+	}
+	var problem string
+	switch {
+	case !names.IsValidMachine(e.ID) || names.IsContainerMachine(e.ID):
+		problem = "the left side must be a bundle machine's number"
+	case e.Value == "":
+		problem = "the right side names no machine"
+	case e.By == ByUnit && !names.IsValidUnit(e.Value):
+		problem = "want a unit's name, such as unit:db/0"
+	case e.By == ByName && e.Value == "new":
+		e.By = ByNew
+	case e.By == ByName && names.IsValidMachine(e.Value):
+		e.By = ByID
+	}
+	if problem != "" {
+		return fmt.Errorf("%s: cannot read %q: %s", at, e, problem)
+	}
+	m.Entries = append(m.Entries, e)
+	return nil
+}
+
+func (m *Map) addFile(name string, readFile func(string) ([]byte, error)) error {
+	data, err := readFile(name)
+	if err != nil {
+		return fmt.Errorf("%s: %w", mapFlag, err)
+	}
+	var doc yaml.Node
+	if err := yaml.Unmarshal(data, &doc); err != nil {
+		return fmt.Errorf("%s: %w", name, err)
+	}
+	if len(doc.Content) == 0 || doc.Content[0].Kind != yaml.MappingNode {
+		return fmt.Errorf(`%s: want a mapping with lines such as "0: node-7"`, name)
+	}
+	var errs []error
+	for pair := range slices.Chunk(doc.Content[0].Content, 2) {
+		errs = append(errs, m.addPair(diag.Pos{File: name, Line: pair[0].Line}, pair[0].Value, pair[1]))
+	}
+	return errors.Join(errs...)
+}
+
+func (m *Map) addPair(at diag.Pos, key string, value *yaml.Node) error {
+	if value.Kind == yaml.AliasNode {
+		value = value.Alias
+	}
+	if keyword := m.keyword(key); keyword != nil {
+		var on bool
+		if value.Tag == "!!null" || value.Decode(&on) != nil {
+			return fmt.Errorf("%s: %s must be true or false", at, key)
+		}
+		*keyword = *keyword || on
+		return nil
+	}
+	if value.Kind != yaml.ScalarNode || value.Tag == "!!null" {
+		return fmt.Errorf("%s: bundle machine %s needs one target, such as 4, node-7 or tag:ssd", at, key)
+	}
+	return m.addEntry(at, key, value.Value)
+}
