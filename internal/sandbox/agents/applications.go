@@ -93,6 +93,13 @@ func (m *Model) startPod(unit *state.Unit) error {
 			return err
 		}
 	}
+	// Juju takes saved state as the sign that a pod's agent has run, and will
+	// not remove an idle unit that has none.
+	saved := state.NewUnitState()
+	saved.SetUniterState("started: true")
+	if err := unit.SetState(saved, state.UnitStateSizeLimits{}); err != nil {
+		return err
+	}
 	return m.st.ApplyOperation(unit.UpdateOperation(state.UnitUpdateProperties{
 		ProviderId:           new(strings.ReplaceAll(unit.Name(), "/", "-")),
 		Address:              new(m.newAddress()),

@@ -60,7 +60,9 @@ func (m *Model) addMirror(source *state.State, relation *state.Relation, saas *s
 	if offered.ApplicationName != saas.Name() {
 		offered, consumer = consumer, offered
 	}
-	offered.ApplicationName = offer.ApplicationName
+	// The saas knows neither the application's own name nor the endpoint's scope.
+	offered = state.Endpoint{ApplicationName: offer.ApplicationName, Relation: offer.Endpoints[offered.Name]}
+	offered.Scope = charm.ScopeGlobal
 	consumer.ApplicationName = fmt.Sprintf("remote-%sx%d", strings.ReplaceAll(m.st.ModelUUID(), "-", ""), relation.Id())
 	_, err = source.AddRemoteApplication(state.AddRemoteApplicationParams{
 		Name:            consumer.ApplicationName,

@@ -7,15 +7,20 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"strings"
 )
 
-// Zip archives a directory as it stands, checking nothing, so that faulty
-// bundles can be published too.
+// Zip archives a bundle's directory, adding the README that Juju insists on.
+// It checks nothing, so that faulty bundles can be published too.
 func Zip(dir string) ([]byte, error) {
 	var buf bytes.Buffer
 	w := zip.NewWriter(&buf)
-	if err := errors.Join(w.AddFS(os.DirFS(dir)), w.Close()); err != nil {
+	err := w.AddFS(os.DirFS(dir))
+	if _, missing := os.Stat(filepath.Join(dir, "README.md")); err == nil && missing != nil {
+		_, err = w.Create("README.md")
+	}
+	if err := errors.Join(err, w.Close()); err != nil {
 		return nil, fmt.Errorf("cannot archive %s: %w", dir, err)
 	}
 	return buf.Bytes(), nil

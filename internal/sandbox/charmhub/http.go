@@ -1,7 +1,9 @@
 package charmhub
 
 import (
+	"bytes"
 	"encoding/json"
+	"io"
 	"maps"
 	"net/http"
 	"slices"
@@ -18,6 +20,12 @@ func (c *Catalogue) Handler() http.Handler {
 	mux.HandleFunc("GET /v2/charms/resources/{name}/{resource}/revisions", c.serveResourceRevisions)
 	mux.HandleFunc("GET /download/{name}/{revision}", c.serveDownload)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		// Juju's client retries a POST without its body. That must not count.
+		body, err := io.ReadAll(r.Body)
+		if err != nil {
+			return
+		}
+		r.Body = io.NopCloser(bytes.NewReader(body))
 		delay, fail := c.admit()
 		select {
 		case <-time.After(delay):
@@ -25,6 +33,8 @@ func (c *Catalogue) Handler() http.Handler {
 			return
 		}
 		if fail {
+			// Juju's client waits ten seconds to retry, unless told otherwise.
+			w.Header().Set("Retry-After", "0")
 			writeError(w, http.StatusServiceUnavailable, transport.ErrorCodeRemoteServiceUnavailable, "The Store is unavailable.")
 			return
 		}

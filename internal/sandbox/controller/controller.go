@@ -166,5 +166,7 @@ func resetLogging() error {
 	if err := loggo.RegisterWriter(loggo.DefaultWriterName, loggo.NewSimpleWriter(os.Stderr, loggo.DefaultFormatter)); err != nil {
 		return err
 	}
-	return loggo.ConfigureLoggers("<root>=WARNING")
+	// The two exceptions warn on every call that there is no controller machine,
+	// and that the dummy provider does not know Kubernetes settings.
+	return loggo.ConfigureLoggers("<root>=WARNING;juju.apiserver.common=ERROR;juju.environs.config=ERROR")
 }

@@ -88,8 +88,11 @@ func (c *Controller) AddPool(modelUUID, name string) error {
 	if _, err := registry.StorageProvider(storage.ProviderType(name)); err == nil {
 		return nil
 	}
-	_, err = poolmanager.New(state.NewStateSettings(st.State), registry).Create(name, provider, map[string]any{})
-	if err != nil && !errors.Is(err, jujuerrors.AlreadyExists) {
+	pools := poolmanager.New(state.NewStateSettings(st.State), registry)
+	if _, err := pools.Get(name); err == nil {
+		return nil
+	}
+	if _, err := pools.Create(name, provider, map[string]any{}); err != nil {
 		return fmt.Errorf("cannot add pool %q: %w", name, err)
 	}
 	return nil

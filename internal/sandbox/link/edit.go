@@ -3,6 +3,7 @@ package link
 import (
 	"encoding/json"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/juju/juju/environs/config"
@@ -11,6 +12,7 @@ import (
 
 const (
 	login       Call = "Admin.Login"
+	listClouds  Call = "Cloud.Clouds"
 	createModel Call = "ModelManager.CreateModel"
 )
 
@@ -32,6 +34,10 @@ func (l *Link) editReply(call Call, message []byte) ([]byte, error) {
 	switch call {
 	case login:
 		return edit(message, "response", l.editLogin)
+	case listClouds:
+		return edit(message, "response", func(result *params.CloudsResult) {
+			maps.DeleteFunc(result.Clouds, func(tag string, _ params.Cloud) bool { return tag != "cloud-"+l.config.Cloud })
+		})
 	case createModel:
 		return edit(message, "response", func(info *params.ModelInfo) { l.config.Created(*info) })
 	}

@@ -26,6 +26,9 @@ type Config struct {
 	Certificate tls.Certificate
 	// CharmhubURL is given to models that clients create without one.
 	CharmhubURL string
+	// Cloud is the only one that clients see listed, so that "juju add-model"
+	// need not be told which to use.
+	Cloud string
 	// Wrote is called when the server has handled a write, before the client
 	// hears of it.
 	Wrote func()

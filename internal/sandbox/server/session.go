@@ -48,6 +48,7 @@ func newSession(id string, c *controller.Controller, catalogueURL string) (*sess
 		UpstreamTLS: c.ClientTLS(),
 		Certificate: c.Certificate(),
 		CharmhubURL: catalogueURL,
+		Cloud:       string(controller.Machines),
 		Wrote:       s.wake,
 		Created: func(info params.ModelInfo) {
 			if _, err := s.adopt(info.Name, info.UUID, model.ModelType(info.Type)); err != nil {
