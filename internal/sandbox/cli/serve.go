@@ -87,8 +87,8 @@ func serveAsChild(ctx context.Context, args []string) error {
 			return nil, fmt.Errorf("cannot record the server's address: %w", err)
 		}
 		return func() {
-			_ = os.Remove(address) // The directory itself may be gone.
 			s.Stop()
+			_ = os.Remove(address) // The directory itself may be gone.
 		}, nil
 	})
 }

@@ -12,6 +12,7 @@ import (
 	"net"
 	"os"
 	"strconv"
+	"sync"
 	"time"
 
 	"github.com/juju/juju/api"
@@ -46,6 +47,7 @@ type Controller struct {
 	suite     *jujutesting.JujuConnSuite
 	clientTLS *tls.Config
 	admin     api.Connection
+	creating  sync.Mutex // Held while a model or user is created.
 }
 
 // Start starts the mongod named by JUJU_MONGOD and bootstraps a controller on

@@ -3,6 +3,7 @@ package controller
 import (
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/juju/clock"
 	jujuerrors "github.com/juju/errors"
@@ -14,6 +15,7 @@ import (
 	"github.com/juju/juju/state/stateenvirons"
 	"github.com/juju/juju/storage"
 	"github.com/juju/juju/storage/poolmanager"
+	"github.com/juju/mgo/v3/txn"
 	"github.com/juju/names/v5"
 )
 
@@ -27,7 +29,7 @@ func (c *Controller) AddModel(name string, kind Cloud, config map[string]string)
 	for key, value := range config {
 		attrs[key] = value
 	}
-	info, err := modelmanager.NewClient(c.admin).CreateModel(name, AdminUser, string(kind), "", credentialTag(kind), attrs)
+	info, err := c.createModel(name, kind, attrs)
 	if err != nil {
 		return base.ModelInfo{}, fmt.Errorf("cannot add model %q: %w", name, err)
 	}
@@ -35,6 +37,20 @@ func (c *Controller) AddModel(name string, kind Cloud, config map[string]string)
 		return base.ModelInfo{}, fmt.Errorf("cannot add model %q: %w", name, err)
 	}
 	return info, c.AddPool(info.UUID, "persistent")
+}
+
+// createModel takes turns, because Juju aborts all but one of the creations
+// that overlap. It may still lose to a client's, and then tries again.
+func (c *Controller) createModel(name string, kind Cloud, attrs map[string]any) (info base.ModelInfo, err error) {
+	c.creating.Lock()
+	defer c.creating.Unlock()
+	for range 5 {
+		info, err = modelmanager.NewClient(c.admin).CreateModel(name, AdminUser, string(kind), "", credentialTag(kind), attrs)
+		if err == nil || !strings.Contains(err.Error(), txn.ErrAborted.Error()) {
+			break
+		}
+	}
+	return info, err
 }
 
 // State opens a model's state. The caller must release it.
@@ -48,6 +64,8 @@ func (c *Controller) Leases() lease.Manager { return c.suite.LeaseManager }
 // AddUser creates a user who can log in and nothing more. It adds a number to
 // a name that is taken, and returns the name used.
 func (c *Controller) AddUser(name, password string) (string, error) {
+	c.creating.Lock()
+	defer c.creating.Unlock()
 	for candidate, n := name, 2; ; candidate, n = fmt.Sprintf("%s%d", name, n), n+1 {
 		_, err := c.suite.State.AddUser(candidate, "", password, AdminUser)
 		if err == nil {

@@ -71,7 +71,7 @@ func Ensure(ctx context.Context, progress io.Writer) (string, error) {
 		return path, err
 	}
 	if err := install(ctx, prefix, progress); err != nil {
-		return "", fmt.Errorf("cannot install MongoDB: %w", err)
+		return "", fmt.Errorf("cannot get MongoDB: %w", err)
 	}
 	return Find()
 }
