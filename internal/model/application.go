@@ -9,6 +9,8 @@ import (
 	"github.com/juju/juju/core/constraints"
 	"github.com/juju/juju/core/status"
 	"github.com/juju/juju/storage"
+
+	"github.com/juju-bundler/juju-bundler/internal/natural"
 )
 
 // Application is a live application.
@@ -70,6 +72,11 @@ type Resource struct {
 type Exposure struct {
 	Spaces []string
 	CIDRs  []string
+}
+
+// NewExposure puts the lists in order.
+func NewExposure(spaces, cidrs []string) Exposure {
+	return Exposure{Spaces: natural.Sorted(spaces), CIDRs: natural.Sorted(cidrs)}
 }
 
 // Everywhere is the exposure that "expose: true" asks for.

@@ -10,6 +10,7 @@ import (
 	"github.com/juju/juju/core/base"
 	"github.com/juju/juju/core/constraints"
 	"github.com/juju/juju/core/status"
+	"github.com/juju/version/v2"
 
 	"github.com/juju-bundler/juju-bundler/internal/natural"
 )
@@ -23,6 +24,9 @@ type Snapshot struct {
 	// Saved marks a snapshot made from saved status output, which holds no
 	// record, settings, spaces or storage.
 	Saved bool
+	// User is who read the snapshot, and Version the model's Juju version.
+	User    string
+	Version version.Number
 	// Now is the controller's clock, against which every Since is read.
 	Now time.Time
 

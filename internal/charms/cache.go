@@ -1,0 +1,69 @@
+package charms
+
+import (
+	"context"
+	"sync"
+
+	"github.com/juju/juju/core/base"
+
+	"github.com/juju-bundler/juju-bundler/internal/model"
+	"github.com/juju-bundler/juju-bundler/internal/retry"
+)
+
+// cache asks its store each distinct question once, however many applications
+// share a charm, and repeats only what fails for a passing reason.
+type cache struct {
+	store     Store
+	releases  memo[Query, Release]
+	described memo[build, *Metadata]
+	installed memo[string, *Metadata]
+	files     memo[string, *Files]
+}
+
+type build struct {
+	ref model.CharmRef
+	on  base.Base
+}
+
+func (c *cache) resolve(ctx context.Context, q Query) (Release, error) {
+	return c.releases.get(ctx, q, func() (Release, error) { return c.store.Resolve(ctx, q) })
+}
+
+func (c *cache) describe(ctx context.Context, ch Charm, force bool) (*Metadata, error) {
+	return c.described.get(ctx, build{ch.CharmRef, ch.Base}, func() (*Metadata, error) {
+		return c.store.Describe(ctx, ch.CharmRef, ch.Base, force)
+	})
+}
+
+func (c *cache) inModel(ctx context.Context, url string) (*Metadata, error) {
+	return c.installed.get(ctx, url, func() (*Metadata, error) { return c.store.Installed(ctx, url) })
+}
+
+func (c *cache) local(ctx context.Context, path string) (*Files, error) {
+	return c.files.get(ctx, path, func() (*Files, error) { return readFiles(path) })
+}
+
+type memo[K comparable, V any] struct {
+	mu      sync.Mutex
+	answers map[K]func() (V, error)
+}
+
+func (m *memo[K, V]) get(ctx context.Context, key K, ask func() (V, error)) (V, error) {
+	m.mu.Lock()
+	if m.answers == nil {
+		m.answers = map[K]func() (V, error){}
+	}
+	answer := m.answers[key]
+	if answer == nil {
+		answer = sync.OnceValues(func() (value V, err error) {
+			err = retry.Transient(ctx, func() error {
+				value, err = ask()
+				return err
+			})
+			return value, err
+		})
+		m.answers[key] = answer
+	}
+	m.mu.Unlock()
+	return answer()
+}

@@ -1,0 +1,107 @@
+// Package charms decides which build of which charm each application runs, and
+// reads what that charm declares. Each distinct charm is looked up once.
+package charms
+
+import (
+	"context"
+	"errors"
+
+	"github.com/juju/charm/v12"
+	"github.com/juju/juju/core/base"
+
+	"github.com/juju-bundler/juju-bundler/internal/model"
+)
+
+// AnyRevision asks for whatever a channel holds, or says that it is not known.
+const AnyRevision = -1
+
+// Store is where charms are looked up.
+type Store interface {
+	// Resolve finds the revision that a query means.
+	Resolve(ctx context.Context, q Query) (Release, error)
+	// Describe reads a store charm's metadata, and may add the charm to the
+	// model in order to do so.
+	Describe(ctx context.Context, ref model.CharmRef, on base.Base, force bool) (*Metadata, error)
+	// Installed reads the metadata of a charm that the model has.
+	Installed(ctx context.Context, url string) (*Metadata, error)
+}
+
+// ErrUnchecked is a Store's way to say that it cannot know. Planning goes on
+// without the answer, and says what it could not check.
+var ErrUnchecked = errors.New("cannot be checked")
+
+// Query asks for a charm by channel, or by revision.
+type Query struct {
+	Name     string
+	Channel  charm.Channel
+	Revision int
+	// Base may be empty.
+	Base base.Base
+	Arch string
+}
+
+// Release is a store's answer to a Query.
+type Release struct {
+	Ref model.CharmRef
+	// Base is the one that the revision was picked for. It need not be the one
+	// that was asked for.
+	Base base.Base
+	// Bases are those on offer, as far as the store said.
+	Bases []base.Base
+}
+
+// Metadata is what a charm declares.
+type Metadata struct {
+	Meta   *charm.Meta
+	Config *charm.Config
+	Bases  []base.Base
+	// Profile is nil unless the charm is known to have an LXD profile.
+	Profile *charm.LXDProfile
+	// ID and Hash identify a store charm to the controller, once it has told them.
+	ID, Hash string
+}
+
+// Charm is the charm that an application will run.
+type Charm struct {
+	// The URL is empty for a local charm that is yet to be uploaded.
+	model.CharmRef
+	Base base.Base
+	// Metadata is nil if it could not be checked.
+	*Metadata
+	// Files is set for a local charm that the bundle names.
+	Files *Files
+}
+
+// Choice is the outcome for one application.
+type Choice struct {
+	Charm
+	// Refresh says that a live application is to move to this charm.
+	Refresh bool
+	// Passed is a revision of the channel that the application was not moved to.
+	Passed *model.CharmRef
+	// Unverified marks a live local charm with no digest to compare.
+	Unverified bool
+	// Resources holds those that the bundle states.
+	Resources map[string]Resource
+}
+
+// Consent is what the operator has allowed.
+type Consent struct {
+	Refresh        bool
+	AllowDowngrade bool
+	Force          bool
+}
+
+// Offline is the Store of a run that has no controller.
+type Offline struct{}
+
+// Resolve implements Store.
+func (Offline) Resolve(context.Context, Query) (Release, error) { return Release{}, ErrUnchecked }
+
+// Describe implements Store.
+func (Offline) Describe(context.Context, model.CharmRef, base.Base, bool) (*Metadata, error) {
+	return nil, ErrUnchecked
+}
+
+// Installed implements Store.
+func (Offline) Installed(context.Context, string) (*Metadata, error) { return nil, ErrUnchecked }

@@ -1,0 +1,112 @@
+package charms
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/juju/charm/v12"
+
+	"github.com/juju-bundler/juju-bundler/internal/bundle"
+	"github.com/juju-bundler/juju-bundler/internal/model"
+	"github.com/juju-bundler/juju-bundler/internal/natural"
+)
+
+// jujuInfo is the endpoint that every application has without declaring it.
+var jujuInfo = charm.Relation{Name: "juju-info", Role: charm.RoleProvider, Interface: "juju-info", Scope: charm.ScopeGlobal}
+
+// Side is one end of a relation as written, with what is on offer there.
+type Side struct {
+	bundle.Endpoint
+	Offered     []charm.Relation
+	Subordinate bool
+	Remote      bool
+}
+
+// Side returns an end of a relation at an application that runs this charm.
+func (m *Metadata) Side(end bundle.Endpoint) Side {
+	side := Side{Endpoint: end, Subordinate: m.Meta.Subordinate}
+	for _, relation := range natural.All(m.Meta.CombinedRelations()) {
+		if relation.Role != charm.RolePeer {
+			side.Offered = append(side.Offered, relation)
+		}
+	}
+	side.Offered = append(side.Offered, jujuInfo)
+	return side
+}
+
+// Names lists the endpoints on offer.
+func (s Side) Names() []string {
+	names := make([]string, len(s.Offered))
+	for i, relation := range s.Offered {
+		names[i] = relation.Name
+	}
+	return names
+}
+
+// Bindable lists the endpoints that can be bound to a space or exposed.
+func (m *Metadata) Bindable() []string {
+	return slices.Concat(natural.Keys(m.Meta.CombinedRelations()), natural.Keys(m.Meta.ExtraBindings), []string{jujuInfo.Name})
+}
+
+// Match finds the one relation that two sides can mean, by the controller's rules.
+func Match(a, b Side) (model.Relation, error) {
+	var matches, explicit []model.Relation
+	var obstacle string
+	for _, x := range a.named() {
+		for _, y := range b.named() {
+			container := x.Scope == charm.ScopeContainer || y.Scope == charm.ScopeContainer
+			switch {
+			case x.Interface != y.Interface || x.Role == y.Role:
+			case container && (a.Remote || b.Remote):
+				obstacle = "a relation with container scope cannot reach another model"
+			case container && !a.Subordinate && !b.Subordinate:
+				obstacle = "the relation has container scope, and neither charm is subordinate"
+			default:
+				ends := [2]model.Endpoint{{Application: a.Application, Name: x.Name}, {Application: b.Application, Name: y.Name}}
+				matches = append(matches, model.Relation{Ends: ends, Container: container})
+				if !x.IsImplicit() && !y.IsImplicit() {
+					explicit = append(explicit, matches[len(matches)-1])
+				}
+			}
+		}
+	}
+	switch {
+	case len(matches) == 1:
+		return matches[0], nil
+	case len(explicit) == 1:
+		return explicit[0], nil
+	case len(matches) > 1:
+		return model.Relation{}, ambiguity(matches)
+	case obstacle == "":
+		obstacle = fmt.Sprintf("%s, and %s", a.describe(), b.describe())
+	}
+	return model.Relation{}, fmt.Errorf("no endpoints match: %s", obstacle)
+}
+
+func ambiguity(matches []model.Relation) error {
+	options := make([]string, len(matches))
+	for i, match := range matches {
+		options[i] = fmt.Sprintf("[%s, %s]", match.Ends[0], match.Ends[1])
+	}
+	return fmt.Errorf("it is ambiguous; write %s", strings.Join(options, " or "))
+}
+
+// named returns the endpoints that the side may mean.
+func (s Side) named() []charm.Relation {
+	if s.Name == "" {
+		return s.Offered
+	}
+	// The first wins, as a charm may declare a juju-info of its own.
+	if i := slices.Index(s.Names(), s.Name); i >= 0 {
+		return s.Offered[i : i+1]
+	}
+	return nil
+}
+
+func (s Side) describe() string {
+	if named := s.named(); s.Name != "" && len(named) == 1 {
+		return fmt.Sprintf("%s is a %s of %s", s.Endpoint, named[0].Role, named[0].Interface)
+	}
+	return fmt.Sprintf("%s has nothing to suit", s.Application)
+}

@@ -1,0 +1,181 @@
+package charms
+
+import (
+	"cmp"
+	"context"
+	"errors"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/juju-bundler/juju-bundler/internal/bundle"
+	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/model"
+	"github.com/juju-bundler/juju-bundler/internal/natural"
+)
+
+// Request says which applications need charms, and for what.
+type Request struct {
+	Bundle *bundle.Bundle
+	Model  *model.Snapshot
+	// Platforms has an entry for each application to resolve.
+	Platforms map[string]model.Platform
+	Consent   Consent
+}
+
+// Set holds the choice for each application, but for those whose charm had an error.
+type Set map[string]*Choice
+
+// Platforms returns what was asked for, with what the choices have settled.
+func (s Set) Platforms(asked map[string]model.Platform) map[string]model.Platform {
+	platforms := make(map[string]model.Platform, len(asked))
+	for name, p := range asked {
+		if choice := s[name]; choice != nil {
+			p = model.Platform{Base: choice.Base, Arch: choice.Arch}
+		}
+		platforms[name] = p
+	}
+	return platforms
+}
+
+// Resolve chooses all the charms at once. What is wrong with a charm is a
+// problem; the error is for what would spoil any other call too.
+func Resolve(ctx context.Context, store Store, req Request) (Set, diag.List, error) {
+	r := &resolver{Request: req, cache: &cache{store: store}, choosers: map[string]*chooser{}}
+	// Only its metadata shows that a charm is subordinate. So the first wave
+	// guesses that an application with no units runs beside those it relates to,
+	// and the second corrects any guess that was wrong.
+	if err := r.wave(ctx, r.neighbours(func(bundle.Relation) bool { return true })); err != nil {
+		return nil, nil, err
+	}
+	if err := r.wave(ctx, r.neighbours(r.set().containerScoped)); err != nil {
+		return nil, nil, err
+	}
+	var problems diag.List
+	for _, c := range natural.All(r.choosers) {
+		problems = append(problems, c.problems...)
+	}
+	return r.set(), problems, nil
+}
+
+type resolver struct {
+	Request
+	cache    *cache
+	choosers map[string]*chooser
+}
+
+func (r *resolver) set() Set {
+	set := Set{}
+	for name, c := range r.choosers {
+		if c.choice != nil {
+			set[name] = c.choice
+		}
+	}
+	return set
+}
+
+// neighbours returns the platforms, with those of new applications that have no
+// units filled in from the other end of the chosen relations.
+func (r *resolver) neighbours(chosen func(bundle.Relation) bool) map[string]model.Platform {
+	known := r.set().Platforms(r.Platforms)
+	platforms := Set{}.Platforms(r.Platforms)
+	for _, relation := range r.Bundle.Relations {
+		for i, end := range relation.Ends {
+			other := relation.Ends[1-i].Application
+			p, wanted := platforms[end.Application]
+			if !wanted || r.hasUnits(end.Application) || r.Model.Applications[end.Application] != nil || !r.hasUnits(other) || !chosen(relation) {
+				continue
+			}
+			beside, resolved := known[other]
+			if live := r.Model.Applications[other]; !resolved && live != nil {
+				beside = model.Platform{Base: live.Base, Arch: live.Charm.Arch}
+			}
+			p.Arch, p.Preferred = cmp.Or(p.Arch, beside.Arch), cmp.Or(p.Preferred, beside.Base, beside.Preferred)
+			platforms[end.Application] = p
+		}
+	}
+	return platforms
+}
+
+func (r *resolver) hasUnits(name string) bool {
+	app, live := r.Bundle.Applications[name], r.Model.Applications[name]
+	return (app != nil && app.Units.Value > 0) || (live != nil && !live.Subordinate)
+}
+
+func (s Set) containerScoped(relation bundle.Relation) bool {
+	a, b := s[relation.Ends[0].Application], s[relation.Ends[1].Application]
+	if a == nil || b == nil || a.Metadata == nil || b.Metadata == nil {
+		return true
+	}
+	match, err := Match(a.Side(relation.Ends[0]), b.Side(relation.Ends[1]))
+	return err == nil && match.Container
+}
+
+// wave chooses for every application whose platform is new to it.
+func (r *resolver) wave(ctx context.Context, platforms map[string]model.Platform) error {
+	var group errgroup.Group
+	for name, p := range natural.All(platforms) {
+		if p.Arch = cmp.Or(p.Arch, r.Model.DefaultArch()); !p.Base.Empty() {
+			p.Preferred = p.Base
+		}
+		if c := r.choosers[name]; c != nil && c.platform == p {
+			continue
+		}
+		c := &chooser{resolver: r, app: r.Bundle.Applications[name], live: r.Model.Applications[name], platform: p}
+		r.choosers[name] = c
+		group.Go(func() error { return c.run(ctx) })
+	}
+	return group.Wait()
+}
+
+// chooser makes the choice for one application.
+type chooser struct {
+	*resolver
+	app      *bundle.Application
+	live     *model.Application
+	platform model.Platform
+
+	choice   *Choice
+	problems diag.List
+}
+
+func (c *chooser) run(ctx context.Context) error {
+	choice, err := c.choose(ctx)
+	switch {
+	case fatal(ctx, err):
+		return err
+	case err != nil:
+		p := c.problems.Errorf(c.app.Charm.At, "%s: %v", c.app.Name, err)
+		if refused := (*refusal)(nil); errors.As(err, &refused) {
+			p.Hintf("%s", refused.hint)
+		}
+	default:
+		choice.Resources = readResources(c.app, &choice.Charm, &c.problems)
+		c.choice = choice
+	}
+	return nil
+}
+
+func fatal(ctx context.Context, err error) bool {
+	return err != nil && (ctx.Err() != nil || errors.Is(err, model.ErrDisconnected) || errors.Is(err, model.ErrDenied))
+}
+
+// refusal is an error that the operator can overrule.
+type refusal struct{ message, hint string }
+
+func (r *refusal) Error() string { return r.message }
+
+func (c *chooser) choose(ctx context.Context) (*Choice, error) {
+	choice, err := c.decide(ctx)
+	if err != nil || choice.Metadata != nil {
+		return choice, err
+	}
+	if c.live != nil && !choice.Refresh {
+		choice.Metadata, err = c.cache.inModel(ctx, choice.URL)
+	} else {
+		choice.Metadata, err = c.cache.describe(ctx, choice.Charm, c.Consent.Force)
+	}
+	if errors.Is(err, ErrUnchecked) {
+		err = nil
+	}
+	return choice, err
+}

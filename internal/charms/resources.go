@@ -1,0 +1,135 @@
+package charms
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+
+	charmresource "github.com/juju/charm/v12/resource"
+	"github.com/juju/juju/core/resources"
+	"gopkg.in/yaml.v2"
+
+	"github.com/juju-bundler/juju-bundler/internal/bundle"
+	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/model"
+	"github.com/juju-bundler/juju-bundler/internal/natural"
+)
+
+// maxImageDetails bounds a file that only names an image and its credentials.
+const maxImageDetails = 1 << 20
+
+// Resource is a resource to give to an application.
+type Resource struct {
+	Meta charmresource.Meta
+	// Resource is what the application will then have.
+	model.Resource
+	// Source is the file or image as the bundle names it.
+	Source string
+
+	path string
+	// image may hold a registry password.
+	image []byte
+}
+
+// Open returns the contents of an upload.
+func (r Resource) Open() (io.ReadSeekCloser, error) {
+	if r.image != nil {
+		return struct {
+			io.ReadSeeker
+			io.Closer
+		}{bytes.NewReader(r.image), io.NopCloser(nil)}, nil
+	}
+	return openRegular(r.path)
+}
+
+// openRegular refuses a FIFO or a device, which could block for ever.
+func openRegular(path string) (*os.File, error) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil, err
+	}
+	if !info.Mode().IsRegular() {
+		return nil, fmt.Errorf("%s is not a regular file", path)
+	}
+	return os.Open(path)
+}
+
+func readResources(app *bundle.Application, ch *Charm, problems *diag.List) map[string]Resource {
+	if ch.Metadata == nil {
+		return nil
+	}
+	read := map[string]Resource{}
+	for name, stated := range natural.All(app.Resources) {
+		meta, known := ch.Meta.Resources[name]
+		if !known {
+			problems.Errorf(stated.At, "%s: charm %s has no resource %q", app.Name, ch.Name, name).Suggest(name, natural.Keys(ch.Meta.Resources))
+			continue
+		}
+		r := Resource{Meta: meta, Source: stated.Source}
+		var err error
+		switch {
+		case stated.Source != "":
+			err = r.readUpload(stated.Path)
+		case stated.Revision < 0:
+			continue
+		case ch.Local:
+			err = errors.New("a local charm has no store revisions; name a file or an image")
+		default:
+			r.Revision = stated.Revision
+		}
+		if err != nil {
+			problems.Errorf(stated.At, "%s: cannot use resource %s: %v", app.Name, name, err)
+			continue
+		}
+		read[name] = r
+	}
+	return read
+}
+
+func (r *Resource) readUpload(path string) (err error) {
+	r.Uploaded, r.path = true, path
+	if r.Meta.Type == charmresource.TypeContainerImage {
+		if r.image, err = imageDetails(r.Source, path); err != nil {
+			return err
+		}
+	} else if path == "" {
+		return errors.New("a downloaded bundle may read no local file")
+	}
+	contents, err := r.Open()
+	if err != nil {
+		return err
+	}
+	defer contents.Close()
+	fingerprint, err := charmresource.GenerateFingerprint(contents)
+	r.Fingerprint = fingerprint.String()
+	return err
+}
+
+// imageDetails encodes an image as Juju's own client does, so that what it
+// uploaded has the same fingerprint. source is a file of details, or a reference.
+func imageDetails(source, path string) ([]byte, error) {
+	file, err := openRegular(path)
+	if errors.Is(err, fs.ErrPermission) {
+		return nil, err
+	}
+	if err != nil {
+		if resources.ValidateDockerRegistryPath(source) != nil {
+			return nil, fmt.Errorf("%q is neither a file nor an image reference", source)
+		}
+		return yaml.Marshal(resources.DockerImageDetails{RegistryPath: source})
+	}
+	defer file.Close()
+	data, err := io.ReadAll(io.LimitReader(file, maxImageDetails))
+	if err != nil {
+		return nil, err
+	}
+	details, err := resources.UnmarshalDockerResource(data)
+	if err != nil || resources.ValidateDockerRegistryPath(details.RegistryPath) != nil {
+		// The parser's own message could quote a password.
+		return nil, fmt.Errorf("%s is not JSON or YAML with a valid registrypath", path)
+	}
+	return yaml.Marshal(details)
+}
