@@ -18,11 +18,12 @@ import (
 
 const nameRule = "use lower-case letters, digits and hyphens, start with a letter, and have a letter after each hyphen"
 
-func (d *decoder) decodeApplications() {
+func (d *decoder) decodeApplications(tree Tree) {
 	for name, s := range natural.All(d.draft.applications) {
 		app := d.application(name, s)
+		app.IfPrincipal = tree.IfPrincipal[name] && app.Units.Value > 0 && len(app.To) == 0
 		d.unreadPlacement = d.unreadPlacement || s.malformed
-		hasCharm := !s.malformed && d.decodeCharm(app, s.fields)
+		hasCharm := !s.malformed && !tree.Charmless[name] && d.decodeCharm(app, s.fields)
 		if !names.IsValidApplication(name) {
 			d.problems.Errorf(s.at, "application name %.80q is not valid", name).Hintf(nameRule)
 		} else if hasCharm {
@@ -39,7 +40,7 @@ func (d *decoder) application(name string, s *section) *Application {
 		Name:             name,
 		At:               s.at,
 		Channel:          parsed(d, f["channel"], "channel", charm.ParseChannelNormalize),
-		Revision:         parsed(d, f["revision"], "revision", parseCount),
+		Revision:         parsed(d, f["revision"], "revision", ParseCount),
 		Base:             d.base(f["base"], f["series"]),
 		To:               d.placements(f),
 		Options:          d.options(f["options"]),
@@ -90,7 +91,7 @@ func (d *decoder) decodeUnits(app *Application, f fields) {
 }
 
 func (d *decoder) unitCount(f fields) Field[int] {
-	units, scale := parsed(d, f["num_units"], "num_units", parseCount), parsed(d, f["scale"], "scale", parseCount)
+	units, scale := parsed(d, f["num_units"], "num_units", ParseCount), parsed(d, f["scale"], "scale", ParseCount)
 	if units.Value == 0 {
 		return scale.Or(units)
 	}
@@ -104,7 +105,7 @@ func (d *decoder) bindings(n *yamltree.Node) map[string]Field[string] {
 	var bindings map[string]Field[string]
 	for _, entry := range d.entries(n, "bindings") {
 		space := parsed(d, entry.Value, "space", validated(names.IsValidSpace))
-		if space.Stated || isEmpty(entry.Value) {
+		if space.Stated || entry.Value.IsEmpty() {
 			put(&bindings, entry.Key, Stated(space.Value, entry.At))
 		}
 	}

@@ -3,6 +3,8 @@
 package bundle
 
 import (
+	"maps"
+
 	"github.com/juju/charm/v12"
 	"github.com/juju/juju/core/base"
 	"github.com/juju/juju/core/constraints"
@@ -51,6 +53,26 @@ type Bundle struct {
 	Overlays int
 }
 
+// WithSubordinates returns the bundle without the units that IfPrincipal gives
+// to applications that turn out to be subordinate. If there are none, it
+// returns b itself.
+func (b *Bundle) WithSubordinates(isSubordinate func(application string) bool) *Bundle {
+	result := b
+	for name, app := range b.Applications {
+		if !app.IfPrincipal || !isSubordinate(name) {
+			continue
+		}
+		if result == b {
+			result = new(*b)
+			result.Applications = maps.Clone(b.Applications)
+		}
+		subordinate := *app
+		subordinate.Units, subordinate.IfPrincipal = Field[int]{}, false
+		result.Applications[name] = &subordinate
+	}
+	return result
+}
+
 // Machine is a logical machine. Its ID means nothing to the model.
 type Machine struct {
 	ID          string
@@ -74,6 +96,9 @@ type Application struct {
 	Base Field[base.Base]
 	// Units is num_units, or scale on Kubernetes.
 	Units Field[int]
+	// IfPrincipal marks Units that do not count if the charm is a subordinate,
+	// as in juju-deployer's files. Bundle.WithSubordinates settles it.
+	IfPrincipal bool
 	// To is the list as written, with Unplaced for a faulty entry. Slots fills
 	// it out.
 	To          []Placement

@@ -17,7 +17,7 @@ var storeURL = regexp.MustCompile(`^(ch:|cs:)?(?:~([^/]+)/)?(?:(?:([a-z0-9]+)/)?
 // decodeCharm sets an application's charm, and reports whether it has one.
 func (d *decoder) decodeCharm(app *Application, f fields) bool {
 	n := f["charm"]
-	if !isEmpty(n) && !d.is(n, yamltree.Scalar, "charm") {
+	if !n.IsEmpty() && !d.is(n, yamltree.Scalar, "charm") {
 		return false
 	}
 	text := strings.TrimSpace(d.text(n, "charm"))
@@ -37,7 +37,7 @@ func (d *decoder) decodeCharm(app *Application, f fields) bool {
 	if !d.decodeStoreCharm(app, text) {
 		return false
 	}
-	if app.Revision.Stated && isEmpty(f["channel"]) {
+	if app.Revision.Stated && f["channel"].IsEmpty() {
 		d.problems.Errorf(app.Revision.At, "application %.80q has a revision but no channel", app.Name).
 			Hintf("add the channel that later refreshes should follow")
 		app.Revision = Field[int]{}

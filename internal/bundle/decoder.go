@@ -113,7 +113,7 @@ func (d *decoder) is(n *yamltree.Node, kind yamltree.Kind, what string) bool {
 
 // entries returns the entries of a mapping. An empty list passes for one.
 func (d *decoder) entries(n *yamltree.Node, what string) []yamltree.Entry {
-	if isEmpty(n) || !d.is(n, yamltree.Mapping, what) {
+	if n.IsEmpty() || !d.is(n, yamltree.Mapping, what) {
 		return nil
 	}
 	return n.Entries
@@ -122,7 +122,7 @@ func (d *decoder) entries(n *yamltree.Node, what string) []yamltree.Entry {
 // items returns the items of a list. A single value passes for a list of one.
 func (d *decoder) items(n *yamltree.Node, what string) []*yamltree.Node {
 	switch {
-	case isEmpty(n):
+	case n.IsEmpty():
 		return nil
 	case n.Kind == yamltree.Scalar:
 		return []*yamltree.Node{n}
@@ -130,11 +130,6 @@ func (d *decoder) items(n *yamltree.Node, what string) []*yamltree.Node {
 		return n.Items
 	}
 	return nil
-}
-
-// isEmpty reports whether n is absent, null, "", [] or {}.
-func isEmpty(n *yamltree.Node) bool {
-	return n.IsNull() || (n.Text == "" && len(n.Items) == 0 && len(n.Entries) == 0)
 }
 
 // text returns a scalar as written, or else "".
@@ -164,7 +159,7 @@ func parsed[T any](d *decoder, n *yamltree.Node, what string, parse func(string)
 func parsedList[T any](d *decoder, n *yamltree.Node, what string, parse func(string) (T, error)) []T {
 	var values []T
 	for _, item := range d.items(n, what) {
-		if isEmpty(item) {
+		if item.IsEmpty() {
 			d.problems.Errorf(item.At, "the %s is empty", what)
 		} else if field := parsed(d, item, what, parse); field.Stated {
 			values = append(values, field.Value)
@@ -197,8 +192,8 @@ func parseBool(text string) (value, ok bool) {
 	return false, false
 }
 
-// parseCount reads a whole number that is not negative.
-func parseCount(text string) (int, error) {
+// ParseCount reads a whole number that is not negative.
+func ParseCount(text string) (int, error) {
 	text = strings.TrimSuffix(text, ".0")
 	decimal, decimalErr := strconv.Atoi(text)
 	prefixed, prefixedErr := strconv.ParseInt(text, 0, 0)

@@ -33,7 +33,7 @@ func (d *decoder) decodeHeader() {
 
 // base returns the base that either or both of its spellings state.
 func (d *decoder) base(baseNode, seriesNode *yamltree.Node) Field[base.Base] {
-	if d.forcedBase.Stated && (!isEmpty(baseNode) || !isEmpty(seriesNode)) {
+	if d.forcedBase.Stated && (!baseNode.IsEmpty() || !seriesNode.IsEmpty()) {
 		return d.forcedBase
 	}
 	stated, series := parsed(d, baseNode, "base", parseBase), d.series(seriesNode)

@@ -8,8 +8,8 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/diag"
 )
 
-// schema lists the keys of one kind of mapping.
-type schema struct {
+// Schema lists the keys of one kind of mapping.
+type Schema struct {
 	what  string
 	known []string
 	// slips maps wrong keys that are far in spelling to the key that was meant.
@@ -19,7 +19,7 @@ type schema struct {
 }
 
 var (
-	bundleKeys = schema{
+	bundleKeys = Schema{
 		what: "bundle",
 		known: []string{
 			"applications", "bundle", "default-base", "description", "docs", "machines", "name",
@@ -28,7 +28,7 @@ var (
 		slips: map[string]string{"base": "default-base", "default-series": "series", "apps": "applications", "integrations": "relations"},
 		top:   true,
 	}
-	applicationKeys = schema{
+	applicationKeys = Schema{
 		what: "application",
 		known: []string{
 			"annotations", "base", "bindings", "channel", "charm", "constraints", "devices", "expose",
@@ -40,25 +40,45 @@ var (
 			"endpoint-bindings": "bindings", "force-machine": "to", "rev": "revision",
 		},
 	}
-	machineKeys = schema{
+	machineKeys = Schema{
 		what:  "machine",
 		known: []string{"annotations", "base", "constraints", "series"},
 		slips: map[string]string{"default-base": "base"},
 	}
-	saasKeys     = schema{what: "saas", known: []string{"url"}}
-	offerKeys    = schema{what: "offer", known: []string{"acl", "endpoints"}}
-	exposureKeys = schema{
+	saasKeys     = Schema{what: "saas", known: []string{"url"}}
+	offerKeys    = Schema{what: "offer", known: []string{"acl", "endpoints"}}
+	exposureKeys = Schema{
 		what:  "exposed endpoint",
 		known: []string{"expose-to-cidrs", "expose-to-spaces"},
 		slips: map[string]string{"cidrs": "expose-to-cidrs", "spaces": "expose-to-spaces"},
 	}
 )
 
+// NewSchema describes a mapping of another format. Messages call it what.
+func NewSchema(what string, known ...string) Schema {
+	return Schema{what: what, known: known}
+}
+
+// ApplicationSchema describes an application that may have further keys.
+func ApplicationSchema(more ...string) Schema {
+	s := applicationKeys
+	s.known = slices.Concat(s.known, more)
+	return s
+}
+
+// Fields returns the known keys of a mapping, and reports the others as Load
+// does.
+func (s Schema) Fields(n *yamltree.Node, lenient bool) (map[string]*yamltree.Node, diag.List) {
+	d := &decoder{lenient: lenient, said: map[string]bool{}}
+	known := d.fields(n, s)
+	return known, d.problems
+}
+
 // fields are the values of a mapping's known keys.
 type fields map[string]*yamltree.Node
 
 // meant returns the known key that an unknown one is most likely a slip for.
-func (s schema) meant(key string) (string, bool) {
+func (s Schema) meant(key string) (string, bool) {
 	if known, ok := s.slips[key]; ok {
 		return known, true
 	}
@@ -79,7 +99,7 @@ func (s schema) meant(key string) (string, bool) {
 }
 
 // fields returns the known keys of a mapping, and reports the others.
-func (d *decoder) fields(n *yamltree.Node, s schema) fields {
+func (d *decoder) fields(n *yamltree.Node, s Schema) fields {
 	f := fields{}
 	for _, entry := range d.entries(n, "the "+s.what) {
 		if slices.Contains(s.known, entry.Key) {

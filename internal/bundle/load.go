@@ -28,6 +28,10 @@ type Tree struct {
 	Overrides *yamltree.Node
 	// InModel makes an undeclared machine number mean the model's own machine.
 	InModel bool
+	// IfPrincipal names the applications for which Application.IfPrincipal holds.
+	IfPrincipal map[string]bool
+	// Charmless names the applications whose lack of a charm has been reported.
+	Charmless map[string]bool
 }
 
 // Load reads, merges and checks a bundle, and reports every problem it finds.
@@ -51,7 +55,7 @@ func Load(src Source, opts Options) (*Bundle, diag.List) {
 		tree.Documents = append(tree.Documents, documents...)
 	}
 	b, decoding := Decode(tree, opts)
-	return b, slices.Concat(problems, UnusedVariables(parser), duplicateKeys(parser, opts.Lenient), decoding)
+	return b, slices.Concat(problems, UnusedVariables(parser), DuplicateKeys(parser, opts.Lenient), decoding)
 }
 
 // Decode is Load for documents that are already parsed. The caller has read
@@ -69,7 +73,7 @@ func Decode(tree Tree, opts Options) (*Bundle, diag.List) {
 	}
 	d.decodeHeader()
 	d.decodeMachines()
-	d.decodeApplications()
+	d.decodeApplications(tree)
 	d.decodeSaas()
 	d.decodeRelations()
 	d.decodeOverrides(tree.Overrides)
@@ -92,8 +96,8 @@ func parseBundle(src Source, parser *yamltree.Parser) ([]*yamltree.Node, *diag.P
 			return nil, problems.Errorf(document.At, `a bundle is a mapping with keys such as "applications", not %s`, document.Kind)
 		}
 		if HasTargets(document) {
-			problem := problems.Errorf(document.At, "this is a juju-deployer file with named targets, not a bundle")
-			problem.Hintf("move one target's keys to the top level")
+			problem := problems.Errorf(document.At, "this is a juju-deployer file with named targets, which cannot be laid over a bundle")
+			problem.Hintf("give the file of targets first, or move one target's keys to the top level")
 			return nil, problem
 		}
 	}
@@ -119,7 +123,8 @@ func HasTargets(document *yamltree.Node) bool {
 		})
 }
 
-func duplicateKeys(parser *yamltree.Parser, lenient bool) diag.List {
+// DuplicateKeys reports the keys that the parser has met twice in one mapping.
+func DuplicateKeys(parser *yamltree.Parser, lenient bool) diag.List {
 	var problems diag.List
 	for _, duplicate := range parser.Duplicates {
 		first, last := duplicate.First, duplicate.Last

@@ -83,17 +83,17 @@ func (d *decoder) mergeHeader(f fields) {
 	if !d.draft.overlaid {
 		header["name"], header["description"] = f["name"], f["description"]
 	}
-	if !isEmpty(f["bundle"]) {
+	if !f["bundle"].IsEmpty() {
 		header["bundle"] = f["bundle"]
 	}
-	if !isEmpty(f["default-base"]) || !isEmpty(f["series"]) {
+	if !f["default-base"].IsEmpty() || !f["series"].IsEmpty() {
 		header["default-base"], header["series"] = f["default-base"], f["series"]
 	}
 }
 
 // mergeSections adds to, changes or removes sections, and notes in removed the
 // names that an overlay sets to null.
-func (d *decoder) mergeSections(sections map[string]*section, entries []yamltree.Entry, s schema, removed map[string]bool) {
+func (d *decoder) mergeSections(sections map[string]*section, entries []yamltree.Entry, s Schema, removed map[string]bool) {
 	for _, entry := range entries {
 		lower, exists := sections[entry.Key]
 		if entry.Value.IsNull() && d.draft.overlaid {
@@ -117,7 +117,7 @@ func (d *decoder) mergeSections(sections map[string]*section, entries []yamltree
 
 // isMalformed reports whether n cannot pass for a mapping.
 func isMalformed(n *yamltree.Node) bool {
-	return n.Kind != yamltree.Mapping && !isEmpty(n)
+	return n.Kind != yamltree.Mapping && !n.IsEmpty()
 }
 
 // liftTrust moves the option "trust" to the key of that name, so that an
@@ -156,7 +156,7 @@ func mergeFields(lower, upper fields) {
 			lower[key] = mergeEntries(lower[key], value, (*yamltree.Node).IsNull)
 		case "exposed-endpoints":
 			// To Juju, {} removes an endpoint here; kept, it would open it to all.
-			lower[key] = mergeEntries(lower[key], value, isEmpty)
+			lower[key] = mergeEntries(lower[key], value, (*yamltree.Node).IsEmpty)
 		case "annotations", "bindings":
 			// Null stays as empty text, which resets the value in the model.
 			lower[key] = mergeEntries(lower[key], value, func(*yamltree.Node) bool { return false })

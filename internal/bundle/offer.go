@@ -54,7 +54,7 @@ func (d *decoder) offers(n *yamltree.Node) map[string]*Offer {
 		switch {
 		case !names.IsValidApplication(offer.Name):
 			d.problems.Errorf(entry.At, "offer name %.80q is not valid", offer.Name).Hintf(nameRule)
-		case isEmpty(f["endpoints"]):
+		case f["endpoints"].IsEmpty():
 			d.problems.Errorf(entry.At, "offer %.80q has no endpoints", offer.Name).
 				Hintf("list them, even in an overlay: it replaces an offer whole")
 		case len(offer.Endpoints) > 0:
@@ -103,7 +103,7 @@ func (d *decoder) decodeSaas() {
 			continue
 		}
 		url := parsed(d, s.fields["url"], "offer URL", parseOfferURL)
-		missing := isEmpty(s.fields["url"]) && !s.malformed
+		missing := s.fields["url"].IsEmpty() && !s.malformed
 		switch {
 		case missing && strings.HasPrefix(name, "remote-"):
 			d.problems.Notef(s.at, "saas %.80q is skipped, with its relations: it is an export's record of another model that consumes an offer", name)

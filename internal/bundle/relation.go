@@ -28,7 +28,7 @@ func (d *decoder) relation(n *yamltree.Node) (Relation, bool) {
 	if n.IsNull() {
 		return Relation{}, false
 	}
-	if len(n.Items) != 2 || isEmpty(n.Items[0]) || isEmpty(n.Items[1]) {
+	if len(n.Items) != 2 || n.Items[0].IsEmpty() || n.Items[1].IsEmpty() {
 		d.problems.Errorf(n.At, "a relation must be a list of two endpoints").Hintf(`write it as "- [web:db, mysql:db]"`)
 		return Relation{}, false
 	}
@@ -49,7 +49,7 @@ func (d *decoder) relation(n *yamltree.Node) (Relation, bool) {
 
 // endpoint returns one end of a relation, if it is in the bundle.
 func (d *decoder) endpoint(n *yamltree.Node) (Endpoint, bool) {
-	end := parsed(d, joinColon(n), "endpoint", parseEndpoint)
+	end := parsed(d, JoinColon(n), "endpoint", parseEndpoint)
 	name := end.Value.Application
 	if !end.Stated || d.omitted[name] {
 		return Endpoint{}, false
@@ -70,9 +70,9 @@ func parseEndpoint(text string) (Endpoint, error) {
 	return Endpoint{Application: application, Name: name}, nil
 }
 
-// joinColon reads "db: server" as "db:server". The space makes YAML see a
+// JoinColon reads "db: server" as "db:server". The space makes YAML see a
 // mapping, which can mean nothing else in a relation or a placement.
-func joinColon(n *yamltree.Node) *yamltree.Node {
+func JoinColon(n *yamltree.Node) *yamltree.Node {
 	if len(n.Entries) != 1 || n.Entries[0].Value.Kind != yamltree.Scalar {
 		return n
 	}

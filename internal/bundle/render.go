@@ -32,12 +32,27 @@ func Render(b *Bundle, origins bool) ([]byte, diag.List) {
 		r.problems.Warnf(override.At, "option %q for every application is left out: only the charms tell which have it", name).
 			Hintf("set it for each application by name")
 	}
+	r.warnOfSubordinates()
 	text, err := encode(documents)
 	if err != nil {
 		r.problems.Errorf(diag.Pos{}, "cannot write the bundle: %v", err)
 		return nil, r.problems
 	}
 	return text, r.problems
+}
+
+// warnOfSubordinates covers what IfPrincipal says and a bundle cannot.
+func (r *renderer) warnOfSubordinates() {
+	var unsure []string
+	for name, app := range natural.All(r.bundle.Applications) {
+		if app.IfPrincipal {
+			unsure = append(unsure, name)
+		}
+	}
+	if len(unsure) > 0 {
+		r.problems.Warnf(r.bundle.Applications[unsure[0]].At, "num_units is written for %s, though a subordinate charm can have none", diag.Join(unsure)).
+			Hintf("remove it from any that is a subordinate")
+	}
 }
 
 func encode(documents []*yaml.Node) ([]byte, error) {

@@ -27,8 +27,10 @@ func (d *decoder) options(n *yamltree.Node) map[string]Text {
 }
 
 func (d *decoder) decodeOverrides(n *yamltree.Node) {
-	for name, text := range d.options(n) {
-		d.bundle.Overrides[name] = Override{Text: text, Optional: true}
+	for _, entry := range d.entries(n, "overrides") {
+		if text, ok := d.userText(entry, "option"); ok {
+			d.bundle.Overrides[entry.Key] = Override{Text: text, Optional: true}
+		}
 	}
 }
 
@@ -79,11 +81,20 @@ func isInclude(text string) bool {
 	return strings.HasPrefix(text, includeFile) || strings.HasPrefix(text, includeBase64)
 }
 
+// IncludedPath returns the path that a value includes, or else "".
+func IncludedPath(text string) string {
+	if !isInclude(text) {
+		return ""
+	}
+	_, path, _ := strings.Cut(text, "://")
+	return strings.TrimSpace(path)
+}
+
 // include returns the contents that a value names. They are never searched
 // for further includes.
 func (d *decoder) include(n *yamltree.Node) (string, error) {
-	_, path, _ := strings.Cut(n.Text, "://")
-	if path = strings.TrimSpace(path); path == "" {
+	path := IncludedPath(n.Text)
+	if path == "" {
 		return "", errors.New("the path is empty")
 	}
 	tooMuch := fmt.Errorf("the includes together pass the limit of %d MiB", MaxIncluded>>20)

@@ -70,14 +70,14 @@ func parseTarget(p Placement, text string) (Placement, error) {
 func (d *decoder) placements(f fields) []Placement {
 	if d.bundle.Kubernetes.Value {
 		for _, key := range []string{"to", "placement"} {
-			if !isEmpty(f[key]) {
+			if !f[key].IsEmpty() {
 				d.problems.Warnf(f[key].At, "%q is ignored: Juju places no units on Kubernetes", key).
 					Hintf("choose nodes with the tags constraint")
 			}
 		}
 		return nil
 	}
-	if n := f["placement"]; !isEmpty(n) {
+	if n := f["placement"]; !n.IsEmpty() {
 		d.problems.Errorf(n.At, `"placement" is only for Kubernetes bundles`).Hintf(`did you mean "to"?`)
 		d.unreadPlacement = true
 	}
@@ -86,8 +86,8 @@ func (d *decoder) placements(f fields) []Placement {
 	}
 	reported := len(d.problems)
 	var to []Placement
-	for _, item := range d.items(joinColon(f["to"]), "to") {
-		to = append(to, d.placement(joinColon(item)))
+	for _, item := range d.items(JoinColon(f["to"]), "to") {
+		to = append(to, d.placement(JoinColon(item)))
 	}
 	if d.problems[reported:].Errors() > 0 {
 		d.unreadPlacement = true

@@ -52,6 +52,11 @@ func (n *Node) IsNull() bool {
 	return n == nil || n.Kind == Null
 }
 
+// IsEmpty reports whether n is absent, null, "", [] or {}.
+func (n *Node) IsEmpty() bool {
+	return n.IsNull() || (n.Text == "" && len(n.Items) == 0 && len(n.Entries) == 0)
+}
+
 // Get returns the value of a key, or nil if n has no such key.
 func (n *Node) Get(key string) *Node {
 	if n == nil {
@@ -68,6 +73,16 @@ func (n *Node) Get(key string) *Node {
 // With returns a mapping that has n's position and the given entries.
 func (n *Node) With(entries []Entry) *Node {
 	return &Node{Kind: Mapping, At: n.At, Origin: n.Origin, Entries: entries}
+}
+
+// WithText returns a scalar that has n's position and the given text.
+func (n *Node) WithText(text string) *Node {
+	return &Node{Kind: Scalar, At: n.At, Origin: n.Origin, Text: text}
+}
+
+// WithItems returns a list that has n's position and the given items.
+func (n *Node) WithItems(items ...*Node) *Node {
+	return &Node{Kind: List, At: n.At, Origin: n.Origin, Items: items}
 }
 
 // Argument returns the node for a value typed on the command line. Its paths

@@ -13,7 +13,7 @@ import (
 // Origin says which files a value may name. The zero value stands for the
 // working directory.
 type Origin struct {
-	// Dir is where relative paths lead, unless Archive is set.
+	// Dir is where relative paths lead. It is inside Archive, if that is set.
 	Dir     string
 	Archive fs.FS
 	// Downloaded marks somebody else's text, which may name no local file.
@@ -33,10 +33,23 @@ func (o Origin) Path(name string) (string, error) {
 	return filepath.Abs(filepath.Join(o.Dir, name))
 }
 
+// Of returns the origin of the values in a file that a value of o names.
+func (o Origin) Of(name string) Origin {
+	switch {
+	case filepath.IsAbs(name):
+		o.Dir, o.Archive = filepath.Dir(name), nil
+	case o.Archive != nil:
+		o.Dir = path.Join(o.Dir, path.Dir(name))
+	default:
+		o.Dir = filepath.Join(o.Dir, filepath.Dir(name))
+	}
+	return o
+}
+
 // ReadFile returns the contents of a regular file of at most limit bytes.
 func (o Origin) ReadFile(name string, limit int) ([]byte, error) {
 	if o.Archive != nil && !filepath.IsAbs(name) {
-		name = path.Clean(name)
+		name = path.Join(o.Dir, name)
 		if !fs.ValidPath(name) {
 			return nil, errors.New("it is outside the bundle's archive")
 		}

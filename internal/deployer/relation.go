@@ -1,0 +1,64 @@
+package deployer
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/juju-bundler/juju-bundler/internal/bundle"
+	"github.com/juju-bundler/juju-bundler/internal/bundle/yamltree"
+)
+
+var consumerSchema = bundle.NewSchema("relation", "consumes", "weight")
+
+// relations returns the pairs of every layer. Relations add up and never
+// replace one another, so the layers need not agree on a spelling.
+func (t *translator) relations(stack []*yamltree.Node) []*yamltree.Node {
+	var pairs []*yamltree.Node
+	for _, section := range stack {
+		if section.Kind == yamltree.Mapping {
+			for _, entry := range section.Entries {
+				pairs = append(pairs, t.consumed(section, entry)...)
+			}
+			continue
+		}
+		for _, relation := range list(section) {
+			if ends := relation.Items; len(ends) == 2 && len(ends[1].Items) > 0 {
+				pairs = append(pairs, fanOut(ends[0], ends[1].Items)...)
+			} else {
+				pairs = append(pairs, relation)
+			}
+		}
+	}
+	return slices.DeleteFunc(pairs, func(pair *yamltree.Node) bool {
+		return slices.ContainsFunc(pair.Items, func(end *yamltree.Node) bool {
+			service, _, _ := strings.Cut(text(bundle.JoinColon(end)), ":")
+			return t.removed[service]
+		})
+	})
+}
+
+// consumed returns the pairs of "web: {weight: 10, consumes: [db, cache]}".
+func (t *translator) consumed(section *yamltree.Node, entry yamltree.Entry) []*yamltree.Node {
+	consumer := section.WithText(entry.Key)
+	consumer.At = entry.At
+	if entry.Value.Kind != yamltree.Mapping && !entry.Value.IsEmpty() {
+		t.problems.Errorf(entry.At, "the relations of %.80q must be a mapping, not %s", entry.Key, entry.Value.Kind).
+			Hintf(`list the other ends under "consumes"`)
+		return nil
+	}
+	f := t.fields(entry.Value, consumerSchema)
+	if weight := f["weight"]; !weight.IsEmpty() {
+		t.noteOnce(weight.At, "weights are ignored: each relation is made as soon as both of its ends exist")
+	} else if f["consumes"] == nil {
+		t.problems.Errorf(entry.At, `the relations of %.80q have no "consumes"`, entry.Key).Hintf("list the other ends under it")
+	}
+	return fanOut(consumer, list(f["consumes"]))
+}
+
+func fanOut(first *yamltree.Node, others []*yamltree.Node) []*yamltree.Node {
+	pairs := make([]*yamltree.Node, len(others))
+	for i, other := range others {
+		pairs[i] = other.WithItems(first, other)
+	}
+	return pairs
+}

@@ -1,0 +1,133 @@
+package deployer
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/juju-bundler/juju-bundler/internal/bundle"
+	"github.com/juju-bundler/juju-bundler/internal/bundle/yamltree"
+	"github.com/juju-bundler/juju-bundler/internal/diag"
+)
+
+var (
+	// deployerKeys are those of a service that an application lacks. Files have
+	// "local", but juju-deployer never read it.
+	deployerKeys  = []string{"branch", "build", "charm_url", "force-machine", "local"}
+	serviceSchema = bundle.ApplicationSchema(deployerKeys...)
+)
+
+// services returns the applications section that a stack of services makes.
+func (t *translator) services(stack []*yamltree.Node) *yamltree.Node {
+	merged := merge(stack)
+	if merged.IsEmpty() || merged.Kind != yamltree.Mapping {
+		return merged
+	}
+	defined := definitions(stack)
+	var applications []yamltree.Entry
+	for _, entry := range merged.Entries {
+		at, isDefined := defined[entry.Key]
+		switch {
+		case entry.Value.IsNull() && isDefined:
+			t.removed[entry.Key] = true
+			continue
+		case entry.Value.IsNull():
+			t.problems.Errorf(entry.At, "service %.80q has no value, and there is none to remove", entry.Key).
+				Hintf("write {} to deploy the charm of that name")
+			t.charmless[entry.Key] = true
+		case entry.Value.Kind == yamltree.Mapping, entry.Value.IsEmpty():
+			entry.At = at
+			entry.Value = t.service(entry)
+		}
+		applications = append(applications, entry)
+	}
+	return merged.With(applications)
+}
+
+// definitions returns where each service is first given a value.
+func definitions(stack []*yamltree.Node) map[string]diag.Pos {
+	defined := map[string]diag.Pos{}
+	for _, services := range slices.Backward(stack) {
+		for _, entry := range services.Entries {
+			if !entry.Value.IsNull() {
+				defined[entry.Key] = entry.At
+			}
+		}
+	}
+	return defined
+}
+
+func (t *translator) service(entry yamltree.Entry) *yamltree.Node {
+	// What a service leaves to a default is put down to the line of its name.
+	name := &yamltree.Node{Kind: yamltree.Scalar, At: entry.At, Origin: entry.Value.Origin, Text: entry.Key}
+	f := t.fields(entry.Value, serviceSchema)
+	if !t.restated(name.Text, "charm") {
+		t.translateCharm(name, f)
+	}
+	t.translateUnits(name, f)
+	f["options"] = t.findIncludes(f["options"])
+	for _, key := range deployerKeys {
+		delete(f, key)
+	}
+	return f.mapping(name)
+}
+
+// restated reports whether an overlay in the bundle format removes a service or
+// replaces one of its keys, so that the target's own value no longer matters.
+func (t *translator) restated(service string, keys ...string) bool {
+	return slices.ContainsFunc(t.overlaid[service], func(upper *yamltree.Node) bool {
+		return upper.IsNull() || slices.ContainsFunc(keys, func(key string) bool { return upper.Get(key) != nil })
+	})
+}
+
+// translateUnits sets num_units and "to".
+func (t *translator) translateUnits(name *yamltree.Node, f fields) {
+	if f["num_units"].IsEmpty() && f["scale"].IsEmpty() {
+		f["num_units"] = name.WithText("1")
+	}
+	if forced := f["force-machine"]; f["to"].IsEmpty() {
+		f["to"] = forced
+	} else if !forced.IsEmpty() {
+		t.problems.Warnf(forced.At, `force-machine is ignored beside "to" at %s`, f["to"].At).Hintf("remove one of them")
+	}
+	resized := t.restated(name.Text, "num_units", "scale")
+	t.ifPrincipal[name.Text] = !resized
+	if f["to"].IsEmpty() || t.restated(name.Text, "to") {
+		return
+	}
+	var to []*yamltree.Node
+	for i, entry := range list(f["to"]) {
+		to = append(to, t.placement(bundle.JoinColon(entry), i))
+	}
+	if !resized && f["num_units"] != nil {
+		to = t.shorten(name.Text, to, f["num_units"])
+	}
+	f["to"] = f["to"].WithItems(to...)
+}
+
+// shorten drops the entries that no unit takes. It is no error, since a target
+// often lowers num_units and inherits the longer list.
+func (t *translator) shorten(service string, to []*yamltree.Node, numUnits *yamltree.Node) []*yamltree.Node {
+	units, err := bundle.ParseCount(text(numUnits))
+	if err != nil || len(to) <= units {
+		return to
+	}
+	t.problems.Warnf(to[units].At, `service %.80q has %s, so "to" is ignored from entry %d on`, service, diag.Count(units, "unit"), units+1).
+		Hintf("shorten the list, or set num_units to %d", len(to))
+	return to[:units]
+}
+
+// placement returns the entry at an index of "to". A bare application means its
+// unit of that index, and spelling this out also stops the entry from being
+// repeated to fill a short list.
+func (t *translator) placement(n *yamltree.Node, index int) *yamltree.Node {
+	p, err := bundle.ParsePlacement(text(n))
+	switch {
+	case err != nil:
+	case p.Target == bundle.BesideApplication:
+		return n.WithText(text(n) + "=" + strconv.Itoa(index))
+	case p.Container != "" && (p.Target == bundle.OnHost || p.Target == bundle.InZone):
+		t.problems.Warnf(n.At, "placement %.80q makes a container, which juju-deployer did not", text(n)).
+			Hintf("to use the machine itself, remove the container type")
+	}
+	return n
+}
