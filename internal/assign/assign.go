@@ -12,110 +12,94 @@ const (
 )
 
 // Solve returns the column of each row. cost(row, None) is the price of leaving
-// a row out, and must not be Forbidden. Among equally cheap answers, earlier
-// rows get earlier columns.
+// a row out, and must not be Forbidden. Equal rows take their columns in order,
+// and of columns that cost every row the same, the first are taken.
 //
-// It is the Hungarian method by shortest augmenting paths. That takes
-// rows² × columns steps at worst, and rows × columns when rows seldom compete.
-func Solve(rows, columns int, cost func(row, column int) int64) []int {
-	s := newSolver(rows, columns, cost)
-	for row := range rows {
-		s.augment(row)
-	}
-	for row, column := range s.columnOf {
-		if column >= columns {
-			s.columnOf[row] = None
+// Equal rows are placed together, and so are such columns. A crowd of identical
+// machines therefore costs time in proportion to its size.
+func Solve[R comparable](rows []R, columns int, cost func(row R, column int) int64) []int {
+	var distinct []R
+	kinds := map[R]*kind{}
+	for _, row := range rows {
+		if kinds[row] == nil {
+			kinds[row], distinct = &kind{}, append(distinct, row)
 		}
+		kinds[row].waiting++
 	}
-	return s.columnOf
-}
-
-// solver gives each row one more column, which only it can take, for being
-// left out. So every row can always be placed.
-type solver struct {
-	columns             int
-	cost                func(row, column int) int64
-	rowPrice, colPrice  []int64
-	columnOf, rowOf     []int
-	distance            []int64
-	cameFrom, unreached []int
-}
-
-func newSolver(rows, columns int, cost func(row, column int) int64) *solver {
-	all := rows + columns
-	s := &solver{
-		columns: columns, cost: cost,
-		rowPrice: make([]int64, rows), colPrice: make([]int64, all),
-		columnOf: make([]int, rows), rowOf: make([]int, all),
-		distance: make([]int64, all), cameFrom: make([]int, all), unreached: make([]int, 0, all),
-	}
-	for column := range s.rowOf {
-		s.rowOf[column] = None
-	}
-	return s
-}
-
-// augment places one more row, moving others along the cheapest path.
-func (s *solver) augment(start int) {
-	s.unreached = s.unreached[:0]
-	for column := range s.columns {
-		s.distance[column] = Forbidden
-		s.unreached = append(s.unreached, column)
-	}
-	var reached []int
-	var length int64
-	for row := start; row != None; {
-		column := s.nearest(row, length)
-		reached = append(reached, column)
-		length, row = s.distance[column], s.rowOf[column]
-	}
-	s.rowPrice[start] += length
-	for _, column := range reached {
-		if row := s.rowOf[column]; row != None {
-			s.rowPrice[row] += length - s.distance[column]
-			s.colPrice[column] -= length - s.distance[column]
-		}
-	}
-	for column, row := reached[len(reached)-1], None; row != start; {
-		row = s.cameFrom[column]
-		s.rowOf[column] = row
-		s.columnOf[row], column = column, s.columnOf[row]
-	}
-}
-
-// nearest extends the search through row, which lies at the given length, and
-// takes the closest column out of the unreached ones.
-func (s *solver) nearest(row int, length int64) int {
-	own := s.columns + row
-	s.distance[own] = Forbidden
-	s.unreached = append(s.unreached, own)
-	best := 0
-	for i, column := range s.unreached {
-		cost := int64(Forbidden)
-		if column < s.columns {
-			cost = s.cost(row, column)
-		} else if column == own {
-			cost = s.cost(row, None)
-		}
-		if cost != Forbidden {
-			if d := length + cost - s.rowPrice[row] - s.colPrice[column]; d < s.distance[column] {
-				s.distance[column], s.cameFrom[column] = d, row
+	pools := poolColumns(distinct, columns, cost)
+	var s search
+	for _, row := range distinct {
+		k := kinds[row]
+		for i := range pools {
+			if c := cost(row, pools[i].columns[0]); c != Forbidden {
+				k.edges = append(k.edges, edge{&pools[i], c})
 			}
 		}
-		if s.closer(column, s.unreached[best]) {
-			best = i
+		// A pool of its own, for being left out, means that every row finds a place.
+		k.edges = append(k.edges, edge{&pool{free: k.waiting}, cost(row, None)})
+		for k.waiting > 0 {
+			s.place(k)
 		}
 	}
-	column := s.unreached[best]
-	s.unreached = append(s.unreached[:best], s.unreached[best+1:]...)
-	return column
+	for i := range pools {
+		for _, h := range pools[i].holdings {
+			h.kind.won = append(h.kind.won, h)
+		}
+	}
+	picks := make([]int, len(rows))
+	for i, row := range rows {
+		picks[i] = kinds[row].deal()
+	}
+	return picks
 }
 
-// closer prefers a free column at equal distance: it ends the search, which
-// keeps a crowd of identical machines cheap.
-func (s *solver) closer(a, b int) bool {
-	if s.distance[a] != s.distance[b] {
-		return s.distance[a] < s.distance[b]
+// poolColumns gathers the columns that no row can tell apart. Each row in turn
+// splits the classes that those before it have left.
+func poolColumns[R any](rows []R, columns int, cost func(row R, column int) int64) []pool {
+	type split struct {
+		class int
+		cost  int64
 	}
-	return s.rowOf[a] == None && s.rowOf[b] != None
+	classOf, classes, splits := make([]int, columns), 0, map[split]int{}
+	for _, row := range rows {
+		clear(splits)
+		for column, class := range classOf {
+			s := split{class, cost(row, column)}
+			if s.cost == Forbidden {
+				continue
+			}
+			if splits[s] == 0 {
+				classes++
+				splits[s] = classes
+			}
+			classOf[column] = splits[s]
+		}
+	}
+	var pools []pool
+	position := map[int]int{}
+	for column, class := range classOf {
+		i, known := position[class]
+		if !known {
+			i, position[class], pools = len(pools), len(pools), append(pools, pool{})
+		}
+		pools[i].columns = append(pools[i].columns, column)
+		pools[i].free++
+	}
+	return pools
+}
+
+// deal hands out the earliest column that the kind has won and not yet used.
+func (k *kind) deal() int {
+	var best *holding
+	for _, h := range k.won {
+		if h.count > 0 && (best == nil || h.pool.columns[0] < best.pool.columns[0]) {
+			best = h
+		}
+	}
+	if best == nil {
+		return None
+	}
+	column := best.pool.columns[0]
+	best.count, best.pool.columns = best.count-1, best.pool.columns[1:]
+	return column
 }

@@ -2,6 +2,7 @@ package placement
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -121,32 +122,31 @@ func choose(seekers []*seeker, empty []*model.Machine) []*model.Machine {
 // solve assigns at the least cost, holding seekers to fallback where they have
 // no platform of their own.
 func solve(seekers []*seeker, empty []*model.Machine, fallback model.Platform) (picks []*model.Machine, total int64) {
-	costs := make([][]int64, len(seekers))
+	rows, alike := make([]*seeker, len(seekers)), map[string]*seeker{}
 	for i, s := range seekers {
 		held := *s
 		held.platform.Arch = cmp.Or(s.platform.Arch, fallback.Arch)
 		if len(s.site.Units) > 0 {
 			held.platform.Base = cmp.Or(s.platform.Base, fallback.Base)
 		}
-		costs[i] = make([]int64, len(empty))
-		for j, m := range empty {
-			costs[i][j] = assign.Forbidden
-			if held.accepts(m) {
-				costs[i][j] = s.hardware.waste(m)
-			}
-		}
+		key := fmt.Sprintln(held.hardware, held.platform, held.filter.By, held.filter.Value, held.price)
+		alike[key] = cmp.Or(alike[key], &held)
+		rows[i] = alike[key]
 	}
-	cost := func(i, j int) int64 {
-		if j == assign.None {
-			return seekers[i].price
+	cost := func(s *seeker, column int) int64 {
+		switch {
+		case column == assign.None:
+			return s.price
+		case s.accepts(empty[column]):
+			return s.hardware.waste(empty[column])
 		}
-		return costs[i][j]
+		return assign.Forbidden
 	}
 	picks = make([]*model.Machine, len(seekers))
-	for i, j := range assign.Solve(len(seekers), len(empty), cost) {
-		total += cost(i, j)
-		if j != assign.None {
-			picks[i] = empty[j]
+	for i, column := range assign.Solve(rows, len(empty), cost) {
+		total += cost(rows[i], column)
+		if column != assign.None {
+			picks[i] = empty[column]
 		}
 	}
 	return picks, total

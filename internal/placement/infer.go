@@ -45,6 +45,7 @@ type inference struct {
 
 type demandClass struct {
 	demand demand
+	filter Entry
 	score  map[*supplyClass]int64
 	work   map[*supplyClass]string
 }
@@ -65,7 +66,7 @@ func (b *binder) newInference(rows []*Binding, bound map[string]*model.Machine) 
 	for _, row := range rows {
 		key := fmt.Sprint(row.demand, row.entry.By, row.entry.Value)
 		if classes[key] == nil {
-			classes[key] = newDemandClass(row.demand, meets)
+			classes[key] = newDemandClass(row, meets)
 		}
 		in.rowClass = append(in.rowClass, classes[key])
 	}
@@ -134,8 +135,9 @@ func (b *binder) isEvidence(u *model.Unit) bool {
 	return to.Target != bundle.OnNew || to.Container != model.ContainerOf(u.Machine)
 }
 
-func newDemandClass(d demand, meets map[need][]*supplyClass) *demandClass {
-	class := &demandClass{demand: d, score: map[*supplyClass]int64{}, work: map[*supplyClass]string{}}
+func newDemandClass(row *Binding, meets map[need][]*supplyClass) *demandClass {
+	d := row.demand
+	class := &demandClass{demand: d, filter: row.entry, score: map[*supplyClass]int64{}, work: map[*supplyClass]string{}}
 	for n := range d {
 		for _, supply := range meets[n] {
 			class.score[supply] = int64(d.metBy(supply.alive) + d.metBy(supply.all))
@@ -144,23 +146,20 @@ func newDemandClass(d demand, meets map[need][]*supplyClass) *demandClass {
 	return class
 }
 
-// solve finds a matching that accounts for the most units, and among those one
-// with the most favoured pairs.
-func (in *inference) solve(favoured func(row, column int) bool) []int {
-	weight := int64(len(in.rows) + 1)
-	return assign.Solve(len(in.rows), len(in.columns), func(row, column int) int64 {
-		var cost int64
-		if column != assign.None {
-			cost = -weight * in.rowClass[row].score[in.colClass[column]]
-			if cost == 0 || !in.rows[row].entry.admits(in.columns[column]) {
-				return assign.Forbidden
-			}
+// cost makes a matching cheapest if it accounts for the most units, and among
+// those has the most favoured pairs.
+func (in *inference) cost(class *demandClass, column int, favoured func() bool) int64 {
+	var cost int64
+	if column != assign.None {
+		cost = -int64(len(in.rows)+1) * class.score[in.colClass[column]]
+		if cost == 0 || !class.filter.admits(in.columns[column]) {
+			return assign.Forbidden
 		}
-		if favoured(row, column) {
-			cost--
-		}
-		return cost
-	})
+	}
+	if favoured() {
+		cost--
+	}
+	return cost
 }
 
 // best returns each row's machine, or nil. Where more hosts fit than there are
@@ -175,21 +174,21 @@ func (in *inference) best() []*model.Machine {
 	for i, m := range in.columns {
 		namesake[i] = in.bindingOf[m.ID] != nil
 	}
-	chosen := map[*demandClass][]int{}
-	for row, column := range in.solve(func(_, column int) bool { return column != assign.None && namesake[column] }) {
+	for row, column := range assign.Solve(in.rowClass, len(in.columns), func(class *demandClass, column int) int64 {
+		return in.cost(class, column, func() bool { return column != assign.None && namesake[column] })
+	}) {
 		if column != assign.None {
-			chosen[in.rowClass[row]] = append(chosen[in.rowClass[row]], column)
-		}
-	}
-	for _, columns := range chosen {
-		slices.Sort(columns)
-	}
-	for row, class := range in.rowClass {
-		if columns := chosen[class]; len(columns) > 0 {
-			best[row], chosen[class] = in.columns[columns[0]], columns[1:]
+			best[row] = in.columns[column]
 		}
 	}
 	return best
+}
+
+// stake is what a bundle machine means for the plan, wherever it is bound.
+type stake struct {
+	class *demandClass
+	// unbound describes the machine that would be made for it, and its units.
+	unbound string
 }
 
 // ambiguous reports whether a matching as good as best would send other new
@@ -198,41 +197,48 @@ func (in *inference) ambiguous(best []*model.Machine) bool {
 	if !slices.ContainsFunc(in.tenants, func(t *tenant) bool { return t.missing > 0 }) {
 		return false
 	}
-	columnOf := map[*model.Machine]int{nil: assign.None}
+	columnOf := map[*model.Machine]int{}
 	for column, m := range in.columns {
 		columnOf[m] = column
 	}
-	workOn, unbound := make([]string, len(in.columns)), map[string]bool{}
+	stakes := in.stakes()
+	workOn, unbound := make([]string, len(in.columns)), map[string]bool{"": true}
 	for row, m := range best {
 		if m == nil {
-			unbound[in.work(row, assign.None)] = true
+			unbound[stakes[row].unbound] = true
 		} else {
-			workOn[columnOf[m]] = in.work(row, columnOf[m])
+			workOn[columnOf[m]] = in.work(in.rowClass[row], in.colClass[columnOf[m]])
 		}
 	}
-	differs := func(row, column int) bool {
+	differs := func(s stake, column int) bool {
 		if column == assign.None {
-			work := in.work(row, column)
-			return work != "" && !unbound[work]
+			return !unbound[s.unbound]
 		}
-		return in.work(row, column) != workOn[column]
+		return in.work(s.class, in.colClass[column]) != workOn[column]
 	}
-	for row, column := range in.solve(differs) {
-		if differs(row, column) {
+	for row, column := range assign.Solve(stakes, len(in.columns), func(s stake, column int) int64 {
+		return in.cost(s.class, column, func() bool { return differs(s, column) })
+	}) {
+		if differs(stakes[row], column) {
 			return true
 		}
 	}
 	return false
 }
 
-// work describes the new units that a pair would bring about, and for a row
-// with no column, the machine to be made for them.
-func (in *inference) work(row, column int) string {
-	class := in.rowClass[row]
-	var supply *supplyClass
-	if column != assign.None {
-		supply = in.colClass[column]
+func (in *inference) stakes() []stake {
+	stakes := make([]stake, len(in.rows))
+	for row, class := range in.rowClass {
+		stakes[row].class = class
+		if work, spec := in.work(class, nil), in.rows[row].spec; work != "" {
+			stakes[row].unbound = fmt.Sprint(work, spec.Base.Value, spec.Constraints.Value)
+		}
 	}
+	return stakes
+}
+
+// work describes the new units that a pair would bring about. supply may be nil.
+func (in *inference) work(class *demandClass, supply *supplyClass) string {
 	work, known := class.work[supply]
 	if !known {
 		unmet := demand{}
@@ -246,9 +252,6 @@ func (in *inference) work(row, column int) string {
 		}
 		work = unmet.String()
 		class.work[supply] = work
-	}
-	if spec := in.rows[row].spec; supply == nil && work != "" {
-		return fmt.Sprint(work, spec.Base.Value, spec.Constraints.Value)
 	}
 	return work
 }

@@ -6,7 +6,6 @@ import (
 
 	"github.com/juju/juju/core/instance"
 
-	"github.com/juju-bundler/juju-bundler/internal/assign"
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 )
@@ -44,6 +43,11 @@ const (
 	nowhereYet
 )
 
+// exact reports whether the want names one machine.
+func (w want) exact() bool {
+	return w.kind <= inContainerOn
+}
+
 func (b *binder) seat(bound map[string]*model.Machine) *seating {
 	s := &seating{
 		binder: b, bound: bound,
@@ -73,13 +77,21 @@ func (s *seating) seatTenant(t *tenant) {
 		onHost[model.HostOf(u.Machine)] = append(onHost[model.HostOf(u.Machine)], u)
 	}
 	slices.SortStableFunc(wants, func(a, b want) int { return cmp.Compare(a.kind, b.kind) })
+	var loose []*slot
 	for _, w := range wants {
 		near := t.live
-		if w.kind <= inContainerOn {
+		if w.exact() {
 			near = onHost[model.HostOf(w.name)]
 		}
-		s.seatGroup(groups[w], slices.DeleteFunc(s.standing(near), func(u *model.Unit) bool { return !s.satisfies(u, w) }))
+		units := slices.DeleteFunc(s.standing(near), func(u *model.Unit) bool { return !s.satisfies(u, w) })
+		if s.seatGroup(groups[w], units); w.exact() {
+			s.heedFollowers(groups[w], units)
+		} else {
+			loose = append(loose, groups[w]...)
+		}
 	}
+	// One unit may suit loose slots of several sorts, so they are weighed together.
+	s.heedFollowers(loose, append(s.occupants(loose), s.standing(t.live)...))
 	// Units never move, so one that is in the wrong place still counts.
 	free := slices.DeleteFunc(slices.Clone(t.slots), func(sl *slot) bool { return s.occupant[sl] != nil })
 	s.seatGroup(free, s.standing(t.live))
@@ -114,7 +126,7 @@ func (s *seating) wantOf(sl *slot) want {
 		at = want{kind: onMachine, name: sl.anchor.Machine}
 	case s.occupant[sl.leader] != nil:
 		at = want{kind: onMachine, name: s.occupant[sl.leader].Machine}
-	case sl.leader != nil && s.wants[sl.leader].kind <= inContainerOn:
+	case sl.leader != nil && s.wants[sl.leader].exact():
 		at = s.wants[sl.leader]
 	}
 	if at.kind != nowhereYet && sl.to.Container != "" {
@@ -153,63 +165,43 @@ func (s *seating) seatGroup(slots []*slot, units []*model.Unit) {
 	if len(units) == 0 {
 		return
 	}
-	position := make(map[int]int, len(slots))
-	for i, sl := range slots {
-		position[sl.index] = i
+	numbered := make(map[int]*slot, len(slots))
+	for _, sl := range slots {
+		numbered[sl.index] = sl
 	}
-	picks := slices.Repeat([]int{assign.None}, len(slots))
-	var rest []int
-	for j, u := range units {
-		if i, ok := position[u.Number()]; ok {
-			picks[i] = j
+	var rest []*model.Unit
+	for _, u := range units {
+		if sl := numbered[u.Number()]; sl != nil {
+			s.put(u, sl)
 		} else {
-			rest = append(rest, j)
+			rest = append(rest, u)
 		}
 	}
-	gaps := len(rest) > 0
-	for i := range picks {
-		if picks[i] == assign.None && len(rest) > 0 {
-			picks[i], rest = rest[0], rest[1:]
-		}
-	}
-	if gaps && len(slots)+len(units) > 2 && slices.ContainsFunc(slots, func(sl *slot) bool { return len(sl.followers) > 0 }) {
-		picks = s.heedFollowers(slots, units, picks)
-	}
-	for i, j := range picks {
-		if j != assign.None {
-			s.occupant[slots[i]], s.seated[units[j]] = units[j], true
+	for _, sl := range slots {
+		if s.occupant[sl] == nil && len(rest) > 0 {
+			s.put(rest[0], sl)
+			rest = rest[1:]
 		}
 	}
 }
 
-// heedFollowers changes the picks where units already placed beside a slot show
-// which unit is in it. With gaps in the numbering, Juju may name a new unit so
-// that the rule alone would seat it elsewhere than the plan that made it did.
-func (s *seating) heedFollowers(slots []*slot, units []*model.Unit, picks []int) []int {
-	demands := make([]demand, len(slots))
-	for i, sl := range slots {
-		demands[i] = demand{}
-		for _, follower := range sl.followers {
-			demands[i].add(follower, "")
+func (s *seating) put(u *model.Unit, sl *slot) {
+	s.occupant[sl], s.seated[u] = u, true
+}
+
+func (s *seating) vacate(sl *slot) {
+	delete(s.seated, s.occupant[sl])
+	delete(s.occupant, sl)
+}
+
+func (s *seating) occupants(slots []*slot) []*model.Unit {
+	var units []*model.Unit
+	for _, sl := range slots {
+		if u := s.occupant[sl]; u != nil {
+			units = append(units, u)
 		}
 	}
-	supplies := make([]demand, len(units))
-	for j, u := range units {
-		if m := s.Model.Machines[u.Machine]; m != nil {
-			supplies[j] = s.supplyAt(m, settled)
-		}
-	}
-	weight := int64(len(slots) + 1)
-	return assign.Solve(len(slots), len(units), func(i, j int) int64 {
-		if j == assign.None {
-			return 0
-		}
-		cost := -weight * int64(1+demands[i].metBy(supplies[j]))
-		if picks[i] == j {
-			cost--
-		}
-		return cost
-	})
+	return units
 }
 
 // spareLeader keeps an application's leader from being surplus, if it can take
@@ -228,7 +220,7 @@ func (s *seating) spareLeader(t *tenant) {
 		}
 	}
 	if best != nil {
-		delete(s.seated, s.occupant[best])
-		s.occupant[best], s.seated[leader] = leader, true
+		s.vacate(best)
+		s.put(leader, best)
 	}
 }
