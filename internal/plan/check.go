@@ -21,7 +21,8 @@ import (
 // check finds what the controller would refuse midway.
 func (b *builder) check() {
 	b.checkModel()
-	b.checkScope()
+	// What a bundle has dropped can still be kept from --prune.
+	b.Problems = append(b.Problems, b.options.Scope.Check(b.bundle, b.Model.Record.Deployments[b.options.Name].Applications)...)
 	contained := map[string]bool{}
 	for _, u := range b.Layout.Units {
 		inContainer := u.Site.Host != nil || (u.Site.Machine != nil && strings.Contains(u.Site.Machine.ID, "/"))
@@ -74,17 +75,18 @@ func (b *builder) checkModel() {
 	}
 }
 
-func (b *builder) checkScope() {
-	known := natural.Keys(b.bundle.Applications)
-	// What a bundle has dropped can still be kept from --prune.
-	recorded := b.Model.Record.Deployments[b.options.Name].Applications
-	for flag, names := range map[string][]string{"--only": b.options.Scope.Only, "--except": b.options.Scope.Except} {
+// Check reports each name that is neither the bundle's nor on record.
+func (s Scope) Check(of *bundle.Bundle, recorded []string) diag.List {
+	var problems diag.List
+	known := natural.Keys(of.Applications)
+	for flag, names := range map[string][]string{"--only": s.Only, "--except": s.Except} {
 		for _, name := range names {
 			if !slices.Contains(known, name) && !slices.Contains(recorded, name) {
-				b.Problems.Errorf(diag.Pos{File: flag}, "the bundle has no application %q", name).Suggest(name, known)
+				problems.Errorf(diag.Pos{File: flag}, "the bundle has no application %q", name).Suggest(name, known)
 			}
 		}
 	}
+	return problems
 }
 
 func (b *builder) checkCharm(app *application) {

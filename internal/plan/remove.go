@@ -14,7 +14,7 @@ import (
 // record keeps its bindings, so that the bundle can return to its machines.
 func Removal(of *bundle.Bundle, snapshot *model.Snapshot, options Options) *Plan {
 	b := newBuilder(Input{Bundle: of, Model: snapshot, Layout: &placement.Layout{}, Options: options})
-	b.forceRemoval = options.Force
+	b.forceRemoval, b.Problems = options.Force, options.Scope.Check(of, nil)
 	stated := b.stated()
 	going := b.removable(model.Deployment{
 		Applications: slices.DeleteFunc(stated.Applications, func(name string) bool { return !b.hasApplication(name) && !b.forcesOut(name) }),

@@ -1,0 +1,78 @@
+package cli
+
+import (
+	"context"
+	"errors"
+
+	"github.com/juju/cmd/v3"
+	"github.com/juju/gnuflag"
+)
+
+type deploy struct {
+	planning
+	readiness
+	wait bool
+}
+
+func (*deploy) info() cmd.Info {
+	return cmd.Info{
+		Name:    "deploy",
+		Args:    "BUNDLE",
+		Purpose: "Make the model match a bundle.",
+		Doc: `
+BUNDLE is a file, a directory, an archive, a Charmhub name, or - for standard
+input. A juju-deployer file works too.
+
+Everything is checked before anything changes. What the bundle states is
+applied, and what it does not state is left alone. An unchanged bundle makes no
+write, and after any interruption the same command finishes the job.
+
+--map-machines takes a comma-separated list:
+
+    0=4          bundle machine 0 is machine 4; 4/lxd/1 works too
+    0=node-7     by hostname, display name, instance ID or address
+    0=unit:db/3  the top-level machine under that unit
+    0=tag:ssd    an empty machine that fits and has the tag; or zone:az1
+    0=new        a new machine, made once
+    existing     equal IDs are the same machine
+    auto         the rest go to empty machines that fit
+    @FILE        the same entries, from a YAML mapping
+
+Bindings are recorded in the model, so later runs need no flag.
+`,
+		Examples: `
+    juju bundler deploy ./bundle.yaml --map-machines 0=4,1=node-7 --dry-run
+    juju bundler deploy ./bundle.yaml --map-machines auto --no-new-machines
+    juju bundler deploy ./bundle.yaml --overlay site.yaml --wait --timeout 1h
+    juju bundler deploy ./bundle.yaml --name shop --prune
+    juju bundler deploy ./bundle.yaml --dry-run --from-status status.json
+`,
+	}
+}
+
+func (d *deploy) flags(f *gnuflag.FlagSet, e *env) {
+	d.planning.flags(f, e)
+	d.deployFlags(f, e)
+	d.removalFlags(f)
+	d.readiness.flags(f)
+	f.BoolVar(&d.job.Prune, "prune", false, "Remove surplus units, and what the bundle has dropped since it was deployed under this name")
+	f.BoolVar(&d.job.RelateWhenReady, "relate-when-ready", false, "Add relations only once the units' agents are idle")
+	f.BoolVar(&d.wait, "wait", false, "Return only when the deployment has settled")
+}
+
+func (d *deploy) init(args []string, e *env) error {
+	if !d.wait && (len(d.accept) > 0 || (d.retries > 0 && !d.job.RelateWhenReady)) {
+		return errors.New("--accept-status and --retry need --wait")
+	}
+	return errors.Join(d.readiness.init(), d.planning.init(args, e))
+}
+
+func (d *deploy) run(ctx context.Context, e *env) error {
+	return d.withJob(ctx, e, func() error {
+		if err := d.carryOut(ctx, e, d.retries); err != nil || !d.wait || d.dryRun {
+			return err
+		}
+		e.report.Applied()
+		return d.await(ctx, e, d.job.Expected())
+	})
+}

@@ -1,0 +1,95 @@
+package view
+
+import (
+	"fmt"
+	"strings"
+	"time"
+)
+
+const (
+	frameEvery = 200 * time.Millisecond
+	// liveRows is the most that the live progress takes of a tall terminal.
+	liveRows = 12
+)
+
+// live is the part of a terminal that is drawn over and over.
+type live struct {
+	since time.Time
+	timer *time.Timer
+	// drawn counts the rows on the screen.
+	drawn int
+	over  bool
+}
+
+// animate starts redrawing, if there is a terminal to draw on. Frames come from
+// a timer, so that a burst of events costs one frame.
+func (r *Report) animate() {
+	if r.Size == nil || r.Quiet || r.Format != Text || r.live.timer != nil || r.live.over {
+		return
+	}
+	r.live.since = time.Now()
+	r.live.timer = time.AfterFunc(frameEvery, func() {
+		r.update(func() {
+			if !r.live.over {
+				r.live.timer.Reset(frameEvery)
+			}
+		})
+	})
+}
+
+func (r *Report) stopAnimating() {
+	if r.live.over = true; r.live.timer != nil {
+		r.live.timer.Stop()
+	}
+}
+
+func (r *Report) erase() {
+	if r.live.drawn > 0 {
+		r.Log.write(fmt.Sprintf("\r\x1b[%dA\x1b[J", r.live.drawn))
+		r.live.drawn = 0
+	}
+}
+
+func (r *Report) draw() {
+	if r.live.timer == nil || r.live.over || len(r.running)+len(r.waiting) == 0 {
+		return
+	}
+	columns, rows := r.Size()
+	lines := r.frame(max(2, min(liveRows, rows-1)))
+	var frame strings.Builder
+	for i, line := range lines {
+		frame.WriteString(r.Log.paint(map[bool]style{true: bold}[i == 0], clip(Clean(line), columns)) + "\n")
+	}
+	// Wrapping is off meanwhile, since a wide character could still spill over
+	// and spoil the count of rows.
+	r.Log.write("\x1b[?7l" + frame.String() + "\x1b[?7h")
+	r.live.drawn = len(lines)
+}
+
+func (r *Report) frame(rows int) []string {
+	title := "Waiting"
+	if len(r.running) > 0 {
+		title = fmt.Sprintf("%d/%d done, %d running", r.Done, r.total, len(r.running))
+	}
+	if r.Failed > 0 {
+		title += fmt.Sprintf(", %d failed", r.Failed)
+	}
+	lines := []string{fmt.Sprintf("%s (%s)", title, time.Since(r.live.since).Truncate(time.Second))}
+	for _, c := range r.running {
+		lines = append(lines, "  "+describe(c.Action))
+	}
+	for _, reason := range r.waiting {
+		lines = append(lines, "  for "+reason)
+	}
+	if len(lines) > rows {
+		lines = append(lines[:rows-1], fmt.Sprintf("  and %d more", len(lines)-rows+1))
+	}
+	return lines
+}
+
+func clip(line string, columns int) string {
+	if runes := []rune(line); len(runes) >= columns && columns > 2 {
+		return string(runes[:columns-2]) + "…"
+	}
+	return line
+}
