@@ -30,7 +30,7 @@ func (e *executor) addMachines(ctx context.Context, a plan.AddMachines) ([]strin
 		return nil, err
 	}
 	made, err := e.order(ctx, orders)
-	if a.Sites[0].Host != nil || errors.Is(err, model.ErrDisconnected) {
+	if a.Sites[0].Host != nil || stateAfter(ctx, err) == Cancelled {
 		return made, err
 	}
 	if recordErr := e.recordHosts(ctx, a, made); recordErr != nil {

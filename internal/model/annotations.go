@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/url"
+	"slices"
 	"strings"
 
 	"github.com/juju-bundler/juju-bundler/internal/natural"
@@ -36,10 +37,12 @@ type charmEntry struct {
 }
 
 // key derives an entry's annotation key from its contents, so that two writers
-// of different things never share one. It is empty if the entry lacks a part.
+// of different things never share one. It is empty if the entry is malformed.
 func (e entry) key() string {
 	var name string
 	switch {
+	case count(e.Binding != nil, e.Created != nil, e.Deployment != nil, e.Charm != nil, e.Intent != nil) != 1:
+		return ""
 	case e.Binding != nil && e.Binding.Machine != "" && len(e.Binding.Applications) > 0:
 		name = "binding-" + e.Binding.ID + "-" + e.Binding.Applications[0]
 	case e.Created != nil:
@@ -55,6 +58,10 @@ func (e entry) key() string {
 	}
 	// Juju refuses a dot in a key.
 	return keyPrefix + strings.ReplaceAll(url.QueryEscape(name), ".", "%2E")
+}
+
+func count(conditions ...bool) int {
+	return len(slices.DeleteFunc(conditions, func(holds bool) bool { return !holds }))
 }
 
 // ParseRecord reads the record from a model's annotations. It fails only if a

@@ -113,6 +113,13 @@ func (r *Record) Bind(b Binding) {
 	r.Bindings[b.ID] = append(kept, b)
 }
 
+// Unbind forgets a binding.
+func (r *Record) Unbind(b Binding) {
+	r.Bindings[b.ID] = slices.DeleteFunc(slices.Clone(r.Bindings[b.ID]), func(old Binding) bool {
+		return old.Machine == b.Machine && overlap(old.Applications, b.Applications)
+	})
+}
+
 // AddCreated remembers machines made for an application's "new" slots.
 func (r *Record) AddCreated(application string, machines ...string) {
 	r.Created[application] = natural.Sorted(slices.Concat(r.Created[application], machines))

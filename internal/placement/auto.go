@@ -39,7 +39,7 @@ func (b *binder) chooseEmptyMachines() {
 		s := seekers[i]
 		switch binding := s.site.Binding; {
 		case binding == nil && m != nil:
-			s.site.Machine, s.site.Chosen = m, false
+			s.site.Machine, s.site.Chosen, s.site.Auto = m, false, true
 		case binding == nil:
 		case binding.lost != nil && (m == nil || !b.Map.Auto):
 			b.reportLost(binding, m, slices.DeleteFunc(slices.Clone(empty), func(m *model.Machine) bool { return !s.accepts(m) }))

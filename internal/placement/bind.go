@@ -189,7 +189,7 @@ func (b *binder) conclude(binding *Binding) {
 // checkChoice looks for what is wrong with a machine that is bound already.
 func (b *binder) checkChoice(binding *Binding) {
 	m, spec := binding.Machine, binding.spec
-	if m.GoesWith(func(*model.Unit) bool { return false }) {
+	if doomed(m) {
 		b.problems.Errorf(binding.at(), "bundle machine %s is machine %s, which Juju will destroy once %s has gone",
 			binding.ID, m, diag.Join(model.UnitNames(m.Units))).
 			Hintf("map it to another machine, or ask for a new one: %s", pasteFlag(binding.ID+"=new"))

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/juju-bundler/juju-bundler/internal/assign"
-	"github.com/juju-bundler/juju-bundler/internal/bundle"
 	"github.com/juju-bundler/juju-bundler/internal/diag"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 )
@@ -80,13 +79,12 @@ func (in *inference) addColumns(bound map[string]*model.Machine) map[need][]*sup
 	for _, m := range bound {
 		taken[m] = true
 	}
-	created := in.createdForSlots()
+	evidence := in.evidence(bound)
 	classes, meets := map[string]*supplyClass{}, map[need][]*supplyClass{}
 	for _, m := range in.hosts {
 		if m.Dying || taken[m] {
 			continue
 		}
-		evidence := func(u *model.Unit) bool { return !created[[2]string{u.Application(), m.ID}] && in.isEvidence(u) }
 		class := &supplyClass{
 			all:   in.supplyAt(m, evidence),
 			alive: in.supplyAt(m, func(u *model.Unit) bool { return !u.Dying && evidence(u) }),
@@ -104,35 +102,6 @@ func (in *inference) addColumns(bound map[string]*model.Machine) map[need][]*sup
 		in.columns, in.colClass = append(in.columns, m), append(in.colClass, classes[key])
 	}
 	return meets
-}
-
-// createdForSlots returns the pairs of application and machine that a "new"
-// slot accounts for. They say nothing of the bundle's machines.
-func (b *binder) createdForSlots() map[[2]string]bool {
-	pairs := map[[2]string]bool{}
-	for _, t := range b.tenants {
-		if slices.ContainsFunc(t.To, func(to bundle.Placement) bool { return to.Target == bundle.OnNew }) {
-			for _, id := range b.Model.Record.Created[t.Name] {
-				pairs[[2]string{t.Name, id}] = true
-			}
-		}
-	}
-	return pairs
-}
-
-// isEvidence reports whether a unit may show where a bundle machine is. While
-// an application is short of units, one whose number names a slot with no
-// machine is taken to fill that slot.
-func (b *binder) isEvidence(u *model.Unit) bool {
-	t := b.tenantNamed[u.Application()]
-	if t == nil {
-		return false
-	}
-	if len(t.live) >= len(t.slots) || u.Number() >= len(t.slots) {
-		return true
-	}
-	to := t.slots[u.Number()].to
-	return to.Target != bundle.OnNew || to.Container != model.ContainerOf(u.Machine)
 }
 
 func newDemandClass(row *Binding, meets map[need][]*supplyClass) *demandClass {

@@ -40,6 +40,9 @@ type Layout struct {
 	Misplaced []Misplaced
 	// Surplus, Stranded and Dying units fill no slot.
 	Surplus, Stranded, Dying []*model.Unit
+	// Forgotten are the remembered bindings whose machines and applications have
+	// all gone. Once the applications are back, they would read as lost machines.
+	Forgotten []model.Binding
 
 	req    Request
 	spares *spares
@@ -96,6 +99,8 @@ type Site struct {
 	Application string
 	// Chosen marks the machine that Juju will pick for an unplaced unit.
 	Chosen bool
+	// Auto marks a Machine that "auto" picked for one instead.
+	Auto bool
 	// Recovered marks a Machine that an interrupted run had asked for.
 	Recovered bool
 

@@ -17,11 +17,7 @@ func (b *binder) recall(binding *Binding) {
 		return
 	}
 	if binding.entry.ID != "" {
-		// A "new", "tag:" or "zone:" entry keeps only a machine that answers it.
-		entries = slices.DeleteFunc(entries, func(e model.Binding) bool {
-			m := b.Model.Machines[e.Machine]
-			return m == nil || m.Dying || !binding.entry.admits(m) || (binding.entry.By == ByNew && !e.New)
-		})
+		entries = slices.DeleteFunc(entries, func(e model.Binding) bool { return !b.answers(e, binding.entry) })
 	}
 	if len(entries) == 0 || b.refuseDisagreement(binding, entries) {
 		if binding.open() && binding.entry.By == ByNew {
@@ -45,6 +41,25 @@ func (b *binder) recall(binding *Binding) {
 		detail = "remembered"
 	}
 	binding.bind(m, Remembered, detail)
+}
+
+// answers reports whether a remembered machine is one that a "new", "tag:" or
+// "zone:" entry may keep. "new" is the cure for a machine that cannot be used,
+// so it lets go of one that it made itself.
+func (b *binder) answers(remembered model.Binding, entry Entry) bool {
+	switch m := b.Model.Machines[remembered.Machine]; {
+	case m == nil || m.Dying:
+		return false
+	case entry.By == ByNew:
+		return remembered.New && !doomed(m) && len(b.newcomers(m, remembered)) == 0
+	default:
+		return entry.admits(m)
+	}
+}
+
+// doomed reports whether Juju will destroy m once its dying units have gone.
+func doomed(m *model.Machine) bool {
+	return m.GoesWith(func(*model.Unit) bool { return false })
 }
 
 func (b *binder) refuseDisagreement(binding *Binding, entries []model.Binding) bool {
@@ -71,6 +86,7 @@ func (b *binder) mourn(binding *Binding, entry model.Binding) {
 	}
 	binding.Detail = fmt.Sprintf("machine %s has gone", model.Label(entry.Machine, entry.Hostname))
 	if binding.lost == nil {
+		b.layout.Forgotten = append(b.layout.Forgotten, entry)
 		b.problems.Notef(binding.at(), "bundle machine %s was machine %s, which has gone along with its applications",
 			binding.ID, model.Label(entry.Machine, entry.Hostname))
 	}
@@ -130,7 +146,7 @@ func (b *binder) doubtRecord(seats *seating) {
 	var doubted []*Binding
 	bound := b.boundMachines()
 	for _, binding := range b.layout.Bindings {
-		if binding.Reason == Remembered || binding.Reason == Inferred {
+		if (binding.Reason == Remembered && !b.confirmed(binding)) || binding.Reason == Inferred {
 			doubted = append(doubted, binding)
 			delete(bound, binding.ID)
 		}
@@ -153,6 +169,11 @@ func (b *binder) doubtRecord(seats *seating) {
 			binding.ID, binding.Machine, bound[binding.ID]).
 			Hintf("to follow the units, add %s; to keep the record, use %s=%s", pasteFlag(entries...), binding.ID, binding.Machine.ID)
 	}
+}
+
+// confirmed reports whether the operator's "existing" says what the record does.
+func (b *binder) confirmed(binding *Binding) bool {
+	return (b.Map.Existing || binding.spec.InModel) && binding.Machine.ID == binding.ID
 }
 
 // reserve marks the machines that "auto", "tag:" and "zone:" must pass over.

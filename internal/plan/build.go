@@ -136,9 +136,13 @@ func (b *builder) findDying() {
 			b.Dying = append(b.Dying, name)
 		}
 	}
+	growing := map[string]bool{}
+	for _, u := range b.Layout.Units {
+		growing[u.Application] = true
+	}
 	for _, u := range b.Layout.Dying {
 		// A dying unit that needs no replacement holds nothing up.
-		if slices.ContainsFunc(b.Layout.Units, func(added *placement.Unit) bool { return added.Application == u.Application() }) {
+		if growing[u.Application()] {
 			b.Dying = append(b.Dying, u.Name)
 		}
 	}

@@ -10,7 +10,7 @@ import (
 
 // Record edits the model's record.
 type Record struct {
-	Bindings []model.Binding
+	Unbind, Bindings []model.Binding
 	// Created adds, by application, to the machines that Bundler made.
 	Created    map[string][]string
 	Deployment *model.Deployment
@@ -23,6 +23,9 @@ type Record struct {
 
 // Edit makes the edits.
 func (e Record) Edit(r *model.Record) {
+	for _, binding := range e.Unbind {
+		r.Unbind(binding)
+	}
 	for _, binding := range e.Bindings {
 		r.Bind(binding)
 	}
@@ -57,7 +60,7 @@ func (e Record) alters(r model.Record) bool {
 // openRecord writes down, before anything else happens, what is already known
 // and what the run is about to do.
 func (b *builder) openRecord(dropped model.Deployment) *Change {
-	edit := Record{Deployment: b.deployment(dropped), Fulfil: b.applicationNames(), Created: map[string][]string{}}
+	edit := Record{Unbind: b.Layout.Forgotten, Deployment: b.deployment(dropped), Fulfil: b.applicationNames(), Created: map[string][]string{}}
 	for _, binding := range b.Layout.Bindings {
 		if binding.Machine != nil {
 			entry := binding.Entry(b.bundle)

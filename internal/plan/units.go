@@ -22,21 +22,34 @@ func (b *builder) planUnits() []*Change {
 	madeBy := map[*placement.Site]*Change{}
 	hosts := b.addMachines(madeBy, func(s *placement.Site) bool { return s.Host == nil })
 	b.annotateMachines(hosts)
-	b.addMachines(madeBy, func(s *placement.Site) bool { return s.Host != nil && !s.Host.Chosen })
-	placed := b.addUnits(madeBy, nil, func(u *placement.Unit) bool { return !u.Site.Top().Chosen })
+	b.addMachines(madeBy, func(s *placement.Site) bool { return s.Host != nil && !besideUnplaced(s) })
+	placed := b.addUnits(madeBy, nil, func(u *placement.Unit) bool { return !u.Unplaced() && !followsUnplaced(u) })
 
 	var unplaced, following []*Change
 	if slices.ContainsFunc(b.Layout.Units, (*placement.Unit).Unplaced) {
 		firsts := slices.DeleteFunc(slices.Clone(placed), func(c *Change) bool { return !fillsEmptyMachine(c.Action.(AddUnits)) })
 		unplaced = b.addUnits(madeBy, b.gate("every machine of the plan has its first unit", firsts), (*placement.Unit).Unplaced)
 	}
-	follows := func(u *placement.Unit) bool { return u.Site.Top().Chosen && !u.Unplaced() }
-	if slices.ContainsFunc(b.Layout.Units, follows) {
-		chosen := b.gate("Juju has chosen its machines", unplaced)
-		b.addMachines(madeBy, func(s *placement.Site) bool { return s.Host != nil && s.Host.Chosen }, chosen)
-		following = b.addUnits(madeBy, chosen, follows)
+	if slices.ContainsFunc(b.Layout.Units, followsUnplaced) {
+		auto := slices.DeleteFunc(slices.Clone(placed), func(c *Change) bool {
+			return !slices.ContainsFunc(c.Action.(AddUnits).Units, func(u *placement.Unit) bool { return u.Site.Auto })
+		})
+		landed := b.gate("the units with no placement have their machines", slices.Concat(unplaced, auto))
+		b.addMachines(madeBy, besideUnplaced, landed)
+		following = b.addUnits(madeBy, landed, followsUnplaced)
 	}
 	return slices.Concat(placed, unplaced, following)
+}
+
+// besideUnplaced reports whether a site is a container on the machine of an
+// unplaced unit. The record does not hold what "auto" picked for such a unit,
+// so a container made too early would hide the machine from a resumed run.
+func besideUnplaced(s *placement.Site) bool {
+	return s.Host != nil && (s.Host.Chosen || s.Host.Auto)
+}
+
+func followsUnplaced(u *placement.Unit) bool {
+	return besideUnplaced(u.Site) || (u.Site.Chosen && !u.Unplaced())
 }
 
 func fillsEmptyMachine(a AddUnits) bool {
@@ -67,25 +80,29 @@ func (b *builder) addMachines(madeBy map[*placement.Site]*Change, chosen func(*p
 }
 
 // addUnits adds the chosen units, in one change for each application so that
-// they are numbered in the order of their slots.
+// they are numbered in the order of their slots. A unit waits for the one that
+// it goes beside: if it landed first and the run were cut short, the next would
+// not know the machine for that unit's.
 func (b *builder) addUnits(madeBy map[*placement.Site]*Change, gate *Change, chosen func(*placement.Unit) bool) []*Change {
-	byApplication := map[string][]*placement.Unit{}
+	var apps []*application
+	unitsOf := map[*application][]*placement.Unit{}
 	for _, u := range b.Layout.Units {
-		if chosen(u) {
-			byApplication[u.Application] = append(byApplication[u.Application], u)
+		if app := b.appNamed[u.Application]; chosen(u) {
+			if unitsOf[app] == nil {
+				apps = append(apps, app)
+			}
+			unitsOf[app] = append(unitsOf[app], u)
 		}
 	}
 	var changes []*Change
-	for _, app := range b.apps {
-		units := byApplication[app.Name]
-		if len(units) == 0 {
-			continue
-		}
+	for _, app := range apps {
 		after := slices.Concat(app.tuned, []*Change{gate, app.lastUnits})
-		for _, u := range units {
-			after = append(after, madeBy[u.Site])
+		for _, u := range unitsOf[app] {
+			if after = append(after, madeBy[u.Site]); u.To.Beside() && u.Beside == "" {
+				after = append(after, b.appNamed[u.To.Name].lastUnits)
+			}
 		}
-		app.lastUnits = b.then(AddUnits{App{app.Name}, units}, after...)
+		app.lastUnits = b.then(AddUnits{App{app.Name}, unitsOf[app]}, after...)
 		changes = append(changes, app.lastUnits)
 	}
 	return changes
