@@ -26,7 +26,7 @@ import (
 const corpusDir = "../../../shared/corpus"
 
 type corpusFile struct {
-	path, repo, kind string
+	path, repo string
 }
 
 func corpus(t *testing.T, kinds ...string) []corpusFile {
@@ -40,7 +40,7 @@ func corpus(t *testing.T, kinds ...string) []corpusFile {
 	var files []corpusFile
 	for line := range strings.Lines(string(index)) {
 		if row := strings.Split(strings.TrimSpace(line), "\t"); len(row) == 5 && slices.Contains(kinds, row[4]) {
-			files = append(files, corpusFile{path: filepath.Join(corpusDir, row[0]), repo: row[1], kind: row[4]})
+			files = append(files, corpusFile{path: filepath.Join(corpusDir, row[0]), repo: row[1]})
 		}
 	}
 	return files
@@ -67,13 +67,9 @@ func unexplained(path string, problems diag.List) diag.List {
 }
 
 func TestCorpusLoadsOrNamesItsFault(t *testing.T) {
-	for _, file := range corpus(t, "bundle", "k8s-bundle", "legacy-v4", "deployer") {
+	for _, file := range corpus(t, "bundle", "k8s-bundle", "legacy-v4") {
 		t.Run(strings.TrimPrefix(file.path, corpusDir), func(t *testing.T) {
 			b, problems := bundle.Load(open(t, file.path), bundle.Options{})
-			if file.kind == "deployer" {
-				checkProblems(t, problems, "error: ...juju-deployer file")
-				return
-			}
 			checkProblems(t, unexplained(file.path, problems))
 			checkConsistent(t, b)
 			if problems.Errors() == 0 {

@@ -49,7 +49,9 @@ func (t *translator) translateCharm(service *yamltree.Node, f fields) {
 	path, found, err := t.checkout(cmp.Or(series, text(f["series"]), text(t.series), defaultSeries), name)
 	switch {
 	case err != nil:
-		t.problems.Errorf(f["charm"].At, "cannot look for a checkout of charm %.80q: %v", name, err)
+		if t.first(err.Error()) {
+			t.problems.Errorf(f["charm"].At, "cannot look for a checkout of charm %.80q: %v", name, err).Hintf("check JUJU_REPOSITORY")
+		}
 		t.charmless[service.Text] = true
 	case found:
 		f["charm"] = f["charm"].WithText(path)
@@ -70,6 +72,9 @@ func inStore(charm *yamltree.Node) bool {
 // charm be deployed in place of the operator's own.
 func (t *translator) checkout(series, name string) (path string, found bool, err error) {
 	root, err := filepath.Abs(t.opts.Repository)
+	if err == nil {
+		_, err = os.Stat(root)
+	}
 	if err != nil {
 		return "", false, err
 	}

@@ -1,0 +1,93 @@
+package deployer_test
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/juju-bundler/juju-bundler/internal/bundle"
+	"github.com/juju-bundler/juju-bundler/internal/deployer"
+	"github.com/juju-bundler/juju-bundler/internal/diag"
+)
+
+// corpusDir holds public bundles, which are not part of the project. Its
+// SOURCES.tsv gives each one's path, repository, commit, licence and kind.
+const corpusDir = "../../../shared/corpus"
+
+// realFaults are the mistakes that files of the corpus have, by file name.
+var realFaults = map[string]string{
+	"cells-api.yaml":                        `did you mean "constraints"?`,
+	"cells-cell1.yaml":                      "not an application or a saas",
+	"flat-dhcp.yaml":                        "which no file defines",
+	"deployer-quick-check.yaml":             "which no file defines",
+	"powerkvm-three-unit-method1-next.yaml": "which no file defines",
+}
+
+func corpus(t *testing.T) []string {
+	t.Helper()
+	index, err := os.ReadFile(filepath.Join(corpusDir, "SOURCES.tsv"))
+	if errors.Is(err, fs.ErrNotExist) {
+		t.Skipf("no corpus of public bundles at %s", corpusDir)
+	} else if err != nil {
+		t.Fatal(err)
+	}
+	var paths []string
+	for line := range strings.Lines(string(index)) {
+		if row := strings.Split(strings.TrimSpace(line), "\t"); len(row) == 5 && row[4] == "deployer" {
+			paths = append(paths, filepath.Join(corpusDir, row[0]))
+		}
+	}
+	return paths
+}
+
+func TestCorpusTargetsLoadOrNameTheirFault(t *testing.T) {
+	targets, rendered := 0, 0
+	for _, path := range corpus(t) {
+		t.Run(filepath.Base(path), func(t *testing.T) {
+			src, opts := open(t, path), deployer.Options{Repository: t.TempDir()}
+			names, problems := deployer.Targets(src, opts)
+			if len(names) == 0 {
+				t.Fatalf("no targets:\n%s", problems)
+			}
+			for _, opts.Target = range names {
+				targets++
+				b, problems := loadWithCheckouts(t, src, opts)
+				if problems.Errors() == 0 {
+					checkIsBundle(t, b)
+					rendered++
+				}
+				checkProblems(t, unexplained(path, problems))
+			}
+		})
+	}
+	if t.Logf("rendered %d of %d targets", rendered, targets); rendered == 0 {
+		t.Error("nothing was rendered")
+	}
+}
+
+// loadWithCheckouts puts a charm wherever a message asks for one, as its reader
+// would.
+func loadWithCheckouts(t *testing.T, src bundle.Source, opts deployer.Options) (*bundle.Bundle, diag.List) {
+	t.Helper()
+	_, problems := deployer.Load(src, opts)
+	for _, problem := range problems {
+		if rest, ok := strings.CutPrefix(problem.Hint, "check it out at "); ok {
+			dir, _, _ := strings.Cut(rest, ", set ")
+			write(t, filepath.Join(dir, "metadata.yaml"), "")
+		}
+	}
+	return deployer.Load(src, opts)
+}
+
+// unexplained returns the errors that are no known fault of the file.
+func unexplained(path string, problems diag.List) diag.List {
+	fault, faulty := realFaults[filepath.Base(path)]
+	return slices.DeleteFunc(problems, func(p *diag.Problem) bool {
+		return p.Severity != diag.Error || strings.Contains(p.Message, "old Charm Store") ||
+			(faulty && strings.Contains(p.String(), fault))
+	})
+}
