@@ -56,6 +56,9 @@ type Intent struct {
 	// Seen lists the machines that were there before.
 	Seen     []string  `json:"seen,omitempty"`
 	Requests []Request `json:"requests,omitempty"`
+	// Bases holds the base chosen for each application that is not deployed yet.
+	// The machines that a run makes could sway the next to choose another.
+	Bases map[string]string `json:"bases,omitempty"`
 }
 
 // Request is all that tells one requested machine from another, since Juju

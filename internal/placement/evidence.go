@@ -49,7 +49,9 @@ func (s *seating) explained() map[*model.Unit]bool {
 		unsettled := slices.ContainsFunc(t.slots, func(sl *slot) bool { return s.wants[sl].kind == nowhereYet })
 		for _, sl := range t.slots {
 			switch u, w := s.occupant[sl], s.wants[sl]; {
-			case u == nil || !s.satisfies(u, w):
+			case u == nil:
+			case !s.satisfies(u, w):
+				sure[sl] = !unsettled
 			case !w.exact():
 				// A loose slot may have taken a unit that belongs on an unbound machine.
 				sure[sl] = !unsettled || u.Number() == sl.index

@@ -132,26 +132,38 @@ func (l *Layout) checkNewMachines(problems *diag.List) {
 		vacant = l.vacantHosts()
 	}
 	for _, site := range l.Sites {
-		var what, hint string
 		switch {
 		case site.Machine != nil || site.Host != nil || (site.Binding != nil && site.Binding.Reason == Unresolved):
-			continue
-		case site.Binding != nil:
-			what = fmt.Sprintf("bundle machine %s needs", site.Binding.ID)
-			hint = "bind it with " + pasteFlag(site.Binding.ID+"=MACHINE") + `, or have "auto" choose among empty machines`
 		case site.Chosen && vacant > 0:
 			vacant--
-			continue
-		case site.Chosen:
-			what, hint = site.Application+" has a unit with no placement, which may need", `place it with "to", or have "auto" choose among empty machines`
 		default:
-			what, hint = site.Application+" asks for", "place it on a machine of the bundle"
+			what, hint := l.describeNeed(site)
+			problems.Errorf(site.at, "%s a new machine, and %s", what, why).Hintf("%s", hint)
 		}
-		if l.req.Map.Auto && (site.Chosen || site.Binding != nil) {
-			hint = `"auto" found no empty machine that fits; --explain says why`
-		}
-		problems.Errorf(site.at, "%s a new machine, and %s", what, why).Hintf("%s", hint)
 	}
+}
+
+// describeNeed says what it is that wants a new machine, and how to do without.
+func (l *Layout) describeNeed(site *Site) (what, hint string) {
+	const (
+		useAuto  = `, or have "auto" choose among empty machines`
+		autoLost = `"auto" has no empty machine left that fits`
+	)
+	switch {
+	case site.Binding != nil:
+		what, hint = fmt.Sprintf("bundle machine %s needs", site.Binding.ID), "bind it with "+pasteFlag(site.Binding.ID+"=MACHINE")+useAuto
+		if l.req.Map.Auto && site.Binding.entry.By != ByNew {
+			hint = autoLost + "; --explain says why"
+		}
+	case site.Chosen:
+		what, hint = site.Application+" has a unit with no placement, which may need", `place it with "to"`+useAuto
+		if l.req.Map.Auto {
+			hint = autoLost
+		}
+	default:
+		what, hint = site.Application+" asks for", "place it on a machine of the bundle"
+	}
+	return what, hint
 }
 
 func (l *Layout) vacantHosts() int {

@@ -3,6 +3,8 @@ package placement
 import (
 	"cmp"
 
+	"github.com/juju/juju/core/base"
+
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 )
@@ -14,6 +16,15 @@ func (l *Layout) Platforms() map[string]model.Platform {
 	for name, app := range l.req.Bundle.Applications {
 		platforms[name] = l.statedPlatform(app)
 	}
+	for _, intent := range l.req.Model.Record.Intents {
+		for name, text := range intent.Bases {
+			if p, ours := platforms[name]; ours {
+				// One that cannot be read is no preference.
+				p.Preferred, _ = base.ParseBaseFromString(text)
+				platforms[name] = p
+			}
+		}
+	}
 	for _, u := range l.Units {
 		p, host := platforms[u.Application], l.ownPlatform(u.Site.Top())
 		p.Arch = cmp.Or(p.Arch, host.Arch)
@@ -24,7 +35,32 @@ func (l *Layout) Platforms() map[string]model.Platform {
 		}
 		platforms[u.Application] = p
 	}
+	for spreading := true; spreading; {
+		spreading = l.spread(platforms)
+	}
 	return platforms
+}
+
+// spread gives an application whose platform is open that of the others on a
+// machine yet to be made. It reports whether anything changed.
+func (l *Layout) spread(platforms map[string]model.Platform) (changed bool) {
+	for _, site := range l.Sites {
+		if site.Machine != nil {
+			continue
+		}
+		shared := l.platformOfSite(site, platforms)
+		for _, u := range site.AllUnits() {
+			p := platforms[u.Application]
+			if p.Arch = cmp.Or(p.Arch, shared.Arch); u.Site == site {
+				p.Base = cmp.Or(p.Base, shared.Base)
+			} else {
+				p.Preferred = cmp.Or(p.Preferred, shared.Base)
+			}
+			changed = changed || p != platforms[u.Application]
+			platforms[u.Application] = p
+		}
+	}
+	return changed
 }
 
 // statedPlatform is an application's platform before machines are considered.

@@ -32,7 +32,7 @@ func (b *binder) recall(binding *Binding) {
 		return
 	}
 	if newcomers := b.newcomers(m, entry); len(newcomers) > 0 {
-		b.refuse(binding, "bundle machine %s was machine %s, which now holds only %s", binding.ID, m, diag.Join(newcomers)).
+		b.refuse(binding, "bundle machine %s was machine %s, which now holds only units of %s", binding.ID, m, diag.Join(newcomers)).
 			Hintf("to share it, use %s; for a machine of its own, name another or use %s=new", pasteFlag(binding.ID+"="+m.ID), binding.ID)
 		return
 	}

@@ -92,12 +92,12 @@ func (s *siting) target(sl *slot, unit *Unit) *Site {
 	case bundle.OnMachine:
 		return s.boundSite(s.bindingOf[to.Name])
 	case bundle.OnHost:
-		return s.namedSite(to.Name, own)
+		return s.namedSite(own, to)
 	case bundle.InZone:
 		own.Directive = "zone=" + to.Name
-		return s.ownSite(own, want{kind: inZone, name: to.Name})
+		return s.ownSite(own, to, want{kind: inZone, name: to.Name})
 	case bundle.OnNew:
-		return s.ownSite(own, want{kind: onAnyNew})
+		return s.ownSite(own, to, want{kind: onAnyNew})
 	}
 	return s.besideSite(sl, unit)
 }
@@ -148,14 +148,15 @@ func (s *siting) boundSite(binding *Binding) *Site {
 
 // namedSite is the machine with a hostname, which the cloud is asked for if the
 // model does not have it yet.
-func (s *siting) namedSite(name string, own *Site) *Site {
+func (s *siting) namedSite(own *Site, to bundle.Placement) *Site {
+	name := to.Name
 	if s.named[name] != nil {
 		return s.named[name]
 	}
 	switch found := slices.DeleteFunc(s.answering(name), func(m *model.Machine) bool { return m.Dying }); len(found) {
 	case 0:
 		own.Directive = name
-		s.named[name] = s.ownSite(own, want{kind: onNamedHost, name: name})
+		s.named[name] = s.ownSite(own, to, want{kind: onNamedHost, name: name})
 	case 1:
 		s.named[name] = s.liveSite(found[0].ID)
 	default:
@@ -166,9 +167,13 @@ func (s *siting) namedSite(name string, own *Site) *Site {
 
 // ownSite is a machine for one unit. One that an earlier run made for the same
 // application, and that stands idle, is as good as a new one.
-func (s *siting) ownSite(own *Site, w want) *Site {
+func (s *siting) ownSite(own *Site, to bundle.Placement, w want) *Site {
 	app := s.Bundle.Applications[own.Application]
 	wanted := s.layout.statedPlatform(app)
+	if to.Container != "" {
+		// A container brings its own base.
+		wanted = model.Platform{Arch: wanted.Arch}
+	}
 	idle := s.idle[app.Name]
 	for i, m := range idle {
 		fits := m.Hardware.Arch == nil || hardwareOf(app.Constraints.Value).fits(m)
@@ -182,6 +187,10 @@ func (s *siting) ownSite(own *Site, w want) *Site {
 
 // reportLiveUnits passes on the units that are not as the bundle would have them.
 func (s *siting) reportLiveUnits() {
+	if s.problems.Errors() > 0 {
+		// With a binding in doubt, advice to remove a unit could be wrong.
+		return
+	}
 	rebound := map[*Binding]bool{}
 	for _, sl := range s.misplaced {
 		if s.Skip[sl.tenant.Name] {
@@ -189,7 +198,7 @@ func (s *siting) reportLiveUnits() {
 		}
 		u := s.occupant[sl]
 		s.layout.Misplaced = append(s.layout.Misplaced, Misplaced{Unit: u, To: sl.to})
-		if b := s.bindingOf[sl.to.Name]; sl.to.Target == bundle.OnMachine && !rebound[b] && (b.entry.ID != "" || b.Reason == Existing) && b.Reason != Unresolved {
+		if b := s.bindingOf[sl.to.Name]; sl.to.Target == bundle.OnMachine && !rebound[b] && (b.entry.ID != "" || b.Reason == Existing) {
 			rebound[b] = true
 			s.problems.Warnf(b.at(), "bundle machine %s is bound away from its units: %s stays on machine %s", b.ID, u.Name, u.Machine)
 		}

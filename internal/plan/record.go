@@ -100,8 +100,19 @@ func (b *builder) intent() *model.Intent {
 	}
 	if makes || len(carried) > 0 {
 		intent.Seen = slices.DeleteFunc(natural.Keys(b.Model.Machines), func(id string) bool { return carried[id] })
+		intent.Bases = b.chosenBases()
 	}
 	return intent
+}
+
+func (b *builder) chosenBases() map[string]string {
+	bases := map[string]string{}
+	for _, app := range b.apps {
+		if app.live == nil && app.choice != nil && !app.choice.Base.Empty() {
+			bases[app.Name] = app.choice.Base.DisplayString()
+		}
+	}
+	return bases
 }
 
 // closeRecord erases the intent once every unit is in, and what has been pruned

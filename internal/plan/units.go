@@ -132,7 +132,7 @@ func (b *builder) annotateMachines(hosts *Change) {
 func (b *builder) reportUnits() {
 	for _, m := range b.Layout.Misplaced {
 		b.leave(MisplacedUnit, m.Unit.Name, Setting{Name: "machine", Old: m.Unit.Machine, New: m.To.String()})
-		b.Problems.Warnf(m.To.At, "%s is on machine %s, not at %q", m.Unit.Name, m.Unit.Machine, m.To).
+		b.Problems.Warnf(m.To.At, `%s is on machine %s, which is not where "to: %s" puts it`, m.Unit.Name, m.Unit.Machine, m.To).
 			Hintf("units never move; remove it, and the next deploy replaces it")
 	}
 	if b.options.Prune {

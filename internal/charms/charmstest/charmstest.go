@@ -104,7 +104,7 @@ func parse(name string) (*charms.Metadata, error) {
 			declared = text
 		}
 	}
-	meta, metaErr := charm.ReadMeta(strings.NewReader(fmt.Sprintf("name: %s\nsummary: s\ndescription: d\n%s", name, declared)))
+	meta, metaErr := charm.ReadMeta(strings.NewReader(fmt.Sprintf("name: %q\nsummary: s\ndescription: d\n%s", name, declared)))
 	options, configErr := charm.ReadConfig(strings.NewReader(config))
 	return &charms.Metadata{Meta: meta, Config: options}, errors.Join(metaErr, configErr)
 }

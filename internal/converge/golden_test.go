@@ -1,0 +1,80 @@
+package converge_test
+
+import (
+	"flag"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/rogpeppe/go-internal/txtar"
+
+	"github.com/juju-bundler/juju-bundler/internal/view"
+)
+
+var update = flag.Bool("update", false, "rewrite the output in testdata/placement")
+
+// TestPlacement plays each file of testdata/placement from top to bottom.
+//
+// A section named "deploy FLAGS" or "remove FLAGS" holds what that command
+// prints, and then where the units are if it changed anything. Any other is a
+// file for the commands below it: bundle.yaml, a map, or model.yaml, which
+// starts again with the model that it describes to package modeltest.
+func TestPlacement(t *testing.T) {
+	paths, err := filepath.Glob("testdata/placement/*.txtar")
+	if err != nil || len(paths) == 0 {
+		t.Fatalf("found no files: %v", err)
+	}
+	for _, path := range paths {
+		t.Run(strings.TrimSuffix(filepath.Base(path), ".txtar"), func(t *testing.T) { playGolden(t, path) })
+	}
+}
+
+func playGolden(t *testing.T, path string) {
+	archive, err := txtar.ParseFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	w, files := newWorld(t, ""), fstest.MapFS{}
+	for i, section := range archive.Files {
+		switch command, flags, _ := strings.Cut(section.Name, " "); command {
+		case "deploy", "remove":
+			got := w.transcript(command, flags, files)
+			if diff := cmp.Diff(string(section.Data), got); diff != "" && !*update {
+				t.Errorf("%s (-want +got; -update accepts it):\n%s", section.Name, diff)
+			}
+			archive.Files[i].Data = []byte(got)
+		case "model.yaml":
+			w = newWorld(t, string(section.Data))
+		default:
+			files[section.Name] = &fstest.MapFile{Data: section.Data}
+		}
+	}
+	if *update {
+		if err := os.WriteFile(path, txtar.Format(archive), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+}
+
+func (w *world) transcript(command, flags string, files fstest.MapFS) string {
+	job := jobFor(w.t, string(files["bundle.yaml"].Data), flags, files)
+	job.Remove = command == "remove"
+	p := w.plan(job)
+	var out strings.Builder
+	printer := view.New(&out, view.Options{Explain: job.Explain})
+	printer.Plan(p)
+	printer.Problems(p.Problems)
+	if p.Problems.Errors() > 0 || job.Preview {
+		return out.String()
+	}
+	if w.apply(p, cut{}); len(p.Visible()) > 0 {
+		out.WriteString("\n(afterwards)\n" + w.whereabouts())
+	}
+	if !job.Remove {
+		w.requireSettled(job, p)
+	}
+	return out.String()
+}

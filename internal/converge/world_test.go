@@ -1,0 +1,156 @@
+package converge_test
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/juju/juju/core/base"
+	"github.com/juju/juju/core/constraints"
+	"github.com/juju/juju/core/instance"
+	"github.com/juju/juju/core/status"
+
+	"github.com/juju-bundler/juju-bundler/internal/model"
+	"github.com/juju-bundler/juju-bundler/internal/model/modeltest"
+	"github.com/juju-bundler/juju-bundler/internal/natural"
+)
+
+// world is a machine model in memory that places and removes things by Juju's
+// rules. It takes one call at a time.
+type world struct {
+	*model.Snapshot
+	t           testing.TB
+	annotations map[string]string
+	// next holds the sequences, by the prefix of the IDs that they give.
+	next map[string]int
+	// dirty machines have held a unit, so Juju never chooses them.
+	dirty map[string]bool
+
+	calls int
+	cut   cut
+}
+
+func newWorld(t testing.TB, description string) *world {
+	t.Helper()
+	s := modeltest.Parse(t, description)
+	w := &world{Snapshot: s, t: t, annotations: s.Record.Annotations(), next: map[string]int{}, dirty: map[string]bool{}}
+	for id, m := range s.Machines {
+		w.dirty[id] = len(m.Units) > 0
+		w.reserve(id)
+		for _, u := range m.Units {
+			w.reserve(u.Name)
+		}
+	}
+	for _, bindings := range s.Record.Bindings {
+		for _, b := range bindings {
+			w.reserve(b.Machine)
+		}
+	}
+	return w
+}
+
+// reserve keeps an ID, and all before it, from being given out again.
+func (w *world) reserve(id string) {
+	i := strings.LastIndex(id, "/") + 1
+	n, err := strconv.Atoi(id[i:])
+	if err != nil {
+		w.t.Fatal(err)
+	}
+	w.next[id[:i]] = max(w.next[id[:i]], n+1)
+}
+
+func (w *world) nextID(prefix string) string {
+	w.next[prefix]++
+	return prefix + strconv.Itoa(w.next[prefix]-1)
+}
+
+// read returns a snapshot that later changes leave alone.
+func (w *world) read() *model.Snapshot {
+	s := *w.Snapshot
+	s.Machines, s.Applications, s.Relations = map[string]*model.Machine{}, map[string]*model.Application{}, slices.Clone(w.Relations)
+	for id, m := range w.Machines {
+		s.Machines[id] = new(*m)
+	}
+	for name, app := range w.Applications {
+		s.Applications[name] = new(*app)
+		s.Applications[name].Units = nil
+		for _, u := range app.Units {
+			s.AddUnit(new(*u), nil)
+		}
+	}
+	var err error
+	if s.Record, err = model.ParseRecord(w.annotations); err != nil || len(s.Record.Damaged) > 0 {
+		w.t.Fatalf("cannot read the record: %v; damaged: %q", err, s.Record.Damaged)
+	}
+	s.Index()
+	return &s
+}
+
+func (w *world) fork() *world {
+	return &world{Snapshot: w.read(), t: w.t, annotations: maps.Clone(w.annotations), next: maps.Clone(w.next), dirty: maps.Clone(w.dirty)}
+}
+
+// provision makes a machine, or with a parent a container.
+func (w *world) provision(on base.Base, cons constraints.Value, parent string, container instance.ContainerType) *model.Machine {
+	m := &model.Machine{Base: on, Constraints: cons, Agent: model.Status{Value: status.Started}}
+	m.Hardware = instance.HardwareCharacteristics{
+		Arch: cmp.Or(cons.Arch, new("amd64")), CpuCores: cmp.Or(cons.CpuCores, new(uint64(1))), Mem: cons.Mem, RootDisk: cons.RootDisk, Tags: cons.Tags,
+	}
+	if host := w.Machines[parent]; host != nil {
+		m.ID, m.Hardware.Arch = w.nextID(fmt.Sprintf("%s/%s/", parent, container)), host.Hardware.Arch
+		host.Containers = append(host.Containers, m)
+	} else {
+		m.ID = w.nextID("")
+	}
+	w.Machines[m.ID] = m
+	return m
+}
+
+// choose is Juju's choice for a unit with no placement: any clean, empty
+// machine or container that suits, whatever it was made for.
+func (w *world) choose(app *model.Application) *model.Machine {
+	for id, m := range natural.All(w.Machines) {
+		if !w.dirty[id] && m.Empty() && !m.Dying && !m.Controller && m.Base == app.Base && m.Arch() == app.Charm.Arch {
+			return m
+		}
+	}
+	return w.provision(app.Base, app.Settings.Constraints, "", "")
+}
+
+// removeUnits takes a machine along with its last unit, unless it holds a container.
+func (w *world) removeUnits(going func(*model.Unit) bool) {
+	left := map[string]bool{}
+	for _, app := range w.Applications {
+		for _, u := range app.Units {
+			left[u.Machine] = left[u.Machine] || going(u)
+		}
+		app.Units = slices.DeleteFunc(app.Units, going)
+	}
+	w.Index()
+	maps.DeleteFunc(w.Machines, func(id string, m *model.Machine) bool { return left[id] && m.Empty() && !m.Controller })
+	w.Index()
+}
+
+// lose removes a machine by force, with all that is on it.
+func (w *world) lose(id string) {
+	maps.DeleteFunc(w.Machines, func(other string, _ *model.Machine) bool { return other == id || model.HostOf(other) == id })
+	w.removeUnits(func(u *model.Unit) bool { return u.Machine != "" && w.Machines[u.Machine] == nil })
+}
+
+// settle lets the dying units go.
+func (w *world) settle() {
+	w.removeUnits(func(u *model.Unit) bool { return u.Dying })
+}
+
+// whereabouts lists each machine with its units.
+func (w *world) whereabouts() string {
+	var text strings.Builder
+	for id, m := range natural.All(w.Machines) {
+		fmt.Fprintf(&text, "%-10s %s\n", id, cmp.Or(strings.Join(natural.Sorted(model.UnitNames(m.Units)), " "), "-"))
+	}
+	return text.String()
+}
