@@ -102,6 +102,7 @@ func TestF12FaultsNameCauseAndLine(t *testing.T) {
 		"a:\u00a01\nb: 2":                    "f:1: the line holds a non-breaking space",
 		"```yaml\na: 1\n```":                 "f:1: the line is a Markdown code fence",
 		"// note\n{\"a\": 1}":                "f:1: the line is a comment that YAML does not know",
+		"// note\n{\n  \"a\": {\n  }\n}":     "f:1: the line is a comment that YAML does not know",
 		"a:\n  b:\n    c: 1\n   d: 2\ne: 3":  "f:4: cannot parse YAML: did not find expected key (check the indentation",
 		"a: 1\nb: \"open\nc: 2\n":            "f:2: cannot parse YAML: found unexpected end of stream (a quote is not closed)",
 		"a: 1\nb: *absent\nc: 2":             "f:2: the alias refers to an anchor that is not defined",

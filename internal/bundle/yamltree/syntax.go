@@ -53,6 +53,10 @@ func syntaxProblem(name, prelude, text string, err error) *diag.Problem {
 	if before := lines[max(0, at.Line-2)]; !suspect(line) && suspect(before) {
 		at.Line, line = at.Line-1, before
 	}
+	// A comment above JSON starts a value that swallows the opening brace too.
+	if slashComment(lines[0]) {
+		at.Line, line = 1, lines[0]
+	}
 	indent := line[:len(line)-len(strings.TrimLeft(line, " \t-"))]
 	switch {
 	case strings.HasPrefix(cause, "unknown anchor"):
