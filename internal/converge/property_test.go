@@ -238,7 +238,7 @@ func TestInterruptedRunsEndLikeCleanOnes(t *testing.T) {
 }
 
 // shape describes a model without what may rightly vary: the numbers of units,
-// and the IDs of machines that were not in use at the start.
+// and which of the machines that were empty at the start have been used.
 func (w *world) shape(start *model.Snapshot) string {
 	var describe func(m *model.Machine) string
 	describe = func(m *model.Machine) string {
@@ -255,7 +255,8 @@ func (w *world) shape(start *model.Snapshot) string {
 		slices.Sort(parts)
 		return "(" + strings.Join(parts, " ") + ")"
 	}
-	return describe(&model.Machine{Containers: w.Hosts()})
+	untouched := func(m *model.Machine) bool { return m.Empty() && start.Machines[m.ID] != nil }
+	return describe(&model.Machine{Containers: slices.DeleteFunc(w.Hosts(), untouched)})
 }
 
 // outline spells out a plan's bindings, changes and dependencies.

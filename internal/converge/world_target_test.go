@@ -113,12 +113,13 @@ func (w *world) AddUnits(_ context.Context, application string, count int, machi
 		if app == nil {
 			return nil, fmt.Errorf("application %s not found", application)
 		}
-		for i := range count {
-			var m *model.Machine
-			if len(machines) == 0 {
-				m = w.choose(app)
-			} else if m = w.Machines[machines[i]]; m == nil || m.Dying || m.Base != app.Base || m.Arch() != app.Charm.Arch {
-				return nil, fmt.Errorf("cannot assign a unit of %s to machine %q", application, machines[i])
+		if len(machines) == 0 {
+			machines = w.choose(app, count)
+		}
+		for _, id := range machines {
+			m := w.Machines[id]
+			if m == nil || m.Dying || m.Base != app.Base || m.Arch() != app.Charm.Arch {
+				return nil, fmt.Errorf("cannot assign a unit of %s to machine %q", application, id)
 			}
 			u := &model.Unit{Name: w.nextID(application + "/"), Machine: m.ID, Agent: model.Status{Value: status.Idle}}
 			app.Units, m.Units, w.dirty[m.ID], names = append(app.Units, u), append(m.Units, u), true, append(names, u.Name)

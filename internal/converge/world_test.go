@@ -110,15 +110,19 @@ func (w *world) provision(on base.Base, cons constraints.Value, parent string, c
 	return m
 }
 
-// choose is Juju's choice for a unit with no placement: any clean, empty
-// machine or container that suits, whatever it was made for.
-func (w *world) choose(app *model.Application) *model.Machine {
+// choose is Juju's choice for units with no placement: any clean, empty
+// machines or containers that suit, whatever they were made for, then new ones.
+func (w *world) choose(app *model.Application, count int) []string {
+	var ids []string
 	for id, m := range natural.All(w.Machines) {
 		if !w.dirty[id] && m.Empty() && !m.Dying && !m.Controller && m.Base == app.Base && m.Arch() == app.Charm.Arch {
-			return m
+			ids = append(ids, id)
 		}
 	}
-	return w.provision(app.Base, app.Settings.Constraints, "", "")
+	for len(ids) < count {
+		ids = append(ids, w.provision(app.Base, app.Settings.Constraints, "", "").ID)
+	}
+	return ids[:count]
 }
 
 // removeUnits takes a machine along with its last unit, unless it holds a container.

@@ -116,7 +116,35 @@ func choose(seekers []*seeker, empty []*model.Machine) []*model.Machine {
 			}
 		}
 	}
+	chooseAgain(seekers, empty, best)
 	return best
+}
+
+// chooseAgain offers the machines that are left, which are of other platforms,
+// to the seekers whose applications have got none yet.
+func chooseAgain(seekers []*seeker, empty, picks []*model.Machine) {
+	taken, served := map[*model.Machine]bool{}, map[string]bool{}
+	for i, m := range picks {
+		if m != nil {
+			taken[m] = true
+			for _, u := range seekers[i].site.AllUnits() {
+				served[u.Application] = true
+			}
+		}
+	}
+	if len(taken) == 0 {
+		return
+	}
+	var rest []*seeker
+	var positions []int
+	for i, s := range seekers {
+		if picks[i] == nil && !slices.ContainsFunc(s.site.AllUnits(), func(u *Unit) bool { return served[u.Application] }) {
+			rest, positions = append(rest, s), append(positions, i)
+		}
+	}
+	for i, m := range choose(rest, slices.DeleteFunc(slices.Clone(empty), func(m *model.Machine) bool { return taken[m] })) {
+		picks[positions[i]] = m
+	}
 }
 
 // solve assigns at the least cost, holding seekers to fallback where they have
