@@ -1,12 +1,8 @@
 package main
 
 import (
-	"errors"
 	"flag"
-	"os/exec"
 	"path/filepath"
-	"strconv"
-	"strings"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
@@ -54,54 +50,9 @@ func scripts(dir string, setup func(*testscript.Env) error) testscript.Params {
 			"exits":     exits,
 			"unwritten": unwritten,
 			"setenv":    setenv,
+			"expand":    expand,
+			"zip":       zipDir,
+			"units":     units,
 		},
 	}
-}
-
-// exits CODE COMMAND... is like exec, but wants that very exit code.
-func exits(ts *testscript.TestScript, negated bool, args []string) {
-	if negated || len(args) < 2 {
-		ts.Fatalf("usage: exits CODE COMMAND...")
-	}
-	code := 0
-	err := ts.Exec(args[1], args[2:]...)
-	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
-		code = exit.ExitCode()
-	} else {
-		ts.Check(err)
-	}
-	if strconv.Itoa(code) != args[0] {
-		ts.Fatalf("exit code is %d, want %s", code, args[0])
-	}
-}
-
-// unwritten CODE COMMAND... is like exits, and also wants no write to reach the
-// controller. Adding a charm counts as a write unless -charms comes first.
-func unwritten(ts *testscript.TestScript, negated bool, args []string) {
-	calls := func() []string {
-		command := exec.Command(started.Tool("sandbox"), "calls", "--writes", "--reset")
-		command.Env = []string{"JUJU_DATA=" + ts.Getenv("JUJU_DATA")}
-		listed, err := command.Output()
-		ts.Check(err)
-		return strings.Fields(string(listed))
-	}
-	charms := len(args) > 0 && args[0] == "-charms"
-	if charms {
-		args = args[1:]
-	}
-	calls()
-	exits(ts, negated, args)
-	for _, call := range calls() {
-		if !charms || call != "Charms.AddCharm" {
-			ts.Fatalf("the command wrote: %s", call)
-		}
-	}
-}
-
-// setenv NAME sets a variable to the last command's output.
-func setenv(ts *testscript.TestScript, negated bool, args []string) {
-	if negated || len(args) != 1 {
-		ts.Fatalf("usage: setenv NAME")
-	}
-	ts.Setenv(args[0], strings.TrimSpace(ts.ReadFile("stdout")))
 }

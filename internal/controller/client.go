@@ -3,15 +3,18 @@
 package controller
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"strings"
 	"sync"
 	"time"
 
 	"github.com/juju/juju/api"
 	"github.com/juju/juju/cmd/modelcmd"
+	"github.com/juju/juju/juju/osenv"
 	"github.com/juju/juju/jujuclient"
 	"github.com/juju/juju/rpc/params"
 	"github.com/juju/juju/utils/proxy"
@@ -65,6 +68,11 @@ func Connect(ctx context.Context, command *modelcmd.ModelCommandBase, options Op
 		return nil, fmt.Errorf("cannot use the proxy settings: %w", err)
 	}
 	if err := command.SetModelIdentifier(options.Model, true); err != nil {
+		if name := os.Getenv(osenv.JujuControllerEnvKey); name != "" {
+			// Juju would say that none is selected.
+			_, missing := command.ClientStore().ControllerByName(name)
+			err = cmp.Or(missing, err)
+		}
 		return nil, err
 	}
 	command.SetAPIOpen(func(info *api.Info, opts api.DialOpts) (api.Connection, error) {

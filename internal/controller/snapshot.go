@@ -7,7 +7,6 @@ import (
 	"github.com/juju/juju/api/client/annotations"
 	"github.com/juju/juju/api/client/modelconfig"
 	"github.com/juju/juju/api/client/spaces"
-	"github.com/juju/juju/api/client/storage"
 	"github.com/juju/juju/core/base"
 	"github.com/juju/juju/core/constraints"
 	"github.com/juju/juju/rpc/params"
@@ -64,6 +63,10 @@ func (c *Client) Snapshot(ctx context.Context, needs Needs) (*model.Snapshot, er
 	s.Constraints, s.Record, s.Spaces, s.Storage = cons, record, spaces, attached
 	s.Manual, s.DefaultBase, s.DefaultSpace, s.CharmhubURL = config.manual, config.defaultBase, config.defaultSpace, config.charmhubURL
 	s.Pools = model.Pools{Providers: pools, DefaultBlock: config.blockPool, DefaultFilesystem: config.filesystemPool}
+	for i := range s.Storage {
+		// MAAS is the one cloud whose own storage is made with a machine, and goes with it.
+		s.Storage[i].Detachable = s.Storage[i].Detachable && !config.maas
+	}
 	return s, c.readDetails(ctx, s, needs)
 }
 
@@ -78,7 +81,7 @@ func read[T any](group *errgroup.Group, wanted bool, into *T, call func() (T, er
 }
 
 type modelConfig struct {
-	manual                    bool
+	manual, maas              bool
 	defaultBase               base.Base
 	defaultSpace, charmhubURL string
 	blockPool, filesystemPool string
@@ -94,7 +97,7 @@ func (c *Client) config(ctx context.Context) (modelConfig, error) {
 		return value
 	}
 	config := modelConfig{
-		manual:       text("type") == "manual",
+		manual: text("type") == "manual", maas: text("type") == "maas",
 		defaultSpace: text("default-space"), charmhubURL: text("charmhub-url"),
 		blockPool: text("storage-default-block-source"), filesystemPool: text("storage-default-filesystem-source"),
 	}
@@ -149,31 +152,4 @@ func (c *Client) spaces(ctx context.Context) ([]string, error) {
 		found[i] = space.Name
 	}
 	return found, nil
-}
-
-func (c *Client) pools(ctx context.Context) (map[string]string, error) {
-	listed, err := storage.NewClient(c.conn(ctx)).ListPools(nil, nil)
-	if err != nil {
-		return nil, fmt.Errorf("cannot list storage pools: %w", err)
-	}
-	providers := map[string]string{}
-	for _, pool := range listed {
-		providers[pool.Name] = pool.Provider
-	}
-	return providers, nil
-}
-
-func (c *Client) storage(ctx context.Context) ([]model.Storage, error) {
-	listed, err := storage.NewClient(c.conn(ctx)).ListStorageDetails()
-	if err != nil {
-		return nil, fmt.Errorf("cannot list storage: %w", err)
-	}
-	var attached []model.Storage
-	for _, details := range listed {
-		tag, tagErr := names.ParseStorageTag(details.StorageTag)
-		if unit, err := names.ParseUnitTag(details.OwnerTag); err == nil && tagErr == nil {
-			attached = append(attached, model.Storage{ID: tag.Id(), Unit: unit.Id(), Detachable: details.Persistent})
-		}
-	}
-	return attached, nil
 }

@@ -54,8 +54,20 @@ func Plan(ctx context.Context, store charms.Store, snapshot *model.Snapshot, job
 	if err != nil {
 		return nil, err
 	}
+	if settled := job.Bundle.WithSubordinates(func(name string) bool { return isSubordinate(chosen[name], snapshot.Applications[name]) }); settled != job.Bundle {
+		// juju-deployer gives a unit to all but subordinates, which only charms reveal.
+		job.Bundle = settled
+		return Plan(ctx, store, snapshot, job)
+	}
 	placing := layout.Place(chosen.Platforms(platforms))
 	p := plan.Build(plan.Input{Bundle: job.Bundle, Model: snapshot, Layout: layout, Charms: chosen, Options: job.Options})
 	p.Problems = slices.Concat(job.Problems, binding, resolving, placing, p.Problems).Sorted()
 	return p, nil
+}
+
+func isSubordinate(choice *charms.Choice, live *model.Application) bool {
+	if choice != nil && choice.Metadata != nil {
+		return choice.Meta.Subordinate
+	}
+	return live != nil && live.Subordinate
 }

@@ -19,7 +19,12 @@ const retryWithin = 2 * time.Minute
 func (job Job) Expected() map[string]int {
 	units := map[string]int{}
 	for name, app := range job.Bundle.Applications {
-		if job.Scope.Includes(name) {
+		switch {
+		case !job.Scope.Includes(name):
+		case app.IfPrincipal:
+			// Status does not show that an unrelated charm is a subordinate.
+			units[name] = 0
+		default:
 			units[name] = app.Units.Value
 		}
 	}

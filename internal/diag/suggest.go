@@ -2,6 +2,7 @@ package diag
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/agext/levenshtein"
@@ -16,11 +17,20 @@ const listed = 12
 func Nearest(word string, known []string) (string, bool) {
 	best, bestDistance := "", min(len(word)/3, 3)+1
 	for _, name := range natural.Sorted(known) {
-		if d := levenshtein.Distance(strings.ToLower(word), strings.ToLower(name), nil); d < bestDistance {
+		if d := distance(strings.ToLower(word), strings.ToLower(name)); d < bestDistance {
 			best, bestDistance = name, d
 		}
 	}
 	return best, best != ""
+}
+
+// distance counts two letters in the wrong order as one slip.
+func distance(a, b string) int {
+	d := levenshtein.Distance(a, b, nil)
+	if d == 2 && slices.Equal(slices.Sorted(slices.Values([]rune(a))), slices.Sorted(slices.Values([]rune(b)))) {
+		return 1
+	}
+	return d
 }
 
 // Suggest hints at the known name nearest to word, or else lists them.
