@@ -26,15 +26,7 @@ import (
 	mgotesting "github.com/juju/mgo/v3/testing"
 	"github.com/juju/names/v5"
 	gc "gopkg.in/check.v1"
-
-	"github.com/juju-bundler/juju-bundler/internal/sandbox/controller/trimpath"
 )
-
-func init() {
-	if err := trimpath.Leave(); err != nil {
-		panic(err)
-	}
-}
 
 // The administrator's login.
 const (
