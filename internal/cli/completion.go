@@ -72,6 +72,9 @@ type flagSyntax struct {
 	Choices     []string
 }
 
+// Long reports whether "=" may join the flag to its value. In -m=x it is part of the value.
+func (f flagSyntax) Long() bool { return strings.HasPrefix(f.Name, "--") }
+
 // syntaxes reads each command's own flags, so that completion cannot fall behind.
 func syntaxes() []syntax {
 	var all []syntax

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path/filepath"
 
 	"github.com/juju/juju/juju/osenv"
 )
@@ -18,20 +19,51 @@ func (e *storeError) Unwrap() error { return e.error }
 // confinement may be behind. Run by the juju snap, Bundler is under that one's.
 func explainConfinement(err error) error {
 	snap := os.Getenv("SNAP_NAME")
-	if err == nil || snap == "" {
+	if snap != "juju" && snap != "juju-bundler" {
+		// Classic snaps, such as editors, leave their name in their terminals.
 		return err
 	}
+	var advice string
 	if _, connecting := errors.AsType[*storeError](err); connecting {
-		store := osenv.JujuXDGDataHomeDir()
-		if _, readErr := os.ReadDir(store); !errors.Is(readErr, fs.ErrPermission) {
-			return err
-		}
-		return fmt.Errorf("%w\nThe %s snap is confined, and may not read the client store in %s.\n"+
-			"Run: sudo snap connect %s:dot-local-share-juju\nA store elsewhere must be in your home, under no hidden directory", err, snap, store, snap)
+		advice = storeAdvice(snap)
+	} else if hidden(err) {
+		// AppArmor can deny a file that the shell opened, but not a pipe.
+		advice = reach(snap) + "\nMove the file into your home, or pipe a bundle in: cat bundle.yaml | " + invocation(snap) + " deploy -"
 	}
-	if errors.Is(err, fs.ErrPermission) || errors.Is(err, fs.ErrNotExist) {
-		return fmt.Errorf("%w\nThe %s snap is confined: it sees only your home, less its hidden files, and has a /tmp of its own.\n"+
-			"Move the file into your home, or give a bundle on standard input: juju bundler deploy - < bundle.yaml", err, snap)
+	if advice == "" {
+		return err
 	}
-	return err
+	return fmt.Errorf("%w\n%s", err, advice)
+}
+
+// storeAdvice looks for itself, since Juju's errors keep only the words of their cause.
+func storeAdvice(snap string) string {
+	store := filepath.Clean(osenv.JujuXDGDataHomeDir())
+	_, err := os.ReadDir(store)
+	usual := store == filepath.Join(os.Getenv("SNAP_REAL_HOME"), ".local", "share", "juju")
+	switch {
+	case usual && errors.Is(err, fs.ErrPermission):
+		return fmt.Sprintf("The %s snap is confined, and may not read the client store in %s.\n"+
+			"Run: sudo snap connect %[1]s:dot-local-share-juju", snap, store)
+	case !usual && hidden(err):
+		return fmt.Sprintf("%s\nMove the client store in %s to ~/.local/share/juju, or set JUJU_DATA to one that it can see.", reach(snap), store)
+	}
+	return ""
+}
+
+// hidden reports whether err is how confinement would show. What is outside a
+// snap's mount namespace does not exist, and the rest is denied.
+func hidden(err error) bool {
+	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrPermission)
+}
+
+func reach(snap string) string {
+	return "The " + snap + " snap is confined: it sees only your home, less its hidden files, and has a /tmp of its own."
+}
+
+func invocation(snap string) string {
+	if snap == "juju" {
+		return "juju bundler"
+	}
+	return snap
 }
