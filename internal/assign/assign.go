@@ -2,7 +2,10 @@
 // own, or none, at the least total cost.
 package assign
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 const (
 	// Forbidden is the cost of a pair that may not be chosen.
@@ -27,16 +30,15 @@ func Solve[R comparable](rows []R, columns int, cost func(row R, column int) int
 		kinds[row].waiting++
 	}
 	pools := poolColumns(distinct, columns, cost)
+	queue := make([]*kind, len(distinct))
+	for i, row := range distinct {
+		queue[i] = kinds[row]
+		queue[i].connect(pools, func(column int) int64 { return cost(row, column) })
+	}
+	// When the choosiest go first, few of those placed later displace anyone.
+	slices.SortStableFunc(queue, func(a, b *kind) int { return len(a.edges) - len(b.edges) })
 	var s search
-	for _, row := range distinct {
-		k := kinds[row]
-		for i := range pools {
-			if c := cost(row, pools[i].columns[0]); c != Forbidden {
-				k.edges = append(k.edges, edge{&pools[i], c})
-			}
-		}
-		// A pool of its own, for being left out, means that every row finds a place.
-		k.edges = append(k.edges, edge{&pool{free: k.waiting}, cost(row, None)})
+	for _, k := range queue {
 		for k.waiting > 0 {
 			s.place(k)
 		}
@@ -86,6 +88,16 @@ func poolColumns[R any](rows []R, columns int, cost func(row R, column int) int6
 		pools[i].free++
 	}
 	return pools
+}
+
+func (k *kind) connect(pools []pool, cost func(column int) int64) {
+	for i := range pools {
+		if c := cost(pools[i].columns[0]); c != Forbidden {
+			k.edges = append(k.edges, edge{&pools[i], c})
+		}
+	}
+	// A pool of its own, for being left out, means that every row finds a place.
+	k.edges = append(k.edges, edge{&pool{free: k.waiting}, cost(None)})
 }
 
 // deal hands out the earliest column that the kind has won and not yet used.

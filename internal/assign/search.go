@@ -46,19 +46,17 @@ type holding struct {
 type search struct {
 	kinds []*kind
 	pools []*pool
+	// nearest is scratch space for advance.
+	nearest []*pool
 }
 
 // place finds columns for at least one more row of a kind, moving others along
 // the cheapest path.
 func (s *search) place(start *kind) {
 	s.reach(start, nil, 0)
-	end := s.nearest()
-	for ; end.free == 0; end = s.nearest() {
-		for _, h := range end.holdings {
-			if !h.kind.reached {
-				s.reach(h.kind, h, end.distance)
-			}
-		}
+	end := s.advance()
+	for end == nil {
+		end = s.advance()
 	}
 	shift(start, end)
 	for _, k := range s.kinds {
@@ -86,17 +84,31 @@ func (s *search) reach(k *kind, through *holding, distance int64) {
 	}
 }
 
-// nearest returns the closest pool that leads anywhere new. At equal distance it
-// prefers one with a free column, which ends the search.
-func (s *search) nearest() *pool {
-	var best *pool
+// advance looks at the closest pools that lead anywhere new. It returns the
+// first with a free column, or else reaches all who hold them. Ties are the rule
+// where a cost is what a column has less what a row needs.
+func (s *search) advance() (end *pool) {
+	least := int64(Forbidden)
 	for _, p := range s.pools {
-		closer := best == nil || p.distance < best.distance || (p.distance == best.distance && best.free == 0 && p.free > 0)
-		if closer && p.open() {
-			best = p
+		if p.distance > least || !p.open() {
+			continue
+		}
+		if p.distance < least {
+			least, s.nearest = p.distance, s.nearest[:0]
+		}
+		s.nearest = append(s.nearest, p)
+	}
+	if i := slices.IndexFunc(s.nearest, func(p *pool) bool { return p.free > 0 }); i >= 0 {
+		return s.nearest[i]
+	}
+	for _, p := range s.nearest {
+		for _, h := range p.holdings {
+			if !h.kind.reached {
+				s.reach(h.kind, h, least)
+			}
 		}
 	}
-	return best
+	return nil
 }
 
 func (p *pool) open() bool {
