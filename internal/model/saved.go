@@ -10,6 +10,7 @@ import (
 	"github.com/juju/juju/core/constraints"
 	"github.com/juju/juju/core/instance"
 	"github.com/juju/juju/core/status"
+	"github.com/juju/names/v5"
 	"gopkg.in/yaml.v3"
 
 	"github.com/juju-bundler/juju-bundler/internal/natural"
@@ -35,6 +36,7 @@ type (
 		Instance    savedStatus `yaml:"machine-status"`
 		Hostname    string
 		DisplayName string   `yaml:"display-name"`
+		DNSName     string   `yaml:"dns-name"`
 		InstanceID  string   `yaml:"instance-id"`
 		Addresses   []string `yaml:"ip-addresses"`
 		Controller  string   `yaml:"controller-member-status"`
@@ -110,17 +112,50 @@ func ParseStatus(data []byte) (*Snapshot, error) {
 		return nil, err
 	}
 	for name, saas := range saved.Saas {
-		s.Saas[name] = &Saas{URL: saas.URL, Dying: saas.Life != ""}
+		s.Saas[name] = &Saas{URL: saas.URL, Dying: dying(saas.Life)}
 	}
 	for name, offer := range saved.Offers {
 		s.Offers[name] = &Offer{Application: offer.Application, Endpoints: natural.Keys(offer.Endpoints)}
 	}
 	s.Index()
+	if err := s.checkWhole(); err != nil {
+		return nil, err
+	}
 	return s, nil
+}
+
+// checkWhole refuses status that was filtered or edited until it names machines
+// that it does not describe.
+func (s *Snapshot) checkWhole() error {
+	for id := range natural.All(s.Machines) {
+		if s.Machines[HostOf(id)] == nil {
+			return fmt.Errorf("container %s: the status has no machine %s", id, HostOf(id))
+		}
+	}
+	for _, app := range natural.All(s.Applications) {
+		for _, u := range app.Units {
+			if !names.IsValidUnit(u.Name) {
+				return fmt.Errorf("%q is not a unit's name", u.Name)
+			}
+			if u.Machine != "" && s.Machines[u.Machine] == nil {
+				return fmt.Errorf("unit %s: the status has no machine %s", u.Name, u.Machine)
+			}
+		}
+	}
+	return nil
 }
 
 func (s *Snapshot) addSavedMachines(machines map[string]savedMachine) error {
 	for id, m := range natural.All(machines) {
+		if !names.IsValidMachine(id) {
+			return fmt.Errorf("%q is not a machine ID", id)
+		}
+		if m.InstanceID == "pending" {
+			m.InstanceID = ""
+		}
+		if m.DNSName != "" {
+			m.Addresses = append(m.Addresses, m.DNSName)
+		}
 		machineBase, baseErr := m.Base.parse()
 		cons, consErr := constraints.Parse(m.Constraints)
 		hardware, hardwareErr := instance.ParseHardware(m.Hardware)
@@ -130,7 +165,7 @@ func (s *Snapshot) addSavedMachines(machines map[string]savedMachine) error {
 		s.Machines[id] = &Machine{
 			ID: id, Hostname: m.Hostname, DisplayName: m.DisplayName, InstanceID: m.InstanceID, Addresses: m.Addresses,
 			Base: machineBase, Constraints: cons, Hardware: hardware,
-			Dying: m.Agent.Life != "", Controller: m.Controller != "",
+			Dying: dying(m.Agent.Life), Controller: m.Controller != "",
 			Agent: m.Agent.parse(), Instance: m.Instance.parse(),
 		}
 		if err := s.addSavedMachines(m.Containers); err != nil {
@@ -151,7 +186,7 @@ func (s *Snapshot) addSavedApplications(applications map[string]savedApplication
 		app := &Application{
 			Name:  name,
 			Charm: CharmRef{URL: a.Charm, Name: a.CharmName, Local: a.CharmOrigin == "local", Revision: a.CharmRevision, Channel: channel},
-			Base:  appBase, Subordinate: len(a.SubordinateTo) > 0, Dying: a.Life != "", Scale: a.Scale, Bindings: a.Bindings,
+			Base:  appBase, Subordinate: len(a.SubordinateTo) > 0, Dying: dying(a.Life), Scale: a.Scale, Bindings: a.Bindings,
 		}
 		if a.Exposed {
 			app.Exposure = map[string]Exposure{"": Everywhere()}
@@ -166,7 +201,7 @@ func (s *Snapshot) addSavedApplications(applications map[string]savedApplication
 
 func (s *Snapshot) addSavedUnits(units map[string]savedUnit, principal *Unit) {
 	for name, u := range units {
-		unit := &Unit{Name: name, Machine: u.Machine, Dying: u.Agent.Life != "", Leader: u.Leader, Agent: u.Agent.parse(), Workload: u.Workload.parse()}
+		unit := &Unit{Name: name, Machine: u.Machine, Dying: dying(u.Agent.Life), Leader: u.Leader, Agent: u.Agent.parse(), Workload: u.Workload.parse()}
 		s.AddUnit(unit, principal)
 		s.addSavedUnits(u.Subordinates, unit)
 	}
@@ -197,6 +232,10 @@ func (m savedModel) relations() []Relation {
 		}
 	}
 	return relations
+}
+
+func dying(life string) bool {
+	return life == "dying" || life == "dead"
 }
 
 func (s savedStatus) parse() Status {
