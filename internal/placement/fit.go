@@ -1,6 +1,7 @@
 package placement
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -65,52 +66,71 @@ func amount(p *uint64) uint64 {
 	return *p
 }
 
+// capacityOf returns a machine's cores, memory and disk. Some clouds report no
+// disk, and none reports anything before provisioning; but a machine has at
+// least what it was asked to have.
+func capacityOf(m *model.Machine) hardware {
+	return hardware{
+		cores: cmp.Or(amount(m.Hardware.CpuCores), amount(m.Constraints.CpuCores)),
+		mem:   cmp.Or(amount(m.Hardware.Mem), amount(m.Constraints.Mem)),
+		disk:  cmp.Or(amount(m.Hardware.RootDisk), amount(m.Constraints.RootDisk)),
+	}
+}
+
+// fits reports whether m has no shortfalls. It is in the solver's inner loop.
+func (h hardware) fits(m *model.Machine) bool {
+	has := capacityOf(m)
+	return has.cores >= h.cores && has.mem >= h.mem && has.disk >= h.disk &&
+		!slices.ContainsFunc(h.tags, func(tag string) bool { return !holds(tag, m) }) &&
+		!slices.ContainsFunc(h.zones, func(zones []string) bool { return !slices.Contains(zones, m.Zone()) })
+}
+
+func holds(tag string, m *model.Machine) bool {
+	name, banned := strings.CutPrefix(tag, "^")
+	return slices.Contains(m.Tags(), name) != banned
+}
+
 // shortfalls says how m falls short, as phrases that follow its name.
 func (h hardware) shortfalls(m *model.Machine) []string {
-	var short []string
-	h.compare(m, func(format string, args ...any) { short = append(short, fmt.Sprintf(format, args...)) })
-	return short
-}
-
-// fits is shortfalls without the words, for the solver's inner loop.
-func (h hardware) fits(m *model.Machine) bool {
-	fits := true
-	h.compare(m, func(string, ...any) { fits = false })
-	return fits
-}
-
-func (h hardware) compare(m *model.Machine, short func(format string, args ...any)) {
-	if have := amount(m.Hardware.CpuCores); have < h.cores {
-		short("has %d of %d cores", have, h.cores)
-	}
-	if have := amount(m.Hardware.Mem); have < h.mem {
-		short("has %s of %s memory", size(have), size(h.mem))
-	}
-	if have := amount(m.Hardware.RootDisk); have < h.disk {
-		short("has %s of %s root disk", size(have), size(h.disk))
-	}
+	has := capacityOf(m)
+	short := slices.Concat(
+		shortOf("cores", has.cores, h.cores), shortOf("memory", size(has.mem), size(h.mem)), shortOf("root disk", size(has.disk), size(h.disk)),
+	)
 	for _, tag := range h.tags {
-		name, banned := strings.CutPrefix(tag, "^")
-		if has := slices.Contains(m.Tags(), name); has && banned {
-			short("has tag %s", name)
-		} else if !has && !banned {
-			short("lacks tag %s", name)
+		switch name, banned := strings.CutPrefix(tag, "^"); {
+		case holds(tag, m):
+		case banned:
+			short = append(short, "has tag "+name)
+		default:
+			short = append(short, "lacks tag "+name)
 		}
 	}
 	for _, zones := range h.zones {
 		if !slices.Contains(zones, m.Zone()) {
-			short("is not in zone %s", strings.Join(zones, " or "))
+			short = append(short, "is not in zone "+strings.Join(zones, " or "))
 		}
 	}
+	return short
+}
+
+func shortOf[N ~uint64](what string, have, need N) []string {
+	switch {
+	case have >= need:
+		return nil
+	case have == 0:
+		return []string{"does not report its " + what}
+	}
+	return []string{fmt.Sprintf("has %v of %v %s", have, need, what)}
 }
 
 // waste measures what a machine that fits has beyond the need.
 func (h hardware) waste(m *model.Machine) int64 {
-	spare := func(have *uint64, need, perCore uint64) int64 {
+	spare := func(have, need, perCore uint64) int64 {
 		// The cap keeps a sum of wastes far from overflow.
-		return int64(min(amount(have)-need, 1<<16*perCore) * wastePerCore / perCore)
+		return int64(min(have-need, 1<<16*perCore) * wastePerCore / perCore)
 	}
-	return spare(m.Hardware.CpuCores, h.cores, 1) + spare(m.Hardware.Mem, h.mem, memPerCore) + spare(m.Hardware.RootDisk, h.disk, diskPerCore)
+	has := capacityOf(m)
+	return spare(has.cores, h.cores, 1) + spare(has.mem, h.mem, memPerCore) + spare(has.disk, h.disk, diskPerCore)
 }
 
 // size is an amount of MiB, spelt as constraints are.

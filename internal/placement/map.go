@@ -1,8 +1,10 @@
 package placement
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
+	"io"
 	"slices"
 	"strings"
 
@@ -116,8 +118,8 @@ func (m *Map) addEntry(at diag.Pos, id, target string) error {
 		problem = "the right side names no machine"
 	case e.By == ByUnit && !names.IsValidUnit(e.Value):
 		problem = "want a unit's name, such as unit:db/0"
-	case e.By == ByName && e.Value == "new":
-		e.By = ByNew
+	case e.By == ByName && strings.EqualFold(e.Value, "new"):
+		e.By, e.Value = ByNew, "new"
 	case e.By == ByName && names.IsValidMachine(e.Value):
 		e.By = ByID
 	}
@@ -133,9 +135,13 @@ func (m *Map) addFile(name string, readFile func(string) ([]byte, error)) error 
 	if err != nil {
 		return fmt.Errorf("%s: %w", mapFlag, err)
 	}
-	var doc yaml.Node
-	if err := yaml.Unmarshal(data, &doc); err != nil {
+	var doc, next yaml.Node
+	decoder := yaml.NewDecoder(bytes.NewReader(data))
+	if err := decoder.Decode(&doc); err != nil && !errors.Is(err, io.EOF) {
 		return fmt.Errorf("%s: %w", name, err)
+	}
+	if err := decoder.Decode(&next); !errors.Is(err, io.EOF) {
+		return fmt.Errorf("%s: want one YAML document", name)
 	}
 	if len(doc.Content) == 0 || doc.Content[0].Kind != yaml.MappingNode {
 		return fmt.Errorf(`%s: want a mapping with lines such as "0: node-7"`, name)
