@@ -38,7 +38,7 @@ type Event struct {
 
 // Options tunes a run.
 type Options struct {
-	// Parallel bounds the changes that run at once.
+	// Parallel bounds the changes that run at once. One always may.
 	Parallel int
 	// Stop, once closed, lets running changes finish and starts no more.
 	Stop <-chan struct{}
@@ -135,7 +135,7 @@ func (s *scheduler) startReady(ctx context.Context) {
 	default:
 		s.halted = s.halted || ctx.Err() != nil
 	}
-	for i := 0; i < len(s.ready) && !s.halted && s.running < s.Parallel; {
+	for i := 0; i < len(s.ready) && !s.halted && s.running < max(1, s.Parallel); {
 		c := s.ready[i]
 		if !s.held.take(c.Action) {
 			i++

@@ -29,15 +29,37 @@ func Removal(of *bundle.Bundle, snapshot *model.Snapshot, options Options) *Plan
 		changes = append(changes, b.removeMachines(going.Applications, changes))
 	}
 	edit := Record{Forget: options.Name, Fulfil: b.applicationNames()}
-	// What the bundle dropped earlier stays on record, for a later --prune.
-	if dropped := b.findDropped(); !empty(dropped) {
-		dropped.Name, dropped.Overlays = options.Name, snapshot.Record.Deployments[options.Name].Overlays
-		edit.Forget, edit.Deployment = "", &dropped
+	if left := b.leftOnRecord(going); !empty(left) {
+		edit.Forget, edit.Deployment = "", &left
 	}
 	if edit.alters(snapshot.Record) {
 		b.add(edit, changes...)
 	}
 	return b.Plan
+}
+
+// leftOnRecord returns what a removal leaves under the deployment's name, for a
+// later one or a --prune: what is out of scope, and what was dropped earlier.
+func (b *builder) leftOnRecord(going model.Deployment) model.Deployment {
+	left, dropped := b.Model.Record.Deployments[b.options.Name], b.findDropped()
+	keep := func(recorded []string, lists ...[]string) []string {
+		staying := slices.Concat(lists...)
+		return slices.DeleteFunc(slices.Clone(recorded), func(name string) bool { return !slices.Contains(staying, name) })
+	}
+	left.Applications = keep(left.Applications, dropped.Applications, b.kept.Applications)
+	left.Offers = keep(left.Offers, dropped.Offers, b.kept.Offers)
+	left.Saas = keep(left.Saas, dropped.Saas, b.kept.Saas)
+	left.Relations = slices.DeleteFunc(slices.Clone(left.Relations), func(key string) bool {
+		return len(left.Applications) == 0 || endsWith(key, going)
+	})
+	return left
+}
+
+// endsWith reports whether a relation goes by itself, because either end does.
+func endsWith(key string, going model.Deployment) bool {
+	return slices.ContainsFunc(relationEnds(key), func(name string) bool {
+		return slices.Contains(going.Applications, name) || slices.Contains(going.Saas, name)
+	})
 }
 
 // forcesOut reports whether an application is stuck dying, and --force may free it.
@@ -57,10 +79,7 @@ func (b *builder) planRemoval(going model.Deployment, units []*model.Unit) []*Ch
 		return c
 	}
 	for _, key := range going.Relations {
-		// A relation goes by itself when either end does.
-		if !slices.ContainsFunc(relationEnds(key), func(name string) bool {
-			return slices.Contains(going.Applications, name) || slices.Contains(going.Saas, name)
-		}) {
+		if !endsWith(key, going) {
 			remove(Relations, []string{key})
 		}
 	}

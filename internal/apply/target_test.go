@@ -1,0 +1,108 @@
+package apply_test
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/juju-bundler/juju-bundler/internal/apply"
+	"github.com/juju-bundler/juju-bundler/internal/charms"
+	"github.com/juju-bundler/juju-bundler/internal/plan"
+)
+
+// target logs calls. Each takes a second, which in a synctest bubble makes all
+// that may overlap do so.
+type target struct {
+	mu sync.Mutex
+	// errs holds what the next calls of each name return.
+	errs     map[string][]error
+	log      []string
+	running  []string
+	peak     int
+	machines int
+}
+
+// call names each call by its verb and subject, as in "deploy db".
+func (t *target) call(ctx context.Context, words ...string) error {
+	name := strings.Join(words, " ")
+	t.mu.Lock()
+	t.log, t.running = append(t.log, name), append(t.running, name)
+	t.peak = max(t.peak, len(t.running))
+	t.mu.Unlock()
+	select {
+	case <-time.After(time.Second):
+	case <-ctx.Done():
+	}
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	i := slices.Index(t.running, name)
+	t.running = slices.Delete(t.running, i, i+1)
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	return t.nextError(name)
+}
+
+func (t *target) nextError(name string) error {
+	errs := t.errs[name]
+	if len(errs) == 0 {
+		return nil
+	}
+	t.errs[name] = errs[1:]
+	return errs[0]
+}
+
+func (t *target) Perform(ctx context.Context, a plan.Action) error {
+	return t.call(ctx, append([]string{string(a.Kind())}, plan.Touches(a)...)...)
+}
+
+func (t *target) Annotate(ctx context.Context, e apply.Entity, _ map[string]string) error {
+	if e == (apply.Entity{}) {
+		return t.call(ctx, "record")
+	}
+	return t.call(ctx, "annotate", e.Application+e.Machine)
+}
+
+func (t *target) Upload(ctx context.Context, files *charms.Files, _ bool) (string, error) {
+	return "local:" + files.Path, t.call(ctx, "upload", files.Path)
+}
+
+func (t *target) AddResources(ctx context.Context, a plan.AddResources) (map[string]string, error) {
+	return map[string]string{"bin": "pending"}, t.call(ctx, "add-resources", a.Application)
+}
+
+func (t *target) Deploy(ctx context.Context, a plan.Deploy, resources map[string]string) error {
+	return t.call(ctx, strings.Fields(fmt.Sprintln("deploy", a.Application, a.Charm.URL, resources["bin"]))...)
+}
+
+func (t *target) Refresh(ctx context.Context, a plan.Refresh, _ map[string]string) error {
+	return t.call(ctx, "refresh", a.Application)
+}
+
+// AddMachines fails an item with the errors under "machine for APPLICATION".
+func (t *target) AddMachines(ctx context.Context, orders []apply.MachineOrder) ([]apply.MachineResult, error) {
+	if err := t.call(ctx, "add-machines", fmt.Sprint(len(orders))); err != nil {
+		return nil, err
+	}
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	results := make([]apply.MachineResult, len(orders))
+	for i, order := range orders {
+		if results[i].Err = t.nextError("machine for " + order.Application); results[i].Err == nil {
+			results[i].ID = fmt.Sprint(t.machines)
+			t.machines++
+		}
+	}
+	return results, nil
+}
+
+func (t *target) AddUnits(ctx context.Context, application string, count int, machines []string) ([]string, error) {
+	return make([]string, count), t.call(ctx, append([]string{"add-units", application}, machines...)...)
+}
+
+func (t *target) MachinesOf(ctx context.Context, units []string) ([]string, error) {
+	return slices.Repeat([]string{"chosen"}, len(units)), t.call(ctx, "machines-of")
+}

@@ -1,0 +1,68 @@
+package plan_test
+
+import (
+	"testing"
+
+	"github.com/juju-bundler/juju-bundler/internal/plan"
+)
+
+// a describes application a, as either a model or a bundle does.
+func a(fields string) string {
+	return "applications: {a: {charm: a, " + fields + "}}\n"
+}
+
+func TestExistingApplications(t *testing.T) {
+	const (
+		narrow   = `exposure: {"": {cidrs: [10.0.0.0/8]}}`
+		offer    = "offers: {sql: {endpoints: [sql], acl: {bob: consume}}}"
+		packaged = "applications: {a: {charm: packaged, resources: {bin: {revision: 3}, doc: {revision: 1}}}}"
+		pair     = "applications: {a: {charm: a}, b: {charm: b}}\n"
+	)
+	check(t, deploy, []decision{
+		{name: "options are compared by type", model: a(`options: {port: "16", ratio: "100000", debug: "true", motd: "0755"}`),
+			bundle: a("options: {port: 0x10, ratio: 1e5, debug: yes, motd: 0755}")},
+		{name: "only changed options are set", model: a(`options: {port: "80", motd: hi, ratio: "2"}`), bundle: a("options: {port: 81, motd: hi}"),
+			want: "configure a port=81; leave unstated a option ratio"},
+		{name: "constraints in another spelling", model: a("constraints: 'mem=4096M tags=x,y'"), bundle: a("constraints: 'tags=y,x mem=4G'")},
+		{name: "new constraints keep the arch", model: a(""), bundle: a("constraints: mem=1G"), want: "constrain a arch=amd64 mem=1024M"},
+		{name: "constraints set by hand", model: a("constraints: mem=1G"), bundle: a(""), want: "leave unstated a constraints"},
+		{name: "a changed binding", model: a(`bindings: {"": alpha, sql: alpha}`), bundle: a(`bindings: {"": oam, sql: alpha}`), want: "bind a =oam sql=alpha"},
+		{name: "annotations", model: a("annotations: {x: '1', z: '3'}"), bundle: a("annotations: {x: 1, y: 2}"), want: "annotate a y=2"},
+		{name: "expose", model: a(""), bundle: a("expose: true"), want: "expose a *=0.0.0.0/0,::/0"},
+		{name: "unexpose", model: a(narrow), bundle: a("expose: false"), want: "expose a"},
+		{name: "narrowed exposure", model: a(narrow), bundle: a("expose: true"), want: "leave narrowed a exposure"},
+		{name: "unstated exposure", model: a(narrow), bundle: a(""), want: "leave unstated a exposure"},
+		{name: "trust needs its flag", model: a(""), bundle: a("options: {trust: true}"), problems: []string{"error --trust grants it"}},
+		{name: "force leaves it untrusted", bundle: a("options: {trust: true}"), options: plan.Options{Force: true},
+			want: "deploy a", problems: []string{"warning left untrusted"}},
+		{name: "trust is granted", model: a(""), bundle: a("trust: true"), options: plan.Options{Trust: true}, want: "configure a trust=true"},
+		{name: "trust already held", model: a(`options: {trust: "true"}`), bundle: a("trust: true")},
+		{name: "a newer revision", model: a("revision: 9"), bundle: a(""), want: "leave revision a revision", problems: []string{"warning --refresh"}},
+		{name: "a refresh comes before options", model: a(""), bundle: a("channel: stable, revision: 11, options: {port: 1}"), want: "refresh a; configure a port=1"},
+		{name: "one changed resource", model: packaged, bundle: "applications: {a: {charm: packaged, resources: {bin: 4, doc: 1}}}",
+			want: "add-resources a; refresh a bin=revision 4"},
+		{name: "another base", model: a(""), bundle: a("base: ubuntu@24.04"), want: "leave fixed a base", problems: []string{"warning cannot be changed in place"}},
+		{name: "no num_units leaves the units", model: "machines: {0: {units: [a/0, a/1]}}", bundle: a("")},
+		{name: "no scale leaves the scale", model: "kubernetes: true\n" + a("scale: 3"), bundle: "bundle: kubernetes\n" + a("")},
+		{name: "more scale", model: "kubernetes: true\n" + a("scale: 1"), bundle: "bundle: kubernetes\n" + a("scale: 3"), want: "scale a 3"},
+		{name: "an unchanged offer", model: a("") + "offers: {sql: {application: a, endpoints: [sql], access: {bob: consume}}}", bundle: a(offer)},
+		{name: "a new offer", model: a(""), bundle: a(offer), want: "offer a; grant bob=consume"},
+		{name: "an unchanged saas", model: a("") + "saas: {logs: {url: 'c:admin/cos.logs'}}", bundle: a("") + "saas: {logs: {url: admin/cos.logs}}"},
+		{name: "a live relation settles an ambiguous one", model: pair + `relations: ["a:sql b:backend"]`, bundle: pair + "relations: [[b, a]]"},
+		{name: "an extra relation", model: pair + `relations: ["a:sql b:backend"]`, bundle: pair + "relations: [[a:backend, b]]",
+			want: "relate a b; leave extra-relation a:sql b:backend"},
+	})
+}
+
+func TestEveryMistakeIsReportedAtOnce(t *testing.T) {
+	check(t, deploy, []decision{{
+		name: "five", model: "spaces: [alpha]", bundle: `
+applications:
+  a: {charm: a, options: {prot: 1}}
+  b: {charm: b, options: {port: many}}
+  c: {charm: c, bindings: {sql: oam}}
+  logger: {charm: logger, num_units: 1}
+relations: [[a:sqll, b]]`,
+		problems: []string{`error did you mean "port"?`, "error must be a whole number", `error no space "oam"`, "error is subordinate", `error did you mean "sql"?`},
+	}})
+}

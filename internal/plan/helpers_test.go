@@ -1,0 +1,127 @@
+package plan_test
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/juju-bundler/juju-bundler/internal/bundle"
+	"github.com/juju-bundler/juju-bundler/internal/charms"
+	"github.com/juju-bundler/juju-bundler/internal/charms/charmstest"
+	"github.com/juju-bundler/juju-bundler/internal/model/modeltest"
+	"github.com/juju-bundler/juju-bundler/internal/natural"
+	"github.com/juju-bundler/juju-bundler/internal/placement"
+	"github.com/juju-bundler/juju-bundler/internal/plan"
+)
+
+// decision is a model and a bundle, and what the planner must make of them.
+type decision struct {
+	name, model, bundle string
+	options             plan.Options
+	// want lists the visible changes, the losses and the differences. It is not
+	// checked if the plan is refused.
+	want string
+	// problems holds, for each one, its severity and a part of its text.
+	problems []string
+}
+
+type planner func(t *testing.T, in plan.Input) *plan.Plan
+
+func deploy(t *testing.T, in plan.Input) *plan.Plan {
+	layout, problems := placement.Bind(placement.Request{Bundle: in.Bundle, Model: in.Model})
+	chosen, resolving, err := charms.Resolve(t.Context(), charmstest.Store{}, charms.Request{Bundle: in.Bundle, Model: in.Model, Platforms: layout.Platforms()})
+	if problems = slices.Concat(problems, resolving, layout.Place(chosen.Platforms(layout.Platforms()))); err != nil || len(problems) > 0 {
+		t.Fatal(err, problems)
+	}
+	in.Layout, in.Charms = layout, chosen
+	return plan.Build(in)
+}
+
+func remove(_ *testing.T, in plan.Input) *plan.Plan {
+	return plan.Removal(in.Bundle, in.Model, in.Options)
+}
+
+func (d decision) input(t *testing.T) plan.Input {
+	source, err := bundle.Read("bundle.yaml", strings.NewReader(d.bundle), ".")
+	if err != nil {
+		t.Fatal(err)
+	}
+	b, problems := bundle.Load(source, bundle.Options{})
+	if problems.Errors() > 0 {
+		t.Fatal(problems)
+	}
+	return plan.Input{Bundle: b, Model: modeltest.Parse(t, d.model), Options: d.options}
+}
+
+func check(t *testing.T, with planner, decisions []decision) {
+	for _, d := range decisions {
+		t.Run(d.name, func(t *testing.T) {
+			p := with(t, d.input(t))
+			if got := summary(p); got != d.want && p.Problems.Errors() == 0 {
+				t.Errorf("got  %s\nwant %s", got, d.want)
+			}
+			if !slices.EqualFunc(slices.Collect(strings.Lines(p.Problems.String())), d.problems, func(got, want string) bool {
+				severity, part, _ := strings.Cut(want, " ")
+				return strings.HasPrefix(got, severity) && strings.Contains(got, part)
+			}) {
+				t.Errorf("got problems:\n%swant %q", p.Problems, d.problems)
+			}
+		})
+	}
+}
+
+func summary(p *plan.Plan) string {
+	var parts []string
+	add := func(words ...any) { parts = append(parts, strings.Join(strings.Fields(fmt.Sprintln(words...)), " ")) }
+	for _, c := range p.Visible() {
+		add(c.Action.Kind(), strings.Join(plan.Touches(c.Action), " "), details(c.Action))
+	}
+	for _, m := range p.Losses.Machines {
+		add("lose machine", m.ID)
+	}
+	for _, s := range p.Losses.Destroyed {
+		add("destroy", s.ID)
+	}
+	for _, s := range p.Losses.Detached {
+		add("detach", s.ID)
+	}
+	for _, d := range p.Differences {
+		add("leave", d.Kind, d.Subject, d.Name)
+	}
+	return strings.Join(parts, "; ")
+}
+
+func details(action plan.Action) any {
+	switch a := action.(type) {
+	case plan.Deploy:
+		return spell(a.Options)
+	case plan.Configure:
+		return spell(a.Options)
+	case plan.Bind:
+		return spell(a.Bindings)
+	case plan.Annotate:
+		return a.Application + " " + spell(a.Values)
+	case plan.Refresh:
+		return spell(a.Resources)
+	case plan.Constrain:
+		return a.New
+	case plan.Expose:
+		return a.Setting().New
+	case plan.Scale:
+		return a.New
+	case plan.Grant:
+		return a.User + "=" + a.New
+	case plan.Remove:
+		return string(a.What) + " " + strings.Join(a.Names, " ")
+	}
+	return ""
+}
+
+func spell(settings []plan.Setting) string {
+	var text string
+	for name, value := range natural.All(plan.Wanted(settings)) {
+		text += " " + name + "=" + value
+	}
+	return text
+}

@@ -1,0 +1,104 @@
+package plan_test
+
+import (
+	"fmt"
+	"slices"
+	"testing"
+
+	"github.com/juju-bundler/juju-bundler/internal/plan"
+)
+
+func TestPrune(t *testing.T) {
+	const (
+		three   = "machines: {0: {units: [a/0, a/1, a/2, other/0]}}\n"
+		dropped = "applications: {a: {}, old: {}}\nrecord: {deployments: {shop: {applications: [a, old]"
+	)
+	prune := plan.Options{Name: "shop", Prune: true}
+	check(t, deploy, []decision{
+		{name: "surplus is only reported", model: three, bundle: a("num_units: 2"), want: "leave surplus a/2 machine", problems: []string{"warning --prune"}},
+		{name: "the highest numbers go", model: three, bundle: a("num_units: 1"), options: prune, want: "remove unit a/1 a/2"},
+		{name: "the leader goes last", model: three + "leaders: [a/2]", bundle: a("num_units: 1"), options: prune, want: "remove unit a/0 a/1"},
+		{name: "a unit in no slot goes first", model: "machines: {0: {units: [a/0, x/0]}, 1: {units: [a/1, x/1]}}\nleaders: [a/0]",
+			bundle: a("num_units: 1, to: [x/1]"), options: prune, want: "remove unit a/0"},
+		{name: "scale", model: "kubernetes: true\n" + a("scale: 3"), bundle: "bundle: kubernetes\n" + a("scale: 1"), options: prune, want: "scale a 1"},
+		{name: "dropped is only reported", model: dropped + "}}}", bundle: a(""), options: plan.Options{Name: "shop"},
+			want: "leave dropped old application", problems: []string{"warning --prune"}},
+		{name: "dropped goes", model: dropped + "}}}", bundle: a(""), options: prune, want: "remove application old"},
+		{name: "not under another name", model: dropped + "}, blog: {applications: [old]}}}", bundle: a(""), options: prune, problems: []string{`warning "blog" records`}},
+		{name: "no name matches nothing", model: dropped + "}}}", bundle: a(""), options: plan.Options{Prune: true}, problems: []string{"note has no name"}},
+		{name: "not with fewer overlays", model: dropped + ", overlays: 1}}}", bundle: a(""), options: prune, problems: []string{"error deployed with 1 overlay"}},
+		{name: "only a recorded relation goes", bundle: "applications: {a: {charm: a}, b: {charm: b}}", options: prune,
+			model: "applications: {a: {}, b: {}}\nrelations: ['a:sql b:backend', 'a:backend b:sql']\nrecord: {deployments: {shop: {relations: ['a:sql b:backend']}}}",
+			want:  "remove relation a:sql b:backend; leave extra-relation a:backend b:sql"},
+	})
+}
+
+func TestPruneWaitsForEveryAddition(t *testing.T) {
+	d := decision{
+		model:   "applications: {old: {}}\nrecord: {deployments: {shop: {applications: [old]}}}",
+		bundle:  a("num_units: 1, to: [lxd:new], expose: true"),
+		options: plan.Options{Name: "shop", Prune: true},
+	}
+	changes := deploy(t, d.input(t)).Visible()
+	removal := changes[len(changes)-1]
+	var follows func(c, before *plan.Change) bool
+	follows = func(c, before *plan.Change) bool {
+		return c == before || slices.ContainsFunc(c.After, func(c *plan.Change) bool { return follows(c, before) })
+	}
+	for _, c := range changes {
+		if removal.Action.Kind() != plan.KindRemove || !follows(removal, c) {
+			t.Errorf("the last change, %s, does not wait for %s", removal.Action.Kind(), c.Action.Kind())
+		}
+	}
+}
+
+func TestRemoval(t *testing.T) {
+	const (
+		alone   = "machines: {0: {units: [a/0]}}\n"
+		shared  = "machines: {0: {units: [a/0, other/0]}}\n"
+		hosted  = "machines: {0: {}, 0/lxd/0: {units: [a/0]}}\n"
+		created = "record: {created: {a: [0]}}"
+		offered = "offers: {sql: {application: a, connections: 1}}"
+	)
+	check(t, remove, []decision{
+		{name: "nothing is there", bundle: a("")},
+		{name: "a machine that Bundler made", model: alone + created, bundle: a(""), want: "remove application a; lose machine 0"},
+		{name: "a machine that it did not", model: alone, bundle: a(""), problems: []string{"error --release-machines"}},
+		{name: "released", model: alone, bundle: a(""), options: plan.Options{ReleaseMachines: true}, want: "remove application a; lose machine 0"},
+		{name: "a shared machine stays", model: shared + created, bundle: a(""), options: plan.Options{RemoveMachines: true}, want: "remove application a"},
+		{name: "a host stays", model: hosted, bundle: a(""), options: plan.Options{RemoveMachines: true}, want: "remove application a; lose machine 0/lxd/0"},
+		{name: "a host that Bundler made", model: hosted + created, bundle: a(""), options: plan.Options{RemoveMachines: true},
+			want: "remove application a; remove machine 0; lose machine 0/lxd/0"},
+		{name: "detachable storage", model: shared + "storage: [{id: data/0, unit: a/0, detachable: true}, {id: data/1, unit: other/0}]", bundle: a(""),
+			want: "remove application a; detach data/0"},
+		{name: "machine-bound storage", model: shared + "storage: [{id: data/0, unit: a/0}]", bundle: a(""), problems: []string{"error --destroy-storage"}},
+		{name: "storage destroyed", model: shared + "storage: [{id: data/0, unit: a/0}, {id: data/1, unit: a/0, detachable: true}]", bundle: a(""),
+			options: plan.Options{DestroyStorage: true}, want: "remove application a; destroy data/0; destroy data/1"},
+		{name: "another name's application", model: alone + "record: {deployments: {blog: {applications: [a]}}}", bundle: a(""), problems: []string{"warning --name blog"}},
+		{name: "an offer in use", model: shared + offered, bundle: a(""), problems: []string{"error 1 relation from other models"}},
+		{name: "an offer in use, forced", model: shared + offered, bundle: a(""), options: plan.Options{Force: true}, want: "remove offer sql; remove application a"},
+	})
+}
+
+func TestRemovalKeepsOnRecordWhatItLeaves(t *testing.T) {
+	const recorded = "record: {deployments: {shop: {applications: [a, b, old], relations: ['a:sql b:backend', 'b:sql old:backend']}}}"
+	for _, test := range []struct {
+		live string
+		only []string
+		want string
+	}{
+		{"a: {}, b: {}", nil, "[] []"},
+		{"a: {}, b: {}, old: {}", nil, "[old] []"},
+		{"a: {}, b: {}, old: {}", []string{"a"}, "[b old] [b:sql old:backend]"},
+	} {
+		in := decision{
+			model: "applications: {" + test.live + "}\n" + recorded, bundle: "applications: {a: {charm: a}, b: {charm: b}}",
+			options: plan.Options{Name: "shop", Scope: plan.Scope{Only: test.only}},
+		}.input(t)
+		changes, record := remove(t, in).Changes, in.Model.Record
+		changes[len(changes)-1].Action.(plan.Record).Edit(&record)
+		if left := record.Deployments["shop"]; fmt.Sprint(left.Applications, left.Relations) != test.want {
+			t.Errorf("with %s and only %v, the record keeps %+v; want %s", test.live, test.only, left, test.want)
+		}
+	}
+}
