@@ -10,47 +10,86 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/plan"
 )
 
-// node stands for one change, or for a group of relations.
+const (
+	dotStyle = `  graph [rankdir=LR, ranksep=0.8, nodesep=0.12, fontname="Helvetica", labelloc=t];
+  node [shape=box, style="rounded,filled", fontname="Helvetica", fontsize=11];
+  edge [arrowsize=0.6, color="gray35", tailport=e, headport=w];
+`
+	dotLegend = "An arrow leads from a change to one that waits for it. A relation also waits for the application that it names."
+)
+
+// node stands for a change, and for those that are drawn with it.
 type node struct {
-	id      int
-	lines   []string
-	kind    plan.Kind
-	changes []*plan.Change
+	id    int
+	kind  plan.Kind
+	lines []string
+	after []*node
 }
 
 // DOT prints a plan's dependency graph for Graphviz.
 //
-// A real bundle has more relations than anything else. Drawn one by one they
-// hide the rest, so those of one busy application share a node. Writes to the
-// record, which nearly everything follows, are left out.
+// Drawn edge for edge, a real bundle is a thicket. So writes to the record are
+// left out, annotations join the change that they follow, and the relations of
+// one application share a node.
 func (p *Printer) DOT(of *plan.Plan) {
-	nodes, nodeOf := graph(of.Changes)
-	p.write("digraph plan {\n")
-	p.write(`  graph [rankdir=LR, ranksep=1.2, nodesep=0.15, fontname="Helvetica", labelloc=t, label=` + dotLabel([]string{of.Model.Name}) + "];\n")
-	p.write(`  node [shape=box, style="rounded,filled", fontname="Helvetica", fontsize=11];` + "\n")
-	p.write(`  edge [arrowsize=0.6, tailport=e, headport=w];` + "\n")
+	nodes := graph(of.Changes)
+	p.write("digraph plan {\n" + dotStyle)
+	p.write(fmt.Sprintf("  label=%s;\n", dotLabel([]string{of.Model.Name, dotLegend, ""})))
 	for _, n := range nodes {
 		p.write(fmt.Sprintf("  c%d [label=%s, fillcolor=%q];\n", n.id, dotLabel(n.lines), fill(n.kind)))
 	}
 	for _, n := range nodes {
-		attributes := `color="gray25", weight=8`
-		if n.kind == plan.KindRelate {
-			attributes = `color="#9db8d9"`
-		}
-		drawn := map[*node]bool{nil: true}
-		for _, c := range n.changes {
-			for _, before := range c.After {
-				if from := nodeOf[before]; !drawn[from] {
-					drawn[from] = true
-					p.write(fmt.Sprintf("  c%d -> c%d [%s];\n", from.id, n.id, attributes))
-				}
+		for _, from := range n.after {
+			if from.kind == plan.KindAddMachines {
+				// Machines feed many units. From the far side, those edges cross no others.
+				p.write(fmt.Sprintf("  c%d -> c%d [dir=back, color=\"#d9822b\"];\n", n.id, from.id))
+			} else {
+				p.write(fmt.Sprintf("  c%d -> c%d [weight=4];\n", from.id, n.id))
 			}
 		}
 	}
 	p.write("}\n")
 }
 
-func graph(changes []*plan.Change) (nodes []*node, nodeOf map[*plan.Change]*node) {
+func graph(changes []*plan.Change) []*node {
+	var nodes []*node
+	nodeOf, hubs, busier := map[*plan.Change]*node{}, map[string]*node{}, byRelations(changes)
+	for _, c := range changes {
+		n, after := &node{id: c.ID, kind: c.Action.Kind()}, c.After
+		line := describe(c.Action)
+		switch a := c.Action.(type) {
+		case plan.Record:
+			continue
+		case plan.Deploy:
+			line = "deploy " + a.Application
+		case plan.Annotate:
+			if len(after) == 1 && nodeOf[after[0]] != nil {
+				n, line = nodeOf[after[0]], "    then "+line
+			}
+		case plan.Relate:
+			slices.SortFunc(a.Ends[:], busier)
+			hub, other := a.Ends[0].Application, a.Ends[1]
+			n.lines = []string{"relate " + hub + " to"}
+			hubs[hub] = cmp.Or(hubs[hub], n)
+			n, line = hubs[hub], "    "+other.String()
+			after = slices.DeleteFunc(slices.Clone(after), func(c *plan.Change) bool {
+				return slices.Contains(plan.Touches(c.Action), other.Application)
+			})
+		}
+		if nodeOf[c], n.lines = n, append(n.lines, line); n.id == c.ID {
+			nodes = append(nodes, n)
+		}
+		for _, before := range after {
+			if from := nodeOf[before]; from != nil && from != n && !slices.Contains(n.after, from) {
+				n.after = append(n.after, from)
+			}
+		}
+	}
+	return nodes
+}
+
+// byRelations orders endpoints by how many new relations their applications have.
+func byRelations(changes []*plan.Change) func(x, y model.Endpoint) int {
 	relations := map[string]int{}
 	for _, c := range changes {
 		if r, ok := c.Action.(plan.Relate); ok {
@@ -58,30 +97,9 @@ func graph(changes []*plan.Change) (nodes []*node, nodeOf map[*plan.Change]*node
 			relations[r.Ends[1].Application]++
 		}
 	}
-	nodeOf = map[*plan.Change]*node{}
-	hubs := map[string]*node{}
-	for _, c := range changes {
-		n := &node{id: c.ID, kind: c.Action.Kind(), lines: []string{describe(c.Action)}}
-		switch a := c.Action.(type) {
-		case plan.Record:
-			continue
-		case plan.Deploy:
-			n.lines = []string{"deploy " + a.Application}
-		case plan.Relate:
-			slices.SortFunc(a.Ends[:], func(x, y model.Endpoint) int {
-				return cmp.Or(relations[y.Application]-relations[x.Application], cmp.Compare(x.Application, y.Application))
-			})
-			hub := a.Ends[0].Application
-			n.lines = []string{"relate " + hub + " to"}
-			hubs[hub] = cmp.Or(hubs[hub], n)
-			n = hubs[hub]
-			n.lines = append(n.lines, "    "+a.Ends[1].String())
-		}
-		if nodeOf[c], n.changes = n, append(n.changes, c); n.id == c.ID {
-			nodes = append(nodes, n)
-		}
+	return func(x, y model.Endpoint) int {
+		return cmp.Or(relations[y.Application]-relations[x.Application], cmp.Compare(x.Application, y.Application))
 	}
-	return nodes, nodeOf
 }
 
 func fill(kind plan.Kind) string {

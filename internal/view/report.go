@@ -283,6 +283,6 @@ func (r *Report) summary() {
 	if took := time.Since(r.Start).Round(100 * time.Millisecond); len(r.unfinished) == 0 {
 		r.Out.linef(green, "Made %s in %s.", diag.Count(r.Done, "change"), took)
 	} else {
-		r.Out.linef(bold, "Made %d of %s in %s. The same command takes up the rest.", r.Done, diag.Count(r.total, "change"), took)
+		r.Out.linef(bold, "Made %d of %s in %s. Run the same command again for the rest.", r.Done, diag.Count(r.total, "change"), took)
 	}
 }

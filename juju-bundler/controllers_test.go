@@ -1,0 +1,79 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"gopkg.in/yaml.v3"
+
+	"github.com/juju-bundler/juju-bundler/internal/testbed"
+)
+
+func TestSaasOnAnotherController(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, filepath.Join(t.TempDir(), "bundle.yaml"))
+	server, err := testbed.Start()
+	r.check(err)
+	t.Cleanup(func() { r.check(server.Stop()) })
+	far := &rig{t: t, bundle: filepath.Join(t.TempDir(), "bundle.yaml")}
+	far.Session, err = server.Open(t.TempDir())
+	r.check(err)
+
+	r.check(os.WriteFile(far.bundle, []byte("applications: {db: {charm: db, offers: {shared: {endpoints: [db]}}}}"), 0o600))
+	r.check(far.stocked().bundler("deploy"))
+	url := fmt.Sprintf("far:admin/%s.shared", far.Model)
+	r.check(os.WriteFile(r.bundle, fmt.Appendf(nil, "{saas: {db: {url: %q}}, applications: {web: {charm: web}}, relations: [[web:db, db:db]]}", url), 0o600))
+
+	if err := r.stocked().bundler("deploy"); err == nil || !strings.Contains(err.Error(), "controller far is not in this client's store") {
+		t.Fatalf("before the controller is known: %v", err)
+	}
+	r.register("far", far)
+	// The simulation knows only its own controller's offers, and would end this one.
+	r.must("sandbox", "pause")
+	r.check(r.bundler("deploy"))
+	if status := r.must("juju", "status", "--relations"); !strings.Contains(status, "far") || !strings.Contains(status, "web:db") {
+		t.Errorf("the offer is not related:\n%s", status)
+	}
+	r.wantAtRest()
+}
+
+// register copies another rig's controller and login into the client store.
+func (r *rig) register(name string, other *rig) {
+	type file struct {
+		Controllers map[string]yaml.Node
+		Current     string `yaml:"current-controller,omitempty"`
+	}
+	read := func(from *rig, base string) (f file) {
+		data, err := os.ReadFile(filepath.Join(from.Dir, ".juju", base))
+		r.check(err)
+		r.check(yaml.Unmarshal(data, &f))
+		return f
+	}
+	for _, base := range []string{"controllers.yaml", "accounts.yaml"} {
+		merged := read(r, base)
+		merged.Controllers[name] = read(other, base).Controllers["sandbox"]
+		data, err := yaml.Marshal(merged)
+		r.check(err)
+		r.check(os.WriteFile(filepath.Join(r.Dir, ".juju", base), data, 0o600))
+	}
+}
+
+// Juju's own calls have no timeout, and a dead network closes no connection.
+func TestSilentControllerIsNoticed(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, shopBundle).stocked()
+	r.must("sandbox", "link", "--hold", "Application.Deploy")
+	deploy := r.Command("juju-bundler", "deploy", r.bundle)
+	stderr, err := deploy.StderrPipe()
+	r.check(err)
+	r.check(deploy.Start())
+	r.must("sandbox", "link", "--await")
+	r.must("sandbox", "link", "--silent")
+	awaitLine(t, stderr, "Lost the connection")
+	r.must("sandbox", "link", "--reset")
+	wantExit(t, deploy, 0)
+	r.wantAtRest()
+}
