@@ -17,6 +17,7 @@ import (
 
 	"github.com/juju-bundler/juju-bundler/internal/controller"
 	"github.com/juju-bundler/juju-bundler/internal/converge"
+	"github.com/juju-bundler/juju-bundler/internal/diag"
 	"github.com/juju-bundler/juju-bundler/internal/view"
 )
 
@@ -99,12 +100,12 @@ func (e *env) disconnect() {
 	}
 }
 
-// confirm asks whether the removals that have just been printed may go ahead.
-func (e *env) confirm(ctx context.Context) error {
+// confirm names the removals again, since the plan may have gone to a file.
+func (e *env) confirm(ctx context.Context, removals []string) error {
 	if !isTerminal(e.Stdin) {
 		return fmt.Errorf("removal needs a yes, and there is no terminal to ask at; %w (--no-prompt says yes)", converge.ErrRefused)
 	}
-	if _, err := fmt.Fprint(e.Stderr, "\nGo ahead with the removals? [y/N] "); err != nil {
+	if _, err := fmt.Fprintf(e.Stderr, "\nRemove %s? [y/N] ", view.Clean(diag.Join(removals))); err != nil {
 		return err
 	}
 	answered := make(chan string, 1)

@@ -17,10 +17,16 @@ import (
 // ErrRefused means that a plan has errors among its problems, or was not approved.
 var ErrRefused = errors.New("nothing was changed")
 
+// faulty counts the errors among some problems, which have been printed already.
+type faulty int
+
+func (f faulty) Error() string        { return "found " + diag.Count(int(f), "error") }
+func (f faulty) Is(target error) bool { return target == ErrRefused }
+
 // Refusal returns the error for a list of problems, if any of them is one.
 func Refusal(problems diag.List) error {
 	if n := problems.Errors(); n > 0 {
-		return fmt.Errorf("found %s; %w", diag.Count(n, "error"), ErrRefused)
+		return faulty(n)
 	}
 	return nil
 }
@@ -94,12 +100,15 @@ func (r *run) approvedPlan(ctx context.Context) (*plan.Plan, error) {
 		unapproved := r.Confirm != nil && slices.ContainsFunc(p.Removals(), func(removal string) bool { return !slices.Contains(r.approved, removal) })
 		r.Observer.Planned(p, r.shown && !unapproved && p.Problems.Errors() == 0)
 		r.shown = true
-		if err := Refusal(p.Problems); err != nil && r.started {
-			return nil, fmt.Errorf("cannot go on: found %s", diag.Count(p.Problems.Errors(), "error"))
-		} else if err != nil || !unapproved {
-			return p, err
+		switch errs := faulty(p.Problems.Errors()); {
+		case errs > 0 && r.started:
+			return nil, errors.New("cannot go on: " + errs.Error())
+		case errs > 0:
+			return nil, fmt.Errorf("%w; %w", errs, ErrRefused)
+		case !unapproved:
+			return p, nil
 		}
-		if err := r.Confirm(ctx); err != nil {
+		if err := r.Confirm(ctx, p.Removals()); err != nil {
 			return nil, err
 		}
 		// The answer may have been long in coming, so the model is read again.

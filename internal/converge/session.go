@@ -46,7 +46,7 @@ type Session struct {
 	// Retries is how often a wait retries each unit's failed hooks.
 	Retries int
 	// Confirm asks whether the removals of a plan may go ahead. If it is nil, they may.
-	Confirm func(context.Context) error
+	Confirm func(ctx context.Context, removals []string) error
 
 	// changed is when this session last changed the model.
 	changed time.Time
