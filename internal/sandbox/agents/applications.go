@@ -93,6 +93,10 @@ func (m *Model) startPod(unit *state.Unit) error {
 			return err
 		}
 	}
+	// A pod has no machine to take its version from, and an export needs one.
+	if err := unit.SetAgentVersion(agentVersion("")); err != nil {
+		return err
+	}
 	// Juju takes saved state as the sign that a pod's agent has run, and will
 	// not remove an idle unit that has none.
 	saved := state.NewUnitState()
