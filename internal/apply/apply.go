@@ -93,7 +93,7 @@ func Run(ctx context.Context, p *plan.Plan, target Target, options Options) Resu
 	}
 	for i, c := range p.Changes {
 		if s.waitingFor[i] = len(c.After); len(c.After) == 0 {
-			s.ready = append(s.ready, c)
+			s.enqueue(c)
 		}
 		for _, before := range c.After {
 			s.dependants[before.ID-1] = append(s.dependants[before.ID-1], c)
@@ -120,12 +120,23 @@ type scheduler struct {
 	waitingFor []int
 	dependants [][]*plan.Change
 
-	// ready is kept in the plan's order.
+	// ready has the urgent changes first, and is otherwise in the plan's order.
 	ready    []*plan.Change
 	held     claims
 	running  int
 	halted   bool
 	finished chan Event
+}
+
+func (s *scheduler) enqueue(c *plan.Change) {
+	rank := func(c *plan.Change) int {
+		if rules[c.Action.Kind()].urgent {
+			return c.ID - len(s.ended)
+		}
+		return c.ID
+	}
+	i, _ := slices.BinarySearchFunc(s.ready, c, func(a, b *plan.Change) int { return rank(a) - rank(b) })
+	s.ready = slices.Insert(s.ready, i, c)
 }
 
 func (s *scheduler) startReady(ctx context.Context) {
@@ -182,8 +193,7 @@ func (s *scheduler) end(e Event) {
 			s.end(Event{Change: next, State: Skipped})
 		default:
 			if s.waitingFor[next.ID-1]--; s.waitingFor[next.ID-1] == 0 {
-				i, _ := slices.BinarySearchFunc(s.ready, next.ID, func(c *plan.Change, id int) int { return c.ID - id })
-				s.ready = slices.Insert(s.ready, i, next)
+				s.enqueue(next)
 			}
 		}
 	}

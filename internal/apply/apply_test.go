@@ -115,6 +115,27 @@ func TestConflictRules(t *testing.T) {
 	}
 }
 
+func TestMachinesGoAheadOfDeploys(t *testing.T) {
+	bubble(t, "hosts and then containers", func(r *run) {
+		for i := range 6 {
+			r.add(plan.Deploy{App: app(fmt.Sprint(i))})
+		}
+		host := &placement.Site{Application: "a"}
+		hosts := r.add(plan.AddMachines{Sites: []*placement.Site{host}})
+		r.add(plan.AddMachines{Sites: []*placement.Site{{Application: "a", Host: host, Container: "lxd"}}}, hosts)
+		var started []int
+		r.options.Report = func(e apply.Event) {
+			if e.State == apply.Started {
+				started = append(started, e.Change.ID)
+			}
+		}
+		apply.Run(r.t.Context(), r.plan, &r.target, r.options)
+		if want := []int{7, 8, 1, 2, 3, 4, 5, 6}; !slices.Equal(started, want) {
+			r.t.Errorf("changes started in the order %v, want %v", started, want)
+		}
+	})
+}
+
 func TestParallelIsReachedAndNotPassed(t *testing.T) {
 	for parallel, want := range map[int]int{0: 1, 1: 1, 3: 3, 20: 10} {
 		bubble(t, fmt.Sprint(parallel), func(r *run) {

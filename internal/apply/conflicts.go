@@ -28,13 +28,16 @@ type rule struct {
 	// once marks a call that must not simply be repeated after a passing
 	// failure. The model is read again, and a new plan made.
 	once bool
+	// urgent starts it ahead of all else that is ready. A cloud takes minutes over
+	// a machine, and a stream of Deploy calls would keep it waiting to the end.
+	urgent bool
 }
 
 // rules is the one statement of what may run together. Juju retries a write
 // conflict for some calls and not for others, and one that it does not retry
 // can leave a unit with no machine. A kind that is not listed conflicts with nothing.
 var rules = map[plan.Kind]rule{
-	plan.KindAddMachines: {model: whole, once: true},
+	plan.KindAddMachines: {model: whole, once: true, urgent: true},
 	plan.KindAddUnits:    {application: whole, once: true},
 	plan.KindDeploy:      {model: quarter},
 	plan.KindRefresh:     {application: whole},
