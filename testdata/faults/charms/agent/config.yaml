@@ -1,0 +1,2 @@
+options:
+  interval: {type: int, default: 60, description: Seconds between reports.}
