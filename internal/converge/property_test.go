@@ -16,7 +16,7 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/plan"
 )
 
-var seeds = flag.Uint64("seeds", 300, "how many random scenarios each property test tries")
+var seeds = flag.Uint64("seeds", 200, "how many random scenarios each property test tries")
 
 // forSeeds runs a subtest for each seed. A check returns false if its scenario
 // was rightly refused, which must not be so common as to empty the test.

@@ -2,6 +2,7 @@ package placement
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"github.com/juju/juju/core/instance"
@@ -177,12 +178,24 @@ func (s *seating) seatGroup(slots []*slot, units []*model.Unit) {
 			rest = append(rest, u)
 		}
 	}
+	spare := len(slots) - len(units)
 	for _, sl := range slots {
-		if s.occupant[sl] == nil && len(rest) > 0 {
+		switch {
+		case s.occupant[sl] != nil || len(rest) == 0:
+		case spare > 0 && s.awaitsNamesake(sl):
+			spare--
+		default:
 			s.put(rest[0], sl)
 			rest = rest[1:]
 		}
 	}
+}
+
+// awaitsNamesake reports whether the unit that bears a slot's number is still
+// standing. If it turns out to be misplaced, this is the slot that it counts for.
+func (s *seating) awaitsNamesake(sl *slot) bool {
+	u := s.Model.Unit(fmt.Sprintf("%s/%d", sl.tenant.Name, sl.index))
+	return settled(u) && !s.seated[u]
 }
 
 func (s *seating) put(u *model.Unit, sl *slot) {
