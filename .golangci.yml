@@ -1,9 +1,5 @@
 version: "2"
 
-run:
-  # Each module is linted from its own directory, with this one file.
-  relative-path-mode: cfg
-
 linters:
   default: standard
   enable:
@@ -12,7 +8,6 @@ linters:
     - errorlint # exit codes and retries depend on errors.Is seeing through
     - misspell # messages are the product
     - nolintlint # an exception must name its linter and give its reason
-    - unconvert
   settings:
     errorlint:
       # %v is how an error is quoted without taking on its kind.
@@ -23,6 +18,10 @@ linters:
   exclusions:
     presets:
       - std-error-handling
+    rules:
+      # Tests misspell on purpose, to see what is suggested.
+      - path: _test\.go$
+        linters: [misspell]
 
 issues:
   max-issues-per-linter: 0
