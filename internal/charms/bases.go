@@ -72,6 +72,27 @@ func (c *chooser) pickBase(name string, supported []base.Base) (base.Base, error
 	return supported[0], nil
 }
 
+// oldestUbuntu is the oldest release on which Juju 3 supports a workload.
+const oldestUbuntu = "20.04"
+
+// retiredBases warns, once for each, of the older releases that new applications
+// would run on. Only Juju's client refuses them: the controller takes any.
+func (r *resolver) retiredBases() diag.List {
+	var problems diag.List
+	seen := map[base.Base]bool{}
+	for _, c := range natural.All(r.choosers) {
+		if c.choice == nil || c.live != nil || seen[c.choice.Base] {
+			continue
+		}
+		on := c.choice.Base
+		if seen[on] = true; on.OS == base.UbuntuOS && on.Channel.Track < oldestUbuntu {
+			problems.Warnf(c.app.Charm.At, "Juju 3 does not support %s, so machines that run it may never start", on.DisplayString()).
+				Hintf("choose ubuntu@%s or later", oldestUbuntu)
+		}
+	}
+	return problems
+}
+
 func supports(supported []base.Base, b base.Base) bool {
 	return slices.ContainsFunc(supported, b.IsCompatible)
 }

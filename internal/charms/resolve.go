@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"sync"
 
 	"golang.org/x/sync/errgroup"
 
@@ -41,6 +42,9 @@ func (s Set) Platforms(asked map[string]model.Platform) map[string]model.Platfor
 // problem; the error is for what would spoil any other call too.
 func Resolve(ctx context.Context, store Store, req Request) (Set, diag.List, error) {
 	r := &resolver{Request: req, cache: &cache{store: store}, choosers: map[string]*chooser{}}
+	var ahead sync.WaitGroup
+	defer ahead.Wait()
+	ahead.Go(func() { r.readAhead(ctx) })
 	// Only its metadata shows that a charm is subordinate. So the first wave
 	// guesses that an application with no units runs beside those it relates to,
 	// and the second corrects any guess that was wrong.
@@ -54,13 +58,31 @@ func Resolve(ctx context.Context, store Store, req Request) (Set, diag.List, err
 	for _, c := range natural.All(r.choosers) {
 		problems = append(problems, c.problems...)
 	}
-	return r.set(), problems, nil
+	return r.set(), append(problems, r.retiredBases()...), nil
 }
 
 type resolver struct {
 	Request
 	cache    *cache
 	choosers map[string]*chooser
+}
+
+// readAhead fills the cache with the store charms that are running, since most
+// will be kept. It takes few calls at once, to leave room for the slow ones
+// that go on to Charmhub.
+func (r *resolver) readAhead(ctx context.Context) {
+	var group errgroup.Group
+	group.SetLimit(8)
+	for name := range r.Platforms {
+		if live := r.Model.Applications[name]; live != nil && !live.Charm.Local {
+			group.Go(func() error {
+				_, err := r.cache.inModel(ctx, live.Charm.URL)
+				return err
+			})
+		}
+	}
+	// The cache keeps each error for whoever turns out to need that charm.
+	_ = group.Wait()
 }
 
 func (r *resolver) set() Set {

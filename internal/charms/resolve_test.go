@@ -9,6 +9,8 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+	"testing/synctest"
+	"time"
 
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
 	"github.com/juju-bundler/juju-bundler/internal/charms"
@@ -23,6 +25,7 @@ var store = charmstest.Store{
 	{Channel: "stable", Base: "ubuntu@24.04", Revision: 20},
 	{Channel: "edge", Base: "ubuntu@22.04", Revision: 15},
 	{Channel: "old/stable", Base: "ubuntu@22.04", Revision: 5},
+	{Channel: "ancient/stable", Base: "ubuntu@18.04", Revision: 2},
 }
 
 // request is for the given applications, on the platforms that placement asks for.
@@ -82,6 +85,8 @@ func TestResolve(t *testing.T) {
 		{"new, pinned", "", "charm: a, channel: edge, revision: 3", none, "a edge 3 on 22.04"},
 		{"unsupported base", "", "charm: a, channel: edge, base: ubuntu@24.04", none, "error not built for ubuntu@24.04, only for ubuntu@22.04"},
 		{"unsupported base, forced", "", "charm: a, channel: edge, base: ubuntu@24.04", force, "a edge 15 on 24.04"},
+		{"a base that Juju has dropped", "", "charm: a, channel: ancient/stable", none, "a ancient/stable 2 on 18.04\nwarning: bundle.yaml:1: " +
+			"Juju 3 does not support ubuntu@18.04, so machines that run it may never start (choose ubuntu@20.04 or later)"},
 		{"unknown channel", "", "charm: a, channel: beta", none, "error charm not found"},
 		{"at the head for its own base", "revision: 12", "charm: 'ch:a'", refresh, "a stable 12 on 22.04"},
 		{"newer revision", "revision: 10", "charm: a", force, "a stable 10 on 22.04, not 12"},
@@ -136,6 +141,29 @@ func TestLocalCharmIsComparedByDigest(t *testing.T) {
 	check("unchanged", charms.Consent{Refresh: true}, "a ")
 	write("dispatch", "two")
 	check("changed", charms.Consent{}, "refresh to a")
+}
+
+// slow takes a second over each answer.
+type slow struct{ charmstest.Store }
+
+func (s slow) Resolve(ctx context.Context, q charms.Query) (charms.Release, error) {
+	time.Sleep(time.Second)
+	return s.Store.Resolve(ctx, q)
+}
+
+func (s slow) Installed(ctx context.Context, url string) (*charms.Metadata, error) {
+	time.Sleep(time.Second)
+	return s.Store.Installed(ctx, url)
+}
+
+func TestLiveCharmsAreReadInOneWave(t *testing.T) {
+	req := request(t, "a: {charm: a}, b: {charm: b}", modeltest.Parse(t, "applications: {a: {}, b: {}}"), charms.Consent{})
+	synctest.Test(t, func(t *testing.T) {
+		start := time.Now()
+		if _, choice := outcome(t, slow{}, req); choice.Metadata == nil || time.Since(start) != time.Second {
+			t.Errorf("got metadata %v after %s on the fake clock, want it after one answer's time", choice.Metadata, time.Since(start))
+		}
+	})
 }
 
 // flaky fails its first Resolve.
