@@ -58,7 +58,11 @@ func TestFaultKilled(t *testing.T) {
 // TestFaultLookAlikes has another writer add a machine and a container just like
 // the bundle's, while a run that is about to be killed awaits a reply.
 func TestFaultLookAlikes(t *testing.T) {
-	sweep(t, sampled(t, 0, "Annotations.Set:1", addHosts, addContainers), func(r *rig, call string) {
+	// Only these calls change what the record says of machines, or what there is.
+	calls := slices.DeleteFunc(sampled(t, 0, "Annotations.Set:1", addHosts, addContainers), func(call string) bool {
+		return !strings.HasPrefix(call, "Annotations.Set") && !strings.HasPrefix(call, "MachineManager.")
+	})
+	sweep(t, calls, func(r *rig, call string) {
 		var theirs []string
 		r.killAt(call, func() { theirs = r.addLookAlikes() })
 		var err error
