@@ -29,6 +29,9 @@ func (b *binder) inferRest() {
 		b.problems.Errorf(b.bindingOf[ids[0]].at(),
 			"the live units fit bundle machines %s in more than one way, and the choice decides where new units go", diag.Join(ids)).
 			Hintf("say which, as in %s", pasteFlag(entries...))
+		for _, id := range ids {
+			b.bindingOf[id].Detail = "one of several ways that its units fit"
+		}
 	}
 }
 
