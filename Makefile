@@ -40,7 +40,7 @@ test: tools $(if $(CAN_SNAP),snap) ## Run every test, end to end too
 
 race: export GORACE := atexit_sleep_ms=0
 race: tools ## Run the concurrent code under the race detector
-	go test -race -count 1 -vet off -short $(CONCURRENT)
+	go test -race -count 1 -vet off $(CONCURRENT)
 	go test -race -count 1 -vet off ./juju-bundler -run '^TestScripts$$/^($(RACE_SCRIPTS))$$'
 	go test -C internal/sandbox -race -count 1 -vet off ./link
 
