@@ -2,8 +2,6 @@ package bundle_test
 
 import (
 	"errors"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -18,33 +16,9 @@ import (
 	"github.com/juju/juju/storage"
 
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
+	"github.com/juju-bundler/juju-bundler/internal/bundle/bundletest"
 	"github.com/juju-bundler/juju-bundler/internal/diag"
 )
-
-// corpusDir holds public bundles, which are not part of the project. Its
-// SOURCES.tsv gives each one's path, repository, commit, licence and kind.
-const corpusDir = "../../../shared/corpus"
-
-type corpusFile struct {
-	path, repo string
-}
-
-func corpus(t *testing.T, kinds ...string) []corpusFile {
-	t.Helper()
-	index, err := os.ReadFile(filepath.Join(corpusDir, "SOURCES.tsv"))
-	if errors.Is(err, fs.ErrNotExist) {
-		t.Skipf("no corpus of public bundles at %s", corpusDir)
-	} else if err != nil {
-		t.Fatal(err)
-	}
-	var files []corpusFile
-	for line := range strings.Lines(string(index)) {
-		if row := strings.Split(strings.TrimSpace(line), "\t"); len(row) == 5 && slices.Contains(kinds, row[4]) {
-			files = append(files, corpusFile{path: filepath.Join(corpusDir, row[0]), repo: row[1]})
-		}
-	}
-	return files
-}
 
 // realFaults are the mistakes that files of the corpus have, by file name.
 var realFaults = map[string]string{
@@ -67,14 +41,14 @@ func unexplained(path string, problems diag.List) diag.List {
 }
 
 func TestCorpusLoadsOrNamesItsFault(t *testing.T) {
-	for _, file := range corpus(t, "bundle", "k8s-bundle", "legacy-v4") {
-		t.Run(strings.TrimPrefix(file.path, corpusDir), func(t *testing.T) {
-			b, problems := bundle.Load(open(t, file.path), bundle.Options{})
-			checkProblems(t, unexplained(file.path, problems))
+	for _, file := range bundletest.Corpus(t, "bundle", "k8s-bundle", "legacy-v4") {
+		t.Run(file.Name, func(t *testing.T) {
+			b, problems := bundle.Load(bundletest.Open(t, file.Path), bundle.Options{})
+			bundletest.CheckProblems(t, unexplained(file.Path, problems))
 			checkConsistent(t, b)
 			if problems.Errors() == 0 {
 				checkFixedPoint(t, b)
-				readAsJuju(t, render(t, b))
+				readAsJuju(t, bundletest.Render(t, b))
 			}
 		})
 	}
@@ -83,12 +57,12 @@ func TestCorpusLoadsOrNamesItsFault(t *testing.T) {
 // TestCorpusMergesAsInJuju tries each bundle alone, and under each overlay of
 // its repository.
 func TestCorpusMergesAsInJuju(t *testing.T) {
-	overlays, compared := corpus(t, "overlay"), 0
-	for _, file := range corpus(t, "bundle", "k8s-bundle") {
-		sets := [][]string{{file.path}}
+	overlays, compared := bundletest.Corpus(t, "overlay"), 0
+	for _, file := range bundletest.Corpus(t, "bundle", "k8s-bundle") {
+		sets := [][]string{{file.Path}}
 		for _, overlay := range overlays {
-			if overlay.repo == file.repo {
-				sets = append(sets, []string{file.path, overlay.path})
+			if overlay.Repo == file.Repo {
+				sets = append(sets, []string{file.Path, overlay.Path})
 			}
 		}
 		for _, paths := range sets {
@@ -111,16 +85,16 @@ func compareWithJuju(t *testing.T, paths []string) bool {
 	}
 	opts := bundle.Options{Lenient: true}
 	for _, path := range paths[1:] {
-		opts.Overlays = append(opts.Overlays, open(t, path))
+		opts.Overlays = append(opts.Overlays, bundletest.Open(t, path))
 	}
-	b, problems := bundle.Load(open(t, paths[0]), opts)
+	b, problems := bundle.Load(bundletest.Open(t, paths[0]), opts)
 	if problems.Errors() > 0 {
 		if extra := unexplained(paths[0], problems); len(extra) > 0 {
 			t.Errorf("only Juju accepts %v:\n%s", paths, extra)
 		}
 		return false
 	}
-	got := readAsJuju(t, render(t, b))
+	got := readAsJuju(t, bundletest.Render(t, b))
 	if diff := cmp.Diff(canonical(t, want), canonical(t, got), cmpopts.EquateEmpty()); diff != "" {
 		t.Errorf("%v (-Juju +ours):\n%s", paths, diff)
 	}

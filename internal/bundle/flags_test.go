@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
+	"github.com/juju-bundler/juju-bundler/internal/bundle/bundletest"
 	"github.com/juju-bundler/juju-bundler/internal/diag"
 )
 
@@ -61,7 +62,7 @@ applications:
 
 func TestSetForOneApplicationIsExplicit(t *testing.T) {
 	b, problems := load(t, "applications: {a: {charm: a}}", bundle.Options{Sets: []string{"a.p=1", "*.p=2"}})
-	checkProblems(t, problems)
+	bundletest.CheckProblems(t, problems)
 	own := bundle.Text{Value: "1", At: diag.Pos{File: "--set a.p"}, Bare: true, Explicit: true}
 	if got := b.Applications["a"].Options["p"]; got != own {
 		t.Errorf("got option %+v, want %+v", got, own)

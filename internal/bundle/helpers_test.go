@@ -12,6 +12,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
+	"github.com/juju-bundler/juju-bundler/internal/bundle/bundletest"
 	"github.com/juju-bundler/juju-bundler/internal/diag"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
 )
@@ -33,12 +34,12 @@ func runScenarios(t *testing.T, scenarios []scenario) {
 	for _, s := range scenarios {
 		t.Run(s.name, func(t *testing.T) {
 			b, problems := load(t, s.text, s.opts, s.overlays...)
-			checkProblems(t, problems, s.problems...)
+			bundletest.CheckProblems(t, problems, s.problems...)
 			checkConsistent(t, b)
 			if s.want == "" {
 				return
 			}
-			if diff := cmp.Diff(render(t, mustLoad(t, s.want)), render(t, b)); diff != "" {
+			if diff := cmp.Diff(bundletest.Render(t, mustLoad(t, s.want)), bundletest.Render(t, b)); diff != "" {
 				t.Errorf("bundle (-want +got):\n%s", diff)
 			}
 		})
@@ -48,15 +49,6 @@ func runScenarios(t *testing.T, scenarios []scenario) {
 func source(t testing.TB, name, text string) bundle.Source {
 	t.Helper()
 	src, err := bundle.Read(name, strings.NewReader(text), "no-such-directory")
-	if err != nil {
-		t.Fatal(err)
-	}
-	return src
-}
-
-func open(t testing.TB, path string) bundle.Source {
-	t.Helper()
-	src, err := bundle.Open(path)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -78,36 +70,6 @@ func mustLoad(t testing.TB, text string) *bundle.Bundle {
 		t.Fatalf("cannot load:\n%s\n%s", text, problems)
 	}
 	return b
-}
-
-func render(t testing.TB, b *bundle.Bundle) string {
-	t.Helper()
-	if b == nil {
-		t.Fatal("no bundle")
-	}
-	text, problems := bundle.Render(b, false)
-	if problems.Errors() > 0 {
-		t.Fatalf("cannot render:\n%s", problems)
-	}
-	return string(text)
-}
-
-// checkProblems compares a report with lines in which "..." stands for any text.
-func checkProblems(t testing.TB, problems diag.List, want ...string) {
-	t.Helper()
-	got := strings.FieldsFunc(problems.String(), func(r rune) bool { return r == '\n' })
-	ok := len(got) == len(want)
-	for i := 0; ok && i < len(want); i++ {
-		parts := strings.Split(want[i], "...")
-		var rest string
-		rest, ok = strings.CutPrefix(got[i], parts[0])
-		for j := 1; ok && j < len(parts); j++ {
-			_, rest, ok = strings.Cut(rest, parts[j])
-		}
-	}
-	if !ok {
-		t.Errorf("got problems:\n%swant:\n%s", problems, strings.Join(want, "\n"))
-	}
 }
 
 // checkConsistent asserts what Load promises of any bundle that it returns.

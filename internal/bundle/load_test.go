@@ -14,6 +14,7 @@ import (
 	"github.com/juju/juju/storage"
 
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
+	"github.com/juju-bundler/juju-bundler/internal/bundle/bundletest"
 	"github.com/juju-bundler/juju-bundler/internal/bundle/yamltree"
 	"github.com/juju-bundler/juju-bundler/internal/diag"
 )
@@ -55,7 +56,7 @@ func at(line int) diag.Pos {
 
 func TestEveryFieldWithItsLine(t *testing.T) {
 	got, problems := load(t, everyField, bundle.Options{})
-	checkProblems(t, problems)
+	bundletest.CheckProblems(t, problems)
 	image, err := filepath.Abs("no-such-directory/org/x:1.2")
 	if err != nil {
 		t.Fatal(err)
@@ -187,7 +188,7 @@ relations: [[web, db]]`,
 
 func TestRules(t *testing.T) {
 	runScenarios(t, []scenario{{
-		name:     "A7 an exported remote consumer is skipped",
+		name:     "an exported remote consumer is skipped",
 		text:     "saas: {remote-1a2b: {}}\napplications: {a: {charm: a}}\nrelations: [[a:db, remote-1a2b:db]]",
 		want:     "applications: {a: {charm: a}}",
 		problems: []string{`note: b.yaml:1: saas "remote-1a2b" is skipped`},
@@ -365,7 +366,7 @@ func TestProblemsQuoteNoSecret(t *testing.T) {
 	for _, value := range []string{"*hunter2", "!hunter2", "@hunter2", "[hunter2]", "{hunter2: x}", "x: hunter2", `"hunter2`, "!!binary hunter2!"} {
 		for _, key := range []string{"password", "trust"} {
 			_, problems := load(t, "applications:\n  a:\n    charm: a\n    options:\n      "+key+": "+value+"\n", bundle.Options{})
-			checkProblems(t, problems, "error: b.yaml:5: ")
+			bundletest.CheckProblems(t, problems, "error: b.yaml:5: ")
 			if strings.Contains(problems.String(), "hunter2") {
 				t.Errorf("%s is quoted in: %s", value, problems)
 			}
@@ -380,7 +381,7 @@ func TestDecodeTranslatedTree(t *testing.T) {
 		t.Fatal(problem)
 	}
 	b, problems := bundle.Decode(bundle.Tree{Documents: documents[:1], Overrides: documents[1], InModel: true}, bundle.Options{})
-	checkProblems(t, problems)
+	bundletest.CheckProblems(t, problems)
 	if diff := cmp.Diff(map[string]*bundle.Machine{"4": {ID: "4", At: at(1), InModel: true}}, b.Machines); diff != "" {
 		t.Errorf("machines (-want +got):\n%s", diff)
 	}
@@ -389,5 +390,5 @@ func TestDecodeTranslatedTree(t *testing.T) {
 		t.Errorf("got override %+v, want %+v", got, want)
 	}
 	_, problems = bundle.Render(b, false)
-	checkProblems(t, problems, "warning: b.yaml:1: machine 4 ...--map-machines 4=4", `warning: b.yaml:3: option "source" for every application`)
+	bundletest.CheckProblems(t, problems, "warning: b.yaml:1: machine 4 ...--map-machines 4=4", `warning: b.yaml:3: option "source" for every application`)
 }

@@ -47,28 +47,28 @@ func TestOverlays(t *testing.T) {
 			overlays: []string{"name: tls\ndescription: Adds TLS."},
 			want:     "name: shop\n" + app("charm: a"),
 		}, {
-			name:     "F2 default-base wins",
+			name:     "default-base wins",
 			text:     "default-base: ubuntu@20.04\n" + app("charm: a"),
 			overlays: []string{"default-base: ubuntu@24.04"},
 			want:     "default-base: ubuntu@24.04\n" + app("charm: a"),
 		}, {
-			name:     "F2 series wins over a base",
+			name:     "series wins over a base",
 			text:     "default-base: ubuntu@20.04\n" + app("charm: a, base: ubuntu@20.04"),
 			overlays: []string{"series: jammy\n" + app("series: noble")},
 			want:     "default-base: ubuntu@22.04\n" + app("charm: a, base: ubuntu@24.04"),
 			problems: []string{"note: o1.yaml:1: each series"},
 		}, {
-			name:     "F6 only the merged result is checked",
+			name:     "only the merged result is checked",
 			text:     app("charm: a") + "\nrelations: [[a, b]]",
 			overlays: []string{"applications: {b: {charm: b}}"},
 			want:     "applications: {a: {charm: a}, b: {charm: b}}\nrelations: [[a, b]]",
 		}, {
-			name:     "F7 machines are replaced whole",
+			name:     "machines are replaced whole",
 			text:     "machines: {0: , 1: , 2: }\n" + app("charm: a, num_units: 4, to: [0, 1, 2, lxd:2]"),
 			overlays: []string{"machines: {0: {constraints: mem=1G}}"},
 			problems: []string{"error: o1.yaml:1: this overlay's machines replace the bundle's, and leave out some that are in use: 1, 2"},
 		}, {
-			name:     "F11 an overlay uses the bundle's anchors",
+			name:     "an overlay uses the bundle's anchors",
 			text:     "variables: {port: &data-port eth1}\n" + app("charm: a"),
 			overlays: []string{"---\n" + app("options: {p: *data-port}") + "\nstray: 1"},
 			want:     app("charm: a, options: {p: eth1}"),

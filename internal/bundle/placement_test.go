@@ -7,6 +7,7 @@ import (
 	"github.com/juju/juju/core/instance"
 
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
+	"github.com/juju-bundler/juju-bundler/internal/bundle/bundletest"
 )
 
 var validPlacements = map[string]bundle.Placement{
@@ -104,7 +105,7 @@ applications:
   lost: {num_units: 1}
   vague: {charm: v, num_units: some}
   a: {charm: a, num_units: 4, to: [lost, vague/0, node, new]}`, bundle.Options{})
-	checkProblems(t, problems, `error: b.yaml:1: machine ID "node"`, "error: b.yaml:3: ", "error: b.yaml:4: ")
+	bundletest.CheckProblems(t, problems, `error: b.yaml:1: machine ID "node"`, "error: b.yaml:3: ", "error: b.yaml:4: ")
 	want := []bundle.Placement{{At: at(5)}, {At: at(5)}, {At: at(5)}, {At: at(5), Target: bundle.OnNew}}
 	if diff := cmp.Diff(want, b.Applications["a"].To); diff != "" {
 		t.Errorf("to (-want +got):\n%s", diff)

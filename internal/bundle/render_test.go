@@ -11,6 +11,7 @@ import (
 	"github.com/juju/charm/v12"
 
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
+	"github.com/juju-bundler/juju-bundler/internal/bundle/bundletest"
 )
 
 // readAsJuju merges and verifies a rendered bundle with Juju's own reader.
@@ -50,10 +51,10 @@ func verifyAsJuju(data *charm.BundleData) error {
 // again to the same text.
 func checkFixedPoint(t testing.TB, b *bundle.Bundle) {
 	t.Helper()
-	want := render(t, b)
+	want := bundletest.Render(t, b)
 	commented, _ := bundle.Render(b, true)
 	for _, text := range []string{want, string(commented)} {
-		if diff := cmp.Diff(want, render(t, mustLoad(t, text))); diff != "" {
+		if diff := cmp.Diff(want, bundletest.Render(t, mustLoad(t, text))); diff != "" {
 			t.Errorf("second rendering (-first +second):\n%s", diff)
 		}
 	}
@@ -122,7 +123,7 @@ applications:
 `
 	b := mustLoad(t, everyField)
 	got, problems := bundle.Render(b, true)
-	checkProblems(t, problems)
+	bundletest.CheckProblems(t, problems)
 	if diff := cmp.Diff(want, string(got)); diff != "" {
 		t.Errorf("rendering (-want +got):\n%s", diff)
 	}
@@ -140,10 +141,10 @@ func TestRenderKeepsText(t *testing.T) {
 		quoted := strconv.QuoteToASCII(text)
 		b := mustLoad(t, "applications: {a: {charm: a, options: {k: "+quoted+", "+quoted+": v}}}")
 		checkFixedPoint(t, b)
-		if got := mustLoad(t, render(t, b)).Applications["a"].Options["k"].Value; got != text {
+		if got := mustLoad(t, bundletest.Render(t, b)).Applications["a"].Options["k"].Value; got != text {
 			t.Errorf("%q comes back as %q", text, got)
 		}
-		if got := readAsJuju(t, render(t, b)).Applications["a"].Options["k"]; got != text {
+		if got := readAsJuju(t, bundletest.Render(t, b)).Applications["a"].Options["k"]; got != text {
 			t.Errorf("Juju reads %q as %#v", text, got)
 		}
 	}
@@ -158,7 +159,7 @@ func TestRenderWarnsOfWhatJujuCannotRead(t *testing.T) {
     options: {mode: 0755, ratio: 0.5, debug: True}
   b: {charm: b, num_units: 1}`)
 	text, problems := bundle.Render(b, false)
-	checkProblems(t, problems,
+	bundletest.CheckProblems(t, problems,
 		`warning: b.yaml:5: juju deploy refuses placement "b/1": the unit is not in the bundle`,
 		`warning: b.yaml:5: juju deploy refuses placement "live/3": the application is not in the bundle`,
 		`warning: b.yaml:5: juju deploy refuses placement "maas=n1"`,
@@ -174,7 +175,7 @@ func TestRenderMovesImagesToTheOverlay(t *testing.T) {
 	b := mustLoad(t, `default-base: ubuntu@24.04
 machines: {0: {constraints: image-id=m}, 1: {constraints: cores=2}}
 applications: {a: {charm: a, num_units: 2, to: [0, 1], constraints: image-id=a}}`)
-	text := render(t, b)
+	text := bundletest.Render(t, b)
 	if first, _, _ := strings.Cut(text, "---"); strings.Contains(first, "image-id") {
 		t.Errorf("the first document has an image:\n%s", first)
 	}
@@ -193,7 +194,7 @@ func TestRenderInlinesIncludes(t *testing.T) {
 		"q":           "include-file://p",
 	})))
 	text, problems := bundle.Render(b, false)
-	checkProblems(t, problems, "error: b.yaml:1: cannot write the included text: it starts like an include")
+	bundletest.CheckProblems(t, problems, "error: b.yaml:1: cannot write the included text: it starts like an include")
 	if want := "applications:\n  a:\n    charm: a\n    options:\n      p: \"0755\"\n"; string(text) != want {
 		t.Errorf("got:\n%swant:\n%s", text, want)
 	}

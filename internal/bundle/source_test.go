@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
+	"github.com/juju-bundler/juju-bundler/internal/bundle/bundletest"
 	"github.com/juju-bundler/juju-bundler/internal/bundle/yamltree"
 )
 
@@ -20,8 +21,8 @@ func TestOpen(t *testing.T) {
 	files["b.bundle"] = string(zipped(t, files))
 	t.Chdir(writeFiles(t, files))
 	for _, path := range []string{".", "bundle.yaml", "b.bundle"} {
-		b, problems := bundle.Load(open(t, path), bundle.Options{})
-		checkProblems(t, problems)
+		b, problems := bundle.Load(bundletest.Open(t, path), bundle.Options{})
+		bundletest.CheckProblems(t, problems)
 		if got := b.Applications["a"].Options["k"]; got.Value != "secret\r\n" || !got.Included || got.Bare {
 			t.Errorf("%s: got %+v", path, got)
 		}
@@ -44,9 +45,9 @@ func TestF10PathsAreRelativeToTheirOwnFile(t *testing.T) {
   a: {options: {cert: 'include-base64://c.pem', k: *v}, annotations: {k: 'include-file://k'}, resources: {own: own, shared: shared}}
   b: {charm: ../charms/b}`,
 	})
-	overlay := open(t, filepath.Join(dir, "o/ov.yaml"))
-	b, problems := bundle.Load(open(t, filepath.Join(dir, "b")), bundle.Options{Overlays: []bundle.Source{overlay}})
-	checkProblems(t, problems)
+	overlay := bundletest.Open(t, filepath.Join(dir, "o/ov.yaml"))
+	b, problems := bundle.Load(bundletest.Open(t, filepath.Join(dir, "b")), bundle.Options{Overlays: []bundle.Source{overlay}})
+	bundletest.CheckProblems(t, problems)
 	a := b.Applications["a"]
 	for _, pair := range [][2]string{
 		{a.Charm.Path, filepath.Join(dir, "b/a.charm")},
@@ -78,8 +79,8 @@ func TestFaultyIncludes(t *testing.T) {
 		"d/binary": "\xff",
 		"d/large":  strings.Repeat("x", bundle.MaxIncludeSize+1),
 	}))
-	_, problems := bundle.Load(open(t, "b.yaml"), bundle.Options{})
-	checkProblems(t, problems,
+	_, problems := bundle.Load(bundletest.Open(t, "b.yaml"), bundle.Options{})
+	bundletest.CheckProblems(t, problems,
 		`error: b.yaml:5: cannot include a file in option "p": ...absent`,
 		"error: b.yaml:6: ...not a regular file",
 		`error: b.yaml:7: option "r" is not UTF-8 text (use include-base64://`,
@@ -106,7 +107,7 @@ func TestDownloadedBundleReadsNoLocalFile(t *testing.T) {
 	}
 	overlay := source(t, "o.yaml", "applications: {a: {options: {alias: *p}}}")
 	b, problems := bundle.Load(src, bundle.Options{Overlays: []bundle.Source{overlay}})
-	checkProblems(t, problems,
+	bundletest.CheckProblems(t, problems,
 		`warning: shop:4: unknown application key "contstraints"`,
 		`error: shop:8: ..."alias"...may not use local files`,
 		`error: shop:8: ..."p"...may not use local files`,
@@ -122,7 +123,7 @@ func TestDownloadedBundleReadsNoLocalFile(t *testing.T) {
 func TestLocalCharmInsideArchive(t *testing.T) {
 	archive := zipped(t, map[string]string{"bundle.yaml": "applications: {a: {charm: ./a}}"})
 	_, problems := load(t, string(archive), bundle.Options{})
-	checkProblems(t, problems, `error: b.yaml:1: cannot use local charm "./a": ...must be unpacked first`)
+	bundletest.CheckProblems(t, problems, `error: b.yaml:1: cannot use local charm "./a": ...must be unpacked first`)
 }
 
 func TestF13SourcesPastTheLimits(t *testing.T) {
@@ -150,8 +151,8 @@ func TestF13IncludesAreLimitedTogether(t *testing.T) {
 		text += fmt.Sprintf("      o%d: include-file://large\n", i)
 	}
 	t.Chdir(writeFiles(t, map[string]string{"b.yaml": text, "large": strings.Repeat("x", bundle.MaxIncludeSize)}))
-	_, problems := bundle.Load(open(t, "b.yaml"), bundle.Options{})
-	checkProblems(t, problems, "error: b.yaml:13: ...the includes together pass the limit of 64 MiB")
+	_, problems := bundle.Load(bundletest.Open(t, "b.yaml"), bundle.Options{})
+	bundletest.CheckProblems(t, problems, "error: b.yaml:13: ...the includes together pass the limit of 64 MiB")
 }
 
 func TestF13UnitsAreLimited(t *testing.T) {

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
+	"github.com/juju-bundler/juju-bundler/internal/bundle/bundletest"
 )
 
 func TestF13IncludedPipeIsRefusedUnopened(t *testing.T) {
@@ -14,6 +15,6 @@ func TestF13IncludedPipeIsRefusedUnopened(t *testing.T) {
 	if err := syscall.Mkfifo("pipe", 0o600); err != nil {
 		t.Fatal(err)
 	}
-	_, problems := bundle.Load(open(t, "b.yaml"), bundle.Options{})
-	checkProblems(t, problems, "error: b.yaml:1: ...not a regular file")
+	_, problems := bundle.Load(bundletest.Open(t, "b.yaml"), bundle.Options{})
+	bundletest.CheckProblems(t, problems, "error: b.yaml:1: ...not a regular file")
 }

@@ -1,22 +1,16 @@
 package deployer_test
 
 import (
-	"errors"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
+	"github.com/juju-bundler/juju-bundler/internal/bundle/bundletest"
 	"github.com/juju-bundler/juju-bundler/internal/deployer"
 	"github.com/juju-bundler/juju-bundler/internal/diag"
 )
-
-// corpusDir holds public bundles, which are not part of the project. Its
-// SOURCES.tsv gives each one's path, repository, commit, licence and kind.
-const corpusDir = "../../../shared/corpus"
 
 // realFaults are the mistakes that files of the corpus have, by file name.
 var realFaults = map[string]string{
@@ -27,28 +21,11 @@ var realFaults = map[string]string{
 	"powerkvm-three-unit-method1-next.yaml": "which no file defines",
 }
 
-func corpus(t *testing.T) []string {
-	t.Helper()
-	index, err := os.ReadFile(filepath.Join(corpusDir, "SOURCES.tsv"))
-	if errors.Is(err, fs.ErrNotExist) {
-		t.Skipf("no corpus of public bundles at %s", corpusDir)
-	} else if err != nil {
-		t.Fatal(err)
-	}
-	var paths []string
-	for line := range strings.Lines(string(index)) {
-		if row := strings.Split(strings.TrimSpace(line), "\t"); len(row) == 5 && row[4] == "deployer" {
-			paths = append(paths, filepath.Join(corpusDir, row[0]))
-		}
-	}
-	return paths
-}
-
 func TestCorpusTargetsLoadOrNameTheirFault(t *testing.T) {
 	targets, rendered := 0, 0
-	for _, path := range corpus(t) {
-		t.Run(filepath.Base(path), func(t *testing.T) {
-			src, opts := open(t, path), deployer.Options{Repository: t.TempDir()}
+	for _, file := range bundletest.Corpus(t, "deployer") {
+		t.Run(file.Name, func(t *testing.T) {
+			src, opts := bundletest.Open(t, file.Path), deployer.Options{Repository: t.TempDir()}
 			names, problems := deployer.Targets(src, opts)
 			if len(names) == 0 {
 				t.Fatalf("no targets:\n%s", problems)
@@ -60,7 +37,7 @@ func TestCorpusTargetsLoadOrNameTheirFault(t *testing.T) {
 					checkIsBundle(t, b)
 					rendered++
 				}
-				checkProblems(t, unexplained(path, problems))
+				bundletest.CheckProblems(t, unexplained(file.Path, problems))
 			}
 		})
 	}

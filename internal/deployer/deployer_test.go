@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
+	"github.com/juju-bundler/juju-bundler/internal/bundle/bundletest"
 	"github.com/juju-bundler/juju-bundler/internal/deployer"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
 )
@@ -71,12 +72,12 @@ func TestChoosingATarget(t *testing.T) {
 func TestTargets(t *testing.T) {
 	opts := deployer.Options{Options: bundle.Options{Overlays: []bundle.Source{source(t, "p10: {inherits: base}\np9: {inherits: base}")}}}
 	names, problems := deployer.Targets(source(t, twoTargets), opts)
-	checkProblems(t, problems)
+	bundletest.CheckProblems(t, problems)
 	if want := []string{"base", "p9", "p10", "prod"}; !slices.Equal(names, want) {
 		t.Errorf("got %q, want %q", names, want)
 	}
 	_, problems = deployer.Targets(source(t, withUnits(1)), deployer.Options{})
-	checkProblems(t, problems, "error: d.yaml: the file has no named targets")
+	bundletest.CheckProblems(t, problems, "error: d.yaml: the file has no named targets")
 }
 
 func TestATargetNamesNoDeployment(t *testing.T) {
@@ -89,7 +90,7 @@ func TestEveryOverlayIsCounted(t *testing.T) {
 	files := map[string]string{"braces.yaml": "{}\n", "comment.yaml": "# nothing\n"}
 	for _, text := range []string{oneService, withUnits(1)} {
 		b, problems := scenario{text: text, files: files, overlays: natural.Keys(files)}.load(t)
-		if checkProblems(t, problems); b.Overlays != 2 {
+		if bundletest.CheckProblems(t, problems); b.Overlays != 2 {
 			t.Errorf("%q has %d overlays, want 2", text, b.Overlays)
 		}
 	}
@@ -291,12 +292,12 @@ func TestDownloadedTargetsKeepToTheirArchive(t *testing.T) {
 		"sub/1.yaml":  "t: {services: {a: {options: {x: include-file://x.txt}}}}",
 		"sub/x.txt":   "packed",
 	}), deployer.Options{})
-	checkProblems(t, problems)
+	bundletest.CheckProblems(t, problems)
 	if app := b.Applications["a"]; app.Charm.Name != "a" || app.Options["x"].Value != "packed" {
 		t.Errorf("got charm %+v and options %+v", app.Charm, app.Options)
 	}
 	_, problems = deployer.Load(downloaded(t, map[string]string{"bundle.yaml": "include-config: ../a/metadata.yaml"}), deployer.Options{})
-	checkProblems(t, problems, "error: d.zip:1: ...outside the bundle's archive")
+	bundletest.CheckProblems(t, problems, "error: d.zip:1: ...outside the bundle's archive")
 }
 
 // downloaded returns a source that cannot read the files of the test's host.

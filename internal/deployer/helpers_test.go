@@ -9,6 +9,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
+	"github.com/juju-bundler/juju-bundler/internal/bundle/bundletest"
 	"github.com/juju-bundler/juju-bundler/internal/deployer"
 	"github.com/juju-bundler/juju-bundler/internal/diag"
 )
@@ -32,7 +33,7 @@ func runScenarios(t *testing.T, scenarios []scenario) {
 	for _, s := range scenarios {
 		t.Run(s.name, func(t *testing.T) {
 			b, problems := s.load(t)
-			checkProblems(t, problems, s.problems...)
+			bundletest.CheckProblems(t, problems, s.problems...)
 			if s.want == "" {
 				return
 			}
@@ -40,7 +41,7 @@ func runScenarios(t *testing.T, scenarios []scenario) {
 			if problems.Errors() > 0 {
 				t.Fatalf("cannot load the wanted bundle:\n%s", problems)
 			}
-			if diff := cmp.Diff(render(t, want), render(t, b)); diff != "" {
+			if diff := cmp.Diff(bundletest.Render(t, want), bundletest.Render(t, b)); diff != "" {
 				t.Errorf("bundle (-want +got):\n%s", diff)
 			}
 		})
@@ -55,9 +56,9 @@ func (s scenario) load(t *testing.T) (*bundle.Bundle, diag.List) {
 		write(t, name, text)
 	}
 	for _, name := range s.overlays {
-		s.opts.Overlays = append(s.opts.Overlays, open(t, name))
+		s.opts.Overlays = append(s.opts.Overlays, bundletest.Open(t, name))
 	}
-	return deployer.Load(open(t, "d.yaml"), s.opts)
+	return deployer.Load(bundletest.Open(t, "d.yaml"), s.opts)
 }
 
 func target(name string) deployer.Options {
@@ -74,15 +75,6 @@ func write(t testing.TB, path, text string) {
 	}
 }
 
-func open(t testing.TB, path string) bundle.Source {
-	t.Helper()
-	src, err := bundle.Open(path)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return src
-}
-
 func source(t testing.TB, text string) bundle.Source {
 	t.Helper()
 	src, err := bundle.Read("d.yaml", strings.NewReader(text), ".")
@@ -92,46 +84,16 @@ func source(t testing.TB, text string) bundle.Source {
 	return src
 }
 
-func render(t testing.TB, b *bundle.Bundle) string {
-	t.Helper()
-	if b == nil {
-		t.Fatal("no bundle")
-	}
-	text, problems := bundle.Render(b, false)
-	if problems.Errors() > 0 {
-		t.Fatalf("cannot render:\n%s", problems)
-	}
-	return string(text)
-}
-
 // checkIsBundle asserts that what a target renders to is a modern bundle with
 // the same meaning.
 func checkIsBundle(t testing.TB, b *bundle.Bundle) {
 	t.Helper()
-	text := render(t, b)
+	text := bundletest.Render(t, b)
 	again, problems := bundle.Load(source(t, text), bundle.Options{})
 	if problems.Errors() > 0 {
 		t.Fatalf("cannot read back:\n%s\n%s", text, problems)
 	}
-	if diff := cmp.Diff(text, render(t, again)); diff != "" {
+	if diff := cmp.Diff(text, bundletest.Render(t, again)); diff != "" {
 		t.Errorf("second rendering (-first +second):\n%s", diff)
-	}
-}
-
-// checkProblems compares a report with lines in which "..." stands for any text.
-func checkProblems(t testing.TB, problems diag.List, want ...string) {
-	t.Helper()
-	got := strings.FieldsFunc(problems.String(), func(r rune) bool { return r == '\n' })
-	ok := len(got) == len(want)
-	for i := 0; ok && i < len(want); i++ {
-		parts := strings.Split(want[i], "...")
-		var rest string
-		rest, ok = strings.CutPrefix(got[i], parts[0])
-		for j := 1; ok && j < len(parts); j++ {
-			_, rest, ok = strings.Cut(rest, parts[j])
-		}
-	}
-	if !ok {
-		t.Errorf("got problems:\n%swant:\n%s", problems, strings.Join(want, "\n"))
 	}
 }

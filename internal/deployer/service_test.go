@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
+	"github.com/juju-bundler/juju-bundler/internal/bundle/bundletest"
 	"github.com/juju-bundler/juju-bundler/internal/deployer"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/placement"
@@ -94,7 +95,7 @@ t: {inherits: base, overrides: {q: t}}`,
 		},
 		opts: deployer.Options{Target: "t", Options: bundle.Options{Sets: []string{"*.r=flag"}}},
 	}.load(t)
-	checkProblems(t, problems, "warning: sub/1.yaml:3: the include is .../both, as in juju-deployer, and not .../sub/both")
+	bundletest.CheckProblems(t, problems, "warning: sub/1.yaml:3: the include is .../both, as in juju-deployer, and not .../sub/both")
 	for name, want := range map[string]string{"p": "base", "q": "t", "r": "flag", "s": "dG9w"} {
 		if got := b.Overrides[name]; got.Value != want || got.Optional == (name == "r") {
 			t.Errorf("override %s is %+v, want %q", name, got, want)
@@ -167,7 +168,7 @@ func TestSlots(t *testing.T) {
 	} {
 		t.Run(c.keys, func(t *testing.T) {
 			b, problems := scenario{text: "t: {services: {h: {charm: ch:h, num_units: 3}, a: {charm: ch:a, " + c.keys + "}}}"}.load(t)
-			checkProblems(t, problems, c.problems...)
+			bundletest.CheckProblems(t, problems, c.problems...)
 			var slots []string
 			for _, slot := range b.Applications["a"].Slots() {
 				slots = append(slots, slot.String())
@@ -183,7 +184,7 @@ func TestMachineNumbers(t *testing.T) {
 	const service = "t:\n  services: {a: {charm: ch:a, to: 1}}\n"
 	for text, inModel := range map[string]bool{service: true, service + "  machines: {1: {constraints: {mem: 4G}}}": false} {
 		b, problems := scenario{text: text}.load(t)
-		if checkProblems(t, problems); b.Machines["1"].InModel != inModel {
+		if bundletest.CheckProblems(t, problems); b.Machines["1"].InModel != inModel {
 			t.Errorf("machine 1 of %q is %+v", text, b.Machines["1"])
 		}
 	}
@@ -196,9 +197,9 @@ func TestSubordinatesHaveNoUnits(t *testing.T) {
     ntp: {charm: ch:ntp}
     nrpe: {charm: ch:nrpe, num_units: 2}
     placed: {charm: ch:ntp, to: web}`}.load(t)
-	checkProblems(t, problems)
+	bundletest.CheckProblems(t, problems)
 	_, problems = bundle.Render(b, false)
-	checkProblems(t, problems, "warning: d.yaml:5: num_units is written for nrpe, ntp, web, though a subordinate")
+	bundletest.CheckProblems(t, problems, "warning: d.yaml:5: num_units is written for nrpe, ntp, web, though a subordinate")
 
 	settled := b.WithSubordinates(func(name string) bool { return name != "web" })
 	// A placed subordinate keeps its unit, so that the planner refuses it.
@@ -230,7 +231,7 @@ func TestPlacingOnAModelWithGaps(t *testing.T) {
 base: {services: {db: {charm: ch:db, to: [lxc:host=15, lxc:host=16]}}}
 prod: {inherits: base, services: {db: {num_units: 2}}}`}.load(t)
 	layout, binding := placement.Bind(placement.Request{Bundle: b, Model: snapshot})
-	checkProblems(t, slices.Concat(problems, binding, layout.Place(layout.Platforms())), lxcNote)
+	bundletest.CheckProblems(t, slices.Concat(problems, binding, layout.Place(layout.Platforms())), lxcNote)
 
 	var got []string
 	for _, unit := range layout.Units {
