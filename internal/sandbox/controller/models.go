@@ -33,10 +33,21 @@ func (c *Controller) AddModel(name string, kind Cloud, config map[string]string)
 	if err != nil {
 		return base.ModelInfo{}, fmt.Errorf("cannot add model %q: %w", name, err)
 	}
-	if _, err := c.suite.Controller.WaitForModel(info.UUID, clock.WallClock); err != nil {
+	if err := c.awaitCached(info.UUID); err != nil {
 		return base.ModelInfo{}, fmt.Errorf("cannot add model %q: %w", name, err)
 	}
 	return info, c.AddPool(info.UUID, "persistent")
+}
+
+// awaitCached outlasts Juju's own ten seconds: on a busy host, the cache can be
+// that far behind with other models' changes.
+func (c *Controller) awaitCached(uuid string) (err error) {
+	for range 18 {
+		if _, err = c.suite.Controller.WaitForModel(uuid, clock.WallClock); !errors.Is(err, jujuerrors.Timeout) {
+			break
+		}
+	}
+	return err
 }
 
 // createModel takes turns, because Juju aborts all but one of the creations
