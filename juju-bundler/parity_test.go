@@ -5,6 +5,7 @@ import (
 	"flag"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -134,7 +135,7 @@ func deployStock(r *rig, flags ...string) error {
 func compareWithStock(stock, ours *rig, flags ...string) testbed.Facts {
 	ours.check(ours.bundler("deploy", flags...))
 	want, got := stock.facts(), ours.facts()
-	if diff := got.Diff(want); diff != "" {
+	if diff := got.Diff(unstamped(want, stock.known)); diff != "" {
 		ours.t.Errorf("the model is not as stock makes it:\n%s", diff)
 	}
 	ours.wantAtRest(flags...)
@@ -146,6 +147,20 @@ func compareWithStock(stock, ours *rig, flags ...string) testbed.Facts {
 	stock.wantFacts("adopting stock's model changed it", want)
 	stock.wantAtRest(flags...)
 	return got
+}
+
+// unstamped leaves out what the controller adds to the constraints of a container
+// that it makes itself, as stock has it do on a host that was already there.
+func unstamped(facts testbed.Facts, hosts []string) testbed.Facts {
+	facts = maps.Clone(facts)
+	for _, host := range hosts {
+		for path, value := range facts.Under("machines." + host + "/") {
+			if strings.HasSuffix(path, ".constraints") {
+				facts[path] = strings.Join(slices.DeleteFunc(strings.Fields(value), func(c string) bool { return c == "arch=amd64" || c == "spaces=" }), " ")
+			}
+		}
+	}
+	return facts
 }
 
 var errorLine = regexp.MustCompile(`(?mi)^error\b.*?(:\n.*)?$`)
