@@ -85,7 +85,8 @@ func (r *resolver) retiredBases() diag.List {
 			continue
 		}
 		on := c.choice.Base
-		if seen[on] = true; on.OS == base.UbuntuOS && on.Channel.Track < oldestUbuntu {
+		seen[on] = true
+		if on.OS == base.UbuntuOS && on.Channel.Track < oldestUbuntu {
 			problems.Warnf(c.app.Charm.At, "Juju 3 does not support %s, so machines that run it may never start", on.DisplayString()).
 				Hintf("choose ubuntu@%s or later", oldestUbuntu)
 		}

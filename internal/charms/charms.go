@@ -55,10 +55,10 @@ type Metadata struct {
 	Meta   *charm.Meta
 	Config *charm.Config
 	Bases  []base.Base
+	// Format is unknown for a charm that was only peeked at in the store.
+	Format charm.Format
 	// Profile is nil unless the charm is known to have an LXD profile.
 	Profile *charm.LXDProfile
-	// ID and Hash identify a store charm to the controller, once it has told them.
-	ID, Hash string
 }
 
 // Charm is the charm that an application will run.
@@ -77,6 +77,8 @@ type Choice struct {
 	Charm
 	// Refresh says that a live application is to move to this charm.
 	Refresh bool
+	// Running is the charm that it moves from, if that could be read.
+	Running *Metadata
 	// Passed is a revision of the channel that the application was not moved to.
 	Passed *model.CharmRef
 	// Unverified marks a live local charm with no digest to compare.

@@ -46,7 +46,7 @@ func (s Side) Names() []string {
 
 // Bindable lists the endpoints that can be bound to a space or exposed.
 func (m *Metadata) Bindable() []string {
-	return slices.Concat(natural.Keys(m.Meta.CombinedRelations()), natural.Keys(m.Meta.ExtraBindings), []string{jujuInfo.Name})
+	return slices.Concat(natural.Keys(m.Meta.CombinedRelations()), natural.Keys(m.Meta.ExtraBindings))
 }
 
 // Match finds the one relation that two sides can mean, by the controller's rules.

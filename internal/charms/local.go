@@ -43,7 +43,7 @@ func (f *Files) read() (err error) {
 	if f.Charm, err = charm.ReadCharm(f.Path); err != nil {
 		return err
 	}
-	f.metadata = &Metadata{Meta: f.Charm.Meta(), Config: f.Charm.Config()}
+	f.metadata = &Metadata{Meta: f.Charm.Meta(), Config: f.Charm.Config(), Format: charm.MetaFormat(f.Charm)}
 	if profiler, ok := f.Charm.(charm.LXDProfiler); ok {
 		f.metadata.Profile = profiler.LXDProfile()
 	}

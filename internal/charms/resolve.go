@@ -188,13 +188,17 @@ func (r *refusal) Error() string { return r.message }
 
 func (c *chooser) choose(ctx context.Context) (*Choice, error) {
 	choice, err := c.decide(ctx)
-	if err != nil || choice.Metadata != nil {
-		return choice, err
-	}
-	if c.live != nil && !choice.Refresh {
+	switch {
+	case err != nil:
+		return nil, err
+	case choice.Metadata != nil:
+	case c.live != nil && !choice.Refresh:
 		choice.Metadata, err = c.cache.inModel(ctx, choice.URL)
-	} else {
+	default:
 		choice.Metadata, err = c.cache.describe(ctx, choice.Charm, c.Consent.Force)
+	}
+	if err == nil && choice.Refresh {
+		choice.Running, err = c.cache.inModel(ctx, c.live.Charm.URL)
 	}
 	if errors.Is(err, ErrUnchecked) {
 		err = nil

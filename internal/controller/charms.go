@@ -18,7 +18,8 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/plan"
 )
 
-// originOf tells the controller where a charm comes from.
+// originOf tells the controller where a charm comes from. It gives no store ID:
+// with one, the controller downloads the channel's head whatever the revision.
 func originOf(ch charms.Charm) apicharm.Origin {
 	origin := apicharm.Origin{Source: apicharm.OriginLocal, Architecture: ch.Arch, Base: ch.Base}
 	if ch.Local {
@@ -36,9 +37,6 @@ func originOf(ch charms.Charm) apicharm.Origin {
 	}
 	if ch.URL != "" {
 		origin.Type = "charm"
-	}
-	if ch.Metadata != nil {
-		origin.ID, origin.Hash = ch.ID, ch.Hash
 	}
 	return origin
 }
@@ -83,16 +81,11 @@ func (c *Client) Describe(ctx context.Context, ref model.CharmRef, on base.Base,
 	if err != nil {
 		return nil, err
 	}
-	origin, err := apicharms.NewClient(c.conn(ctx)).AddCharm(url, originOf(charms.Charm{CharmRef: ref, Base: on}), force)
+	_, err = apicharms.NewClient(c.conn(ctx)).AddCharm(url, originOf(charms.Charm{CharmRef: ref, Base: on}), force)
 	if err != nil {
 		return nil, c.classify(fmt.Errorf("cannot add charm %s: %w", ref.Name, err), storeFaults...)
 	}
-	metadata, err := c.Installed(ctx, ref.URL)
-	if err != nil {
-		return nil, err
-	}
-	metadata.ID, metadata.Hash = origin.ID, origin.Hash
-	return metadata, nil
+	return c.Installed(ctx, ref.URL)
 }
 
 // Installed implements charms.Store.
@@ -101,7 +94,7 @@ func (c *Client) Installed(ctx context.Context, url string) (*charms.Metadata, e
 	if err != nil {
 		return nil, fmt.Errorf("cannot read charm %s: %w", url, err)
 	}
-	metadata := &charms.Metadata{Meta: info.Meta, Config: info.Config, Profile: info.LXDProfile}
+	metadata := &charms.Metadata{Meta: info.Meta, Config: info.Config, Format: charm.MetaFormat(info.Charm()), Profile: info.LXDProfile}
 	if metadata.Config == nil {
 		metadata.Config = charm.NewConfig()
 	}
@@ -153,7 +146,8 @@ func (c *Client) AddResources(ctx context.Context, a plan.AddResources) (map[str
 	}
 	byName := map[string]string{}
 	for i, r := range a.Resources {
-		if byName[r.Meta.Name] = ids[i]; r.Uploaded {
+		byName[r.Meta.Name] = ids[i]
+		if r.Uploaded {
 			if err := c.model.guard(ctx, func() error { return uploadResource(client, a.Application, r, ids[i]) }); err != nil {
 				return nil, c.classifyUpload(fmt.Errorf("cannot upload %s: %w", r.Meta.Name, err))
 			}

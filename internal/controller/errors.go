@@ -3,8 +3,7 @@ package controller
 import (
 	"errors"
 	"fmt"
-	"io"
-	"net"
+	"net/url"
 	"slices"
 	"strings"
 
@@ -31,7 +30,8 @@ var conflicts = []string{
 // storeFaults mark a failure to talk to Charmhub, as against an answer from it.
 var storeFaults = []string{
 	"resolving with preferred channel", "retrying:", "server error", "attempt count exceeded", "unexpected charm-hub url", "unexpected content-type",
-	"connection refused", "connection reset", "i/o timeout", "EOF", "ContentLength", "502", "503", "504", "429",
+	"connection refused", "connection reset", "i/o timeout", "EOF", "ContentLength",
+	"Bad Gateway", "Service Unavailable", "Gateway Timeout", "Too Many Requests",
 }
 
 func mentions(text string, phrases ...string) bool {
@@ -41,22 +41,32 @@ func mentions(text string, phrases ...string) bool {
 // classify gives the error of a write the kind that callers react to. A call
 // has its own phrases for a passing failure.
 func (c *Client) classify(err error, passing ...string) error {
-	switch {
+	switch code := codeOf(err); {
 	case err == nil || errors.Is(err, model.ErrDisconnected):
 		return err
-	case params.IsCodeOperationBlocked(err):
+	case code == params.CodeOperationBlocked:
 		return classed{fmt.Errorf("changes to model %s are blocked: %w; see juju disabled-commands", c.Model, err), model.ErrDenied}
-	case params.IsCodeUnauthorized(err) || err.Error() == "permission denied":
+	case code == params.CodeUnauthorized:
 		return classed{fmt.Errorf("user %s may not change model %s; an admin can grant write access, and --dry-run and diff need none", c.user(), c.Model), model.ErrDenied}
-	case params.IsCodeExcessiveContention(err), params.IsCodeTryAgain(err), mentions(err.Error(), conflicts...), mentions(err.Error(), passing...):
+	case code == params.CodeExcessiveContention, code == params.CodeTryAgain, mentions(err.Error(), conflicts...), mentions(err.Error(), passing...):
 		return classed{err, model.ErrTransient}
 	}
 	return err
 }
 
+// codeOf finds the controller's code for an error, which Juju's own helpers lose
+// once it is wrapped.
+func codeOf(err error) string {
+	var coded interface{ ErrorCode() string }
+	if errors.As(err, &coded) {
+		return coded.ErrorCode()
+	}
+	return params.ErrCode(err)
+}
+
 // classifyUpload also knows a broken HTTP request, which is safe to repeat.
 func (c *Client) classifyUpload(err error) error {
-	if netErr := net.Error(nil); errors.As(err, &netErr) || errors.Is(err, io.EOF) || (err != nil && mentions(err.Error(), "EOF", "connection reset", "broken pipe")) {
+	if _, failed := errors.AsType[*url.Error](err); failed || (err != nil && mentions(err.Error(), "EOF", "connection reset", "broken pipe")) {
 		return classed{err, model.ErrDisconnected}
 	}
 	return c.classify(err)

@@ -37,7 +37,8 @@ func (c *Client) AddMachines(ctx context.Context, orders []apply.MachineOrder) (
 	}
 	results := make([]apply.MachineResult, len(replies))
 	for i, reply := range replies {
-		if results[i].ID = reply.Machine; reply.Error != nil {
+		results[i].ID = reply.Machine
+		if reply.Error != nil {
 			results[i].Err = c.classify(reply.Error)
 		}
 	}

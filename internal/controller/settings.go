@@ -3,7 +3,9 @@ package controller
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strconv"
+	"strings"
 
 	charmresource "github.com/juju/charm/v12/resource"
 	"github.com/juju/juju/api/client/application"
@@ -85,6 +87,13 @@ func spell(value any) string {
 		return ""
 	case float64:
 		return strconv.FormatFloat(v, 'f', -1, 64)
+	case map[string]any:
+		var pairs []string
+		for key, item := range v {
+			pairs = append(pairs, key+"="+spell(item))
+		}
+		slices.Sort(pairs)
+		return strings.Join(pairs, " ")
 	}
 	return fmt.Sprint(value)
 }

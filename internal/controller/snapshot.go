@@ -46,7 +46,7 @@ func (c *Client) Snapshot(ctx context.Context, needs Needs) (*model.Snapshot, er
 		config   modelConfig
 		cons     constraints.Value
 		record   model.Record
-		spaces   []string
+		named    []string
 		pools    map[string]string
 		attached []model.Storage
 	)
@@ -54,13 +54,13 @@ func (c *Client) Snapshot(ctx context.Context, needs Needs) (*model.Snapshot, er
 	read(&group, true, &config, func() (modelConfig, error) { return c.config(ctx) })
 	read(&group, true, &cons, modelconfig.NewClient(c.conn(ctx)).GetModelConstraints)
 	read(&group, true, &record, func() (model.Record, error) { return c.record(ctx) })
-	read(&group, needs.Spaces && !c.Kubernetes, &spaces, func() ([]string, error) { return c.spaces(ctx) })
+	read(&group, needs.Spaces && !c.Kubernetes, &named, func() ([]string, error) { return c.spaces(ctx) })
 	read(&group, needs.Pools, &pools, func() (map[string]string, error) { return c.pools(ctx) })
 	read(&group, needs.Storage, &attached, func() ([]model.Storage, error) { return c.storage(ctx) })
 	if err := group.Wait(); err != nil {
 		return nil, err
 	}
-	s.Constraints, s.Record, s.Spaces, s.Storage = cons, record, spaces, attached
+	s.Constraints, s.Record, s.Spaces, s.Storage = cons, record, named, attached
 	s.Manual, s.DefaultBase, s.DefaultSpace, s.CharmhubURL = config.manual, config.defaultBase, config.defaultSpace, config.charmhubURL
 	s.Pools = model.Pools{Providers: pools, DefaultBlock: config.blockPool, DefaultFilesystem: config.filesystemPool}
 	for i := range s.Storage {
@@ -128,10 +128,11 @@ func (c *Client) annotations(ctx context.Context, tags []string) ([]map[string]s
 	}
 	found := make([]map[string]string, len(tags))
 	for i, result := range results {
-		if err := result.Error.Error; err != nil && !params.IsCodeNotFound(err) && !params.IsCodeUnauthorized(err) {
-			return nil, err
-		} else if err != nil && tags[i] == names.NewModelTag(c.UUID).String() {
-			return nil, err
+		if err := result.Error.Error; err != nil {
+			gone := params.IsCodeNotFound(err) || params.IsCodeUnauthorized(err)
+			if !gone || tags[i] == names.NewModelTag(c.UUID).String() {
+				return nil, err
+			}
 		}
 		found[i] = result.Annotations
 	}

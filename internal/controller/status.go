@@ -14,6 +14,7 @@ import (
 	"github.com/juju/juju/core/instance"
 	"github.com/juju/juju/core/life"
 	coremodel "github.com/juju/juju/core/model"
+	"github.com/juju/juju/core/network"
 	"github.com/juju/juju/core/status"
 	"github.com/juju/juju/rpc/params"
 	"github.com/juju/loggo"
@@ -90,6 +91,10 @@ func addApplications(s *model.Snapshot, applications map[string]params.Applicati
 		if err := errors.Join(refErr, baseErr); err != nil {
 			return fmt.Errorf("application %s: %w", name, err)
 		}
+		if len(a.EndpointBindings) == 0 {
+			// Status leaves out just this.
+			a.EndpointBindings = map[string]string{"": network.AlphaSpaceName}
+		}
 		s.Applications[name] = &model.Application{
 			Name: name, Charm: ref, Base: appBase, Dying: dying(a.Life), Scale: a.Scale,
 			Subordinate: len(a.SubordinateTo) > 0, Exposure: exposureOf(a), Bindings: a.EndpointBindings,
@@ -104,7 +109,9 @@ func addApplications(s *model.Snapshot, applications map[string]params.Applicati
 func charmRef(charmURL, channel string) (model.CharmRef, error) {
 	url, err := charm.ParseURL(charmURL)
 	if err != nil {
-		return model.CharmRef{}, err
+		// A charm of the retired store. It matters only to a bundle that names its
+		// application, and there it is another charm.
+		return model.CharmRef{URL: charmURL}, nil
 	}
 	ref := model.CharmRef{URL: charmURL, Name: url.Name, Local: charm.Local.Matches(url.Schema), Revision: url.Revision, Arch: url.Architecture}
 	if channel != "" && !ref.Local {

@@ -134,7 +134,7 @@ func (c *Client) Deploy(ctx context.Context, a plan.Deploy, resources map[string
 // Refresh implements apply.Target.
 func (c *Client) Refresh(ctx context.Context, a plan.Refresh, resources map[string]string) error {
 	apps, origin := application.NewClient(c.conn(ctx)), originOf(a.Charm)
-	if a.Charm.URL == a.Old.URL && origin.ID == "" {
+	if a.Charm.URL == a.Old.URL {
 		// The same charm keeps its identity in the store.
 		_, live, err := apps.GetCharmURLOrigin(coremodel.GenerationMaster, a.Application)
 		if err != nil {

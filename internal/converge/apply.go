@@ -52,12 +52,17 @@ type run struct {
 	approved []string
 	// started says that a plan has been applied, at least in part.
 	started bool
+	// fewest counts the changes of the shortest plan so far.
+	fewest int
 }
 
 func (r *run) round(ctx context.Context) error {
 	p, err := r.approvedPlan(ctx)
 	if err != nil {
 		return err
+	}
+	if !r.started || len(p.Changes) < r.fewest {
+		r.fewest, r.advanced = len(p.Changes), true
 	}
 	r.started = true
 	// A call that is abandoned may land later, so only the deadline abandons one.

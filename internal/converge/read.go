@@ -18,6 +18,7 @@ const (
 	steadyWithin = 30 * time.Second
 	// strandedAfter is far longer than Juju takes to give a new unit a machine.
 	strandedAfter = 3 * time.Second
+	strandedLooks = 5
 	// patience bounds a wait for things to go, in a run that has no deadline.
 	patience = 15 * time.Minute
 )
@@ -28,7 +29,7 @@ var ErrTimeout = errors.New("timed out")
 // read takes a snapshot in which a unit with no machine is stranded, and not just new.
 func (s *Session) read(ctx context.Context, job Job) (*model.Snapshot, error) {
 	var known []string
-	for range maxAttempts {
+	for range strandedLooks {
 		snapshot, err := s.Client.Snapshot(ctx, job.needs())
 		if err != nil {
 			return nil, err

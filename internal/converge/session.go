@@ -15,7 +15,7 @@ import (
 )
 
 const (
-	// maxAttempts bounds how often a run starts over after a fault.
+	// maxAttempts bounds how often a run starts over without getting further.
 	maxAttempts = 6
 	// pollEvery is the shortest time between two looks at the model.
 	pollEvery = 500 * time.Millisecond
@@ -50,13 +50,19 @@ type Session struct {
 
 	// changed is when this session last changed the model.
 	changed time.Time
-	retried map[string]retries
+	// advanced says that an attempt had less to do than any before it, so the
+	// faults so far no longer count.
+	advanced bool
+	retried  map[string]retries
 }
 
 // persist repeats an attempt after a fault that a fresh look at the model may mend.
 func (s *Session) persist(ctx context.Context, attempt func() error) error {
 	for n := 1; ; n++ {
 		err := attempt()
+		if s.advanced {
+			n, s.advanced = 1, false
+		}
 		if n == maxAttempts || ctx.Err() != nil {
 			return err
 		}

@@ -63,7 +63,7 @@ func (s *Session) unready(ctx context.Context, snapshot *model.Snapshot, goal re
 		return nil, errors.Join(fatal...)
 	}
 	// Agents that have yet to hear of a change look as if they had long been idle.
-	if len(verdict.Waiting) == 0 && time.Since(s.changed) < goal.Settle {
+	if len(verdict.Waiting) == 0 && !goal.AgentsOnly && time.Since(s.changed) < goal.Settle {
 		return []string{fmt.Sprintf("agents to stay idle for %s", goal.Settle)}, nil
 	}
 	return verdict.Waiting, s.retry(ctx, again)

@@ -112,9 +112,9 @@ func (u *Unit) Number() int {
 }
 
 // Stranded reports whether a unit of a machine model was left with no machine.
-// Nothing in Juju will ever give it one.
+// Nothing in Juju will ever give it one. If Juju tried and failed, it is in error.
 func (u *Unit) Stranded() bool {
-	return u.Machine == "" && u.Principal == "" && !u.Dying && u.Agent.Value == status.Allocating
+	return u.Machine == "" && u.Principal == "" && !u.Dying && (u.Agent.Value == status.Allocating || u.Workload.Value == status.Error)
 }
 
 // UnitNames returns the names of units, in the same order.

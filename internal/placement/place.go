@@ -69,19 +69,23 @@ func (l *Layout) constraintsOf(app *bundle.Application) constraints.Value {
 	return cons
 }
 
-// spacesOf returns the spaces that an application is bound to on purpose.
+// spacesOf returns the spaces that an application will be bound to. A container
+// gets an interface only in those that its constraints name.
 func (l *Layout) spacesOf(app *bundle.Application) []string {
-	spaces := map[string]string{}
-	if live := l.req.Model.Applications[app.Name]; live != nil && !app.Bindings[""].Stated {
+	spaces := map[string]string{"": l.req.Model.DefaultSpace}
+	if live := l.req.Model.Applications[app.Name]; live != nil {
 		maps.Copy(spaces, live.Bindings)
-		maps.DeleteFunc(spaces, func(_, space string) bool {
-			return space == network.AlphaSpaceName || space == l.req.Model.DefaultSpace
-		})
+	}
+	if old := spaces[""]; app.Bindings[""].Value != "" {
+		maps.DeleteFunc(spaces, func(_, space string) bool { return space == old })
 	}
 	for endpoint, space := range app.Bindings {
-		spaces[endpoint] = space.Value
+		if endpoint != "" || space.Value != "" {
+			spaces[endpoint] = space.Value
+		}
 	}
-	return slices.DeleteFunc(slices.Collect(maps.Values(spaces)), func(space string) bool { return space == "" })
+	// Alpha may have no subnets, so Juju never makes a constraint of it.
+	return slices.DeleteFunc(slices.Collect(maps.Values(spaces)), func(space string) bool { return space == "" || space == network.AlphaSpaceName })
 }
 
 func withSpaces(cons constraints.Value, spaces []string) constraints.Value {

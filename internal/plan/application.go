@@ -93,18 +93,34 @@ func canonical(c constraints.Value) string {
 	return c.String()
 }
 
-// planBindings sends every stated binding if any differs, since a new default
-// drags along each endpoint that was on the old one.
+// planBindings moves each endpoint that was on the old default along with it, as
+// "juju bind" does. The controller itself moves none.
 func (b *builder) planBindings(app *application) {
 	live := app.live.Bindings
 	fallback := cmp.Or(app.Bindings[""].Value, live[""])
-	var settings []Setting
-	for endpoint, space := range natural.All(app.Bindings) {
-		settings = append(settings, Setting{Name: endpoint, Old: live[endpoint], New: cmp.Or(space.Value, fallback)})
+	wanted := map[string]string{}
+	for endpoint, space := range live {
+		if space == live[""] && app.willHave(endpoint) {
+			wanted[endpoint] = fallback
+		}
 	}
-	if slices.ContainsFunc(settings, func(s Setting) bool { return s.Old != s.New }) {
+	for endpoint, space := range app.Bindings {
+		wanted[endpoint] = cmp.Or(space.Value, fallback)
+	}
+	var settings []Setting
+	for endpoint, space := range natural.All(wanted) {
+		if space != live[endpoint] {
+			settings = append(settings, Setting{Name: endpoint, Old: live[endpoint], New: space})
+		}
+	}
+	if len(settings) > 0 {
 		app.tuned = append(app.tuned, b.then(Bind{App{app.Name}, settings}, app.installed))
 	}
+}
+
+// willHave reports whether a live endpoint outlasts any refresh.
+func (a *application) willHave(endpoint string) bool {
+	return endpoint == "" || a.metadata() == nil || slices.Contains(a.metadata().Bindable(), endpoint)
 }
 
 // reportFixed lists what the bundle states and Juju cannot change in place.
@@ -121,6 +137,9 @@ func (b *builder) reportFixed(app *application) {
 	}
 	if app.live.Settings == nil {
 		return
+	}
+	if len(app.Storage) > 0 && app.live.Settings.Storage == nil {
+		b.Problems.Notef(app.At, "%s: storage is not compared, as this controller does not tell an application's directives", app.Name)
 	}
 	for name, directive := range natural.All(app.Storage) {
 		live, known := app.live.Settings.Storage[name]

@@ -53,6 +53,9 @@ type application struct {
 	choice *charms.Choice
 	// settings holds its options, spelt as the controller takes them.
 	settings []Setting
+	// placed says that a new unit is told where to go, and contained that one goes
+	// in a container.
+	placed, contained bool
 
 	// inputs are the uploads that its Deploy or Refresh takes up.
 	inputs    []*Change

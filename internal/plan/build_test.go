@@ -26,7 +26,11 @@ func TestExistingApplications(t *testing.T) {
 		{name: "constraints in another spelling", model: a("constraints: 'mem=4096M tags=x,y'"), bundle: a("constraints: 'tags=y,x mem=4G'")},
 		{name: "new constraints keep the arch", model: a(""), bundle: a("constraints: mem=1G"), want: "constrain a arch=amd64 mem=1024M"},
 		{name: "constraints set by hand", model: a("constraints: mem=1G"), bundle: a(""), want: "leave unstated a constraints"},
-		{name: "a changed binding", model: a(`bindings: {"": alpha, sql: alpha}`), bundle: a(`bindings: {"": oam, sql: alpha}`), want: "bind a =oam sql=alpha"},
+		{name: "a changed binding", model: a(`bindings: {"": alpha, sql: alpha}`), bundle: a(`bindings: {"": oam, sql: alpha}`), want: "bind a =oam"},
+		{name: "endpoints follow the default", model: a(`bindings: {"": alpha, sql: alpha, admin: oam}`), bundle: a(`bindings: {"": data}`),
+			want: "bind a =data sql=data"},
+		{name: "storage that cannot be read", model: "applications: {a: {charm: osd}}", bundle: "applications: {a: {charm: osd, storage: {data: 1G}}}",
+			problems: []string{"note storage is not compared"}},
 		{name: "annotations", model: a("annotations: {x: '1', z: '3'}"), bundle: a("annotations: {x: 1, y: 2}"), want: "annotate a y=2"},
 		{name: "expose", model: a(""), bundle: a("expose: true"), want: "expose a *=0.0.0.0/0,::/0"},
 		{name: "unexpose", model: a(narrow), bundle: a("expose: false"), want: "expose a"},
@@ -51,6 +55,19 @@ func TestExistingApplications(t *testing.T) {
 		{name: "a live relation settles an ambiguous one", model: pair + `relations: ["a:sql b:backend"]`, bundle: pair + "relations: [[b, a]]"},
 		{name: "an extra relation", model: pair + `relations: ["a:sql b:backend"]`, bundle: pair + "relations: [[a:backend, b]]",
 			want: "relate a b; leave extra-relation a:sql b:backend"},
+	})
+}
+
+func TestWhatJujuWouldRefuseMidway(t *testing.T) {
+	const (
+		maas  = "pools: {maas: maas, loop: loop}"
+		disks = "applications: {osd: {charm: osd, num_units: 1, storage: {data: 'maas,1G'}"
+	)
+	check(t, deploy, []decision{
+		{name: "juju-info cannot be bound", bundle: a("bindings: {juju-info: alpha}"), problems: []string{`error no endpoint "juju-info"`}},
+		{name: "MAAS disks for a placed unit", model: maas, bundle: disks + ", to: [new]}}", problems: []string{"error MAAS gives disks only"}},
+		{name: "MAAS disks for a unit left to Juju", model: maas, bundle: disks + "}}", want: "deploy osd; add-units osd"},
+		{name: "MAAS disks in a container", model: maas, bundle: disks + ", to: ['lxd:new']}}", problems: []string{"error cannot attach that to a container"}},
 	})
 }
 

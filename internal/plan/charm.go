@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/juju/charm/v12/resource"
 	"github.com/juju/juju/storage"
 
 	"github.com/juju-bundler/juju-bundler/internal/charms"
@@ -17,6 +18,7 @@ import (
 // it has accepted them all.
 func (b *builder) prepare() {
 	judged := []*Change{b.start}
+	var late []*application
 	for _, app := range b.apps {
 		if app.choice == nil {
 			continue
@@ -30,16 +32,33 @@ func (b *builder) prepare() {
 			upload = b.uploads[files]
 		}
 		app.inputs, app.resources = []*Change{upload}, app.neededResources()
-		if len(app.resources) > 0 {
-			add := b.then(AddResources{App{app.Name}, app.choice.Charm, app.resources}, upload)
-			if app.inputs = append(app.inputs, add); len(app.choice.Resources) > 0 {
-				judged = append(judged, add)
-			}
+		switch {
+		case len(app.resources) == 0:
+		case app.live != nil && slices.ContainsFunc(app.resources, isImage):
+			// The controller serves a new image as soon as it is told of it.
+			late = append(late, app)
+		case len(app.choice.Resources) > 0:
+			judged = append(judged, b.addResources(app))
+		default:
+			b.addResources(app)
 		}
 	}
 	if len(judged) > 1 {
 		b.start = b.add(Gate{"the controller has accepted every upload and resource"}, judged...)
 	}
+	for _, app := range late {
+		b.addResources(app)
+	}
+}
+
+func isImage(r charms.Resource) bool {
+	return r.Uploaded && r.Meta.Type == resource.TypeContainerImage
+}
+
+func (b *builder) addResources(app *application) *Change {
+	add := b.then(AddResources{App{app.Name}, app.choice.Charm, app.resources}, app.inputs...)
+	app.inputs = append(app.inputs, add)
+	return add
 }
 
 // neededResources returns the resources to register: those stated and not yet
@@ -91,10 +110,10 @@ func (b *builder) planRefresh(app *application) {
 			refresh.Resources = append(refresh.Resources, app.resourceSetting(r))
 		}
 	}
-	if settings := app.live.Settings; settings != nil && settings.Storage != nil {
+	if choice.Running != nil {
 		refresh.Storage = map[string]storage.Constraints{}
 		for name, directive := range app.Storage {
-			if _, has := settings.Storage[name]; !has {
+			if _, has := choice.Running.Meta.Storage[name]; !has {
 				refresh.Storage[name] = directive.Value
 			}
 		}

@@ -15,6 +15,7 @@ import (
 
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
 	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
 )
 
@@ -23,10 +24,10 @@ func (b *builder) check() {
 	b.checkModel()
 	// What a bundle has dropped can still be kept from --prune.
 	b.Problems = append(b.Problems, b.options.Scope.Check(b.bundle, b.Model.Record.Deployments[b.options.Name].Applications)...)
-	contained := map[string]bool{}
 	for _, u := range b.Layout.Units {
-		inContainer := u.Site.Host != nil || (u.Site.Machine != nil && strings.Contains(u.Site.Machine.ID, "/"))
-		contained[u.Application] = contained[u.Application] || inContainer
+		app := b.appNamed[u.Application]
+		app.placed = app.placed || !u.Unplaced()
+		app.contained = app.contained || u.Site.Host != nil || (u.Site.Machine != nil && model.ContainerOf(u.Site.Machine.ID) != "")
 	}
 	var unchecked []string
 	for _, app := range b.apps {
@@ -35,7 +36,7 @@ func (b *builder) check() {
 		if app.metadata() != nil {
 			b.checkCharm(app)
 			b.checkEndpoints(app)
-			b.checkStorage(app, contained[app.Name])
+			b.checkStorage(app)
 		} else if app.choice != nil {
 			unchecked = append(unchecked, app.Name)
 		}
@@ -104,9 +105,7 @@ func (b *builder) checkCharm(app *application) {
 	if app.live != nil && !app.choice.Refresh {
 		return
 	}
-	if app.live != nil && app.live.Subordinate != meta.Subordinate && len(app.live.Units) > 0 {
-		b.Problems.Errorf(app.Charm.At, "%s: Juju cannot refresh between a subordinate charm and a principal one", app.Name)
-	}
+	b.checkRefresh(app)
 	needsKubernetes := len(meta.Containers) > 0 || slices.Contains(meta.Series, base.Kubernetes.String())
 	if needsKubernetes && !b.Model.Kubernetes {
 		b.Problems.Errorf(app.Charm.At, "%s: charm %s runs on Kubernetes, and %s is a machine model", app.Name, name, b.Model.Name)
@@ -182,7 +181,7 @@ func (b *builder) checkSpace(at diag.Pos, space string) {
 	}
 }
 
-func (b *builder) checkStorage(app *application, contained bool) {
+func (b *builder) checkStorage(app *application) {
 	meta := app.metadata().Meta
 	for name, device := range app.Devices {
 		if _, known := meta.Devices[name]; !known {
@@ -191,7 +190,7 @@ func (b *builder) checkStorage(app *application, contained bool) {
 	}
 	for name, directive := range app.Storage {
 		if declared, known := meta.Storage[name]; known {
-			b.checkDirective(app, declared, directive, contained)
+			b.checkDirective(app, declared, directive)
 		} else {
 			b.Problems.Errorf(directive.At, "%s: charm %s has no storage %q", app.Name, app.choice.Name, name).Suggest(name, natural.Keys(meta.Storage))
 		}
@@ -200,7 +199,7 @@ func (b *builder) checkStorage(app *application, contained bool) {
 
 // checkDirective checks stated storage. Storage with no directive falls back to
 // the machine's own disk, which suits a container too.
-func (b *builder) checkDirective(app *application, declared charm.Storage, directive bundle.Field[storage.Constraints], contained bool) {
+func (b *builder) checkDirective(app *application, declared charm.Storage, directive bundle.Field[storage.Constraints]) {
 	d, pools := directive.Value, b.Model.Pools
 	complain := func(format string, args ...any) *diag.Problem {
 		return b.Problems.Errorf(directive.At, "%s: storage %s "+format, append([]any{app.Name, declared.Name}, args...)...)
@@ -223,8 +222,12 @@ func (b *builder) checkDirective(app *application, declared charm.Storage, direc
 	case pools.Providers == nil || pool == "":
 	case !known:
 		complain("comes from pool %q, which the model does not have", pool).Suggest(pool, natural.Keys(pools.Providers))
-	case contained && (d.Count > 0 || declared.CountMin > 0) && !provider.AllowedContainerProvider(storage.ProviderType(kind)):
+	case d.Count == 0 && declared.CountMin == 0:
+	case app.contained && !provider.AllowedContainerProvider(storage.ProviderType(kind)):
 		complain("comes from %s, and Juju cannot attach that to a container", pool).
 			Hintf("place %s on a machine, or use rootfs, loop or tmpfs", app.Name)
+	case app.placed && kind == "maas":
+		complain("comes from %s, and MAAS gives disks only to a machine that Juju acquires for the unit", pool).
+			Hintf(`drop the directive and name the disks in an option, or leave %s to Juju, with no "to" and no "auto"`, app.Name)
 	}
 }

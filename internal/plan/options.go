@@ -26,8 +26,13 @@ const (
 var (
 	// kubernetesOption matches the settings that Juju itself gives an application there.
 	kubernetesOption = regexp.MustCompile(`^(juju-external-hostname|juju-application-path|kubernetes-(service|ingress)-[a-z-]+)$`)
-	secretName       = regexp.MustCompile(`(?i)pass(word|wd|phrase)|secret|token|credential|private|apikey|licen[sc]e|(^|[-_.])(keys?|pass|pwd?|psk|auth|salt|pin)$`)
-	secretValue      = regexp.MustCompile(`(?i)PRIVATE KEY|://[^/\s]*:[^/\s]*@|(password|secret|token)["']?\s*[:=]`)
+	// kubernetesTypes holds those of them that are not strings.
+	kubernetesTypes = map[string]string{
+		"kubernetes-service-annotations": "pairs", "kubernetes-ingress-allow-http": "boolean",
+		"kubernetes-ingress-ssl-passthrough": "boolean", "kubernetes-ingress-ssl-redirect": "boolean",
+	}
+	secretName  = regexp.MustCompile(`(?i)pass(word|wd|phrase)|secret|token|credential|private|apikey|licen[sc]e|(^|[-_.])(keys?|pass|pwd?|psk|auth|salt|pin)$`)
+	secretValue = regexp.MustCompile(`(?i)PRIVATE KEY|://[^/\s]*:[^/\s]*@|(password|secret|token)["']?\s*[:=]`)
 )
 
 // looksSecret errs towards masking: --show-secrets undoes it, and nothing undoes a leak.
@@ -59,6 +64,9 @@ func (b *builder) readOptions(app *application) []Setting {
 		if text.Null {
 			continue
 		}
+		if !known {
+			option.Type = kubernetesTypes[name]
+		}
 		secret := text.Included || (option.Type != "boolean" && looksSecret(name, text.Value))
 		value, err := coerce(text, option.Type)
 		switch {
@@ -78,8 +86,11 @@ func coerce(text bundle.Text, optionType string) (string, error) {
 	trimmed := strings.TrimSpace(text.Value)
 	switch optionType {
 	case "int":
-		// Without quotes, YAML lets a number be hex or octal.
-		n, err := strconv.ParseInt(trimmed, map[bool]int{true: 0, false: 10}[text.Bare], 64)
+		radix := 10
+		if text.Bare {
+			radix = 0 // Without quotes, YAML lets a number be hex or octal.
+		}
+		n, err := strconv.ParseInt(trimmed, radix, 64)
 		if err != nil {
 			return "", errors.New("a whole number")
 		}
@@ -98,6 +109,8 @@ func coerce(text bundle.Text, optionType string) (string, error) {
 			return "false", nil
 		}
 		return "", errors.New("true or false")
+	case "pairs":
+		return strings.Join(slices.Sorted(strings.FieldsSeq(trimmed)), " "), nil
 	case "secret":
 		if _, err := secrets.ParseURI(text.Value); err != nil && text.Value != "" {
 			return "", errors.New("a secret's URI")

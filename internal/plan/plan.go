@@ -37,6 +37,11 @@ type Change struct {
 type Losses struct {
 	// Machines are those that Juju may destroy when their last unit goes.
 	Machines []LostMachine
+	// Subordinates are the units that go with a principal or a relation, though
+	// their applications stay.
+	Subordinates []string
+	// Relations are those that end, though one of their applications stays.
+	Relations []string
 	// Destroyed storage is gone for good. Detached storage is kept.
 	Destroyed, Detached []model.Storage
 }

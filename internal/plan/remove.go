@@ -2,6 +2,7 @@ package plan
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
 	"github.com/juju-bundler/juju-bundler/internal/diag"
@@ -95,6 +96,7 @@ func (b *builder) planRemoval(going model.Deployment, units []*model.Unit) []*Ch
 	for _, u := range units {
 		doomed[u.Name] = true
 	}
+	b.countRelations(going, doomed)
 	b.countMachines(doomed)
 	b.countStorage(doomed)
 	return changes
@@ -114,6 +116,35 @@ func (b *builder) offersGoing(going model.Deployment) []string {
 		}
 	}
 	return names
+}
+
+// countRelations lists the relations that end with an application or a saas, and
+// dooms the subordinates that no relation will then keep beside a principal.
+func (b *builder) countRelations(going model.Deployment, doomed map[string]bool) {
+	goes := func(end model.Endpoint) bool {
+		return slices.Contains(going.Applications, end.Application) || slices.Contains(going.Saas, end.Application)
+	}
+	ended, kept := map[pair]bool{}, map[pair]bool{}
+	for _, r := range b.Model.Relations {
+		if goes(r.Ends[0]) != goes(r.Ends[1]) {
+			b.Losses.Relations = append(b.Losses.Relations, r.Key())
+		}
+		if between := pairOf(r.Ends[0].Application, r.Ends[1].Application); slices.Contains(going.Relations, r.Key()) {
+			ended[between] = ended[between] || r.Container
+		} else {
+			kept[between] = kept[between] || r.Container
+		}
+	}
+	for name, app := range natural.All(b.Model.Applications) {
+		for _, u := range app.Units {
+			principal, _, _ := strings.Cut(u.Principal, "/")
+			between := pairOf(name, principal)
+			if !doomed[u.Name] && (doomed[u.Principal] || (ended[between] && !kept[between])) {
+				doomed[u.Name] = true
+				b.Losses.Subordinates = append(b.Losses.Subordinates, u.Name)
+			}
+		}
+	}
 }
 
 // countMachines lists the machines that Juju will destroy unasked, and refuses
@@ -147,9 +178,8 @@ func (b *builder) countMachines(doomed map[string]bool) {
 func (b *builder) countStorage(doomed map[string]bool) {
 	var bound []string
 	for _, s := range b.Model.Storage {
-		unit := b.Model.Unit(s.Unit)
 		switch {
-		case !doomed[s.Unit] && (unit == nil || !doomed[unit.Principal]):
+		case !doomed[s.Unit]:
 		case s.Detachable && !b.options.DestroyStorage:
 			b.Losses.Detached = append(b.Losses.Detached, s)
 		default:

@@ -125,7 +125,7 @@ func (j *judge) unit(u *model.Unit) {
 	// The controller reports a failed hook as the workload's status.
 	case workload == status.Error:
 		j.Failures = append(j.Failures, Failure{Unit: u.Name, Status: u.Workload})
-	case u.Agent.Value == status.Error || u.Agent.Value == status.Failed:
+	case u.Agent.Value == status.Error:
 		j.Failures = append(j.Failures, Failure{Unit: u.Name, Status: u.Agent})
 	case u.Dying:
 		j.waitFor("%s to be removed", u.Name)

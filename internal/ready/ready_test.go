@@ -62,9 +62,9 @@ func TestJudge(t *testing.T) {
 		{"failed hook", func(s snapshot, g goal) {
 			s.Unit("a/0").Workload, g.AgentsOnly = model.Status{Value: status.Error, Message: "hook failed"}, true
 		}, "failure: a/0 is in error: hook failed"},
-		{"failed agent", func(s snapshot, _ goal) {
+		{"failed agent, which Juju restarts", func(s snapshot, _ goal) {
 			s.Unit("a/0").Agent = model.Status{Value: status.Failed, Message: "no disk"}
-		}, "failure: a/0 is in error: no disk"},
+		}, "a/0, whose agent is failed: no disk"},
 		{"host of a container is down", func(s snapshot, _ goal) { s.Machines["1"].Agent.Value = status.Down }, "machine 1, which is down"},
 		{"machine not provisioned", func(s snapshot, _ goal) {
 			s.Machines["0"].Instance = model.Status{Value: status.ProvisioningError, Message: "no capacity"}

@@ -120,7 +120,7 @@ func settingsOf(action plan.Action) []plan.Setting {
 	case plan.Constrain:
 		return []plan.Setting{{Name: "constraints", Old: a.Old.String(), New: a.New.String()}}
 	case plan.Bind:
-		return labelled("binding", slices.DeleteFunc(slices.Clone(a.Bindings), func(s plan.Setting) bool { return s.Old == s.New }))
+		return labelled("binding", a.Bindings)
 	case plan.Expose:
 		return exposureSettings(a)
 	case plan.Annotate:

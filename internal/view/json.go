@@ -104,9 +104,11 @@ type jsonDifference struct {
 }
 
 type jsonLosses struct {
-	Machines  []string `json:"machines"`
-	Destroyed []string `json:"destroyed-storage"`
-	Detached  []string `json:"detached-storage"`
+	Machines     []string `json:"machines"`
+	Subordinates []string `json:"subordinates"`
+	Relations    []string `json:"relations"`
+	Destroyed    []string `json:"destroyed-storage"`
+	Detached     []string `json:"detached-storage"`
 }
 
 type jsonTotals struct {
@@ -185,9 +187,11 @@ func (p *Printer) JSON(of *plan.Plan) {
 			return jsonDifference{d.Kind, d.Subject, p.describeDifference(d), p.settingJSON(d.Setting)}
 		}),
 		Losses: jsonLosses{
-			Machines:  each(of.Losses.Machines, func(m plan.LostMachine) string { return m.ID }),
-			Destroyed: each(of.Losses.Destroyed, storageID),
-			Detached:  each(of.Losses.Detached, storageID),
+			Machines:     each(of.Losses.Machines, func(m plan.LostMachine) string { return m.ID }),
+			Subordinates: append([]string{}, of.Losses.Subordinates...),
+			Relations:    append([]string{}, of.Losses.Relations...),
+			Destroyed:    each(of.Losses.Destroyed, storageID),
+			Detached:     each(of.Losses.Detached, storageID),
 		},
 		Totals:   jsonTotals{len(of.Visible()), t.Machines, t.Chosen, t.Containers, t.Applications, t.Units, t.Relations},
 		Problems: each(of.Problems, problemJSON),

@@ -57,8 +57,10 @@ func (r *Report) draw() {
 	columns, rows := r.Size()
 	lines := r.frame(max(2, min(liveRows, rows-1)))
 	var frame strings.Builder
-	for i, line := range lines {
-		frame.WriteString(r.Log.paint(map[bool]style{true: bold}[i == 0], clip(Clean(line), columns)) + "\n")
+	emphasis := bold
+	for _, line := range lines {
+		frame.WriteString(r.Log.paint(emphasis, clip(Clean(line), columns)) + "\n")
+		emphasis = plain
 	}
 	// Wrapping is off meanwhile, since a wide character could still spill over
 	// and spoil the count of rows.

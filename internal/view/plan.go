@@ -85,8 +85,14 @@ func quote(value string) string {
 }
 
 func (p *Printer) losses(losses plan.Losses) {
-	if len(losses.Machines)+len(losses.Destroyed) > 0 {
+	if len(losses.Machines)+len(losses.Destroyed)+len(losses.Subordinates)+len(losses.Relations) > 0 {
 		p.heading("Juju will also destroy")
+	}
+	for _, key := range losses.Relations {
+		p.Line("  relation " + key)
+	}
+	for _, name := range losses.Subordinates {
+		p.Line("  subordinate " + name)
 	}
 	for _, m := range losses.Machines {
 		switch {
