@@ -40,7 +40,7 @@ func TestCallCounts(t *testing.T) {
 
 func TestDryRunCallsDoNotGrowWithUnits(t *testing.T) {
 	t.Parallel()
-	r := generatedRig(t, testbed.LargeBundle(5000))
+	r := generatedRig(t, testbed.LargeBundle(5000, 10))
 	r.wantCalls(map[string]int{"Charms.ResolveCharms": 10, "Charms.CharmInfo": 10}, 10, "--dry-run")
 }
 

@@ -33,12 +33,16 @@ func (o options) trials() ([]trial, error) {
 			return nil, err
 		}
 	}
-	dryRun := func(units int) []string { return []string{fmt.Sprintf("Dry run, %s units", thousands(units))} }
+	dryRun := func(units, applications int) trial {
+		name := fmt.Sprintf("Dry run, %d × %s units", applications, thousands(units/applications))
+		return trial{rows: []string{name}, text: testbed.LargeBundle(units, applications), dryRun: true, beyondStock: units > o.units}
+	}
 	trials := slices.DeleteFunc([]trial{
 		{rows: []string{"First deploy, loopback"}, path: path, text: text},
 		{rows: []string{"First deploy, slow link", "Unchanged rerun, slow link"}, path: path, text: text, link: o.slow},
-		{rows: dryRun(o.units), text: testbed.LargeBundle(o.units), dryRun: true},
-		{rows: dryRun(10 * o.units), text: testbed.LargeBundle(10 * o.units), dryRun: true, beyondStock: true},
+		// Stock's cost grows with the square of one application's units, so the shape matters.
+		dryRun(o.units, 1), dryRun(10*o.units, 1),
+		dryRun(o.units, 10), dryRun(10*o.units, 10),
 	}, func(t trial) bool { return !slices.ContainsFunc(t.rows, o.only.MatchString) })
 	if len(trials) == 0 {
 		return nil, errors.New("no row matches -only")

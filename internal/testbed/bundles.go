@@ -43,11 +43,11 @@ func CloudBundle() string {
 	return b.String()
 }
 
-// LargeBundle returns a bundle of ten applications that share the units equally.
-// One is on the bundle's machines, four are in containers there, and five have
-// no placement.
-func LargeBundle(units int) string {
-	each := units / 10
+// LargeBundle returns a bundle whose applications share the units equally. The
+// first is on the bundle's machines, the rest of the first half are in containers
+// there, and the others have no placement.
+func LargeBundle(units, applications int) string {
+	each := units / applications
 	b := newGenerator(each)
 	slots := func(prefix string) string {
 		to := make([]string, each)
@@ -56,11 +56,11 @@ func LargeBundle(units int) string {
 		}
 		return strings.Join(to, ", ")
 	}
-	for i := range 10 {
+	for i := range applications {
 		name, to := fmt.Sprint("app", i), ""
 		if i == 0 {
 			to = slots("")
-		} else if i < 5 {
+		} else if i < applications/2 {
 			to = slots("lxd:")
 		}
 		b.application(name, name, fmt.Sprintf("num_units: %d, to: [%s]", each, to))
