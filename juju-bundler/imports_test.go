@@ -32,9 +32,9 @@ var owners = map[string][]string{
 	"github.com/juju/juju/rpc":                 {"controller"},
 	"github.com/juju/juju/cmd":                 {"cli", "controller"},
 	"github.com/juju/juju/core/bundle/changes": nil,
-	"os/exec":                                  {"testbed", "bench"},
-	internal + "view":                          {"cli"},
-	internal + "testbed":                       {"bench"},
+	"os/exec":            {"testbed", "bench"},
+	internal + "view":    {"cli"},
+	internal + "testbed": {"bench"},
 }
 
 var (
