@@ -173,7 +173,7 @@ func (d *decoder) boolean(n *yamltree.Node, what string) Field[bool] {
 	if text == "" {
 		return Field[bool]{}
 	}
-	value, ok := parseBool(text)
+	value, ok := ParseBool(text)
 	if !ok {
 		d.problems.Errorf(n.At, "%s must be true or false", what)
 		return Field[bool]{}
@@ -181,8 +181,8 @@ func (d *decoder) boolean(n *yamltree.Node, what string) Field[bool] {
 	return Stated(value, n.At)
 }
 
-// parseBool reads the booleans of YAML 1.1, as Juju does.
-func parseBool(text string) (value, ok bool) {
+// ParseBool reads the booleans of YAML 1.1, as Juju does.
+func ParseBool(text string) (value, ok bool) {
 	switch strings.ToLower(text) {
 	case "true", "yes", "y", "on":
 		return true, true

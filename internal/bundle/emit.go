@@ -23,7 +23,7 @@ var (
 // would leave "no" bare, which is false to Juju's YAML 1.1.
 func stringNode(text string) *yaml.Node {
 	n := &yaml.Node{Kind: yaml.ScalarNode, Value: text, Style: yaml.DoubleQuotedStyle}
-	_, isBool := parseBool(text)
+	_, isBool := ParseBool(text)
 	if plainText.MatchString(text) && !isBool && !strings.EqualFold(text, "null") {
 		n.Style = 0
 	} else if blockText.MatchString(text) {
@@ -46,7 +46,7 @@ func boolNode(value bool) *yaml.Node {
 
 // looksTyped reports whether text without quotes is a boolean or a number.
 func looksTyped(text string) bool {
-	_, isBool := parseBool(text)
+	_, isBool := ParseBool(text)
 	tag := bareNode(text).ShortTag()
 	return isBool || tag == "!!int" || tag == "!!float"
 }

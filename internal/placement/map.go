@@ -1,16 +1,15 @@
 package placement
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 
 	"github.com/juju/names/v5"
-	"gopkg.in/yaml.v3"
 
+	"github.com/juju-bundler/juju-bundler/internal/bundle"
+	"github.com/juju-bundler/juju-bundler/internal/bundle/yamltree"
 	"github.com/juju-bundler/juju-bundler/internal/diag"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 )
@@ -135,38 +134,39 @@ func (m *Map) addFile(name string, readFile func(string) ([]byte, error)) error 
 	if err != nil {
 		return fmt.Errorf("%s: %w", mapFlag, err)
 	}
-	var doc, next yaml.Node
-	decoder := yaml.NewDecoder(bytes.NewReader(data))
-	if err := decoder.Decode(&doc); err != nil && !errors.Is(err, io.EOF) {
-		return fmt.Errorf("%s: %w", name, err)
-	}
-	if err := decoder.Decode(&next); !errors.Is(err, io.EOF) {
+	var parser yamltree.Parser
+	documents, problem := parser.Parse(name, data, yamltree.Origin{})
+	switch {
+	case problem != nil:
+		return errors.New(problem.String())
+	case len(documents) > 1:
 		return fmt.Errorf("%s: want one YAML document", name)
-	}
-	if len(doc.Content) == 0 || doc.Content[0].Kind != yaml.MappingNode {
+	case len(documents) == 0 || documents[0].Kind != yamltree.Mapping:
 		return fmt.Errorf(`%s: want a mapping with lines such as "0: node-7"`, name)
 	}
 	var errs []error
-	for pair := range slices.Chunk(doc.Content[0].Content, 2) {
-		errs = append(errs, m.addPair(diag.Pos{File: name, Line: pair[0].Line}, pair[0].Value, pair[1]))
+	for _, twice := range bundle.DuplicateKeys(&parser, false) {
+		if twice.Severity == diag.Error {
+			errs = append(errs, errors.New(twice.String()))
+		}
+	}
+	for _, line := range documents[0].Entries {
+		errs = append(errs, m.addLine(line))
 	}
 	return errors.Join(errs...)
 }
 
-func (m *Map) addPair(at diag.Pos, key string, value *yaml.Node) error {
-	if value.Kind == yaml.AliasNode {
-		value = value.Alias
-	}
-	if keyword := m.keyword(key); keyword != nil {
-		var on bool
-		if value.Tag == "!!null" || value.Decode(&on) != nil {
-			return fmt.Errorf("%s: %s must be true or false", at, key)
+func (m *Map) addLine(line yamltree.Entry) error {
+	if keyword := m.keyword(line.Key); keyword != nil {
+		on, ok := bundle.ParseBool(line.Value.Text)
+		if !ok {
+			return fmt.Errorf("%s: %s must be true or false", line.At, line.Key)
 		}
 		*keyword = *keyword || on
 		return nil
 	}
-	if value.Kind != yaml.ScalarNode || value.Tag == "!!null" {
-		return fmt.Errorf("%s: bundle machine %s needs one target, such as 4, node-7 or tag:ssd", at, key)
+	if line.Value.Kind != yamltree.Scalar {
+		return fmt.Errorf("%s: bundle machine %s needs one target, such as 4, node-7 or tag:ssd", line.At, line.Key)
 	}
-	return m.addEntry(at, key, value.Value)
+	return m.addEntry(line.At, line.Key, line.Value.Text)
 }
