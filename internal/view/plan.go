@@ -95,13 +95,18 @@ func (p *Printer) losses(losses plan.Losses) {
 		p.Line("  subordinate " + name)
 	}
 	for _, m := range losses.Machines {
+		// Juju removes units in no fixed order, and spares a host that still has a container.
+		proviso := ""
+		if len(m.Containers) > 0 {
+			proviso = ", if its containers go first"
+		}
 		switch {
 		case m.Foreign:
-			p.linef(red, "  machine %s, which Bundler did not create", m)
+			p.linef(red, "  machine %s, which Bundler did not create%s", m, proviso)
 		case model.ContainerOf(m.ID) != "":
-			p.linef(plain, "  container %s", m)
+			p.linef(plain, "  container %s%s", m, proviso)
 		default:
-			p.linef(plain, "  machine %s", m)
+			p.linef(plain, "  machine %s%s", m, proviso)
 		}
 	}
 	for _, s := range losses.Destroyed {
