@@ -41,7 +41,7 @@ type env struct {
 }
 
 func (e *env) modelFlags(f *gnuflag.FlagSet) {
-	e.juju.CommandBase.SetFlags(f)
+	e.juju.SetFlags(f)
 	f.StringVar(&e.model, "m", "", "The model, as [CONTROLLER:]NAME")
 	f.StringVar(&e.model, "model", "", "")
 	f.StringVar(&e.controller, "c", "", "The controller")

@@ -47,7 +47,7 @@ func newFixture(t *testing.T) *fixture {
 	f.must(err)
 	t.Cleanup(func() { f.must(f.link.Close()) })
 	dialer := websocket.Dialer{TLSClientConfig: clientTLS}
-	f.conn, _, err = dialer.Dial("wss://"+f.link.Addr().String()+"/api", nil)
+	f.conn, _, err = dialer.Dial("wss://"+f.link.Addr().String()+"/api", nil) //nolint:bodyclose // The library has already read it.
 	f.must(err)
 	f.must(f.conn.SetReadDeadline(time.Now().Add(20 * time.Second)))
 	return f

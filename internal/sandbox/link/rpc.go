@@ -87,6 +87,7 @@ func (l *Link) dial(w http.ResponseWriter, req *http.Request) (*websocket.Conn, 
 		}
 	}
 	dialer := websocket.Dialer{TLSClientConfig: l.config.UpstreamTLS, ReadBufferSize: frameSize, WriteBufferSize: frameSize}
+	//nolint:bodyclose // The library has already read it.
 	server, resp, err := dialer.DialContext(req.Context(), "wss://"+l.config.Upstream+req.URL.RequestURI(), headers)
 	switch {
 	case err == nil:
