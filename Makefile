@@ -51,7 +51,7 @@ parity: tools ## Compare with stock juju on every bundle under BUNDLES=DIR
 	go test ./juju-bundler -run '^TestParity$$' -timeout 0 -v -parity.dir=$(abspath $(BUNDLES))
 
 faults: tools ## Break a deploy at every call, and check that it recovers
-	go test ./juju-bundler -run '^TestFault' -timeout 0 -faults.all
+	go test ./juju-bundler -run '^TestFault' -timeout 0 -v -faults.all
 
 bench: tools build ## Time the plugin against stock juju; BENCH=ARGS
 	go run ./internal/bench $(BENCH)

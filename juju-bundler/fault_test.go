@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 
 	"github.com/juju-bundler/juju-bundler/internal/testbed"
@@ -163,9 +164,20 @@ func sampled(t *testing.T, n int, always ...string) []string {
 }
 
 func sweep(t *testing.T, calls []string, strike func(r *rig, call string)) {
+	var missed atomic.Int64
+	t.Cleanup(func() {
+		if t.Logf("missed %d of %d calls", missed.Load(), len(calls)); int(missed.Load()) > len(calls)/2 {
+			t.Error("too few calls were struck")
+		}
+	})
 	for _, call := range calls {
 		t.Run(call, func(t *testing.T) {
 			t.Parallel()
+			defer func() {
+				if t.Skipped() {
+					missed.Add(1)
+				}
+			}()
 			strike(newRig(t, faultBundle).stocked(), call)
 		})
 	}
