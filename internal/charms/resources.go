@@ -13,6 +13,7 @@ import (
 	"gopkg.in/yaml.v2"
 
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
+	"github.com/juju-bundler/juju-bundler/internal/bundle/yamltree"
 	"github.com/juju-bundler/juju-bundler/internal/diag"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
@@ -122,9 +123,9 @@ func imageDetails(source, path string) ([]byte, error) {
 		return yaml.Marshal(resources.DockerImageDetails{RegistryPath: source})
 	}
 	defer file.Close()
-	data, err := io.ReadAll(io.LimitReader(file, maxImageDetails))
+	data, err := yamltree.ReadAll(file, maxImageDetails)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("cannot read %s: %w", path, err)
 	}
 	details, err := resources.UnmarshalDockerResource(data)
 	if err != nil || resources.ValidateDockerRegistryPath(details.RegistryPath) != nil {
