@@ -5,11 +5,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 
 	"github.com/juju/gnuflag"
 
+	"github.com/juju-bundler/juju-bundler/internal/bundle/yamltree"
 	"github.com/juju-bundler/juju-bundler/internal/charms"
 	"github.com/juju-bundler/juju-bundler/internal/converge"
 	"github.com/juju-bundler/juju-bundler/internal/model"
@@ -79,17 +79,17 @@ func (p *planning) init(args []string, e *env) (err error) {
 	return errors.Join(explainConfinement(err), p.input.init(args))
 }
 
-func readFile(name string, limit int64) ([]byte, error) {
+func readFile(name string, limit int) ([]byte, error) {
 	file, err := os.Open(name)
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
-	data, err := io.ReadAll(io.LimitReader(file, limit+1))
-	if int64(len(data)) > limit {
-		return nil, fmt.Errorf("%s is larger than %d MiB", name, limit>>20)
+	data, err := yamltree.ReadAll(file, limit)
+	if err != nil {
+		return nil, fmt.Errorf("cannot read %s: %w", name, err)
 	}
-	return data, err
+	return data, nil
 }
 
 // withJob reads the bundle into the job, and then calls f. If f ends before it

@@ -5,7 +5,6 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
-	"io"
 	"net/http"
 	"strings"
 	"sync/atomic"
@@ -17,6 +16,7 @@ import (
 	"github.com/juju/juju/charmhub/transport"
 	"github.com/juju/juju/core/base"
 
+	"github.com/juju-bundler/juju-bundler/internal/bundle/yamltree"
 	"github.com/juju-bundler/juju-bundler/internal/charms"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/retry"
@@ -143,9 +143,5 @@ func download(ctx context.Context, url string) ([]byte, error) {
 	if response.StatusCode != http.StatusOK {
 		return nil, errors.New(response.Status)
 	}
-	archive, err := io.ReadAll(io.LimitReader(response.Body, maxDownload+1))
-	if len(archive) > maxDownload {
-		return nil, fmt.Errorf("it is larger than %d MiB", maxDownload>>20)
-	}
-	return archive, err
+	return yamltree.ReadAll(response.Body, maxDownload)
 }

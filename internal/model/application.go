@@ -98,11 +98,14 @@ type Unit struct {
 	Workload  Status
 }
 
-// Application returns the name of the unit's application.
-func (u *Unit) Application() string {
-	name, _, _ := strings.Cut(u.Name, "/")
+// ApplicationOf returns the application in a unit's name.
+func ApplicationOf(unit string) string {
+	name, _, _ := strings.Cut(unit, "/")
 	return name
 }
+
+// Application returns the name of the unit's application.
+func (u *Unit) Application() string { return ApplicationOf(u.Name) }
 
 // Number returns the number after the slash.
 func (u *Unit) Number() int {

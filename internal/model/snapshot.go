@@ -162,7 +162,7 @@ func (s *Snapshot) Hosts() []*Machine {
 
 // Unit returns the named unit, or nil.
 func (s *Snapshot) Unit(name string) *Unit {
-	app := s.Applications[(&Unit{Name: name}).Application()]
+	app := s.Applications[ApplicationOf(name)]
 	if app == nil {
 		return nil
 	}

@@ -101,7 +101,7 @@ func (b *binder) answering(name string) []*model.Machine {
 
 func (b *binder) reportNoUnit(entry Entry) {
 	p := b.problems.Errorf(entry.At, "%s: the model has no unit %s on a machine", entry, entry.Value)
-	application := (&model.Unit{Name: entry.Value}).Application()
+	application := model.ApplicationOf(entry.Value)
 	if units := b.settledUnits(application); len(units) > 0 {
 		p.Hintf("%s has %s", application, diag.Join(model.UnitNames(units)))
 	} else if b.Model.Applications[application] == nil {

@@ -102,13 +102,11 @@ func coerce(text bundle.Text, optionType string) (string, error) {
 		}
 		return strconv.FormatFloat(f, 'f', -1, 64), nil
 	case "boolean":
-		switch strings.ToLower(trimmed) {
-		case "true", "yes", "y", "on", "1":
-			return "true", nil
-		case "false", "no", "n", "off", "0":
-			return "false", nil
+		value, ok := bundle.ParseBool(trimmed)
+		if !ok && trimmed != "1" && trimmed != "0" {
+			return "", errors.New("true or false")
 		}
-		return "", errors.New("true or false")
+		return strconv.FormatBool(value || trimmed == "1"), nil
 	case "pairs":
 		return strings.Join(slices.Sorted(strings.FieldsSeq(trimmed)), " "), nil
 	case "secret":

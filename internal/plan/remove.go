@@ -2,7 +2,6 @@ package plan
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
 	"github.com/juju-bundler/juju-bundler/internal/diag"
@@ -137,8 +136,7 @@ func (b *builder) countRelations(going model.Deployment, doomed map[string]bool)
 	}
 	for name, app := range natural.All(b.Model.Applications) {
 		for _, u := range app.Units {
-			principal, _, _ := strings.Cut(u.Principal, "/")
-			between := pairOf(name, principal)
+			between := pairOf(name, model.ApplicationOf(u.Principal))
 			if !doomed[u.Name] && (doomed[u.Principal] || (ended[between] && !kept[between])) {
 				doomed[u.Name] = true
 				b.Losses.Subordinates = append(b.Losses.Subordinates, u.Name)

@@ -162,7 +162,16 @@ func (p *progress) count(e apply.Event) {
 		return
 	}
 	p.running = slices.DeleteFunc(p.running, func(c *plan.Change) bool { return c == e.Change })
-	*map[apply.State]*int{apply.Done: &p.Done, apply.Failed: &p.Failed, apply.Skipped: &p.Skipped, apply.Cancelled: &p.Cancelled}[e.State]++
+	switch e.State {
+	case apply.Done:
+		p.Done++
+	case apply.Failed:
+		p.Failed++
+	case apply.Skipped:
+		p.Skipped++
+	case apply.Cancelled:
+		p.Cancelled++
+	}
 	if e.State != apply.Done {
 		p.unfinished = append(p.unfinished, e)
 	}
