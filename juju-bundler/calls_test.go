@@ -5,11 +5,19 @@ import (
 	"os"
 	"path/filepath"
 	"strconv"
+	"strings"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/juju-bundler/juju-bundler/internal/testbed"
+	"github.com/juju-bundler/juju-bundler/internal/harness/testbed"
+)
+
+// A run renews its lease at this interval, and does not wait its turn to do so.
+const (
+	renewEvery     = 10 * time.Second
+	renewalsAtOnce = 1
 )
 
 // TestCallCounts holds the calls that docs/performance.md times to what the work needs.
@@ -22,9 +30,11 @@ func TestCallCounts(t *testing.T) {
 		"Charms.ResolveCharms": 19, "Charms.AddCharm": 19, "Charms.CharmInfo": 19,
 		"Application.Deploy": 26, "Application.AddRelation": 58, "Application.AddUnits": 15,
 		"MachineManager.AddMachines": 2,
-		// One for each application, and five for the record.
-		"Annotations.Set": 26 + 5,
-	}, 1, "--parallel", "1")
+		// One for each application, five for the record, and two for the lease.
+		"Annotations.Set": 26 + 5 + 2,
+		// The model is read again under the lease, and counted at the end.
+		"Client.FullStatus": 3, "Annotations.Get": 3, "ModelConfig.ModelGet": 2, "ModelConfig.GetModelConstraints": 2, "Block.List": 2,
+	}, 1+renewalsAtOnce, "--parallel", "1")
 	r.must("sandbox", "resume")
 
 	facts := r.facts()
@@ -41,7 +51,7 @@ func TestCallCounts(t *testing.T) {
 func TestDryRunCallsDoNotGrowWithUnits(t *testing.T) {
 	t.Parallel()
 	r := generatedRig(t, testbed.LargeBundle(5000, 10))
-	r.wantCalls(map[string]int{"Charms.ResolveCharms": 10, "Charms.CharmInfo": 10}, 10, "--dry-run")
+	r.wantCalls(map[string]int{"Charms.ResolveCharms": 10, "Charms.CharmInfo": 10}, 20, "--dry-run")
 }
 
 func generatedRig(t *testing.T, text string) *rig {
@@ -50,7 +60,7 @@ func generatedRig(t *testing.T, text string) *rig {
 	if err := os.WriteFile(bundle, []byte(text), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	return newRig(t, bundle).stocked()
+	return newRig(t, bundle).published()
 }
 
 // wantCalls deploys, and wants just these calls beside those that every run
@@ -59,9 +69,10 @@ func (r *rig) wantCalls(calls map[string]int, atOnce int, flags ...string) {
 	r.t.Helper()
 	want := map[string]int{
 		"Admin.Login": 1, "Client.FullStatus": 1, "Annotations.Get": 1,
-		"ModelConfig.ModelGet": 1, "ModelConfig.GetModelConstraints": 1,
+		"ModelConfig.ModelGet": 1, "ModelConfig.GetModelConstraints": 1, "Block.List": 1,
 	}
 	maps.Copy(want, calls)
+	start := time.Now()
 	made, _ := r.traffic(func() {
 		r.check(r.bundler("deploy", flags...))
 		if peak, err := strconv.Atoi(r.must("sandbox", "calls", "--peak")); err != nil || peak > atOnce {
@@ -72,7 +83,31 @@ func (r *rig) wantCalls(calls map[string]int, atOnce int, flags ...string) {
 	for _, call := range made {
 		got[call]++
 	}
+	const set = "Annotations.Set"
+	if renewals := got[set] - want[set]; want[set] > 0 && renewals > 0 && renewals <= int(time.Since(start)/renewEvery) {
+		got[set] -= renewals
+	}
 	if diff := cmp.Diff(want, got); diff != "" {
 		r.t.Errorf("calls of deploy %v (-want +got):\n%s", flags, diff)
+	}
+}
+
+func TestRerunAsksCharmhubWhileItReadsTheSettings(t *testing.T) {
+	t.Parallel()
+	r := generatedRig(t, "applications: {a: {charm: a, num_units: 1}, b: {charm: a, num_units: 1}}")
+	r.check(r.bundler("deploy"))
+	r.must("sandbox", "link", "--hold", "Resources.ListResources")
+	calls, _ := r.traffic(func() {
+		run := r.startUntilStruck("deploy")
+		for deadline := time.Now().Add(time.Minute); !strings.Contains(r.must("sandbox", "calls"), "Charms.ResolveCharms"); {
+			if time.Now().After(deadline) {
+				t.Fatal("it waits for the settings before it asks Charmhub")
+			}
+		}
+		r.must("sandbox", "link", "--release")
+		r.check(run.exits(0))
+	})
+	if n := count(calls, "Charms.ResolveCharms"); n != 1 {
+		t.Errorf("it asked Charmhub %d times about one charm", n)
 	}
 }

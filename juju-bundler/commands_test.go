@@ -8,16 +8,20 @@ import (
 	"maps"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/juju-bundler/juju-bundler/internal/harness/testbed"
 )
 
 // This file holds the commands that scripts have beside testscript's own.
 
-// exits CODE COMMAND... is like exec, but wants that very exit code.
+// exits CODE COMMAND... is like exec, but wants that very exit code, or one of
+// several, as in 0|1.
 func exits(ts *testscript.TestScript, negated bool, args []string) {
 	if negated || len(args) < 2 {
 		ts.Fatalf("usage: exits CODE COMMAND...")
@@ -29,7 +33,7 @@ func exits(ts *testscript.TestScript, negated bool, args []string) {
 	} else {
 		ts.Check(err)
 	}
-	if strconv.Itoa(code) != args[0] {
+	if !slices.Contains(strings.Split(args[0], "|"), strconv.Itoa(code)) {
 		ts.Fatalf("exit code is %d, want %s", code, args[0])
 	}
 }
@@ -122,7 +126,7 @@ func zipDir(ts *testscript.TestScript, negated bool, args []string) {
 
 // ask runs a tool without replacing the output that the script will match.
 func ask(ts *testscript.TestScript, tool string, args ...string) []byte {
-	command := exec.Command(started.Tool(tool), args...)
+	command := exec.Command(filepath.Join(os.Getenv(testbed.ToolsVariable), tool), args...)
 	command.Env = []string{"JUJU_DATA=" + ts.Getenv("JUJU_DATA"), "HOME=" + ts.Getenv("HOME")}
 	output, err := command.Output()
 	ts.Check(err)

@@ -4,12 +4,13 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
 	"gopkg.in/yaml.v3"
 
-	"github.com/juju-bundler/juju-bundler/internal/testbed"
+	"github.com/juju-bundler/juju-bundler/internal/harness/testbed"
 )
 
 func TestSaasOnAnotherController(t *testing.T) {
@@ -23,11 +24,11 @@ func TestSaasOnAnotherController(t *testing.T) {
 	r.check(err)
 
 	r.check(os.WriteFile(far.bundle, []byte("applications: {db: {charm: db, offers: {shared: {endpoints: [db]}}}}"), 0o600))
-	r.check(far.stocked().bundler("deploy"))
+	r.check(far.published().bundler("deploy"))
 	url := fmt.Sprintf("far:admin/%s.shared", far.Model)
 	r.check(os.WriteFile(r.bundle, fmt.Appendf(nil, "{saas: {db: {url: %q}}, applications: {web: {charm: web}}, relations: [[web:db, db:db]]}", url), 0o600))
 
-	if err := r.stocked().bundler("deploy"); err == nil || !strings.Contains(err.Error(), "controller far is not in this client's store") {
+	if err := r.published().bundler("deploy"); err == nil || !strings.Contains(err.Error(), "controller far is not in this client's store") {
 		t.Fatalf("before the controller is known: %v", err)
 	}
 	r.register("far", far)
@@ -37,7 +38,37 @@ func TestSaasOnAnotherController(t *testing.T) {
 	if status := r.must("juju", "status", "--relations"); !strings.Contains(status, "far") || !strings.Contains(status, "web:db") {
 		t.Errorf("the offer is not related:\n%s", status)
 	}
-	r.wantAtRest()
+	r.wantNoChanges()
+}
+
+func TestSaasOnAControllerThatIsDownIsOneProblem(t *testing.T) {
+	t.Parallel()
+	r := generatedRig(t, `
+saas:
+  db: {url: "far:admin/data.shared"}
+applications:
+  web: {charm: web, options: {port: 80}}
+relations: [[web:db, db:db]]
+`)
+	// Another session passes for another controller, once it has a UUID of its own.
+	far := r.neighbour(r.bundle)
+	far.must("sandbox", "link", "--refuse")
+	path, data, _ := far.controllersFile()
+	data = regexp.MustCompile(`uuid: \w{8}`).ReplaceAll(data, []byte("uuid: 00000000"))
+	r.check(os.WriteFile(path, data, 0o600))
+	r.register("far", far)
+
+	run := r.start("deploy", "--set", "web.prot=80")
+	r.check(run.exits(1))
+	stderr := run.stderr.String()
+	for _, want := range []string{`(?m)^error: .*bundle.yaml:3: .*far`, `(?m)^error: .*"prot"`, `found 2 errors`} {
+		if !regexp.MustCompile(want).MatchString(stderr) {
+			t.Errorf("nothing matches %#q in:\n%s", want, stderr)
+		}
+	}
+	if strings.Contains(stderr, "Lost the connection") {
+		t.Errorf("it blames the model's own controller:\n%s", stderr)
+	}
 }
 
 // register copies another rig's controller and login into the client store.
@@ -64,16 +95,13 @@ func (r *rig) register(name string, other *rig) {
 // Juju's own calls have no timeout, and a dead network closes no connection.
 func TestSilentControllerIsNoticed(t *testing.T) {
 	t.Parallel()
-	r := newRig(t, shopBundle).stocked()
+	r := newRig(t, shopBundle).published()
 	r.must("sandbox", "link", "--hold", "Application.Deploy")
-	deploy := r.Command("juju-bundler", "deploy", r.bundle)
-	stderr, err := deploy.StderrPipe()
-	r.check(err)
-	r.check(deploy.Start())
+	run := r.start("deploy")
 	r.must("sandbox", "link", "--await")
 	r.must("sandbox", "link", "--silent")
-	awaitLine(t, stderr, "Lost the connection")
+	r.await(run, "Lost the connection")
 	r.must("sandbox", "link", "--reset")
-	wantExit(t, deploy, 0)
-	r.wantAtRest()
+	r.check(run.exits(0))
+	r.wantNoChanges()
 }

@@ -15,45 +15,45 @@ import (
 
 func TestFaultDeadAddresses(t *testing.T) {
 	t.Parallel()
-	r := newRig(t, faultBundle).stocked()
-	silent := openDoor(t, func(ctx context.Context, _ net.Conn) { <-ctx.Done() })
-	broken := openDoor(t, func(context.Context, net.Conn) {})
+	r := newRig(t, faultBundle).published()
+	silent := listen(t, func(ctx context.Context, _ net.Conn) { <-ctx.Done() })
+	broken := listen(t, func(context.Context, net.Conn) {})
 	r.setAddresses(silent.address, broken.address, r.address())
 	// Juju dials in any order, 50 ms apart. A slow handshake has it try them all.
 	r.must("sandbox", "link", "--delay", "100ms")
 	r.check(r.bundler("deploy"))
-	if silent.visits.Load() == 0 || broken.visits.Load() == 0 {
+	if silent.connections.Load() == 0 || broken.connections.Load() == 0 {
 		t.Error("a dead address was never tried")
 	}
 	r.must("sandbox", "link", "--reset")
-	r.wantClean()
+	firstDeploy.wantDone(r)
 }
 
 // TestFaultAddressDiesMidway starts at one address, and has to go on at another
 // that it learns at login, as with a controller of several machines.
 func TestFaultAddressDiesMidway(t *testing.T) {
 	t.Parallel()
-	r := newRig(t, faultBundle).stocked()
-	first := openDoor(t, forwardTo(r.address()))
+	r := newRig(t, faultBundle).published()
+	first := listen(t, forwardTo(r.address()))
 	r.setAddresses(first.address)
 	r.must("sandbox", "link", "--hold", addHosts)
-	run := r.start()
+	run := r.start("deploy")
 	r.must("sandbox", "link", "--await")
 	first.die()
-	r.check(run.wait())
-	r.wantClean()
+	r.check(run.exits(0))
+	firstDeploy.wantDone(r)
 }
 
-// door is another address for the controller, on loopback.
-type door struct {
-	address string
-	visits  atomic.Int32
+// frontend is another address for the controller, on loopback.
+type frontend struct {
+	address     string
+	connections atomic.Int32
 	// die drops every connection, now and from now on. The port stays taken, so
 	// that nothing else can come to be dialled in its place.
 	die context.CancelFunc
 }
 
-func openDoor(t *testing.T, serve func(context.Context, net.Conn)) *door {
+func listen(t *testing.T, serve func(context.Context, net.Conn)) *frontend {
 	t.Helper()
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
@@ -61,21 +61,21 @@ func openDoor(t *testing.T, serve func(context.Context, net.Conn)) *door {
 	}
 	ctx, die := context.WithCancel(t.Context())
 	t.Cleanup(func() { _ = listener.Close() })
-	d := &door{address: listener.Addr().String(), die: die}
+	f := &frontend{address: listener.Addr().String(), die: die}
 	go func() {
 		for {
 			conn, err := listener.Accept()
 			if err != nil {
 				return
 			}
-			d.visits.Add(1)
+			f.connections.Add(1)
 			go func() {
 				serve(ctx, conn)
 				_ = conn.Close()
 			}()
 		}
 	}()
-	return d
+	return f
 }
 
 // forwardTo ignores errors: the client sees each as a dropped connection.

@@ -12,18 +12,19 @@ const internal = "github.com/juju-bundler/juju-bundler/internal/"
 // layers is the picture in docs/architecture.md. A package may import its own
 // subpackages and those of earlier layers.
 var layers = [][]string{
-	{"assign", "natural"},
-	{"diag"},
+	{"assign", "filter", "hostlock", "natural", "sensitive"},
+	{"diag", "object"},
+	{"record"},
 	{"bundle", "model"},
-	{"deployer", "placement", "ready", "retry"},
-	{"charms"},
+	{"layout", "savedstatus"},
+	{"deployer", "export", "placement", "ready", "render", "site", "retry"},
+	{"charms", "load"},
 	{"plan"},
-	{"apply"},
-	{"controller", "view"},
+	{"apply", "approval"},
+	{"controller", "planfile", "view"},
 	{"converge"},
 	{"cli"},
-	{"testbed"},
-	{"bench"},
+	{"harness"},
 }
 
 // owners lists the only packages that may import a path, or one under it.
@@ -32,14 +33,16 @@ var owners = map[string][]string{
 	"github.com/juju/juju/rpc":                 {"controller"},
 	"github.com/juju/juju/cmd":                 {"cli", "controller"},
 	"github.com/juju/juju/core/bundle/changes": nil,
-	"os/exec":            {"testbed", "bench"},
-	internal + "view":    {"cli"},
-	internal + "testbed": {"bench"},
+	"os/exec":               {"harness"},
+	internal + "view":       {"cli"},
+	internal + "controller": {"cli"},
+	internal + "placement":  {"cli", "converge"},
 }
 
 var (
-	pure    = []string{"assign", "diag", "natural", "placement", "plan", "ready"}
-	effects = []string{"context", "math/rand", "net", "os", "sync"}
+	// A pure package has no I/O, clock or goroutines. purity_test.go checks its statements.
+	pure    = []string{"approval", "assign", "diag", "export", "filter", "layout", "natural", "object", "placement", "plan", "ready"}
+	effects = []string{"context", "crypto/rand", "github.com/juju/clock", "golang.org/x/sync", "log", "math/rand", "net", "os", "sync", "syscall"}
 )
 
 func TestImportDirections(t *testing.T) {

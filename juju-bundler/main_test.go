@@ -1,15 +1,13 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 	"os"
-	"sync"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/juju-bundler/juju-bundler/internal/testbed"
+	"github.com/juju-bundler/juju-bundler/internal/harness/testbed"
 )
 
 // TestMain puts this binary on PATH as juju-bundler, where stock juju finds it.
@@ -22,31 +20,21 @@ type withSandbox struct{ *testing.M }
 
 func (m withSandbox) Run() int {
 	code := m.M.Run()
-	if started != nil {
-		if err := started.Stop(); err != nil {
-			fmt.Fprintln(os.Stderr, "cannot stop the sandbox:", err)
-			return 1
-		}
+	if err := sandboxes.Close(); err != nil {
+		fmt.Fprintln(os.Stderr, "cannot stop the sandbox:", err)
+		return 1
 	}
 	return code
 }
 
-var (
-	started     *testbed.Server
-	startServer = sync.OnceValue(func() (err error) {
-		started, err = testbed.Start()
-		return err
-	})
-)
+// sandboxes holds the servers that all tests share.
+var sandboxes testbed.Pool
 
-// sandbox returns the server that all tests share. Once one has been asked for,
-// its absence is a failure.
-func sandbox(t testing.TB) *testbed.Server {
+// needSandbox skips a test unless a sandbox has been asked for. Once one has, its
+// absence is a failure.
+func needSandbox(t testing.TB) {
 	t.Helper()
-	if err := startServer(); errors.Is(err, testbed.ErrNoTools) {
-		t.Skip(err)
-	} else if err != nil {
-		t.Fatal(err)
+	if os.Getenv(testbed.ToolsVariable) == "" {
+		t.Skip(testbed.ErrNoTools)
 	}
-	return started
 }

@@ -16,7 +16,8 @@ import (
 
 	"gopkg.in/yaml.v3"
 
-	"github.com/juju-bundler/juju-bundler/internal/testbed"
+	"github.com/juju-bundler/juju-bundler/internal/bundle/bundletest"
+	"github.com/juju-bundler/juju-bundler/internal/harness/testbed"
 )
 
 var parityDir = flag.String("parity.dir", "", "compare with stock juju on every modern bundle under this folder, in place of the project's own")
@@ -24,10 +25,13 @@ var parityDir = flag.String("parity.dir", "", "compare with stock juju on every 
 // TestParity deploys each bundle with stock juju and with Bundler, on twin
 // models. One that stock cannot deploy proves nothing, and is skipped.
 func TestParity(t *testing.T) {
-	sandbox(t)
+	needSandbox(t)
 	t.Parallel()
 	dir := cmp.Or(*parityDir, "../testdata/parity")
 	bundles := modernBundles(t, dir)
+	if *parityDir == "" && testbed.IsJuju4() {
+		bundles = slices.DeleteFunc(bundles, func(b foundBundle) bool { return b.name == "kvm/bundle.yaml" })
+	}
 	var mu sync.Mutex
 	var agreed, skipped, failed int
 	t.Cleanup(func() {
@@ -51,19 +55,16 @@ func TestParity(t *testing.T) {
 				}
 			}()
 			path := filepath.Join(dir, b.name)
-			compareTwins(newRig(t, path, b.modelFlags...).stocked(), newRig(t, path, b.modelFlags...).stocked())
+			compareTwins(newRig(t, path, b.modelFlags...).published(), newRig(t, path, b.modelFlags...).published())
 		})
 	}
 }
 
 func TestParityOfOpenStackOnMappedMachines(t *testing.T) {
-	const bundle = "../../shared/corpus/openstack+charm-guide/doc/source/getting-started/bundle-noble-2024.1.yaml"
-	if _, err := os.Stat(bundle); err != nil {
-		t.Skip("no corpus of public bundles:", err)
-	}
+	bundle := bundletest.CorpusPath(t, "openstack+charm-guide/doc/source/getting-started/bundle-noble-2024.1.yaml")
 	t.Parallel()
 	twin := func() *rig {
-		r := newRig(t, bundle).stocked()
+		r := newRig(t, bundle).published()
 		for _, id := range []string{"2", "4", "7", "9"} {
 			r.known = append(r.known, r.must("sandbox", "add-machine", "--id", id))
 		}
@@ -81,12 +82,12 @@ func TestParityOfOpenStackOnMappedMachines(t *testing.T) {
 		t.Errorf("there are %d relations, want 58", n)
 	}
 	// The record stands in for the flag from now on.
-	ours.wantAtRest()
+	ours.wantNoChanges()
 }
 
 func TestParityAcrossModels(t *testing.T) {
 	t.Parallel()
-	provider := newRig(t, "../testdata/parity/settings/bundle.yaml").stocked()
+	provider := newRig(t, "../testdata/parity/settings/bundle.yaml").published()
 	provider.check(provider.bundler("deploy", "--trust"))
 	bundle := filepath.Join(t.TempDir(), "bundle.yaml")
 	provider.check(os.WriteFile(bundle, fmt.Appendf(nil, `
@@ -97,7 +98,7 @@ applications:
 relations:
   - [audit:sql, ledger:sql]
 `, provider.Model), 0o600))
-	stock, ours := newRig(t, bundle).stocked(), newRig(t, bundle).stocked()
+	stock, ours := provider.neighbour(bundle).published(), provider.neighbour(bundle).published()
 	stock.check(deployStock(stock))
 	if facts := compareWithStock(stock, ours); len(facts.Under("saas.ledger.")) == 0 {
 		t.Errorf("there is no saas among %v", facts)
@@ -116,7 +117,7 @@ func compareTwins(stock, ours *rig) {
 	if err := ours.bundler("deploy", flags...); err != nil {
 		verdict = "nor can Bundler: " + firstError(err)
 	} else {
-		ours.wantAtRest(flags...)
+		ours.wantNoChanges(flags...)
 	}
 	stock.t.Skipf("stock cannot deploy it: %s\n%s", firstError(err), verdict)
 }
@@ -135,23 +136,29 @@ func deployStock(r *rig, flags ...string) error {
 func compareWithStock(stock, ours *rig, flags ...string) testbed.Facts {
 	ours.check(ours.bundler("deploy", flags...))
 	want, got := stock.facts(), ours.facts()
-	if diff := got.Diff(unstamped(want, stock.known)); diff != "" {
+	if diff := got.Diff(withoutAddedConstraints(want, stock.known)); diff != "" {
 		ours.t.Errorf("the model is not as stock makes it:\n%s", diff)
 	}
-	ours.wantAtRest(flags...)
+	ours.wantNoChanges(flags...)
 
 	_, writes := stock.traffic(func() { stock.check(stock.bundler("deploy", flags...)) })
-	if len(writes) > 0 && !slices.Equal(writes, []string{"Annotations.Set"}) {
+	// The facts would show any other annotation than the record and the lease.
+	allowed := []string{"Annotations.Set"}
+	if testbed.IsJuju4() {
+		// It hides the access of everyone@external, so that is granted once more.
+		allowed = append(allowed, "ApplicationOffers.ModifyOfferAccess")
+	}
+	if slices.ContainsFunc(writes, func(call string) bool { return !slices.Contains(allowed, call) }) {
 		stock.t.Errorf("adopting stock's model wrote more than the record: %v", writes)
 	}
 	stock.wantFacts("adopting stock's model changed it", want)
-	stock.wantAtRest(flags...)
+	stock.wantNoChanges(flags...)
 	return got
 }
 
-// unstamped leaves out what the controller adds to the constraints of a container
+// withoutAddedConstraints leaves out what the controller adds to the constraints of a container
 // that it makes itself, as stock has it do on a host that was already there.
-func unstamped(facts testbed.Facts, hosts []string) testbed.Facts {
+func withoutAddedConstraints(facts testbed.Facts, hosts []string) testbed.Facts {
 	facts = maps.Clone(facts)
 	for _, host := range hosts {
 		for path, value := range facts.Under("machines." + host + "/") {
@@ -184,7 +191,7 @@ func modernBundles(t *testing.T, dir string) []foundBundle {
 			return err
 		}
 		data, err := os.ReadFile(filepath.Join(dir, name))
-		if modelFlags, ok := sniffBundle(data); ok {
+		if modelFlags, ok := readModernBundle(data); ok {
 			found = append(found, foundBundle{name, modelFlags})
 		}
 		return err
@@ -195,7 +202,7 @@ func modernBundles(t *testing.T, dir string) []foundBundle {
 	return found
 }
 
-func sniffBundle(data []byte) (modelFlags []string, ok bool) {
+func readModernBundle(data []byte) (modelFlags []string, ok bool) {
 	// Nodes take whatever is written, even a key that is there twice.
 	var doc struct {
 		Bundle       string

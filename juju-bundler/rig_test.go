@@ -1,12 +1,16 @@
 package main
 
 import (
+	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
-	"github.com/juju-bundler/juju-bundler/internal/testbed"
+	"github.com/juju-bundler/juju-bundler/internal/harness/testbed"
 )
+
+const shopBundle = "../testdata/shop/bundle.yaml"
 
 // rig is a model of a test's own, ready for one bundle. Whatever goes wrong in
 // its methods ends the test.
@@ -21,14 +25,8 @@ type rig struct {
 // newRig takes the flags of "sandbox add-model", for any other than the usual model.
 func newRig(t *testing.T, bundle string, modelFlags ...string) *rig {
 	t.Helper()
-	session, err := sandbox(t).Open(t.TempDir())
-	if err != nil {
-		t.Fatal(err)
-	}
-	r := &rig{Session: session, t: t}
-	t.Cleanup(func() { r.check(session.Close()) })
-	r.bundle, err = filepath.Abs(bundle)
-	r.check(err)
+	needSandbox(t)
+	r := openRig(t, sandboxes.Open, bundle)
 	if len(modelFlags) > 0 {
 		r.Model = r.must("sandbox", append([]string{"add-model", "other", "--unique"}, modelFlags...)...)
 		r.must("juju", "switch", r.Model)
@@ -36,8 +34,27 @@ func newRig(t *testing.T, bundle string, modelFlags ...string) *rig {
 	return r
 }
 
-// stocked also publishes the bundle's charms, and adds its spaces and pools.
-func (r *rig) stocked() *rig {
+// neighbour returns another model on the same controller.
+func (r *rig) neighbour(bundle string) *rig {
+	r.t.Helper()
+	return openRig(r.t, r.OpenBeside, bundle)
+}
+
+func openRig(t *testing.T, open func(dir string) (*testbed.Session, error), bundle string) *rig {
+	t.Helper()
+	session, err := open(t.TempDir())
+	if err != nil {
+		t.Fatal(err)
+	}
+	r := &rig{Session: session, t: t}
+	t.Cleanup(func() { r.check(session.Close()) })
+	r.bundle, err = filepath.Abs(bundle)
+	r.check(err)
+	return r
+}
+
+// published also publishes the bundle's charms, and adds its spaces and pools.
+func (r *rig) published() *rig {
 	r.t.Helper()
 	r.must("sandbox", "publish", r.bundle)
 	r.must("sandbox", "prepare", r.bundle)
@@ -89,8 +106,8 @@ func (r *rig) wantFacts(what string, want testbed.Facts) {
 	}
 }
 
-// wantAtRest fails the test unless another deploy writes nothing, and diff agrees.
-func (r *rig) wantAtRest(flags ...string) {
+// wantNoChanges fails the test unless another deploy writes nothing, and diff agrees.
+func (r *rig) wantNoChanges(flags ...string) {
 	r.t.Helper()
 	_, writes := r.traffic(func() {
 		r.check(r.bundler("deploy", flags...))
@@ -99,4 +116,25 @@ func (r *rig) wantAtRest(flags ...string) {
 	if len(writes) > 0 {
 		r.t.Fatalf("another run wrote: %v", writes)
 	}
+}
+
+// start runs one of the plugin's commands on the bundle, in the background. It
+// bypasses juju, so that a signal reaches the plugin itself.
+func (r *rig) start(command string, flags ...string) *process {
+	r.t.Helper()
+	return r.background(r.Command("juju-bundler", append([]string{command, r.bundle}, flags...)...))
+}
+
+func (r *rig) background(command *exec.Cmd) *process {
+	r.t.Helper()
+	run, err := startProcess(command, r.Dir)
+	r.check(err)
+	r.t.Cleanup(run.kill)
+	return run
+}
+
+// await returns once a run has printed a match.
+func (r *rig) await(run *process, pattern string) {
+	r.t.Helper()
+	r.check(run.await(regexp.MustCompile(pattern)))
 }

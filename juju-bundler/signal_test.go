@@ -3,71 +3,89 @@
 package main
 
 import (
-	"bytes"
+	"bufio"
 	"os"
-	"os/exec"
 	"strings"
 	"syscall"
 	"testing"
 )
 
 // interrupted starts a deploy, and signals it while a write awaits its reply.
-func interrupted(t *testing.T, signal os.Signal) (*rig, *exec.Cmd, *bytes.Buffer) {
-	r := newRig(t, shopBundle).stocked()
+func interrupted(t *testing.T, signal os.Signal) (*rig, *process) {
+	r := newRig(t, shopBundle).published()
 	r.must("sandbox", "link", "--hold", "Application.Deploy")
-	var stdout bytes.Buffer
-	deploy := r.Command("juju-bundler", "deploy", r.bundle, "--parallel", "1")
-	deploy.Stdout = &stdout
-	stderr, err := deploy.StderrPipe()
-	r.check(err)
-	r.check(deploy.Start())
+	run := r.start("deploy", "--parallel", "1")
 	r.must("sandbox", "link", "--await")
-	r.check(deploy.Process.Signal(signal))
-	awaitLine(t, stderr, "Stopping")
-	return r, deploy, &stdout
+	r.check(run.command.Process.Signal(signal))
+	r.await(run, "Stopping")
+	return r, run
 }
 
 func TestFirstSignalLetsCallsFinish(t *testing.T) {
 	t.Parallel()
 	for _, signal := range []os.Signal{os.Interrupt, syscall.SIGTERM} {
-		r, deploy, stdout := interrupted(t, signal)
+		r, run := interrupted(t, signal)
 		_, writes := r.traffic(func() {
 			r.must("sandbox", "link", "--release")
-			wantExit(t, deploy, 130)
+			r.check(run.exits(130))
 		})
-		if len(writes) > 0 {
+		// It may still bring the record up to date, and give up its lease.
+		if count(writes, "Annotations.Set") < len(writes) {
 			t.Errorf("%v: started %v after the signal", signal, writes)
 		}
-		_, left, _ := strings.Cut(stdout.String(), "Not done\n")
+		_, left, _ := strings.Cut(run.stdout.String(), "Not done\n")
 		if strings.Contains(left, "deploy haproxy") || !strings.Contains(left, "deploy mysql") || !strings.Contains(left, "changes in") {
-			t.Errorf("%v: the summary does not tell what is left:\n%s", signal, stdout)
+			t.Errorf("%v: the summary does not tell what is left:\n%s", signal, run.stdout)
 		}
 		r.check(r.bundler("deploy"))
-		r.wantAtRest()
+		r.wantNoChanges()
 	}
 }
 
 func TestSecondSignalLeavesAtOnce(t *testing.T) {
 	t.Parallel()
-	r, deploy, stdout := interrupted(t, os.Interrupt)
-	r.check(deploy.Process.Signal(os.Interrupt))
+	r, run := interrupted(t, os.Interrupt)
+	r.check(run.command.Process.Signal(os.Interrupt))
 	// The reply is never released, so only leaving can end the run.
-	wantExit(t, deploy, 130)
-	if strings.Contains(stdout.String(), "Made") {
-		t.Errorf("it stayed to print a summary:\n%s", stdout)
+	r.check(run.exits(130))
+	if strings.Contains(run.stdout.String(), "Made") {
+		t.Errorf("it stayed to print a summary:\n%s", run.stdout)
 	}
 }
 
 func TestClosedOutputDoesNotCutADeployShort(t *testing.T) {
 	t.Parallel()
-	r := newRig(t, shopBundle).stocked()
+	r := newRig(t, shopBundle).published()
 	reader, writer, err := os.Pipe()
 	r.check(err)
 	r.check(reader.Close())
 	deploy := r.Command("juju-bundler", "deploy", r.bundle)
 	deploy.Stdout = writer
-	r.check(deploy.Start())
+	run := r.background(deploy)
 	r.check(writer.Close())
-	wantExit(t, deploy, 1)
-	r.wantAtRest()
+	r.check(run.exits(1))
+	r.wantNoChanges()
+}
+
+func TestOutcomeIsLastDespiteALateSignal(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, shopBundle).published()
+	r.check(r.bundler("deploy"))
+	for range 20 {
+		deploy := r.Command("juju-bundler", "deploy", r.bundle, "--format", "json")
+		stdout, err := deploy.StdoutPipe()
+		r.check(err)
+		r.check(deploy.Start())
+		lines := bufio.NewScanner(stdout)
+		for !strings.Contains(lines.Text(), `"event":"outcome"`) {
+			if !lines.Scan() {
+				t.Fatal("there was no outcome")
+			}
+		}
+		_ = deploy.Process.Signal(os.Interrupt) // The run may have ended already.
+		if lines.Scan() {
+			t.Errorf("after the outcome came: %s", lines.Text())
+		}
+		_ = deploy.Wait() // Its code depends on when the signal came.
+	}
 }

@@ -14,7 +14,7 @@ import (
 
 	"gopkg.in/yaml.v3"
 
-	"github.com/juju-bundler/juju-bundler/internal/testbed"
+	"github.com/juju-bundler/juju-bundler/internal/harness/testbed"
 )
 
 // snapVariable names the snap to test, which "make test" packs.
@@ -105,7 +105,7 @@ func TestSnap(t *testing.T) {
 		if ours.Confinement != "strict" {
 			t.Errorf("confinement is %q", ours.Confinement)
 		}
-		for _, plug := range []string{"network", "home", "dot-local-share-juju"} {
+		for _, plug := range []string{"network", "network-bind", "home", "dot-local-share-juju"} {
 			if !slices.Contains(app.Plugs, plug) {
 				t.Errorf("the app lacks the plug %s", plug)
 			}
@@ -165,7 +165,8 @@ func TestSnap(t *testing.T) {
 // juju snap. connect does what connecting a directory to its content plug would.
 func fakeJujuSnap(t *testing.T, juju snapMetadata) (_ *testbed.Session, connect func(dir string)) {
 	home, snap := t.TempDir(), t.TempDir()
-	session, err := sandbox(t).Open(home)
+	needSandbox(t)
+	session, err := sandboxes.Open(home)
 	if err != nil {
 		t.Fatal(err)
 	}

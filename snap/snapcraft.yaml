@@ -32,6 +32,7 @@ apps:
     completer: share/juju-bundler/completion.bash
     plugs:
       - network
+      - network-bind # a MicroK8s controller is reached through a local port-forward
       - home
       - removable-media
       - desktop # to open a browser for a login

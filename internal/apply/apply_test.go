@@ -11,10 +11,11 @@ import (
 	"time"
 
 	"github.com/juju-bundler/juju-bundler/internal/apply"
-	"github.com/juju-bundler/juju-bundler/internal/charms"
+	"github.com/juju-bundler/juju-bundler/internal/layout"
 	"github.com/juju-bundler/juju-bundler/internal/model"
-	"github.com/juju-bundler/juju-bundler/internal/placement"
 	"github.com/juju-bundler/juju-bundler/internal/plan"
+	"github.com/juju-bundler/juju-bundler/internal/record"
+	"github.com/juju-bundler/juju-bundler/internal/sensitive"
 )
 
 var errRefused = errors.New("refused")
@@ -31,16 +32,33 @@ type run struct {
 func bubble(t *testing.T, name string, test func(r *run)) {
 	t.Run(name, func(t *testing.T) {
 		synctest.Test(t, func(t *testing.T) {
-			// A plan that makes machines has opened an intent by then.
-			snapshot := &model.Snapshot{Record: model.Record{Intents: []model.Intent{{Applications: []string{"a"}}}}}
-			test(&run{t: t, plan: &plan.Plan{Model: snapshot, Layout: &placement.Layout{}}, options: apply.Options{Parallel: 100}})
+			test(&run{t: t, plan: &plan.Plan{}, options: apply.Options{Parallel: 100}})
 		})
 	})
 }
 
-func (r *run) add(action plan.Action, after ...*plan.Change) *plan.Change {
-	r.plan.Changes = append(r.plan.Changes, &plan.Change{ID: len(r.plan.Changes) + 1, Action: action, After: after})
-	return r.plan.Changes[len(r.plan.Changes)-1]
+func (r *run) add(action plan.Action, after ...plan.ChangeID) plan.ChangeID {
+	id := plan.ChangeID(len(r.plan.Changes) + 1)
+	r.plan.Changes = append(r.plan.Changes, plan.Change{ID: id, Action: action, After: after})
+	return id
+}
+
+// intend writes the intent with which any plan that adds units begins.
+func (r *run) intend(units map[string]int) plan.ChangeID {
+	return r.add(plan.Record{Intent: &record.Intent{Applications: []string{"a", "b"}, Units: units}})
+}
+
+func (r *run) destination(d layout.Destination) layout.DestinationID {
+	d.ID = layout.DestinationID(len(r.plan.Layout.Destinations) + 1)
+	r.plan.Layout.Destinations = append(r.plan.Layout.Destinations, d)
+	return d.ID
+}
+
+// units returns an action that adds the same unit so many times.
+func (r *run) units(count int, u layout.Unit) plan.AddUnits {
+	action := plan.AddUnits{Application: u.Application, Units: slices.Repeat([]layout.Unit{u}, count)}
+	r.plan.Layout.Units = append(r.plan.Layout.Units, action.Units...)
+	return action
 }
 
 // apply wants the changes to end in the given states, and each to be reported
@@ -71,44 +89,26 @@ func (r *run) wantCalls(want ...string) {
 	}
 }
 
-func app(name string) plan.App { return plan.App{Application: name} }
+func configure(name string) plan.Action { return plan.Configure{Application: name} }
 
-func configure(name string) plan.Action { return plan.Configure{App: app(name)} }
-
-func unitOn(site *placement.Site) plan.AddUnits {
-	site.Units = append(site.Units, &placement.Unit{Site: site})
-	return plan.AddUnits{App: app(site.Application), Units: site.Units[len(site.Units)-1:]}
-}
-
-func TestConflictRules(t *testing.T) {
-	placed := func(name string) plan.Action { return unitOn(&placement.Site{Application: name}) }
-	unplaced := func(name string) plan.Action { return unitOn(&placement.Site{Application: name, Chosen: true}) }
-	deploy := func(name string) plan.Action { return plan.Deploy{App: app(name)} }
-	relate := func(a, b string) plan.Action {
-		return plan.Relate{Relation: model.Relation{Ends: [2]model.Endpoint{{Application: a}, {Application: b}}}}
-	}
-	machines := plan.AddMachines{Sites: []*placement.Site{{Application: "a"}}}
+func TestChangesThatConflictNeverOverlap(t *testing.T) {
+	placed := func(name string) plan.Action { return plan.AddUnits{Application: name, Units: []layout.Unit{{}}} }
+	deploy := func(name string) plan.Action { return plan.Deploy{Application: name} }
 	for name, test := range map[string]struct {
 		actions []plan.Action
 		atOnce  int
 	}{
 		"units of two applications":     {[]plan.Action{placed("a"), placed("b")}, 2},
 		"units of one application":      {[]plan.Action{placed("a"), placed("a")}, 1},
-		"unplaced units":                {[]plan.Action{unplaced("a"), unplaced("b")}, 1},
-		"machines and a deploy":         {[]plan.Action{machines, deploy("b")}, 1},
-		"machines and placed units":     {[]plan.Action{machines, placed("b")}, 2},
-		"units and their relation":      {[]plan.Action{placed("a"), relate("b", "a")}, 1},
-		"relations and options":         {[]plan.Action{relate("a", "b"), relate("a", "c"), configure("a")}, 3},
-		"a refresh and options":         {[]plan.Action{plan.Refresh{App: app("a")}, configure("a")}, 1},
-		"a removal and a deploy":        {[]plan.Action{plan.Remove{}, deploy("a")}, 1},
-		"a blocked change holds no one": {[]plan.Action{placed("a"), placed("a"), placed("b")}, 2},
-		"deploys":                       {[]plan.Action{deploy("a"), deploy("b"), deploy("c"), deploy("d"), deploy("e")}, 4},
+		"a blocked change holds no one": {[]plan.Action{placed("a"), configure("a"), placed("b")}, 2},
+		"shares add up":                 {[]plan.Action{deploy("a"), deploy("b"), deploy("c"), deploy("d"), deploy("e")}, 4},
 	} {
 		bubble(t, name, func(r *run) {
 			for _, action := range test.actions {
 				r.add(action)
 			}
-			if r.apply(r.t.Context(), strings.Repeat("done ", len(test.actions))); r.peak != test.atOnce {
+			r.apply(r.t.Context(), strings.Repeat("done ", len(test.actions)))
+			if r.peak != test.atOnce {
 				r.t.Errorf("%d calls ran at once, want %d", r.peak, test.atOnce)
 			}
 		})
@@ -118,19 +118,19 @@ func TestConflictRules(t *testing.T) {
 func TestMachinesGoAheadOfDeploys(t *testing.T) {
 	bubble(t, "hosts and then containers", func(r *run) {
 		for i := range 6 {
-			r.add(plan.Deploy{App: app(fmt.Sprint(i))})
+			r.add(plan.Deploy{Application: fmt.Sprint(i)})
 		}
-		host := &placement.Site{Application: "a"}
-		hosts := r.add(plan.AddMachines{Sites: []*placement.Site{host}})
-		r.add(plan.AddMachines{Sites: []*placement.Site{{Application: "a", Host: host, Container: "lxd"}}}, hosts)
-		var started []int
+		host := r.destination(layout.Destination{Application: "a"})
+		container := r.destination(layout.Destination{Application: "a", Host: host, Container: "lxd"})
+		r.add(plan.AddMachines{Destinations: []layout.DestinationID{container}}, r.add(plan.AddMachines{Destinations: []layout.DestinationID{host}}))
+		var started []plan.ChangeID
 		r.options.Report = func(e apply.Event) {
 			if e.State == apply.Started {
 				started = append(started, e.Change.ID)
 			}
 		}
 		apply.Run(r.t.Context(), r.plan, &r.target, r.options)
-		if want := []int{7, 8, 1, 2, 3, 4, 5, 6}; !slices.Equal(started, want) {
+		if want := []plan.ChangeID{7, 8, 1, 2, 3, 4, 5, 6}; !slices.Equal(started, want) {
 			r.t.Errorf("changes started in the order %v, want %v", started, want)
 		}
 	})
@@ -143,7 +143,8 @@ func TestParallelIsReachedAndNotPassed(t *testing.T) {
 				r.add(configure(fmt.Sprint(i)))
 			}
 			r.options.Parallel = parallel
-			if r.apply(r.t.Context(), strings.Repeat("done ", 10)); r.peak != want {
+			r.apply(r.t.Context(), strings.Repeat("done ", 10))
+			if r.peak != want {
 				r.t.Errorf("%d calls ran at once, want %d", r.peak, want)
 			}
 		})
@@ -187,70 +188,39 @@ func TestInterruption(t *testing.T) {
 		ctx, cancel := context.WithTimeout(r.t.Context(), time.Second/2)
 		defer cancel()
 		r.add(configure("b"), r.add(configure("a")))
-		if ended := r.apply(ctx, "cancelled cancelled").Ended; ended[0].Err == nil || ended[1].Err != nil {
+		ended := r.apply(ctx, "cancelled cancelled").Ended
+		if ended[0].Err == nil || ended[1].Err != nil {
 			r.t.Errorf("only the change that started should have an error: %v", ended)
 		}
 	})
-}
-
-func TestMachines(t *testing.T) {
-	for name, test := range map[string]struct {
-		errs   map[string][]error
-		states string
-		calls  []string
-	}{
-		"the intent comes first, and the record before any unit": {
-			nil, "done done done", []string{"record", "add-machines 2", "record", "add-units a 0", "add-units b 1"},
-		},
-		"one refused machine spares the other's units": {
-			map[string][]error{"machine for a": {errRefused}}, "failed skipped done", []string{"record", "add-machines 2", "record", "add-units b 0"},
-		},
-		"only the machine that lost a conflict is asked for again": {
-			map[string][]error{"machine for a": {model.ErrTransient}}, "done done done",
-			[]string{"record", "add-machines 2", "add-machines 1", "record", "add-units a 1", "add-units b 0"},
-		},
-		"a lost reply leaves the intent alone": {
-			map[string][]error{"add-machines 2": {model.ErrDisconnected}}, "cancelled cancelled cancelled", []string{"record", "add-machines 2"},
-		},
-		"no machine is made without an intent": {
-			map[string][]error{"record": {errRefused}}, "failed skipped skipped", []string{"record"},
-		},
-		"no unit lands on an unrecorded machine": {
-			map[string][]error{"record": {nil, errRefused}}, "failed skipped skipped", []string{"record", "add-machines 2", "record"},
-		},
-		"adding units is never repeated": {
-			map[string][]error{"add-units a 0": {model.ErrTransient}}, "done failed done",
-			[]string{"record", "add-machines 2", "record", "add-units a 0", "add-units b 1"},
-		},
-	} {
-		bubble(t, name, func(r *run) {
-			r.errs, r.options.Parallel = test.errs, 1
-			a, b := &placement.Site{Application: "a"}, &placement.Site{Application: "b"}
-			made := r.add(plan.AddMachines{Sites: []*placement.Site{a, b}})
-			r.add(unitOn(a), made)
-			r.add(unitOn(b), made)
-			r.apply(r.t.Context(), test.states)
-			r.wantCalls(test.calls...)
-		})
-	}
 }
 
 func TestResultsPassToLaterChanges(t *testing.T) {
 	bubble(t, "a local charm and its resources", func(r *run) {
 		// A Deploy that fails deletes its pending resources, so it is not repeated.
 		r.errs = map[string][]error{"deploy a local:a.charm pending": {model.ErrTransient}}
-		local := charms.Charm{Files: &charms.Files{Path: "a.charm", Digest: "sha256:0"}}
-		upload := r.add(plan.Upload{Files: local.Files})
-		r.add(plan.Deploy{App: app("a"), Charm: local}, r.add(plan.AddResources{App: app("a"), Charm: local}, upload))
+		local := plan.Charm{Digest: "sha256:0"}
+		upload := r.add(plan.Upload{Path: "a.charm", Digest: local.Digest})
+		r.add(plan.Deploy{Application: "a", Charm: local}, r.add(plan.AddResources{Application: "a", Charm: local}, upload))
 		r.apply(r.t.Context(), "done done failed")
 		r.wantCalls("upload a.charm", "record", "add-resources a", "deploy a local:a.charm pending")
 	})
 	bubble(t, "the machine that Juju chose", func(r *run) {
-		site := &placement.Site{Application: "a", Chosen: true}
-		r.plan.Layout.Sites = []*placement.Site{site}
-		first := r.add(unitOn(site))
-		r.add(unitOn(site), first)
+		picked := r.destination(layout.Destination{Application: "a", JujuPicks: true})
+		first := r.add(r.units(1, layout.Unit{Application: "a", Destination: picked, Unplaced: true}))
+		r.add(r.units(1, layout.Unit{Application: "a", Destination: picked}), first)
 		r.apply(r.t.Context(), "done done")
 		r.wantCalls("add-units a", "machines-of", "add-units a chosen")
+	})
+}
+
+func TestErrorThatQuotesASecretIsMasked(t *testing.T) {
+	bubble(t, "and keeps its kind", func(r *run) {
+		r.errs = map[string][]error{"configure a": {fmt.Errorf(`bad value "hunter2": %w`, model.ErrDenied)}}
+		r.add(plan.Configure{Application: "a", Options: []plan.Setting{{Name: "key", New: sensitive.Secret("hunter2")}}})
+		err := r.apply(r.t.Context(), "failed").Cause(model.ErrDenied)
+		if err == nil || strings.Contains(err.Error(), "hunter2") || !strings.Contains(err.Error(), "bad value") {
+			r.t.Errorf("got error %v", err)
+		}
 	})
 }

@@ -6,88 +6,77 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/plan"
 )
 
-// share is how much of a document a change claims. Claims on one document may
-// add up to whole.
-type share int
+// Share is how much of a document a change claims. Claims on one document may
+// add up to Whole.
+type Share int
 
+// The shares.
 const (
-	whole share = math.MaxInt16
-	// The controller serves about four Deploy calls at once best.
-	quarter share = whole / 4
-	// A sliver leaves room for any number of others, but not for a whole.
-	sliver share = 1
+	Whole   Share = math.MaxInt16
+	Quarter Share = Whole / 4
+	// Sliver leaves room for any number of others, but not for a Whole.
+	Sliver Share = 1
 )
 
-// rule says what a kind of change may run beside.
-type rule struct {
-	// model is its claim on the one document that every new machine, container
+// Rule says what a kind of change may run beside. The zero Rule conflicts with nothing.
+type Rule struct {
+	// Model is its claim on the one document that every new machine, container
 	// and application writes.
-	model share
-	// application is its claim on each application that it changes.
-	application share
-	// once marks a call that must not simply be repeated after a passing
+	Model Share
+	// Application is its claim on each application that it changes.
+	Application Share
+	// Once marks a call that must not simply be repeated after a passing
 	// failure. The model is read again, and a new plan made.
-	once bool
-	// urgent starts it ahead of all else that is ready. A cloud takes minutes over
-	// a machine, and a stream of Deploy calls would keep it waiting to the end.
-	urgent bool
+	Once bool
+	// Urgent starts it ahead of all else that is ready.
+	Urgent bool
 }
 
-// rules is the one statement of what may run together. Juju retries a write
-// conflict for some calls and not for others, and one that it does not retry
-// can leave a unit with no machine. A kind that is not listed conflicts with nothing.
-var rules = map[plan.Kind]rule{
-	plan.KindAddMachines: {model: whole, once: true, urgent: true},
-	plan.KindAddUnits:    {application: whole, once: true},
-	plan.KindDeploy:      {model: quarter},
-	plan.KindRefresh:     {application: whole},
-	plan.KindExpose:      {application: whole},
-	plan.KindScale:       {application: whole},
-	plan.KindRelate:      {application: sliver},
-	plan.KindConfigure:   {application: sliver},
-	plan.KindConstrain:   {application: sliver},
-	plan.KindBind:        {application: sliver},
-	plan.KindOffer:       {application: sliver},
-	plan.KindRemove:      {model: whole},
-}
+// Rules is a controller's statement of what may run together.
+type Rules map[plan.Kind]Rule
 
-// ruleFor refines the table for what the kind alone does not tell.
-func ruleFor(action plan.Action) rule {
-	r := rules[action.Kind()]
-	if units, ok := action.(plan.AddUnits); ok && units.Unplaced() {
-		r.model = whole // Juju may make machines for them.
-	}
-	return r
-}
-
-// claims holds the shares taken, by application. The model's is under the empty name.
-type claims map[string]share
-
-func claimsOf(action plan.Action) claims {
-	r := ruleFor(action)
-	wanted := claims{"": r.model}
-	for _, name := range plan.Touches(action) {
-		wanted[name] = r.application
-	}
-	return wanted
-}
-
-// take claims all that an action needs, or nothing.
-func (held claims) take(action plan.Action) bool {
-	wanted := claimsOf(action)
-	for name, s := range wanted {
-		if held[name]+s > whole {
+// MayOverlap reports whether all the actions may be under way at once.
+func (rules Rules) MayOverlap(actions ...plan.Action) bool {
+	held := claims{}
+	for _, action := range actions {
+		if !held.take(rules.claimsOf(action)) {
 			return false
 		}
-	}
-	for name, s := range wanted {
-		held[name] += s
 	}
 	return true
 }
 
-func (held claims) release(action plan.Action) {
-	for name, s := range claimsOf(action) {
-		held[name] -= s
+// claims holds shares by application. The model's is under the empty name.
+type claims map[string]Share
+
+func (rules Rules) claimsOf(action plan.Action) claims {
+	rule := rules[action.Kind()]
+	wanted := claims{"": rule.Model}
+	if units, ok := action.(plan.AddUnits); ok && units.Unplaced() {
+		// Juju may make machines for them.
+		wanted[""] = rules[plan.KindAddMachines].Model
+	}
+	for _, name := range plan.Touches(action) {
+		wanted[name] = rule.Application
+	}
+	return wanted
+}
+
+// take claims all that is wanted, or nothing.
+func (held claims) take(wanted claims) bool {
+	for name, share := range wanted {
+		if held[name]+share > Whole {
+			return false
+		}
+	}
+	for name, share := range wanted {
+		held[name] += share
+	}
+	return true
+}
+
+func (held claims) release(taken claims) {
+	for name, share := range taken {
+		held[name] -= share
 	}
 }

@@ -1,62 +1,97 @@
 package apply
 
 import (
+	"cmp"
 	"context"
-	"slices"
 	"sync"
+	"sync/atomic"
 
-	"github.com/juju-bundler/juju-bundler/internal/charms"
-	"github.com/juju-bundler/juju-bundler/internal/model"
-	"github.com/juju-bundler/juju-bundler/internal/placement"
+	"github.com/juju-bundler/juju-bundler/internal/layout"
 	"github.com/juju-bundler/juju-bundler/internal/plan"
+	"github.com/juju-bundler/juju-bundler/internal/record"
 	"github.com/juju-bundler/juju-bundler/internal/retry"
+	"github.com/juju-bundler/juju-bundler/internal/sensitive"
 )
 
 // executor carries out actions, and hands what one has made to those after it.
 type executor struct {
-	target Target
-	ledger *ledger
-	// followed holds the unplaced units' sites that other units go beside.
-	followed map[*placement.Site]bool
+	target  Target
+	options Options
+	rules   Rules
+	layout  layout.Layout
+	ledger  *ledger
+	// entries holds what to record of the bundle machines among the destinations.
+	entries map[layout.DestinationID]record.Mapping
+	// followed holds the unplaced units' destinations that other units go beside.
+	followed map[layout.DestinationID]bool
 
-	machines  table[*placement.Site, string]
-	charmURLs table[*charms.Files, string]
+	machines table[layout.DestinationID, string]
+	// charmURLs is keyed by digest, and resources by application.
+	charmURLs table[string, string]
 	resources table[string, map[string]string]
+	// secretURIs is keyed by name.
+	secretURIs table[string, string]
+
+	// unitsAsked counts, by application, the units of every call so far.
+	unitsAsked table[string, int]
+	// unitsUnanswered and machinesUnanswered mark the calls that got no reply.
+	unitsUnanswered    table[string, bool]
+	machinesUnanswered atomic.Bool
 }
 
-func newExecutor(p *plan.Plan, target Target) *executor {
-	e := &executor{target: target, ledger: &ledger{target: target, stored: p.Model.Record}, followed: map[*placement.Site]bool{}}
-	for _, site := range p.Layout.Sites {
-		if site.Machine != nil {
-			e.machines.set(site, site.Machine.ID)
+func newExecutor(l layout.Layout, target Target, options Options) *executor {
+	e := &executor{
+		target: target, options: options, rules: target.Rules(), layout: l,
+		ledger:  &ledger{target: target, stored: options.Record, turn: make(chan struct{}, 1)},
+		entries: map[layout.DestinationID]record.Mapping{}, followed: map[layout.DestinationID]bool{},
+	}
+	for _, d := range l.Destinations {
+		e.machines.set(d.ID, d.Machine.ID)
+	}
+	for _, m := range l.Mappings {
+		e.entries[m.Destination] = m.Entry
+	}
+	for _, u := range l.Units {
+		if top := l.Top(u.Destination); top.JujuPicks && !u.Unplaced {
+			e.followed[top.ID] = true
 		}
-		e.followed[site] = site.Chosen && len(site.Units)+len(site.Containers) > 1
 	}
 	return e
 }
 
-// run carries out an action, and repeats it after a passing failure where that is safe.
-func (e *executor) run(ctx context.Context, action plan.Action) (made []string, err error) {
-	attempt := func() error {
-		made, err = e.attempt(ctx, action)
-		return err
+func (e *executor) stopping() bool {
+	select {
+	case <-e.options.Stop:
+		return true
+	default:
+		return false
 	}
+}
+
+// run carries out a change, and repeats it after a passing failure where that is safe.
+func (e *executor) run(ctx context.Context, c plan.Change) (made []string, err error) {
 	// A Deploy that fails deletes the resources that were pending for it.
-	deploy, isDeploy := action.(plan.Deploy)
-	if ruleFor(action).once || (isDeploy && len(e.resources.get(deploy.Application)) > 0) {
-		err = attempt()
-	} else {
-		err = retry.Transient(ctx, attempt)
+	deploy, isDeploy := c.Action.(plan.Deploy)
+	if e.rules[c.Action.Kind()].Once || (isDeploy && len(e.resources.get(deploy.Application)) > 0) {
+		return e.attempt(ctx, c)
 	}
+	err = retry.Transient(ctx, func() error {
+		made, err = e.attempt(ctx, c)
+		return err
+	})
 	return made, err
 }
 
-func (e *executor) attempt(ctx context.Context, action plan.Action) ([]string, error) {
-	switch a := action.(type) {
+func (e *executor) attempt(ctx context.Context, c plan.Change) ([]string, error) {
+	switch a := c.Action.(type) {
 	case plan.Gate:
 		return nil, nil
+	case plan.Await:
+		return nil, e.options.Await(ctx, a)
+	case plan.Recheck:
+		return nil, e.options.Recheck(ctx, c)
 	case plan.Record:
-		return nil, e.ledger.write(ctx, a.Edit)
+		return nil, e.ledger.apply(ctx, a)
 	case plan.Upload:
 		return nil, e.upload(ctx, a)
 	case plan.AddResources:
@@ -65,77 +100,63 @@ func (e *executor) attempt(ctx context.Context, action plan.Action) ([]string, e
 		e.resources.set(a.Application, ids)
 		return nil, err
 	case plan.Deploy:
-		a.Charm = e.uploaded(a.Charm)
-		return nil, e.target.Deploy(ctx, a, e.resources.get(a.Application))
+		a.Charm, a.Options = e.uploaded(a.Charm), e.withURIs(a.Options)
+		return nil, redact(e.target.Deploy(ctx, a, e.resources.get(a.Application)), a)
 	case plan.Refresh:
 		a.Charm = e.uploaded(a.Charm)
 		return nil, e.target.Refresh(ctx, a, e.resources.get(a.Application))
+	case plan.Configure:
+		a.Options = e.withURIs(a.Options)
+		return nil, redact(e.target.Perform(ctx, a), a)
+	case plan.CreateSecret:
+		return nil, e.createSecret(ctx, a)
+	case plan.GrantSecret:
+		a.Secret = e.withURI(a.Secret)
+		return nil, e.target.Perform(ctx, a)
 	case plan.Annotate:
-		return nil, e.annotate(ctx, a)
+		entity := Entity{Application: a.Application, Machine: cmp.Or(a.Machine, e.machines.get(a.Destination))}
+		return nil, redact(e.target.Annotate(ctx, entity, plan.Wanted(a.Values)), a)
 	case plan.AddMachines:
 		return e.addMachines(ctx, a)
 	case plan.AddUnits:
 		return e.addUnits(ctx, a)
 	}
-	return nil, e.target.Perform(ctx, action)
+	return nil, redact(e.target.Perform(ctx, c.Action), c.Action)
 }
 
 // upload records the digest before any application uses the charm, so that no
 // interruption leaves one running files that cannot be compared.
 func (e *executor) upload(ctx context.Context, a plan.Upload) error {
-	url, err := e.target.Upload(ctx, a.Files, a.Force)
+	url, err := e.target.Upload(ctx, a)
 	if err != nil {
 		return err
 	}
-	e.charmURLs.set(a.Files, url)
-	return e.ledger.write(ctx, func(r *model.Record) { r.Digests[url] = a.Files.Digest })
+	e.charmURLs.set(a.Digest, url)
+	return e.ledger.edit(ctx, func(r *record.Record) { r.Digests[url] = a.Digest })
 }
 
-func (e *executor) uploaded(ch charms.Charm) charms.Charm {
-	if ch.URL == "" {
-		ch.URL = e.charmURLs.get(ch.Files)
-	}
+func (e *executor) uploaded(ch plan.Charm) plan.Charm {
+	ch.Ref.URL = cmp.Or(ch.Ref.URL, e.charmURLs.get(ch.Digest))
 	return ch
 }
 
-func (e *executor) annotate(ctx context.Context, a plan.Annotate) error {
-	entity := Entity{Application: a.Application}
-	if binding := a.Machine; binding != nil && binding.Machine != nil {
-		entity.Machine = binding.Machine.ID
-	} else if binding != nil {
-		entity.Machine = e.machines.get(binding.Site)
-	}
-	return e.target.Annotate(ctx, entity, plan.Wanted(a.Values))
+// Redacted is an error whose words have had an action's secrets masked. The
+// controller may quote what it was sent.
+type Redacted struct {
+	// Cause still has them.
+	Cause   error
+	secrets []sensitive.Value
 }
 
-// spared reports whether an action can go ahead though one before it has
-// failed: a batch of machines that made all those that the action needs.
-func (e *executor) spared(action plan.Action, before Event) bool {
-	batch, ok := before.Change.Action.(plan.AddMachines)
-	if !ok || len(before.Made) != len(batch.Sites) {
-		return false
+func (r *Redacted) Error() string { return sensitive.Redact(r.Cause.Error(), r.secrets...) }
+func (r *Redacted) Unwrap() error { return r.Cause }
+
+func redact(err error, action plan.Action) error {
+	secrets := plan.Secrets(action)
+	if err == nil || len(secrets) == 0 {
+		return err
 	}
-	var needed []*placement.Site
-	switch a := action.(type) {
-	case plan.AddUnits:
-		for _, u := range a.Units {
-			needed = append(needed, u.Site)
-		}
-	case plan.AddMachines:
-		for _, site := range a.Sites {
-			needed = append(needed, site.Host)
-		}
-	case plan.Annotate:
-		needed = append(needed, a.Machine.Site)
-	default:
-		return false
-	}
-	for i, id := range before.Made {
-		if id == "" && slices.Contains(needed, batch.Sites[i]) {
-			return false
-		}
-	}
-	return true
+	return &Redacted{Cause: err, secrets: secrets}
 }
 
 // table is a map that workers share.

@@ -3,10 +3,9 @@ package apply
 import (
 	"context"
 	"fmt"
-	"slices"
-	"sync"
 
-	"github.com/juju-bundler/juju-bundler/internal/model"
+	"github.com/juju-bundler/juju-bundler/internal/plan"
+	"github.com/juju-bundler/juju-bundler/internal/record"
 	"github.com/juju-bundler/juju-bundler/internal/retry"
 )
 
@@ -14,18 +13,32 @@ import (
 type ledger struct {
 	target Target
 
-	// mu is held across the call, so that writes land in the order they were made.
-	mu     sync.Mutex
-	stored model.Record
+	// turn holds a value during each call, so that writes land in the order they were made.
+	turn   chan struct{}
+	stored record.Record
+	// intended lists the applications of this run's intent, once that has been written.
+	intended []string
 }
 
-func (l *ledger) write(ctx context.Context, edit func(*model.Record)) error {
-	l.mu.Lock()
-	defer l.mu.Unlock()
+// apply makes the edits of a Record action.
+func (l *ledger) apply(ctx context.Context, action plan.Record) error {
+	if err := l.edit(ctx, action.Edit); err != nil || action.Intent == nil {
+		return err
+	}
+	l.turn <- struct{}{}
+	defer func() { <-l.turn }()
+	l.intended = action.Intent.Applications
+	return nil
+}
+
+func (l *ledger) edit(ctx context.Context, edit func(*record.Record)) error {
+	l.turn <- struct{}{}
+	defer func() { <-l.turn }()
 	next := l.stored.Clone()
 	edit(&next)
 	if patch := l.stored.Patch(next); len(patch) > 0 {
-		if err := retry.Transient(ctx, func() error { return l.target.Annotate(ctx, Entity{}, patch) }); err != nil {
+		err := retry.Transient(ctx, func() error { return l.target.Annotate(ctx, Entity{}, patch) })
+		if err != nil {
 			return fmt.Errorf("cannot write the record: %w", err)
 		}
 	}
@@ -33,11 +46,22 @@ func (l *ledger) write(ctx context.Context, edit func(*model.Record)) error {
 	return nil
 }
 
-// writeIntent edits this run's intent. A plan that makes machines opens one
-// before anything else, so it is the last on record.
-func (l *ledger) writeIntent(ctx context.Context, edit func(*model.Record, *model.Intent)) error {
-	return l.write(ctx, func(r *model.Record) {
-		r.Intents = slices.Clone(r.Intents)
-		edit(r, &r.Intents[len(r.Intents)-1])
+// editIntent edits this run's intent, if the record holds one. A plan that makes
+// machines or units writes one before anything else.
+func (l *ledger) editIntent(ctx context.Context, edit func(*record.Record, *record.Intent)) error {
+	return l.edit(ctx, func(r *record.Record) {
+		if intent, found := l.intent(); found {
+			edit(r, &intent)
+			r.Intend(intent)
+		}
 	})
+}
+
+// intent returns this run's intent. The caller has the turn, or the run has ended.
+func (l *ledger) intent() (record.Intent, bool) {
+	intents := l.stored.IntentsFor(l.intended)
+	if len(intents) == 0 {
+		return record.Intent{}, false
+	}
+	return intents[0], true
 }

@@ -3,23 +3,27 @@ package apply
 import (
 	"context"
 
-	"github.com/juju-bundler/juju-bundler/internal/charms"
-	"github.com/juju-bundler/juju-bundler/internal/placement"
+	"github.com/juju-bundler/juju-bundler/internal/layout"
 	"github.com/juju-bundler/juju-bundler/internal/plan"
 )
 
 // Target is the model that a plan is applied to. Its errors are classed by the
 // model package's ErrDisconnected, ErrTransient and ErrDenied.
 type Target interface {
-	// Perform carries out an action that needs nothing from an earlier one.
+	// Rules says which changes the controller can take at the same time.
+	Rules() Rules
+
+	// Perform carries out an action that makes nothing for a later one to use.
 	Perform(ctx context.Context, action plan.Action) error
 	// Annotate sets an entity's annotations. An empty value deletes its key.
 	Annotate(ctx context.Context, entity Entity, values map[string]string) error
 
 	// Upload returns the URL that a local charm became.
-	Upload(ctx context.Context, files *charms.Files, force bool) (string, error)
+	Upload(ctx context.Context, action plan.Upload) (string, error)
 	// AddResources returns the pending ID of each resource, by name.
 	AddResources(ctx context.Context, action plan.AddResources) (map[string]string, error)
+	// CreateSecret returns the new secret's URI.
+	CreateSecret(ctx context.Context, action plan.CreateSecret) (string, error)
 	Deploy(ctx context.Context, action plan.Deploy, resources map[string]string) error
 	Refresh(ctx context.Context, action plan.Refresh, resources map[string]string) error
 
@@ -39,8 +43,8 @@ type Entity struct {
 
 // MachineOrder asks for one machine, or for a container on Parent.
 type MachineOrder struct {
-	*placement.Site
-	Parent string
+	Destination layout.Destination
+	Parent      string
 }
 
 // MachineResult is a new machine's ID, or why there is none.

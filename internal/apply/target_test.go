@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/juju-bundler/juju-bundler/internal/apply"
-	"github.com/juju-bundler/juju-bundler/internal/charms"
 	"github.com/juju-bundler/juju-bundler/internal/plan"
 )
 
@@ -55,6 +54,15 @@ func (t *target) nextError(name string) error {
 	return errs[0]
 }
 
+func (t *target) Rules() apply.Rules {
+	return apply.Rules{
+		plan.KindAddMachines: {Model: apply.Whole, Once: true, Urgent: true},
+		plan.KindAddUnits:    {Application: apply.Whole, Once: true},
+		plan.KindDeploy:      {Model: apply.Quarter},
+		plan.KindConfigure:   {Application: apply.Sliver},
+	}
+}
+
 func (t *target) Perform(ctx context.Context, a plan.Action) error {
 	return t.call(ctx, append([]string{string(a.Kind())}, plan.Touches(a)...)...)
 }
@@ -66,16 +74,20 @@ func (t *target) Annotate(ctx context.Context, e apply.Entity, _ map[string]stri
 	return t.call(ctx, "annotate", e.Application+e.Machine)
 }
 
-func (t *target) Upload(ctx context.Context, files *charms.Files, _ bool) (string, error) {
-	return "local:" + files.Path, t.call(ctx, "upload", files.Path)
+func (t *target) Upload(ctx context.Context, a plan.Upload) (string, error) {
+	return "local:" + a.Path, t.call(ctx, "upload", a.Path)
 }
 
 func (t *target) AddResources(ctx context.Context, a plan.AddResources) (map[string]string, error) {
 	return map[string]string{"bin": "pending"}, t.call(ctx, "add-resources", a.Application)
 }
 
+func (t *target) CreateSecret(ctx context.Context, a plan.CreateSecret) (string, error) {
+	return "secret:id-of-" + a.Name, t.call(ctx, "create-secret", a.Name)
+}
+
 func (t *target) Deploy(ctx context.Context, a plan.Deploy, resources map[string]string) error {
-	return t.call(ctx, strings.Fields(fmt.Sprintln("deploy", a.Application, a.Charm.URL, resources["bin"]))...)
+	return t.call(ctx, strings.Fields(fmt.Sprintln("deploy", a.Application, a.Charm.Ref.URL, resources["bin"]))...)
 }
 
 func (t *target) Refresh(ctx context.Context, a plan.Refresh, _ map[string]string) error {
@@ -91,7 +103,8 @@ func (t *target) AddMachines(ctx context.Context, orders []apply.MachineOrder) (
 	defer t.mu.Unlock()
 	results := make([]apply.MachineResult, len(orders))
 	for i, order := range orders {
-		if results[i].Err = t.nextError("machine for " + order.Application); results[i].Err == nil {
+		results[i].Err = t.nextError("machine for " + order.Destination.Application)
+		if results[i].Err == nil {
 			results[i].ID = fmt.Sprint(t.machines)
 			t.machines++
 		}

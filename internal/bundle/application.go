@@ -18,19 +18,24 @@ import (
 
 const nameRule = "use lower-case letters, digits and hyphens, start with a letter, and have a letter after each hyphen"
 
-func (d *decoder) decodeApplications(tree Tree) {
+func (d *decoder) decodeApplications(rejected map[string]bool) {
 	for name, s := range natural.All(d.draft.applications) {
 		app := d.application(name, s)
-		app.IfPrincipal = tree.IfPrincipal[name] && app.Units.Value > 0 && len(app.To) == 0
-		d.unreadPlacement = d.unreadPlacement || s.malformed
-		hasCharm := !s.malformed && !tree.Charmless[name] && d.decodeCharm(app, s.fields)
-		if !names.IsValidApplication(name) {
-			d.problems.Errorf(s.at, "application name %.80q is not valid", name).Hintf(nameRule)
-		} else if hasCharm {
-			d.bundle.Applications[name] = app
-			continue
+		if s.malformed {
+			d.unreadablePlacement = true
 		}
-		d.omitted[name] = true
+		hasCharm := !s.malformed && !rejected[name] && d.decodeCharm(app, s.fields)
+		validName := names.IsValidApplication(name)
+		if !validName {
+			d.problems.Errorf(s.at, "application name %.80q is not valid", name).Hintf(nameRule)
+		}
+		if hasCharm && validName {
+			d.bundle.Applications[name] = app
+		} else {
+			d.omitted[name] = true
+		}
+		// This frees memory, which matters in the largest bundles.
+		s.fields = nil
 	}
 }
 
@@ -39,11 +44,11 @@ func (d *decoder) application(name string, s *section) *Application {
 	app := &Application{
 		Name:             name,
 		At:               s.at,
-		Channel:          parsed(d, f["channel"], "channel", charm.ParseChannelNormalize),
-		Revision:         parsed(d, f["revision"], "revision", ParseCount),
+		Channel:          parseField(d, f["channel"], "channel", charm.ParseChannelNormalize),
+		Revision:         parseField(d, f["revision"], "revision", ParseCount),
 		Base:             d.base(f["base"], f["series"]),
 		To:               d.placements(f),
-		Options:          d.options(f["options"]),
+		Options:          d.options(name, f["options"]),
 		Constraints:      d.constraints(f["constraints"]),
 		Annotations:      d.annotations(f["annotations"]),
 		Bindings:         d.bindings(f["bindings"]),
@@ -67,46 +72,52 @@ func (d *decoder) application(name string, s *section) *Application {
 // decodeUnits sets the number of units, and makes the placements fit it.
 func (d *decoder) decodeUnits(app *Application, f fields) {
 	reported := len(d.problems)
-	app.Units = d.unitCount(f)
-	if app.Units.Value > MaxUnits-d.units || len(app.To) > MaxUnits-d.units {
+	app.Units, app.UnitsVariable = d.unitCount(f)
+	if app.Units.Value > MaxUnits-d.unitTotal || len(app.To) > MaxUnits-d.unitTotal {
 		d.problems.Errorf(app.Units.Or(Stated(0, app.At)).At,
 			"application %.80q takes the bundle past the limit of %d units", app.Name, MaxUnits)
 		app.Units, app.To = Field[int]{}, nil
 	}
-	d.unsized[app.Name] = len(d.problems) > reported
+	if len(d.problems) > reported {
+		d.unknownCount[app.Name] = true
+	}
 
 	if placed := len(app.To); placed > 0 && !app.Units.Stated {
-		app.Units = Stated(placed, app.To[0].At)
-		if !d.unsized[app.Name] {
-			d.once(diag.Note, app.Units.At, `an application with "to" and no num_units gets one unit for each entry`)
+		app.Units, app.UnitsVariable = Stated(placed, app.To[0].At), f["to"].Variable
+		if !d.unknownCount[app.Name] {
+			d.reportOnce(diag.Note, app.Units.At, `an application with "to" and no num_units gets one unit for each entry`)
 		}
 	} else if placed > app.Units.Value {
 		d.problems.Errorf(app.To[app.Units.Value].At, `application %.80q has %s, but "to" places %d`,
 			app.Name, diag.Count(app.Units.Value, "unit"), placed).
 			Hintf("shorten the list, or raise the number at %s", app.Units.At)
 		app.To = app.To[:app.Units.Value]
-		d.unsized[app.Name] = true
+		d.unknownCount[app.Name] = true
 	}
-	d.units += app.Units.Value
+	d.unitTotal += app.Units.Value
 }
 
-func (d *decoder) unitCount(f fields) Field[int] {
-	units, scale := parsed(d, f["num_units"], "num_units", ParseCount), parsed(d, f["scale"], "scale", ParseCount)
-	if units.Value == 0 {
-		return scale.Or(units)
-	}
-	if scale.Value != 0 && scale.Value != units.Value {
+// unitCount returns num_units or scale, and the variable whose --var gave it.
+func (d *decoder) unitCount(f fields) (count Field[int], variable string) {
+	units := parseField(d, f["num_units"], "num_units", ParseCount)
+	scale := parseField(d, f["scale"], "scale", ParseCount)
+	switch {
+	case scale.Stated && units.Value == 0:
+		return scale, f["scale"].Variable
+	case !units.Stated:
+		return units, ""
+	case scale.Value != 0 && scale.Value != units.Value:
 		d.problems.Errorf(scale.At, "scale is %d, but num_units is %d", scale.Value, units.Value).Hintf("remove one of them")
 	}
-	return units
+	return units, f["num_units"].Variable
 }
 
 func (d *decoder) bindings(n *yamltree.Node) map[string]Field[string] {
 	var bindings map[string]Field[string]
 	for _, entry := range d.entries(n, "bindings") {
-		space := parsed(d, entry.Value, "space", validated(names.IsValidSpace))
+		space := parseField(d, entry.Value, "space", validated(names.IsValidSpace))
 		if space.Stated || entry.Value.IsEmpty() {
-			put(&bindings, entry.Key, Stated(space.Value, entry.At))
+			put(&bindings, entry.Key, Stated(space.Value, entry.SetAt()))
 		}
 	}
 	return bindings
@@ -116,11 +127,11 @@ func (d *decoder) bindings(n *yamltree.Node) map[string]Field[string] {
 func directives[T any](d *decoder, entries []yamltree.Entry, what string, parse func(string) (T, error)) map[string]Field[T] {
 	var values map[string]Field[T]
 	for _, entry := range entries {
-		directive := parsed(d, entry.Value, what+" directive", parse)
+		directive := parseField(d, entry.Value, what+" directive", parse)
 		if !names.IsValidStorage(entry.Key + "/0") {
 			d.problems.Errorf(entry.At, "%s name %.80q is not valid", what, entry.Key).Hintf(nameRule)
 		} else if directive.Stated {
-			put(&values, entry.Key, Stated(directive.Value, entry.At))
+			put(&values, entry.Key, Stated(directive.Value, entry.SetAt()))
 		}
 	}
 	return values
@@ -133,9 +144,9 @@ func (d *decoder) resources(n *yamltree.Node) map[string]Resource {
 		if entry.Key == "" {
 			d.problems.Errorf(entry.At, "the resource has no name")
 		} else if revision, err := strconv.Atoi(text); err == nil {
-			put(&resources, entry.Key, Resource{At: entry.At, Revision: revision})
+			put(&resources, entry.Key, Resource{At: entry.SetAt(), Revision: revision})
 		} else if text != "" {
-			put(&resources, entry.Key, Resource{At: entry.At, Source: text, Path: d.resourcePath(text, entry.Value.Origin)})
+			put(&resources, entry.Key, Resource{At: entry.SetAt(), Source: text, Path: d.resourcePath(text, entry.Value.Origin)})
 		}
 	}
 	return resources

@@ -1,5 +1,6 @@
-// Package bundle turns YAML, overlays, includes and variables into one checked
-// Bundle that knows its source lines.
+// Package bundle holds the Bundle type, and reads Juju's bundle format: it merges
+// parsed documents and their includes into one checked Bundle that knows its
+// source lines. Package load is the way in from files.
 package bundle
 
 import (
@@ -12,6 +13,7 @@ import (
 	"github.com/juju/juju/storage"
 
 	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/sensitive"
 )
 
 // Field is a value that a bundle may leave out. What is left out is left alone
@@ -46,11 +48,14 @@ type Bundle struct {
 	Machines     map[string]*Machine
 	Saas         map[string]*Saas
 	Relations    []Relation
+	Secrets      map[string]*Secret
 	// Overrides are set on every application whose charm has the option, and
 	// beat its own options, but for those that are Explicit.
 	Overrides map[string]Override
-	// Overlays counts the overlay files that went into the bundle.
-	Overlays int
+	// Skipped lists the values that Options.SkipMissingIncludes left out.
+	Skipped []Skipped
+	// OverlayFiles are the overlay files that went into the bundle, in order.
+	OverlayFiles []Overlay
 }
 
 // WithSubordinates returns the bundle without the units that IfPrincipal gives
@@ -80,8 +85,7 @@ type Machine struct {
 	Base        Field[base.Base]
 	Constraints Field[constraints.Value]
 	Annotations map[string]Text
-	// InModel marks a number that can only mean a machine the model already
-	// has, as in a juju-deployer target with no machines section.
+	// InModel marks an ID that can only mean the model's machine of that number.
 	InModel bool
 }
 
@@ -96,8 +100,10 @@ type Application struct {
 	Base Field[base.Base]
 	// Units is num_units, or scale on Kubernetes.
 	Units Field[int]
-	// IfPrincipal marks Units that do not count if the charm is a subordinate,
-	// as in juju-deployer's files. Bundle.WithSubordinates settles it.
+	// UnitsVariable names the variable whose --var gave Units, if one did.
+	UnitsVariable string
+	// IfPrincipal marks Units that do not count if the charm is a subordinate.
+	// Bundle.WithSubordinates drops them once the charms are known.
 	IfPrincipal bool
 	// To is the list as written, with Unplaced for a faulty entry. Slots fills
 	// it out.
@@ -118,29 +124,42 @@ type Application struct {
 	Offers map[string]*Offer
 }
 
-// Charm says where an application's charm comes from. One of Name and Path is
-// set.
+// Charm says where an application's charm comes from. Exactly one of Name, Path
+// and Uploaded is set.
 type Charm struct {
 	// Name is a bare Charmhub name, with no "ch:".
 	Name string
 	// Path is the absolute path of a directory or a .charm file.
 	Path string
-	At   diag.Pos
+	// Uploaded is the URL of a local charm that a model already has, such as
+	// "local:db-0". That is how "juju export-bundle" names one.
+	Uploaded string
+	At       diag.Pos
 }
 
 // Text is a scalar exactly as written, or the contents of an include. Only the
 // charm knows an option's type, so nothing is converted before it is known.
 type Text struct {
-	Value string
-	At    diag.Pos
+	// Content is secret if it was included, if it or its key looks secret, or if
+	// it came from a variable or an anchor that is named like a secret.
+	Content sensitive.Value
+	At      diag.Pos
 	// Bare marks a scalar written without quotes, which YAML may give a type.
 	Bare bool
-	// Null marks an option written with no value: it states nothing.
+	// Null marks an option written with no value, which resets it to the charm's
+	// default. An overlay's null only drops the entry, so it never gets here.
 	Null bool
-	// Included marks the contents of a file, which are treated as secret.
+	// Included marks the contents of a file.
 	Included bool
 	// Explicit marks the value of --set APP.OPTION, which beats an Override.
 	Explicit bool
+}
+
+// Skipped is a value whose include is missing.
+type Skipped struct {
+	At diag.Pos
+	// Option is its name, if it is an option. Application is empty for an Override.
+	Application, Option string
 }
 
 // Override is an option for every application whose charm has it.

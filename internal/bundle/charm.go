@@ -14,10 +14,13 @@ import (
 // storeURL matches [ch:|cs:][~owner/][[architecture/]series/]name[-revision].
 var storeURL = regexp.MustCompile(`^(ch:|cs:)?(?:~([^/]+)/)?(?:(?:([a-z0-9]+)/)?([a-z0-9]+)/)?([^/]+?)(?:-(\d+))?$`)
 
+// uploadedURL matches local:[[architecture/]series/]name-revision.
+var uploadedURL = regexp.MustCompile(`^local:(?:[a-z0-9]+/){0,2}[a-z][a-z0-9-]*-\d+$`)
+
 // decodeCharm sets an application's charm, and reports whether it has one.
 func (d *decoder) decodeCharm(app *Application, f fields) bool {
 	n := f["charm"]
-	if !n.IsEmpty() && !d.is(n, yamltree.Scalar, "charm") {
+	if !n.IsEmpty() && !d.checkKind(n, yamltree.Scalar, "charm") {
 		return false
 	}
 	text := strings.TrimSpace(d.text(n, "charm"))
@@ -27,12 +30,8 @@ func (d *decoder) decodeCharm(app *Application, f fields) bool {
 		return false
 	}
 	app.Charm.At = n.At
-	if path, local := strings.CutPrefix(text, "local:"); local || isCharmPath(text) {
-		var err error
-		if app.Charm.Path, err = n.Origin.Path(path); err != nil {
-			d.problems.Errorf(n.At, "cannot use local charm %.200q: %v", text, err)
-		}
-		return err == nil
+	if isLocalCharm(text) {
+		return d.decodeLocalCharm(app, text, n.Origin)
 	}
 	if !d.decodeStoreCharm(app, text) {
 		return false
@@ -45,8 +44,25 @@ func (d *decoder) decodeCharm(app *Application, f fields) bool {
 	return true
 }
 
-func isCharmPath(text string) bool {
-	return strings.HasPrefix(text, ".") || filepath.IsAbs(text) || strings.HasSuffix(text, ".charm")
+func isLocalCharm(text string) bool {
+	return strings.HasPrefix(text, "local:") || strings.HasPrefix(text, ".") ||
+		filepath.IsAbs(text) || strings.HasSuffix(text, ".charm")
+}
+
+// decodeLocalCharm reads a path, or the URL of a charm that has been uploaded.
+// "local:db-0" could be either, so it is a path if there is such a file.
+func (d *decoder) decodeLocalCharm(app *Application, text string, origin yamltree.Origin) bool {
+	path, err := origin.Path(strings.TrimPrefix(text, "local:"))
+	if uploadedURL.MatchString(text) && !origin.Downloaded && (err != nil || !exists(path)) {
+		app.Charm.Uploaded = text
+		return true
+	}
+	if err != nil {
+		d.problems.Errorf(app.Charm.At, "cannot use local charm %.200q: %v", text, err)
+		return false
+	}
+	app.Charm.Path = path
+	return true
 }
 
 func (d *decoder) decodeStoreCharm(app *Application, text string) bool {
@@ -73,7 +89,7 @@ func (d *decoder) decodeStoreCharm(app *Application, text string) bool {
 			Hintf(`write "charm: %s" and "revision: %s", with a channel`, name, revision)
 		return false
 	case old:
-		d.once(diag.Note, at, `each "cs:" charm is read as the Charmhub charm of that name`)
+		d.reportOnce(diag.Note, at, `each "cs:" charm is read as the Charmhub charm of that name`)
 	}
 	app.Charm.Name = name
 	d.applyPlatform(app, arch, series)

@@ -15,9 +15,10 @@ import (
 	"github.com/juju/juju/core/constraints"
 	"github.com/juju/juju/storage"
 
-	"github.com/juju-bundler/juju-bundler/internal/bundle"
 	"github.com/juju-bundler/juju-bundler/internal/bundle/bundletest"
 	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/load"
+	"github.com/juju-bundler/juju-bundler/internal/load/loadtest"
 )
 
 // realFaults are the mistakes that files of the corpus have, by file name.
@@ -43,12 +44,12 @@ func unexplained(path string, problems diag.List) diag.List {
 func TestCorpusLoadsOrNamesItsFault(t *testing.T) {
 	for _, file := range bundletest.Corpus(t, "bundle", "k8s-bundle", "legacy-v4") {
 		t.Run(file.Name, func(t *testing.T) {
-			b, problems := bundle.Load(bundletest.Open(t, file.Path), bundle.Options{})
+			b, problems := load.Bundle(bundletest.Open(t, file.Path), load.Options{})
 			bundletest.CheckProblems(t, unexplained(file.Path, problems))
 			checkConsistent(t, b)
 			if problems.Errors() == 0 {
-				checkFixedPoint(t, b)
-				readAsJuju(t, bundletest.Render(t, b))
+				loadtest.CheckFixedPoint(t, b)
+				loadtest.ReadAsJuju(t, loadtest.Render(t, b))
 			}
 		})
 	}
@@ -71,7 +72,8 @@ func TestCorpusMergesAsInJuju(t *testing.T) {
 			}
 		}
 	}
-	if t.Logf("compared %d merges", compared); compared == 0 {
+	t.Logf("compared %d merges", compared)
+	if compared == 0 {
 		t.Error("nothing was compared")
 	}
 }
@@ -83,18 +85,18 @@ func compareWithJuju(t *testing.T, paths []string) bool {
 	if err != nil {
 		return false
 	}
-	opts := bundle.Options{Lenient: true}
+	opts := load.Options{Lenient: true}
 	for _, path := range paths[1:] {
 		opts.Overlays = append(opts.Overlays, bundletest.Open(t, path))
 	}
-	b, problems := bundle.Load(bundletest.Open(t, paths[0]), opts)
+	b, problems := load.Bundle(bundletest.Open(t, paths[0]), opts)
 	if problems.Errors() > 0 {
 		if extra := unexplained(paths[0], problems); len(extra) > 0 {
 			t.Errorf("only Juju accepts %v:\n%s", paths, extra)
 		}
 		return false
 	}
-	got := readAsJuju(t, bundletest.Render(t, b))
+	got := loadtest.ReadAsJuju(t, loadtest.Render(t, b))
 	if diff := cmp.Diff(canonical(t, want), canonical(t, got), cmpopts.EquateEmpty()); diff != "" {
 		t.Errorf("%v (-Juju +ours):\n%s", paths, diff)
 	}
@@ -121,7 +123,7 @@ func mergeAsJuju(paths []string) (*charm.BundleData, error) {
 			err = errors.Join(err, bad)
 		}
 	}
-	return data, errors.Join(err, verifyAsJuju(data))
+	return data, errors.Join(err, loadtest.VerifyAsJuju(data))
 }
 
 // canonical removes the differences of spelling between equal bundles.

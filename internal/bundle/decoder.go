@@ -18,28 +18,31 @@ const (
 	maxWord        = 80
 )
 
-// decoder builds one Bundle and gathers its problems. Its methods report what
-// is wrong and carry on without it.
+// decoder builds one Bundle and gathers its problems. Its methods report a
+// faulty value, leave it out, and go on.
 type decoder struct {
 	draft    draft
 	bundle   *Bundle
 	problems diag.List
 	lenient  bool
+	// skipMissing is Options.SkipMissingIncludes.
+	skipMissing bool
 	// forcedBase is the value of --base.
 	forcedBase Field[base.Base]
 
-	// omitted names the applications and saas that were left out, and unsized
+	// omitted names the applications and saas that were left out, and unknownCount
 	// the applications whose number of units is unknown. A reference to them is
 	// no further error.
-	omitted, unsized map[string]bool
+	omitted, unknownCount map[string]bool
 	// usedMachines holds the IDs that any "to" entry names, faulty or not.
 	usedMachines map[string]bool
-	// unreadPlacement records a "to" entry that may have meant any machine.
-	unreadPlacement bool
-	// said holds the messages that are given only once.
-	said map[string]bool
+	// unreadablePlacement is set by a faulty "to" entry, which may have meant any
+	// machine. No machine is then reported as unused.
+	unreadablePlacement bool
+	// reportedOnce holds the messages that are given only once.
+	reportedOnce map[string]bool
 
-	units, included, suggestions int
+	unitTotal, includedBytes, suggestions int
 }
 
 func newDecoder(tree Tree, opts Options) *decoder {
@@ -50,34 +53,35 @@ func newDecoder(tree Tree, opts Options) *decoder {
 			Machines:     map[string]*Machine{},
 			Saas:         map[string]*Saas{},
 			Overrides:    map[string]Override{},
-			Overlays:     len(opts.Overlays),
 		},
 		lenient:      opts.Lenient,
+		skipMissing:  opts.SkipMissingIncludes,
 		omitted:      map[string]bool{},
-		unsized:      map[string]bool{},
+		unknownCount: map[string]bool{},
 		usedMachines: map[string]bool{},
-		said:         map[string]bool{},
+		reportedOnce: map[string]bool{},
 	}
 	if len(tree.Documents) > 0 {
 		d.draft.at, d.draft.origin = tree.Documents[0].At, tree.Documents[0].Origin
 	}
 	if opts.Base != "" {
-		d.forcedBase = parsed(d, yamltree.Argument("--base", opts.Base), "base", parseBase)
+		d.forcedBase = parseField(d, yamltree.Argument("--base", opts.Base), "base", parseBase)
 	}
 	return d
 }
 
-// once reports something only where it is first met.
-func (d *decoder) once(severity diag.Severity, at diag.Pos, message string) {
-	if !d.said[message] {
-		d.said[message] = true
+// reportOnce reports something only where it is first met.
+func (d *decoder) reportOnce(severity diag.Severity, at diag.Pos, message string) {
+	if !d.reportedOnce[message] {
+		d.reportedOnce[message] = true
 		d.problems.Addf(severity, at, "%s", message)
 	}
 }
 
-// suggest hints at the key of known that word may be a slip for.
+// suggest hints at the key of known that word may be a misspelling of.
 func suggest[V any](d *decoder, problem *diag.Problem, word string, known ...map[string]V) {
-	if d.suggestions++; d.suggestions > maxSuggestions || len(word) > maxWord {
+	d.suggestions++
+	if d.suggestions > maxSuggestions || len(word) > maxWord {
 		return
 	}
 	var names []string
@@ -91,8 +95,9 @@ func suggest[V any](d *decoder, problem *diag.Problem, word string, known ...map
 	problem.Suggest(word, names)
 }
 
-// is reports whether n is of the wanted kind. Null is nothing, and no error.
-func (d *decoder) is(n *yamltree.Node, kind yamltree.Kind, what string) bool {
+// checkKind returns whether n is of the wanted kind. It reports any other kind but
+// null, which counts as absent.
+func (d *decoder) checkKind(n *yamltree.Node, kind yamltree.Kind, what string) bool {
 	if n.IsNull() {
 		return false
 	}
@@ -111,22 +116,22 @@ func (d *decoder) is(n *yamltree.Node, kind yamltree.Kind, what string) bool {
 	return false
 }
 
-// entries returns the entries of a mapping. An empty list passes for one.
+// entries returns the entries of a mapping. An empty list counts as one.
 func (d *decoder) entries(n *yamltree.Node, what string) []yamltree.Entry {
-	if n.IsEmpty() || !d.is(n, yamltree.Mapping, what) {
+	if n.IsEmpty() || !d.checkKind(n, yamltree.Mapping, what) {
 		return nil
 	}
 	return n.Entries
 }
 
-// items returns the items of a list. A single value passes for a list of one.
+// items returns the items of a list. A single value counts as a list of one.
 func (d *decoder) items(n *yamltree.Node, what string) []*yamltree.Node {
 	switch {
 	case n.IsEmpty():
 		return nil
 	case n.Kind == yamltree.Scalar:
 		return []*yamltree.Node{n}
-	case d.is(n, yamltree.List, what):
+	case d.checkKind(n, yamltree.List, what):
 		return n.Items
 	}
 	return nil
@@ -134,15 +139,15 @@ func (d *decoder) items(n *yamltree.Node, what string) []*yamltree.Node {
 
 // text returns a scalar as written, or else "".
 func (d *decoder) text(n *yamltree.Node, what string) string {
-	if !d.is(n, yamltree.Scalar, what) {
+	if !d.checkKind(n, yamltree.Scalar, what) {
 		return ""
 	}
 	return n.Text
 }
 
-// parsed returns the value of a scalar that is not empty. Its message quotes
+// parseField returns the value of a scalar that is not empty. Its message quotes
 // the text, so it is not for options or annotations.
-func parsed[T any](d *decoder, n *yamltree.Node, what string, parse func(string) (T, error)) Field[T] {
+func parseField[T any](d *decoder, n *yamltree.Node, what string, parse func(string) (T, error)) Field[T] {
 	text := strings.TrimSpace(d.text(n, what))
 	if text == "" {
 		return Field[T]{}
@@ -155,13 +160,13 @@ func parsed[T any](d *decoder, n *yamltree.Node, what string, parse func(string)
 	return Stated(value, n.At)
 }
 
-// parsedList is parsed for each item of a list.
-func parsedList[T any](d *decoder, n *yamltree.Node, what string, parse func(string) (T, error)) []T {
+// parseList is parseField for each item of a list.
+func parseList[T any](d *decoder, n *yamltree.Node, what string, parse func(string) (T, error)) []T {
 	var values []T
 	for _, item := range d.items(n, what) {
 		if item.IsEmpty() {
 			d.problems.Errorf(item.At, "the %s is empty", what)
-		} else if field := parsed(d, item, what, parse); field.Stated {
+		} else if field := parseField(d, item, what, parse); field.Stated {
 			values = append(values, field.Value)
 		}
 	}

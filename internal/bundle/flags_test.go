@@ -6,9 +6,12 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
 	"github.com/juju-bundler/juju-bundler/internal/bundle/bundletest"
 	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/load"
+	"github.com/juju-bundler/juju-bundler/internal/load/loadtest"
+	"github.com/juju-bundler/juju-bundler/internal/sensitive"
 )
 
-func TestFlags(t *testing.T) {
+func TestFlagsBeatEveryFile(t *testing.T) {
 	const site = `variables:
   origin: &source distro
   hosts: &hosts [new]
@@ -20,18 +23,18 @@ applications:
 		name:     "--var reaches every file",
 		text:     site,
 		overlays: []string{"variables: {origin: &again x}\napplications: {web: {options: {q: *source, r: *again}, storage: }}"},
-		opts:     bundle.Options{Vars: []string{"origin=early", "origin=a=b: [c]", "hosts=[new, lxd:new]"}},
+		opts:     load.Options{Vars: []string{"origin=early", "origin=a=b: [c]", "hosts=[new, lxd:new]"}},
 		want:     want("to: [new, lxd:new], options: {p: &v 'a=b: [c]', q: *v, r: *v}"),
 	}, {
-		name: "--var takes an anchor's name",
+		name: "--var takes an anchor's name, and the later name wins",
 		text: site,
-		opts: bundle.Options{Vars: []string{"source=0755"}},
+		opts: load.Options{Vars: []string{"origin=early", "source=0755"}},
 		want: want("to: new, options: {p: 0755}, storage: {data: 1G, logs: 1G}"),
 	}, {
 		name:     "--set, --storage and --device come last",
 		text:     site,
 		overlays: []string{"applications: {web: {options: {p: overlay}}}"},
-		opts: bundle.Options{
+		opts: load.Options{
 			Sets:    []string{"web.p=", "web.a.b=c=d", "web.trust=yes", "web.word=null"},
 			Storage: []string{"web:data=ebs,5G", "web:cache"},
 			Devices: []string{"web:gpu=2,gpu"},
@@ -40,7 +43,7 @@ applications:
 	}, {
 		name: "mistakes",
 		text: site,
-		opts: bundle.Options{
+		opts: load.Options{
 			Vars:    []string{"orign=x", "plain=2", "secret"},
 			Sets:    []string{"wep.p=secret", "secret", "*.trust=true"},
 			Storage: []string{"data=1G", "web:data=1G,2G"},
@@ -61,13 +64,13 @@ applications:
 }
 
 func TestSetForOneApplicationIsExplicit(t *testing.T) {
-	b, problems := load(t, "applications: {a: {charm: a}}", bundle.Options{Sets: []string{"a.p=1", "*.p=2"}})
+	b, problems := loadtest.Load(t, "applications: {a: {charm: a}}", load.Options{Sets: []string{"a.p=1", "*.p=2"}})
 	bundletest.CheckProblems(t, problems)
-	own := bundle.Text{Value: "1", At: diag.Pos{File: "--set a.p"}, Bare: true, Explicit: true}
+	own := bundle.Text{Content: sensitive.Plain("1"), At: diag.Pos{File: "--set a.p"}, Bare: true, Explicit: true}
 	if got := b.Applications["a"].Options["p"]; got != own {
 		t.Errorf("got option %+v, want %+v", got, own)
 	}
-	all := bundle.Override{Text: bundle.Text{Value: "2", At: diag.Pos{File: "--set *.p"}, Bare: true}}
+	all := bundle.Override{Text: bundle.Text{Content: sensitive.Plain("2"), At: diag.Pos{File: "--set *.p"}, Bare: true}}
 	if got := b.Overrides["p"]; got != all {
 		t.Errorf("got override %+v, want %+v", got, all)
 	}

@@ -8,7 +8,6 @@ import (
 	"github.com/juju/juju/core/base"
 
 	"github.com/juju-bundler/juju-bundler/internal/bundle/yamltree"
-	"github.com/juju-bundler/juju-bundler/internal/diag"
 )
 
 // kubernetes is a bundle's type and, in old bundles, a series.
@@ -19,7 +18,7 @@ func (d *decoder) decodeHeader() {
 	header := d.draft.header
 	d.bundle.Name = d.text(header["name"], "name")
 	d.bundle.Description = d.text(header["description"], "description")
-	d.bundle.Kubernetes = parsed(d, header["bundle"], "bundle type", func(text string) (bool, error) {
+	d.bundle.Kubernetes = parseField(d, header["bundle"], "bundle type", func(text string) (bool, error) {
 		if text != kubernetes {
 			return false, errors.New(`the only type is "kubernetes", and a machine bundle has none`)
 		}
@@ -36,7 +35,7 @@ func (d *decoder) base(baseNode, seriesNode *yamltree.Node) Field[base.Base] {
 	if d.forcedBase.Stated && (!baseNode.IsEmpty() || !seriesNode.IsEmpty()) {
 		return d.forcedBase
 	}
-	stated, series := parsed(d, baseNode, "base", parseBase), d.series(seriesNode)
+	stated, series := parseField(d, baseNode, "base", parseBase), d.series(seriesNode)
 	if stated.Stated && series.Stated && !stated.Value.IsCompatible(series.Value) {
 		d.problems.Errorf(series.At, "series %q is %s, but the base is %s",
 			seriesNode.Text, series.Value.DisplayString(), stated.Value.DisplayString()).Hintf("remove the series")
@@ -59,7 +58,12 @@ func (d *decoder) series(n *yamltree.Node) Field[base.Base] {
 			Hintf("state a base such as ubuntu@24.04, or replace every series with --base")
 		return Field[base.Base]{}
 	}
-	d.once(diag.Note, n.At, `each series is read as its base, such as ubuntu@22.04 for "jammy"`)
+	// The note is given for the first series only.
+	const note = "each series is read as its base"
+	if !d.reportedOnce[note] {
+		d.reportedOnce[note] = true
+		d.problems.Notef(n.At, "%s, such as %s for %q", note, value.DisplayString(), name)
+	}
 	return Stated(value, n.At)
 }
 

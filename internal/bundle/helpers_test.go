@@ -1,20 +1,17 @@
 package bundle_test
 
 import (
-	"archive/zip"
-	"bytes"
-	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
+	"slices"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
 	"github.com/juju-bundler/juju-bundler/internal/bundle/bundletest"
-	"github.com/juju-bundler/juju-bundler/internal/diag"
-	"github.com/juju-bundler/juju-bundler/internal/natural"
+	"github.com/juju-bundler/juju-bundler/internal/load"
+	"github.com/juju-bundler/juju-bundler/internal/load/loadtest"
 )
 
 // scenario is a bundle named b.yaml with overlays named o1.yaml and so on.
@@ -22,7 +19,7 @@ type scenario struct {
 	name     string
 	text     string
 	overlays []string
-	opts     bundle.Options
+	opts     load.Options
 	// want is a clean bundle with the same meaning, if the result matters.
 	want string
 	// problems start the lines of the report, in its order.
@@ -33,53 +30,28 @@ func runScenarios(t *testing.T, scenarios []scenario) {
 	t.Helper()
 	for _, s := range scenarios {
 		t.Run(s.name, func(t *testing.T) {
-			b, problems := load(t, s.text, s.opts, s.overlays...)
+			b, problems := loadtest.Load(t, s.text, s.opts, s.overlays...)
 			bundletest.CheckProblems(t, problems, s.problems...)
 			checkConsistent(t, b)
 			if s.want == "" {
 				return
 			}
-			if diff := cmp.Diff(bundletest.Render(t, mustLoad(t, s.want)), bundletest.Render(t, b)); diff != "" {
+			if diff := cmp.Diff(loadtest.Render(t, loadtest.MustLoad(t, s.want)), loadtest.Render(t, b)); diff != "" {
 				t.Errorf("bundle (-want +got):\n%s", diff)
 			}
 		})
 	}
 }
 
-func source(t testing.TB, name, text string) bundle.Source {
-	t.Helper()
-	src, err := bundle.Read(name, strings.NewReader(text), "no-such-directory")
-	if err != nil {
-		t.Fatal(err)
-	}
-	return src
-}
-
-func load(t testing.TB, text string, opts bundle.Options, overlays ...string) (*bundle.Bundle, diag.List) {
-	t.Helper()
-	for i, overlay := range overlays {
-		opts.Overlays = append(opts.Overlays, source(t, fmt.Sprintf("o%d.yaml", i+1), overlay))
-	}
-	return bundle.Load(source(t, "b.yaml", text), opts)
-}
-
-func mustLoad(t testing.TB, text string) *bundle.Bundle {
-	t.Helper()
-	b, problems := load(t, text, bundle.Options{})
-	if problems.Errors() > 0 {
-		t.Fatalf("cannot load:\n%s\n%s", text, problems)
-	}
-	return b
-}
-
-// checkConsistent asserts what Load promises of any bundle that it returns.
+// checkConsistent asserts what Decode promises of any bundle that it returns.
 func checkConsistent(t testing.TB, b *bundle.Bundle) {
 	t.Helper()
 	if b == nil {
 		return
 	}
 	for name, app := range b.Applications {
-		if (app.Charm.Name == "") == (app.Charm.Path == "") {
+		sources := []string{app.Charm.Name, app.Charm.Path, app.Charm.Uploaded}
+		if len(slices.DeleteFunc(sources, func(source string) bool { return source == "" })) != 1 {
 			t.Errorf("%s has charm %+v", name, app.Charm)
 		}
 		if len(app.To) > app.Units.Value || app.Units.Value > bundle.MaxUnits {
@@ -142,23 +114,4 @@ func writeFiles(t testing.TB, files map[string]string) string {
 		}
 	}
 	return dir
-}
-
-func zipped(t testing.TB, files map[string]string) []byte {
-	t.Helper()
-	var archive bytes.Buffer
-	writer := zip.NewWriter(&archive)
-	for name, text := range natural.All(files) {
-		file, err := writer.CreateHeader(&zip.FileHeader{Name: name, Method: zip.Store})
-		if err != nil {
-			t.Fatal(err)
-		}
-		if _, err := file.Write([]byte(text)); err != nil {
-			t.Fatal(err)
-		}
-	}
-	if err := writer.Close(); err != nil {
-		t.Fatal(err)
-	}
-	return archive.Bytes()
 }

@@ -12,9 +12,11 @@ import (
 type Schema struct {
 	what  string
 	known []string
-	// slips maps wrong keys that are far in spelling to the key that was meant.
-	slips map[string]string
-	// top marks the level where people keep anchors under keys of their own.
+	// ignored are keys that mean something to other tools, such as charmcraft.
+	ignored []string
+	// wrongKeys maps common mistakes that are not misspellings to the intended key.
+	wrongKeys map[string]string
+	// top marks the top level, where people keep anchors under keys of their own.
 	top bool
 }
 
@@ -23,10 +25,11 @@ var (
 		what: "bundle",
 		known: []string{
 			"applications", "bundle", "default-base", "description", "docs", "machines", "name",
-			"relations", "saas", "series", "services", "tags", "variables",
+			"relations", "saas", "secrets", "series", "services", "tags", "variables",
 		},
-		slips: map[string]string{"base": "default-base", "default-series": "series", "apps": "applications", "integrations": "relations"},
-		top:   true,
+		ignored:   []string{"issues", "links", "source", "type", "website"},
+		wrongKeys: map[string]string{"base": "default-base", "default-series": "series", "apps": "applications", "integrations": "relations"},
+		top:       true,
 	}
 	applicationKeys = Schema{
 		what: "application",
@@ -35,24 +38,29 @@ var (
 			"exposed-endpoints", "num_units", "offers", "options", "placement", "plan", "resources",
 			"revision", "scale", "series", "storage", "to", "trust",
 		},
-		slips: map[string]string{
+		wrongKeys: map[string]string{
 			"config": "options", "units": "num_units", "default-base": "base", "bind": "bindings",
 			"endpoint-bindings": "bindings", "force-machine": "to", "rev": "revision",
 		},
 	}
 	machineKeys = Schema{
-		what:  "machine",
-		known: []string{"annotations", "base", "constraints", "series"},
-		slips: map[string]string{"default-base": "base"},
+		what:      "machine",
+		known:     []string{"annotations", "base", "constraints", "series"},
+		wrongKeys: map[string]string{"default-base": "base"},
 	}
 	saasKeys     = Schema{what: "saas", known: []string{"url"}}
 	offerKeys    = Schema{what: "offer", known: []string{"acl", "endpoints"}}
 	exposureKeys = Schema{
-		what:  "exposed endpoint",
-		known: []string{"expose-to-cidrs", "expose-to-spaces"},
-		slips: map[string]string{"cidrs": "expose-to-cidrs", "spaces": "expose-to-spaces"},
+		what:      "exposed endpoint",
+		known:     []string{"expose-to-cidrs", "expose-to-spaces"},
+		wrongKeys: map[string]string{"cidrs": "expose-to-cidrs", "spaces": "expose-to-spaces"},
 	}
 )
+
+// IsTopLevelKey reports whether the bundle format has a key at its top level.
+func IsTopLevelKey(key string) bool {
+	return slices.Contains(bundleKeys.known, key)
+}
 
 // NewSchema describes a mapping of another format. Messages call it what.
 func NewSchema(what string, known ...string) Schema {
@@ -66,10 +74,10 @@ func ApplicationSchema(more ...string) Schema {
 	return s
 }
 
-// Fields returns the known keys of a mapping, and reports the others as Load
+// Fields returns the known keys of a mapping, and reports the others as Decode
 // does.
 func (s Schema) Fields(n *yamltree.Node, lenient bool) (map[string]*yamltree.Node, diag.List) {
-	d := &decoder{lenient: lenient, said: map[string]bool{}}
+	d := &decoder{lenient: lenient, reportedOnce: map[string]bool{}}
 	known := d.fields(n, s)
 	return known, d.problems
 }
@@ -77,9 +85,9 @@ func (s Schema) Fields(n *yamltree.Node, lenient bool) (map[string]*yamltree.Nod
 // fields are the values of a mapping's known keys.
 type fields map[string]*yamltree.Node
 
-// meant returns the known key that an unknown one is most likely a slip for.
-func (s Schema) meant(key string) (string, bool) {
-	if known, ok := s.slips[key]; ok {
+// intendedKey returns the known key that was most likely meant by an unknown one.
+func (s Schema) intendedKey(key string) (string, bool) {
+	if known, ok := s.wrongKeys[key]; ok {
 		return known, true
 	}
 	if len(key) > maxWord {
@@ -106,19 +114,22 @@ func (d *decoder) fields(n *yamltree.Node, s Schema) fields {
 			f[entry.Key] = entry.Value
 			continue
 		}
-		meant, slip := s.meant(entry.Key)
+		intended, misspelt := s.intendedKey(entry.Key)
+		holdsAnchors := (s.top && entry.Anchored) || (!misspelt && entry.HoldsAnchor)
+		if holdsAnchors || slices.Contains(s.ignored, entry.Key) {
+			continue
+		}
 		switch {
-		case s.top && entry.Anchored, !slip && entry.HoldsAnchor:
-		case !slip:
+		case !misspelt:
 			// Generated bundles repeat a private key in every application.
-			d.once(diag.Warning, entry.At, fmt.Sprintf("unknown %s key %.80q is ignored wherever it is used", s.what, entry.Key))
+			d.reportOnce(diag.Warning, entry.At, fmt.Sprintf("unknown %s key %.80q is ignored wherever it is used", s.what, entry.Key))
 		case d.lenient || n.Origin.Downloaded:
-			d.problems.Warnf(entry.At, "unknown %s key %q is ignored", s.what, entry.Key).Hintf("did you mean %q?", meant)
+			d.problems.Warnf(entry.At, "unknown %s key %q is ignored", s.what, entry.Key).Hintf("did you mean %q?", intended)
 		default:
-			d.problems.Errorf(entry.At, "unknown %s key %q", s.what, entry.Key).Hintf("did you mean %q?", meant)
-			// The run stops anyway, and the key's absence would cause more errors.
-			if f[meant] == nil {
-				f[meant] = entry.Value
+			d.problems.Errorf(entry.At, "unknown %s key %q", s.what, entry.Key).Hintf("did you mean %q?", intended)
+			// The run will stop. Reading the key as intended avoids further errors.
+			if f[intended] == nil {
+				f[intended] = entry.Value
 			}
 		}
 	}

@@ -26,8 +26,9 @@ func (d *decoder) decodeMachines() {
 		}
 		if !names.IsValidMachine(entry.Key) || names.IsContainerMachine(entry.Key) {
 			d.problems.Errorf(entry.At, "machine ID %.80q is not valid", entry.Key).
-				Hintf("use a number with no leading zero, and bind it to a host with --map-machines")
-			// A placement on such a machine reads as one beside an application.
+				Hintf("use a number with no leading zero, and map it to a host with --map-machines")
+			// A placement that names this ID is parsed as one beside an application.
+			// It needs no second error.
 			d.omitted[entry.Key] = d.draft.applications[entry.Key] == nil
 			continue
 		}

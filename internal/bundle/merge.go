@@ -2,7 +2,6 @@ package bundle
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/juju-bundler/juju-bundler/internal/bundle/yamltree"
 	"github.com/juju-bundler/juju-bundler/internal/diag"
@@ -20,6 +19,7 @@ type draft struct {
 	header       fields
 	applications map[string]*section
 	saas         map[string]*section
+	secrets      map[string]*section
 	relations    []*yamltree.Node
 	machines     []yamltree.Entry
 	// machinesAt is the section that machines came from, and replacedMachines
@@ -30,7 +30,7 @@ type draft struct {
 	machinesMalformed bool
 }
 
-// section is an application or a saas in a draft.
+// section is an application, a saas or a secret in a draft.
 type section struct {
 	at     diag.Pos
 	fields fields
@@ -43,6 +43,7 @@ func newDraft() draft {
 		header:           fields{},
 		applications:     map[string]*section{},
 		saas:             map[string]*section{},
+		secrets:          map[string]*section{},
 		replacedMachines: map[string]bool{},
 	}
 }
@@ -52,19 +53,15 @@ func (d *decoder) merge(document *yamltree.Node) {
 	f := d.fields(document, bundleKeys)
 	d.mergeHeader(f)
 	if services := f["services"]; services != nil {
-		d.once(diag.Note, services.At, `"services" is read as "applications"`)
+		d.reportOnce(diag.Note, services.At, `"services" is read as "applications"`)
 	}
 	applications := slices.Concat(d.entries(f["services"], "services"), d.entries(f["applications"], "applications"))
 	removed := map[string]bool{}
 	d.mergeSections(d.draft.applications, applications, applicationKeys, removed)
 	d.mergeSections(d.draft.saas, d.entries(f["saas"], "saas"), saasKeys, removed)
+	d.mergeSecrets(document)
 
-	d.draft.relations = slices.DeleteFunc(d.draft.relations, func(relation *yamltree.Node) bool {
-		return slices.ContainsFunc(relation.Items, func(end *yamltree.Node) bool {
-			application, _, _ := strings.Cut(end.Text, ":")
-			return removed[application]
-		})
-	})
+	d.draft.relations = slices.DeleteFunc(d.draft.relations, func(relation *yamltree.Node) bool { return JoinsAny(relation, removed) })
 	d.draft.relations = append(d.draft.relations, d.items(f["relations"], "relations")...)
 
 	if machines := f["machines"]; !machines.IsNull() {
@@ -106,29 +103,32 @@ func (d *decoder) mergeSections(sections map[string]*section, entries []yamltree
 			continue
 		}
 		upper := d.fields(entry.Value, s)
-		d.liftTrust(upper)
+		d.moveTrustOption(upper)
 		if exists {
 			mergeFields(lower.fields, upper)
 			continue
+		}
+		if options := upper["options"]; options != nil && d.draft.overlaid {
+			// Only the bundle's own null resets an option. An overlay's drops it.
+			upper["options"] = mergeEntries(nil, options, (*yamltree.Node).IsNull)
 		}
 		sections[entry.Key] = &section{at: entry.At, fields: upper, malformed: isMalformed(entry.Value)}
 	}
 }
 
-// isMalformed reports whether n cannot pass for a mapping.
+// isMalformed reports whether n cannot count as a mapping.
 func isMalformed(n *yamltree.Node) bool {
 	return n.Kind != yamltree.Mapping && !n.IsEmpty()
 }
 
-// liftTrust moves the option "trust" to the key of that name, so that an
+// moveTrustOption moves the option "trust" to the key of that name, so that an
 // overlay can override either spelling with the other.
-func (d *decoder) liftTrust(f fields) {
+func (d *decoder) moveTrustOption(f fields) {
 	option := f["options"].Get("trust")
 	if option == nil {
 		return
 	}
-	f["options"] = f["options"].With(slices.DeleteFunc(slices.Clone(f["options"].Entries),
-		func(e yamltree.Entry) bool { return e.Key == "trust" }))
+	f["options"] = f["options"].Without("trust")
 	if f["trust"].IsNull() {
 		f["trust"] = option
 		return
@@ -152,10 +152,10 @@ func mergeFields(lower, upper fields) {
 	}
 	for key, value := range upper {
 		switch key {
-		case "options", "resources", "offers", "storage", "devices":
+		case "options", "resources", "offers", "storage", "devices", "content":
 			lower[key] = mergeEntries(lower[key], value, (*yamltree.Node).IsNull)
 		case "exposed-endpoints":
-			// To Juju, {} removes an endpoint here; kept, it would open it to all.
+			// As in Juju, {} removes an endpoint. If kept, it would be open to everyone.
 			lower[key] = mergeEntries(lower[key], value, (*yamltree.Node).IsEmpty)
 		case "annotations", "bindings":
 			// Null stays as empty text, which resets the value in the model.

@@ -1,12 +1,8 @@
 package bundle_test
 
-import (
-	"testing"
+import "testing"
 
-	"github.com/juju-bundler/juju-bundler/internal/bundle"
-)
-
-func TestOverlays(t *testing.T) {
+func TestOverlaysMergeKeyByKey(t *testing.T) {
 	app := func(fields string) string { return "applications: {a: {" + fields + "}}" }
 	over := func(name, lower, upper, want string) scenario {
 		return scenario{name: name, text: app("charm: a, " + lower), overlays: []string{app(upper)}, want: app("charm: a, " + want)}
@@ -75,11 +71,4 @@ func TestOverlays(t *testing.T) {
 			problems: []string{`warning: o1.yaml:3: unknown bundle key "stray"`},
 		},
 	})
-}
-
-func TestOverlayFilesAreCounted(t *testing.T) {
-	b, _ := load(t, "applications: {a: {charm: a}}\n---\nseries: jammy", bundle.Options{}, "{}\n---\n{}", "")
-	if b.Overlays != 2 {
-		t.Errorf("got %d overlays, want 2", b.Overlays)
-	}
 }

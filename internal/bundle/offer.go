@@ -19,14 +19,14 @@ func (d *decoder) exposures(n *yamltree.Node) map[string]Exposure {
 		f := d.fields(entry.Value, exposureKeys)
 		reported := len(d.problems)
 		exposure := Exposure{
-			At:     entry.At,
-			Spaces: parsedList(d, f["expose-to-spaces"], "space", validated(names.IsValidSpace)),
-			CIDRs:  parsedList(d, f["expose-to-cidrs"], "CIDR", parseCIDR),
+			At:     entry.SetAt(),
+			Spaces: parseList(d, f["expose-to-spaces"], "space", validated(names.IsValidSpace)),
+			CIDRs:  parseList(d, f["expose-to-cidrs"], "CIDR", parseCIDR),
 		}
 		if len(exposure.Spaces)+len(exposure.CIDRs) > 0 {
 			put(&exposures, entry.Key, exposure)
 		} else if len(d.problems) == reported {
-			// Juju would open it to the world, which a slip must never do.
+			// Juju would open the endpoint to everyone, so that must be asked for.
 			d.problems.Errorf(entry.At, "exposed endpoint %.80q names no spaces and no CIDRs", entry.Key).
 				Hintf(`to open it to everyone, write "expose-to-cidrs: [0.0.0.0/0, '::/0']"`)
 		}
@@ -47,8 +47,8 @@ func (d *decoder) offers(n *yamltree.Node) map[string]*Offer {
 		f := d.fields(entry.Value, offerKeys)
 		offer := &Offer{
 			Name:      entry.Key,
-			At:        entry.At,
-			Endpoints: parsedList(d, f["endpoints"], "endpoint", validated(endpointName.MatchString)),
+			At:        f["endpoints"].SetAt(entry.At),
+			Endpoints: parseList(d, f["endpoints"], "endpoint", validated(endpointName.MatchString)),
 			ACL:       d.acl(f["acl"]),
 		}
 		switch {
@@ -74,13 +74,14 @@ func (d *decoder) acl(n *yamltree.Node) map[string]Field[string] {
 		case permission.ValidateOfferAccess(permission.Access(access)) != nil:
 			d.problems.Errorf(entry.At, "access level %.80q is not valid for an offer", access).Hintf("choose from read, consume, admin")
 		default:
-			put(&acl, entry.Key, Stated(access, entry.At))
+			put(&acl, entry.Key, Stated(access, entry.SetAt()))
 		}
 	}
 	return acl
 }
 
-// checkOfferNames leaves one offer of each name, since a model has no more.
+// checkOfferNames reports and drops repeated names, since an offer's name is
+// unique in a model.
 func (d *decoder) checkOfferNames() {
 	owners := map[string]string{}
 	for _, app := range natural.All(d.bundle.Applications) {
@@ -102,21 +103,30 @@ func (d *decoder) decodeSaas() {
 			d.problems.Errorf(s.at, "saas %.80q has the name of the application at %s", name, app.at).Hintf("rename one of them")
 			continue
 		}
-		url := parsed(d, s.fields["url"], "offer URL", parseOfferURL)
-		missing := s.fields["url"].IsEmpty() && !s.malformed
-		switch {
-		case missing && strings.HasPrefix(name, "remote-"):
-			d.problems.Notef(s.at, "saas %.80q is skipped, with its relations: it is an export's record of another model that consumes an offer", name)
-		case missing:
-			d.problems.Errorf(s.at, "saas %.80q has no url", name).Hintf(`add one such as "admin/model.offer"`)
-		case !names.IsValidApplication(name):
-			d.problems.Errorf(s.at, "saas name %.80q is not valid", name).Hintf(nameRule)
-		case url.Stated:
-			d.bundle.Saas[name] = &Saas{Name: name, At: s.at, URL: url.Value}
-			continue
+		if saas := d.saas(name, s); saas != nil {
+			d.bundle.Saas[name] = saas
+		} else {
+			d.omitted[name] = true
 		}
-		d.omitted[name] = true
 	}
+}
+
+// saas returns nil for a saas that is faulty or skipped.
+func (d *decoder) saas(name string, s *section) *Saas {
+	n := s.fields["url"]
+	url := parseField(d, n, "offer URL", parseOfferURL)
+	missing := n.IsEmpty() && !s.malformed
+	switch {
+	case missing && strings.HasPrefix(name, "remote-"):
+		d.problems.Notef(s.at, "saas %.80q is skipped, with its relations: it is an export's record of another model that consumes an offer", name)
+	case missing:
+		d.problems.Errorf(s.at, "saas %.80q has no url", name).Hintf(`add one such as "admin/model.offer"`)
+	case !names.IsValidApplication(name):
+		d.problems.Errorf(s.at, "saas name %.80q is not valid", name).Hintf(nameRule)
+	case url.Stated:
+		return &Saas{Name: name, At: n.SetAt(s.at), URL: url.Value}
+	}
+	return nil
 }
 
 func parseOfferURL(text string) (string, error) {

@@ -38,7 +38,7 @@ type Placement struct {
 	Name string
 	// Unit numbers the unit of the application that Name gives.
 	Unit int
-	// Positional marks the spelling "db=1", which juju-deployer read as a
+	// Positional marks the spelling "db=1". Older tools read its number as a
 	// position among unit names sorted as strings.
 	Positional bool
 }

@@ -8,6 +8,8 @@ import (
 
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
 	"github.com/juju-bundler/juju-bundler/internal/bundle/bundletest"
+	"github.com/juju-bundler/juju-bundler/internal/load"
+	"github.com/juju-bundler/juju-bundler/internal/load/loadtest"
 )
 
 var validPlacements = map[string]bundle.Placement{
@@ -23,7 +25,7 @@ var validPlacements = map[string]bundle.Placement{
 	"zone=1":      {Target: bundle.InZone, Name: "1"},
 }
 
-func TestParsePlacement(t *testing.T) {
+func TestEveryFormOfPlacementParses(t *testing.T) {
 	for text, want := range validPlacements {
 		if got, err := bundle.ParsePlacement(text); err != nil || got != want {
 			t.Errorf("%q: got %#v, %v; want %#v", text, got, err, want)
@@ -39,7 +41,7 @@ func TestParsePlacement(t *testing.T) {
 	}
 }
 
-func TestSlots(t *testing.T) {
+func TestShortListRepeatsOnlyNewOrAnApplication(t *testing.T) {
 	type slot struct {
 		Text string
 		Unit int
@@ -50,7 +52,7 @@ func TestSlots(t *testing.T) {
 		"[new, db/1]": {{"new", 0}, {"db/1", 1}, {"", 0}},
 	} {
 		var got []slot
-		for _, p := range mustLoad(t, "applications: {a: {charm: a, num_units: 3, to: "+to+"}}").Applications["a"].Slots() {
+		for _, p := range loadtest.MustLoad(t, "applications: {a: {charm: a, num_units: 3, to: "+to+"}}").Applications["a"].Slots() {
 			got = append(got, slot{p.String(), p.Unit})
 		}
 		if diff := cmp.Diff(want, got); diff != "" {
@@ -59,7 +61,7 @@ func TestSlots(t *testing.T) {
 	}
 }
 
-func TestPlacementRules(t *testing.T) {
+func TestImpossiblePlacementsAreReported(t *testing.T) {
 	runScenarios(t, []scenario{{
 		name: "the model may have what the bundle lacks",
 		text: "applications: {a: {charm: a, num_units: 2, to: [lxd:live/15, b/9]}, b: {charm: b}}",
@@ -100,11 +102,11 @@ func TestPlacementRules(t *testing.T) {
 }
 
 func TestPlacementBesideWhatWasLeftOutIsDropped(t *testing.T) {
-	b, problems := load(t, `machines: {node: }
+	b, problems := loadtest.Load(t, `machines: {node: }
 applications:
   lost: {num_units: 1}
   vague: {charm: v, num_units: some}
-  a: {charm: a, num_units: 4, to: [lost, vague/0, node, new]}`, bundle.Options{})
+  a: {charm: a, num_units: 4, to: [lost, vague/0, node, new]}`, load.Options{})
 	bundletest.CheckProblems(t, problems, `error: b.yaml:1: machine ID "node"`, "error: b.yaml:3: ", "error: b.yaml:4: ")
 	want := []bundle.Placement{{At: at(5)}, {At: at(5)}, {At: at(5)}, {At: at(5), Target: bundle.OnNew}}
 	if diff := cmp.Diff(want, b.Applications["a"].To); diff != "" {

@@ -3,6 +3,7 @@ package bundle
 import (
 	"errors"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/juju/names/v5"
@@ -16,12 +17,19 @@ func (d *decoder) decodeRelations() {
 	seen := map[[2]Endpoint]bool{}
 	for _, n := range d.draft.relations {
 		relation, ok := d.relation(n)
-		reversed := [2]Endpoint{relation.Ends[1], relation.Ends[0]}
-		if ok && !seen[relation.Ends] && !seen[reversed] {
-			seen[relation.Ends] = true
+		if ends := sortedEnds(relation.Ends); ok && !seen[ends] {
+			seen[ends] = true
 			d.bundle.Relations = append(d.bundle.Relations, relation)
 		}
 	}
+}
+
+// sortedEnds returns the same pair for a relation and for its reverse.
+func sortedEnds(ends [2]Endpoint) [2]Endpoint {
+	if ends[0].String() > ends[1].String() {
+		return [2]Endpoint{ends[1], ends[0]}
+	}
+	return ends
 }
 
 func (d *decoder) relation(n *yamltree.Node) (Relation, bool) {
@@ -34,22 +42,24 @@ func (d *decoder) relation(n *yamltree.Node) (Relation, bool) {
 	}
 	first, firstOK := d.endpoint(n.Items[0])
 	second, secondOK := d.endpoint(n.Items[1])
-	switch {
-	case !firstOK || !secondOK:
-	case first.Application == second.Application:
+	if !firstOK || !secondOK {
+		return Relation{}, false
+	}
+	if first.Application == second.Application {
 		d.problems.Errorf(n.At, "the relation joins %q to itself", first.Application).Hintf("Juju makes peer relations on its own")
-	case d.bundle.Saas[first.Application] != nil && d.bundle.Saas[second.Application] != nil:
+		return Relation{}, false
+	}
+	if d.bundle.Saas[first.Application] != nil && d.bundle.Saas[second.Application] != nil {
 		d.problems.Errorf(n.At, "the relation joins two saas, %q and %q", first.Application, second.Application).
 			Hintf("one end must be an application")
-	default:
-		return Relation{At: n.At, Ends: [2]Endpoint{first, second}}, true
+		return Relation{}, false
 	}
-	return Relation{}, false
+	return Relation{At: n.SetAt(n.At), Ends: [2]Endpoint{first, second}}, true
 }
 
 // endpoint returns one end of a relation, if it is in the bundle.
 func (d *decoder) endpoint(n *yamltree.Node) (Endpoint, bool) {
-	end := parsed(d, JoinColon(n), "endpoint", parseEndpoint)
+	end := parseField(d, JoinColon(n), "endpoint", parseEndpoint)
 	name := end.Value.Application
 	if !end.Stated || d.omitted[name] {
 		return Endpoint{}, false
@@ -78,4 +88,12 @@ func JoinColon(n *yamltree.Node) *yamltree.Node {
 	}
 	entry := n.Entries[0]
 	return &yamltree.Node{Kind: yamltree.Scalar, At: n.At, Text: entry.Key + ":" + entry.Value.Text}
+}
+
+// JoinsAny reports whether either end of a relation is one of some applications.
+func JoinsAny(relation *yamltree.Node, applications map[string]bool) bool {
+	return slices.ContainsFunc(relation.Items, func(end *yamltree.Node) bool {
+		application, _, _ := strings.Cut(strings.TrimSpace(JoinColon(end).Text), ":")
+		return applications[application]
+	})
 }

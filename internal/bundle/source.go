@@ -76,19 +76,20 @@ func Read(name string, r io.Reader, dir string) (Source, error) {
 	if err != nil {
 		return Source{}, cannotRead(name, err)
 	}
-	if dir, err = filepath.Abs(dir); err != nil {
+	dir, err = filepath.Abs(dir)
+	if err != nil {
 		return Source{}, cannotRead(name, err)
 	}
 	return Source{Name: name, text: text, origin: yamltree.Origin{Dir: dir}}, nil
 }
 
 // Downloaded reads an archive from Charmhub. The bundle can use no local file,
-// and its slips are warnings, since the user cannot mend them.
+// and its misspelt keys are only warnings, since the user cannot edit it.
 func Downloaded(name string, archive []byte) (Source, error) {
 	return unzip(name, archive, yamltree.Origin{Downloaded: true})
 }
 
-// Parse returns the source's YAML documents, for a reader of another format.
+// Parse returns the source's documents.
 func (s Source) Parse(parser *yamltree.Parser) ([]*yamltree.Node, *diag.Problem) {
 	return parser.Parse(s.Name, s.text, s.origin)
 }
@@ -108,7 +109,8 @@ func unzip(name string, archive []byte, origin yamltree.Origin) (Source, error) 
 	if errors.Is(err, fs.ErrNotExist) {
 		// Not wrapped: to callers, ErrNotExist means that the archive is absent.
 		return Source{}, fmt.Errorf("cannot read %s: the archive has no %s at its top", name, bundleFile)
-	} else if err != nil {
+	}
+	if err != nil {
 		return Source{}, cannotRead(bundleFile+" in "+name, err)
 	}
 	return Source{Name: name, text: text, origin: origin}, nil

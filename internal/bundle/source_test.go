@@ -11,19 +11,21 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
 	"github.com/juju-bundler/juju-bundler/internal/bundle/bundletest"
 	"github.com/juju-bundler/juju-bundler/internal/bundle/yamltree"
+	"github.com/juju-bundler/juju-bundler/internal/load"
+	"github.com/juju-bundler/juju-bundler/internal/load/loadtest"
 )
 
-func TestOpen(t *testing.T) {
+func TestFileDirectoryAndArchiveReadAlike(t *testing.T) {
 	files := map[string]string{
 		"bundle.yaml": "applications: {a: {charm: a, options: {k: 'include-file://./d/k'}}}",
 		"d/k":         "secret\r\n",
 	}
-	files["b.bundle"] = string(zipped(t, files))
+	files["b.bundle"] = string(loadtest.Zip(t, files))
 	t.Chdir(writeFiles(t, files))
 	for _, path := range []string{".", "bundle.yaml", "b.bundle"} {
-		b, problems := bundle.Load(bundletest.Open(t, path), bundle.Options{})
+		b, problems := load.Bundle(bundletest.Open(t, path), load.Options{})
 		bundletest.CheckProblems(t, problems)
-		if got := b.Applications["a"].Options["k"]; got.Value != "secret\r\n" || !got.Included || got.Bare {
+		if got := b.Applications["a"].Options["k"]; got.Content.Reveal() != "secret\r\n" || !got.Included || got.Bare {
 			t.Errorf("%s: got %+v", path, got)
 		}
 	}
@@ -34,7 +36,7 @@ func TestOpen(t *testing.T) {
 	}
 }
 
-func TestF10PathsAreRelativeToTheirOwnFile(t *testing.T) {
+func TestPathsAreRelativeToTheirOwnFile(t *testing.T) {
 	dir := writeFiles(t, map[string]string{
 		"b/bundle.yaml": "variables: {v: &v 'include-file://k'}\napplications: {a: {charm: ./a.charm, resources: {f: ./d/t.file}}}",
 		"b/k":           "bundle's",
@@ -46,15 +48,15 @@ func TestF10PathsAreRelativeToTheirOwnFile(t *testing.T) {
   b: {charm: ../charms/b}`,
 	})
 	overlay := bundletest.Open(t, filepath.Join(dir, "o/ov.yaml"))
-	b, problems := bundle.Load(bundletest.Open(t, filepath.Join(dir, "b")), bundle.Options{Overlays: []bundle.Source{overlay}})
+	b, problems := load.Bundle(bundletest.Open(t, filepath.Join(dir, "b")), load.Options{Overlays: []bundle.Source{overlay}})
 	bundletest.CheckProblems(t, problems)
 	a := b.Applications["a"]
 	for _, pair := range [][2]string{
 		{a.Charm.Path, filepath.Join(dir, "b/a.charm")},
 		{b.Applications["b"].Charm.Path, filepath.Join(dir, "charms/b")},
-		{a.Options["cert"].Value, "/wA="},
-		{a.Options["k"].Value, "bundle's"},
-		{a.Annotations["k"].Value, "overlay's"},
+		{a.Options["cert"].Content.Reveal(), "/wA="},
+		{a.Options["k"].Content.Reveal(), "bundle's"},
+		{a.Annotations["k"].Content.Reveal(), "overlay's"},
 		{a.Resources["f"].Path, filepath.Join(dir, "b/d/t.file")},
 		{a.Resources["own"].Path, filepath.Join(dir, "o/own")},
 		{a.Resources["shared"].Path, filepath.Join(dir, "b/shared")},
@@ -65,7 +67,7 @@ func TestF10PathsAreRelativeToTheirOwnFile(t *testing.T) {
 	}
 }
 
-func TestFaultyIncludes(t *testing.T) {
+func TestFaultyIncludesNameTheirCause(t *testing.T) {
 	t.Chdir(writeFiles(t, map[string]string{
 		"b.yaml": `applications:
   a:
@@ -79,7 +81,7 @@ func TestFaultyIncludes(t *testing.T) {
 		"d/binary": "\xff",
 		"d/large":  strings.Repeat("x", bundle.MaxIncludeSize+1),
 	}))
-	_, problems := bundle.Load(bundletest.Open(t, "b.yaml"), bundle.Options{})
+	_, problems := load.Bundle(bundletest.Open(t, "b.yaml"), load.Options{})
 	bundletest.CheckProblems(t, problems,
 		`error: b.yaml:5: cannot include a file in option "p": ...absent`,
 		"error: b.yaml:6: ...not a regular file",
@@ -91,7 +93,7 @@ func TestFaultyIncludes(t *testing.T) {
 func TestDownloadedBundleReadsNoLocalFile(t *testing.T) {
 	dir := writeFiles(t, map[string]string{"secret": "x"})
 	t.Chdir(dir)
-	src, err := bundle.Downloaded("shop", zipped(t, map[string]string{"inside": "ok", "bundle.yaml": fmt.Sprintf(`applications:
+	src, err := bundle.Downloaded("shop", loadtest.Zip(t, map[string]string{"inside": "ok", "bundle.yaml": fmt.Sprintf(`applications:
   a:
     charm: a
     contstraints: mem=1G
@@ -105,8 +107,8 @@ func TestDownloadedBundleReadsNoLocalFile(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	overlay := source(t, "o.yaml", "applications: {a: {options: {alias: *p}}}")
-	b, problems := bundle.Load(src, bundle.Options{Overlays: []bundle.Source{overlay}})
+	overlay := loadtest.Source(t, "o.yaml", "applications: {a: {options: {alias: *p}}}")
+	b, problems := load.Bundle(src, load.Options{Overlays: []bundle.Source{overlay}})
 	bundletest.CheckProblems(t, problems,
 		`warning: shop:4: unknown application key "contstraints"`,
 		`error: shop:8: ..."alias"...may not use local files`,
@@ -115,18 +117,18 @@ func TestDownloadedBundleReadsNoLocalFile(t *testing.T) {
 		"error: shop:10: ...does not exist",
 		"error: shop:11: cannot use local charm")
 	a := b.Applications["a"]
-	if len(a.Options) != 1 || a.Options["inside"].Value != "ok" || a.Resources["r"].Path != "" {
+	if len(a.Options) != 1 || a.Options["inside"].Content.Reveal() != "ok" || a.Resources["r"].Path != "" {
 		t.Errorf("got options %+v and resources %+v", a.Options, a.Resources)
 	}
 }
 
-func TestLocalCharmInsideArchive(t *testing.T) {
-	archive := zipped(t, map[string]string{"bundle.yaml": "applications: {a: {charm: ./a}}"})
-	_, problems := load(t, string(archive), bundle.Options{})
+func TestLocalCharmInsideAnArchiveIsRefused(t *testing.T) {
+	archive := loadtest.Zip(t, map[string]string{"bundle.yaml": "applications: {a: {charm: ./a}}"})
+	_, problems := loadtest.Load(t, string(archive), load.Options{})
 	bundletest.CheckProblems(t, problems, `error: b.yaml:1: cannot use local charm "./a": ...must be unpacked first`)
 }
 
-func TestF13SourcesPastTheLimits(t *testing.T) {
+func TestSourcesPastTheLimitsAreRefused(t *testing.T) {
 	large := strings.Repeat("x", yamltree.MaxFileSize+1)
 	many := map[string]string{}
 	for i := range bundle.MaxArchiveFiles + 1 {
@@ -134,9 +136,9 @@ func TestF13SourcesPastTheLimits(t *testing.T) {
 	}
 	for want, text := range map[string]string{
 		"cannot read b: it is larger than the limit of 16 MiB":                 large,
-		"cannot read bundle.yaml in b: it is larger than the limit of 16 MiB":  string(zipped(t, map[string]string{"bundle.yaml": large})),
-		"cannot read b: the archive passes the limit of 64 MiB or 10000 files": string(zipped(t, many)),
-		"cannot read b: the archive has no bundle.yaml at its top":             string(zipped(t, map[string]string{"d/bundle.yaml": ""})),
+		"cannot read bundle.yaml in b: it is larger than the limit of 16 MiB":  string(loadtest.Zip(t, map[string]string{"bundle.yaml": large})),
+		"cannot read b: the archive passes the limit of 64 MiB or 10000 files": string(loadtest.Zip(t, many)),
+		"cannot read b: the archive has no bundle.yaml at its top":             string(loadtest.Zip(t, map[string]string{"d/bundle.yaml": ""})),
 		"cannot read b: zip: not a valid zip file":                             "PK\x03\x04",
 	} {
 		if _, err := bundle.Read("b", strings.NewReader(text), "."); err == nil || err.Error() != want {
@@ -145,17 +147,17 @@ func TestF13SourcesPastTheLimits(t *testing.T) {
 	}
 }
 
-func TestF13IncludesAreLimitedTogether(t *testing.T) {
+func TestIncludesAreLimitedTogether(t *testing.T) {
 	text := "applications:\n  a:\n    charm: a\n    options:\n"
 	for i := range bundle.MaxIncluded/bundle.MaxIncludeSize + 1 {
 		text += fmt.Sprintf("      o%d: include-file://large\n", i)
 	}
 	t.Chdir(writeFiles(t, map[string]string{"b.yaml": text, "large": strings.Repeat("x", bundle.MaxIncludeSize)}))
-	_, problems := bundle.Load(bundletest.Open(t, "b.yaml"), bundle.Options{})
+	_, problems := load.Bundle(bundletest.Open(t, "b.yaml"), load.Options{})
 	bundletest.CheckProblems(t, problems, "error: b.yaml:13: ...the includes together pass the limit of 64 MiB")
 }
 
-func TestF13UnitsAreLimited(t *testing.T) {
+func TestUnitsAreLimited(t *testing.T) {
 	runScenarios(t, []scenario{{
 		name:     "one application",
 		text:     "applications: {a: {charm: a, num_units: 1000000000}}",
@@ -185,8 +187,8 @@ func largeBundle(machines int) string {
 	return text.String()
 }
 
-func TestLargeBundle(t *testing.T) {
-	b := mustLoad(t, largeBundle(10_000))
+func TestTenThousandMachinesLoad(t *testing.T) {
+	b := loadtest.MustLoad(t, largeBundle(10_000))
 	checkConsistent(t, b)
 	if len(b.Machines) != 10_000 || len(b.Relations) != 9_999 || b.Applications["a9999"].To[1].String() != "lxd:9999" {
 		t.Errorf("got %d machines and %d relations", len(b.Machines), len(b.Relations))
@@ -198,7 +200,7 @@ func BenchmarkLoad(b *testing.B) {
 		b.Run(fmt.Sprintf("%d-units", 5*machines), func(b *testing.B) {
 			text := largeBundle(machines)
 			for b.Loop() {
-				mustLoad(b, text)
+				loadtest.MustLoad(b, text)
 			}
 		})
 	}

@@ -6,15 +6,15 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/juju-bundler/juju-bundler/internal/bundle"
 	"github.com/juju-bundler/juju-bundler/internal/bundle/bundletest"
+	"github.com/juju-bundler/juju-bundler/internal/load"
 )
 
-func TestF13IncludedPipeIsRefusedUnopened(t *testing.T) {
+func TestIncludedPipeIsRefusedUnopened(t *testing.T) {
 	t.Chdir(writeFiles(t, map[string]string{"b.yaml": "applications: {a: {charm: a, options: {k: 'include-file://pipe'}}}"}))
 	if err := syscall.Mkfifo("pipe", 0o600); err != nil {
 		t.Fatal(err)
 	}
-	_, problems := bundle.Load(bundletest.Open(t, "b.yaml"), bundle.Options{})
+	_, problems := load.Bundle(bundletest.Open(t, "b.yaml"), load.Options{})
 	bundletest.CheckProblems(t, problems, "error: b.yaml:1: ...not a regular file")
 }

@@ -5,10 +5,12 @@ import (
 	"encoding/base64"
 	"errors"
 	"fmt"
+	"io/fs"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/juju-bundler/juju-bundler/internal/bundle/yamltree"
+	"github.com/juju-bundler/juju-bundler/internal/sensitive"
 )
 
 const (
@@ -16,19 +18,42 @@ const (
 	includeBase64 = "include-base64://"
 )
 
-func (d *decoder) options(n *yamltree.Node) map[string]Text {
+func (d *decoder) options(application string, n *yamltree.Node) map[string]Text {
 	var options map[string]Text
 	for _, entry := range d.entries(n, "options") {
-		if text, ok := d.userText(entry, "option"); ok {
+		if text, ok := d.option(application, entry); ok {
 			put(&options, entry.Key, text)
 		}
 	}
 	return options
 }
 
+// option is userText for an option of one application, or with no application for
+// an Override. It names the option among the skipped values if it is one.
+func (d *decoder) option(application string, entry yamltree.Entry) (Text, bool) {
+	before := len(d.bundle.Skipped)
+	text, ok := d.userText(entry, "option")
+	if len(d.bundle.Skipped) > before {
+		d.bundle.Skipped[before].Application, d.bundle.Skipped[before].Option = application, entry.Key
+	}
+	return text, ok
+}
+
+// dropOverridden drops each of the files' options that a skipped one would beat.
+func (d *decoder) dropOverridden() {
+	for _, skipped := range d.bundle.Skipped {
+		for name, app := range d.bundle.Applications {
+			applies := skipped.Application == "" || skipped.Application == name
+			if applies && !app.Options[skipped.Option].Explicit {
+				delete(app.Options, skipped.Option)
+			}
+		}
+	}
+}
+
 func (d *decoder) decodeOverrides(n *yamltree.Node) {
 	for _, entry := range d.entries(n, "overrides") {
-		if text, ok := d.userText(entry, "option"); ok {
+		if text, ok := d.option("", entry); ok {
 			d.bundle.Overrides[entry.Key] = Override{Text: text, Optional: true}
 		}
 	}
@@ -38,7 +63,9 @@ func (d *decoder) annotations(n *yamltree.Node) map[string]Text {
 	var annotations map[string]Text
 	for _, entry := range d.entries(n, "annotations") {
 		text, ok := d.userText(entry, "annotation")
-		if strings.Contains(entry.Key, ".") {
+		if entry.Key == "" {
+			d.problems.Errorf(entry.At, "an annotation has an empty key, which Juju refuses")
+		} else if strings.Contains(entry.Key, ".") {
 			d.problems.Errorf(entry.At, "annotation key %.80q holds a dot, which Juju refuses", entry.Key).Hintf("use a hyphen")
 		} else if ok {
 			// Only an option can be null. An empty annotation removes the key.
@@ -49,41 +76,55 @@ func (d *decoder) annotations(n *yamltree.Node) map[string]Text {
 	return annotations
 }
 
-// userText returns an option or an annotation, with any include read. It may
-// be a secret, so no message quotes it. Its position is the key's, which stays
-// with the application when the value is an alias.
-func (d *decoder) userText(entry yamltree.Entry, what string) (Text, bool) {
-	n := entry.Value
+// userText returns an option or an annotation, with any include read. It may be
+// a secret, so no message quotes it.
+func (d *decoder) userText(entry yamltree.Entry, kind string) (Text, bool) {
+	n, at := entry.Value, entry.SetAt()
 	if n.IsNull() {
-		return Text{At: entry.At, Null: true}, true
+		return Text{At: at, Null: true}, true
 	}
-	what = fmt.Sprintf("%s %.80q", what, entry.Key)
-	if !d.is(n, yamltree.Scalar, what) {
+	what := fmt.Sprintf("%s %.80q", kind, entry.Key)
+	if !d.checkKind(n, yamltree.Scalar, what) {
 		return Text{}, false
 	}
-	text := Text{Value: n.Text, At: entry.At, Bare: n.Bare}
-	if isInclude(n.Text) {
+	text := Text{At: at, Bare: n.Bare}
+	switch {
+	case IsInclude(n.Text):
 		contents, err := d.include(n)
+		if d.skipMissing && errors.Is(err, fs.ErrNotExist) {
+			d.bundle.Skipped = append(d.bundle.Skipped, Skipped{At: at})
+			return Text{}, false
+		}
 		if err != nil {
 			d.problems.Errorf(n.At, "cannot include a file in %s: %v", what, err)
 			return Text{}, false
 		}
-		text = Text{Value: contents, At: entry.At, Included: true}
+		text = Text{Content: sensitive.Secret(contents), At: at, Included: true}
+	case n.Secret:
+		text.Content = sensitive.Secret(n.Text)
+	default:
+		text.Content = sensitive.Classify(entry.Key, n.Text)
 	}
-	if !utf8.ValidString(text.Value) {
+	if !utf8.ValidString(text.Content.Reveal()) {
 		d.problems.Errorf(n.At, "%s is not UTF-8 text", what).Hintf("use %s for binary data", includeBase64)
 		return Text{}, false
 	}
 	return text, true
 }
 
-func isInclude(text string) bool {
+// IsInclude reports whether a value stands for the contents of a file.
+func IsInclude(text string) bool {
 	return strings.HasPrefix(text, includeFile) || strings.HasPrefix(text, includeBase64)
+}
+
+// IncludeOf returns the value that stands for the text of a file.
+func IncludeOf(path string) string {
+	return includeFile + path
 }
 
 // IncludedPath returns the path that a value includes, or else "".
 func IncludedPath(text string) string {
-	if !isInclude(text) {
+	if !IsInclude(text) {
 		return ""
 	}
 	_, path, _ := strings.Cut(text, "://")
@@ -98,13 +139,13 @@ func (d *decoder) include(n *yamltree.Node) (string, error) {
 		return "", errors.New("the path is empty")
 	}
 	tooMuch := fmt.Errorf("the includes together pass the limit of %d MiB", MaxIncluded>>20)
-	if d.included > MaxIncluded {
+	if d.includedBytes > MaxIncluded {
 		return "", tooMuch
 	}
 	data, err := n.Origin.ReadFile(path, MaxIncludeSize)
 	if errors.Is(err, zip.ErrChecksum) || errors.Is(err, zip.ErrFormat) {
-		// A damaged entry costs as much to unpack as a sound one.
-		d.included += MaxIncludeSize
+		// A damaged entry takes time to unpack too, so it counts towards the limit.
+		d.includedBytes += MaxIncludeSize
 	}
 	if err != nil {
 		if local, pathErr := n.Origin.Path(path); pathErr == nil {
@@ -112,7 +153,8 @@ func (d *decoder) include(n *yamltree.Node) (string, error) {
 		}
 		return "", fmt.Errorf("%s: %w", path, withoutPath(err))
 	}
-	if d.included += len(data); d.included > MaxIncluded {
+	d.includedBytes += len(data)
+	if d.includedBytes > MaxIncluded {
 		return "", tooMuch
 	}
 	if strings.HasPrefix(n.Text, includeBase64) {

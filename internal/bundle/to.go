@@ -48,7 +48,7 @@ func ParsePlacement(text string) (Placement, error) {
 	return parseTarget(p, text)
 }
 
-// parseTarget completes p from the part of the grammar that Juju has.
+// parseTarget completes p from text that Juju's own parser can read.
 func parseTarget(p Placement, text string) (Placement, error) {
 	target, err := charm.ParsePlacement(text)
 	switch {
@@ -79,7 +79,7 @@ func (d *decoder) placements(f fields) []Placement {
 	}
 	if n := f["placement"]; !n.IsEmpty() {
 		d.problems.Errorf(n.At, `"placement" is only for Kubernetes bundles`).Hintf(`did you mean "to"?`)
-		d.unreadPlacement = true
+		d.unreadablePlacement = true
 	}
 	if f["to"] == nil {
 		return nil
@@ -90,7 +90,7 @@ func (d *decoder) placements(f fields) []Placement {
 		to = append(to, d.placement(JoinColon(item)))
 	}
 	if d.problems[reported:].Errors() > 0 {
-		d.unreadPlacement = true
+		d.unreadablePlacement = true
 	}
 	return to
 }
@@ -100,10 +100,10 @@ func (d *decoder) placement(n *yamltree.Node) Placement {
 		d.problems.Errorf(n.At, "the placement is empty").Hintf(`write "new" for a new machine`)
 		return Placement{At: n.At}
 	}
-	p := parsed(d, n, "placement", ParsePlacement).Value
+	p := parseField(d, n, "placement", ParsePlacement).Value
 	p.At = n.At
 	if strings.HasPrefix(n.Text, "lxc:") {
-		d.once(diag.Note, n.At, `"lxc:" is read as "lxd:"`)
+		d.reportOnce(diag.Note, n.At, `"lxc:" is read as "lxd:"`)
 	}
 	if p.Target == OnMachine {
 		d.usedMachines[p.Name] = true
@@ -111,40 +111,64 @@ func (d *decoder) placement(n *yamltree.Node) Placement {
 	return p
 }
 
-// checkPlacements makes every placement refer to something that can exist.
+// checkPlacements makes every placement refer to something that can exist. With
+// inModel, an undeclared machine is the model's own.
 func (d *decoder) checkPlacements(inModel bool) {
-	var replaced []string
+	var undeclared []Placement
 	for _, app := range natural.All(d.bundle.Applications) {
 		for i, p := range app.To {
+			isUndeclared := p.Target == OnMachine && d.bundle.Machines[p.Name] == nil
 			switch {
-			case p.Beside() && (d.omitted[p.Name] || d.unsized[p.Name]):
-			case p.Beside() && d.bundle.Saas[p.Name] != nil:
-				d.problems.Errorf(p.At, "placement %q names a saas, whose units are in another model", p)
-			case p.Target != OnMachine || d.bundle.Machines[p.Name] != nil:
-				continue
-			case inModel:
+			case isUndeclared && inModel:
 				d.bundle.Machines[p.Name] = &Machine{ID: p.Name, At: p.At, InModel: true}
-				continue
-			case d.draft.machinesMalformed:
-			case d.draft.replacedMachines[p.Name]:
-				replaced = append(replaced, p.Name)
-			default:
-				d.problems.Errorf(p.At, "placement %.80q names a machine that the bundle does not declare", p).
-					Hintf(`add it under "machines"`)
+			case isUndeclared:
+				undeclared = append(undeclared, p)
+				app.To[i] = Placement{At: p.At}
+			case p.Beside() && !d.checkBeside(p):
+				app.To[i] = Placement{At: p.At}
 			}
-			app.To[i] = Placement{At: p.At}
 		}
+	}
+	d.reportUndeclared(undeclared)
+	d.checkMachinesUsed()
+	d.breakCycles()
+}
+
+// checkBeside returns whether a placement beside another application can be kept.
+func (d *decoder) checkBeside(p Placement) bool {
+	if d.omitted[p.Name] || d.unknownCount[p.Name] {
+		// That application's fault has been reported.
+		return false
+	}
+	if d.bundle.Saas[p.Name] != nil {
+		d.problems.Errorf(p.At, "placement %q names a saas, whose units are in another model", p)
+		return false
+	}
+	return true
+}
+
+// reportUndeclared reports placements on machines that the bundle lacks.
+func (d *decoder) reportUndeclared(placements []Placement) {
+	if d.draft.machinesMalformed {
+		return
+	}
+	var replaced []string
+	for _, p := range placements {
+		if d.draft.replacedMachines[p.Name] {
+			replaced = append(replaced, p.Name)
+			continue
+		}
+		d.problems.Errorf(p.At, "placement %.80q names a machine that the bundle does not declare", p).
+			Hintf(`add it under "machines"`)
 	}
 	if len(replaced) > 0 {
 		d.problems.Errorf(d.draft.machinesAt, "this overlay's machines replace the bundle's, and leave out some that are in use: %s",
 			diag.Join(natural.Sorted(replaced))).Hintf("list every machine in the overlay")
 	}
-	d.checkMachinesUsed()
-	d.breakCycles()
 }
 
 func (d *decoder) checkMachinesUsed() {
-	if d.unreadPlacement {
+	if d.unreadablePlacement {
 		return
 	}
 	for id, machine := range natural.All(d.bundle.Machines) {

@@ -24,7 +24,7 @@ func (c *chooser) findRelease(ctx context.Context, q Query) (Charm, error) {
 		ref := model.CharmRef{Name: q.Name, Revision: q.Revision, Channel: q.Channel, Arch: q.Arch}
 		return Charm{CharmRef: ref, Base: q.Base}, nil
 	}
-	if err != nil && !q.Base.Empty() && !fatal(ctx, err) && !errors.Is(err, model.ErrTransient) {
+	if err != nil && !q.Base.Empty() && !fatal(ctx, err) && !unanswered(err) {
 		// Perhaps it is only the base that the channel lacks.
 		q.Base = base.Base{}
 		if other, otherErr := c.cache.resolve(ctx, q); otherErr == nil && !supports(other.Bases, c.platform.Base) {

@@ -14,10 +14,16 @@ import (
 // share a charm, and repeats only what fails for a passing reason.
 type cache struct {
 	store     Store
+	charmhub  *breaker
 	releases  memo[Query, Release]
+	released  memo[Query, map[string]int]
 	described memo[build, *Metadata]
 	installed memo[string, *Metadata]
 	files     memo[string, *Files]
+}
+
+func newCache(store Store) *cache {
+	return &cache{store: store, charmhub: newBreaker()}
 }
 
 type build struct {
@@ -26,13 +32,17 @@ type build struct {
 }
 
 func (c *cache) resolve(ctx context.Context, q Query) (Release, error) {
-	return c.releases.get(ctx, q, func() (Release, error) { return c.store.Resolve(ctx, q) })
+	return c.releases.get(ctx, q, through(c.charmhub, func() (Release, error) { return c.store.Resolve(ctx, q) }))
+}
+
+func (c *cache) resources(ctx context.Context, q Query) (map[string]int, error) {
+	return c.released.get(ctx, q, through(c.charmhub, func() (map[string]int, error) { return c.store.Resources(ctx, q) }))
 }
 
 func (c *cache) describe(ctx context.Context, ch Charm, force bool) (*Metadata, error) {
-	return c.described.get(ctx, build{ch.CharmRef, ch.Base}, func() (*Metadata, error) {
+	return c.described.get(ctx, build{ch.CharmRef, ch.Base}, through(c.charmhub, func() (*Metadata, error) {
 		return c.store.Describe(ctx, ch.CharmRef, ch.Base, force)
-	})
+	}))
 }
 
 func (c *cache) inModel(ctx context.Context, url string) (*Metadata, error) {

@@ -9,6 +9,7 @@ import (
 	"github.com/juju/charm/v12"
 	"github.com/juju/juju/core/base"
 
+	"github.com/juju-bundler/juju-bundler/internal/bundle"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 )
 
@@ -19,6 +20,8 @@ const AnyRevision = -1
 type Store interface {
 	// Resolve finds the revision that a query means.
 	Resolve(ctx context.Context, q Query) (Release, error)
+	// Resources returns the revision of each resource at the head of a channel.
+	Resources(ctx context.Context, q Query) (map[string]int, error)
 	// Describe reads a store charm's metadata, and may add the charm to the
 	// model in order to do so.
 	Describe(ctx context.Context, ref model.CharmRef, on base.Base, force bool) (*Metadata, error)
@@ -55,6 +58,8 @@ type Metadata struct {
 	Meta   *charm.Meta
 	Config *charm.Config
 	Bases  []base.Base
+	// Builds is its manifest's bases, which have architectures too.
+	Builds []charm.Base
 	// Format is unknown for a charm that was only peeked at in the store.
 	Format charm.Format
 	// Profile is nil unless the charm is known to have an LXD profile.
@@ -85,13 +90,26 @@ type Choice struct {
 	Unverified bool
 	// Resources holds those that the bundle states.
 	Resources map[string]Resource
+	// StoreResources holds the revisions to take of resources that the bundle does
+	// not state: the channel's, or the pin's.
+	StoreResources map[string]int
+	// PassedResources holds the channel's revisions that the application was not moved to.
+	PassedResources map[string]int
 }
 
 // Consent is what the operator has allowed.
 type Consent struct {
-	Refresh        bool
+	Refresh bool
+	// ChangeChannel is the part of Refresh that follows a channel which the bundle has changed.
+	ChangeChannel  bool
 	AllowDowngrade bool
 	Force          bool
+}
+
+// MayRefresh reports, without asking a store, whether Resolve could move an
+// application off the charm that it runs.
+func (c Consent) MayRefresh(app *bundle.Application, running model.CharmRef) bool {
+	return c != Consent{} || app.Charm.Path != "" || (app.Revision.Stated && app.Revision.Value != running.Revision)
 }
 
 // Offline is the Store of a run that has no controller.
@@ -99,6 +117,9 @@ type Offline struct{}
 
 // Resolve implements Store.
 func (Offline) Resolve(context.Context, Query) (Release, error) { return Release{}, ErrUnchecked }
+
+// Resources implements Store.
+func (Offline) Resources(context.Context, Query) (map[string]int, error) { return nil, ErrUnchecked }
 
 // Describe implements Store.
 func (Offline) Describe(context.Context, model.CharmRef, base.Base, bool) (*Metadata, error) {

@@ -3,16 +3,19 @@ package charms
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 
 	"github.com/juju/charm/v12"
 
+	"github.com/juju-bundler/juju-bundler/internal/diag"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 )
 
 // decide picks the charm, and for a live application whether to move to it.
 func (c *chooser) decide(ctx context.Context) (*Choice, error) {
+	if c.app.Charm.Uploaded != "" {
+		return c.decideUploaded()
+	}
 	if c.app.Charm.Path != "" {
 		return c.decideLocal(ctx)
 	}
@@ -27,7 +30,7 @@ func (c *chooser) decide(ctx context.Context) (*Choice, error) {
 		return nil, err
 	}
 	q.Channel = q.Channel.Normalize()
-	ch, err := c.findRelease(ctx, q)
+	ch, err := c.findCharm(ctx, q)
 	return &Choice{Charm: ch, Refresh: c.live != nil}, err
 }
 
@@ -47,7 +50,7 @@ func (c *chooser) keep() *Choice {
 
 // decideUpgrade compares a live store charm with what the bundle asks of it.
 func (c *chooser) decideUpgrade(ctx context.Context, q Query) (*Choice, error) {
-	live, pinned := c.live.Charm, q.Revision != AnyRevision
+	live, stated := c.live.Charm, q.Revision != AnyRevision
 	stays := !c.app.Channel.Stated || meansChannel(q.Channel, live.Channel)
 	if stays {
 		q.Channel = live.Channel
@@ -55,18 +58,16 @@ func (c *chooser) decideUpgrade(ctx context.Context, q Query) (*Choice, error) {
 	if stays && q.Revision == live.Revision {
 		return c.keep(), nil
 	}
-	ch, err := c.findRelease(ctx, q)
-	if err != nil && stays && !pinned && !c.Consent.Refresh && !fatal(ctx, err) {
-		// Nothing would have changed, so the store's trouble need not stop the run.
-		c.problems.Warnf(c.app.Charm.At, "%s: cannot look for a newer revision: %v", c.app.Name, err)
-		return c.keep(), nil
+	if stays && !stated {
+		return c.lookForNewer(ctx, q)
 	}
+	ch, err := c.findCharm(ctx, q)
 	if err != nil {
 		return nil, err
 	}
 	stays = stays || meansChannel(ch.Channel, live.Channel)
-	if stays && !pinned {
-		return c.followChannel(ch), nil
+	if stays && !stated {
+		return c.followChannel(ctx, ch)
 	}
 	switch lower := ch.Revision != AnyRevision && ch.Revision < live.Revision; {
 	case lower && !c.Consent.AllowDowngrade:
@@ -74,22 +75,49 @@ func (c *chooser) decideUpgrade(ctx context.Context, q Query) (*Choice, error) {
 			fmt.Sprintf("it runs revision %d, and the bundle would take it back to %d in %s", live.Revision, ch.Revision, ch.Channel),
 			"--allow-downgrade permits that",
 		}
-	case !lower && !stays && !c.Consent.Refresh && !c.Consent.Force:
-		return nil, &refusal{fmt.Sprintf("it follows %s, and the bundle says %s", live.Channel, ch.Channel), "--refresh changes its channel"}
+	case !lower && !stays && !c.Consent.ChangeChannel && !c.Consent.Refresh && !c.Consent.Force:
+		return nil, &refusal{
+			fmt.Sprintf("it follows %s, and the bundle says %s", live.Channel, ch.Channel),
+			"--change-channel or --refresh changes its channel",
+		}
 	}
 	return &Choice{Charm: ch, Refresh: true}, nil
 }
 
-// followChannel moves to the head of the same channel only when asked, and never back.
-func (c *chooser) followChannel(head Charm) *Choice {
-	if head.Revision > c.live.Charm.Revision && c.Consent.Refresh {
-		return &Choice{Charm: head, Refresh: true}
+// lookForNewer compares a live application with the head of its own channel.
+func (c *chooser) lookForNewer(ctx context.Context, q Query) (choice *Choice, err error) {
+	if len(c.liveStoreResources()) > 0 {
+		c.listAhead(ctx, c.keep().Charm)
 	}
+	head, err := c.findCharm(ctx, q)
+	if err == nil {
+		choice, err = c.followChannel(ctx, head)
+	}
+	if err == nil || c.Consent.Refresh || fatal(ctx, err) {
+		return choice, err
+	}
+	// Nothing would have changed, so the store's trouble need not stop the run.
+	if unanswered(err) {
+		c.outage = err
+	} else {
+		c.problems.Warnf(c.app.Charm.At, "%s: cannot look for a newer revision: %v", c.app.Name, err).Unchecked = diag.Revisions
+	}
+	return c.keep(), nil
+}
+
+// followChannel moves to the head of the same channel only when asked, and never back.
+func (c *chooser) followChannel(ctx context.Context, head Charm) (*Choice, error) {
 	choice := c.keep()
-	if head.Revision != AnyRevision && head.Revision != choice.Revision {
+	switch {
+	case head.Revision == AnyRevision:
+	case head.Revision == choice.Revision:
+		return choice, c.followResources(ctx, choice)
+	case head.Revision > choice.Revision && c.Consent.Refresh:
+		return &Choice{Charm: head, Refresh: true}, nil
+	default:
 		choice.Passed = &head.CharmRef
 	}
-	return choice
+	return choice, nil
 }
 
 // meansChannel reports whether a stated channel describes the live one. One
@@ -97,6 +125,26 @@ func (c *chooser) followChannel(head Charm) *Choice {
 func meansChannel(stated, live charm.Channel) bool {
 	sameTrack := stated.Track == "" || stated.Track == cmp.Or(live.Track, "latest")
 	return sameTrack && stated.Risk == live.Risk && stated.Branch == live.Branch
+}
+
+// decideUploaded takes the URL that an export gives for a local charm. It has no
+// files to upload, so it can only describe the charm that the application runs.
+func (c *chooser) decideUploaded() (*Choice, error) {
+	url, err := charm.ParseURL(c.app.Charm.Uploaded)
+	if err != nil {
+		return nil, err
+	}
+	if c.live != nil && c.live.Charm.Local && c.live.Charm.Name == url.Name && c.live.Charm.Revision == url.Revision {
+		return c.keep(), nil
+	}
+	found := "this model has no such application"
+	if c.live != nil {
+		found = "it runs " + c.live.Charm.URL
+	}
+	return nil, &refusal{
+		fmt.Sprintf("%s is a charm that was uploaded to the model which the bundle was exported from, and %s", c.app.Charm.Uploaded, found),
+		fmt.Sprintf("name the charm's directory or file instead, as in: charm: ./%s.charm", url.Name),
+	}
 }
 
 func (c *chooser) decideLocal(ctx context.Context) (*Choice, error) {
@@ -118,7 +166,7 @@ func (c *chooser) decideLocal(ctx context.Context) (*Choice, error) {
 		return nil, err
 	}
 	on, err := c.pickBase(name, files.metadata.Bases)
-	if err := errors.Join(err, files.checkArch(c.platform.Arch, on)); err != nil && !c.Consent.Force {
+	if err != nil && !c.Consent.Force {
 		return nil, err
 	}
 	ref := model.CharmRef{URL: c.uploaded(files.Digest), Name: name, Local: true, Revision: AnyRevision, Arch: c.platform.Arch}

@@ -11,7 +11,6 @@ import (
 	"strings"
 
 	"github.com/juju/charm/v12"
-	"github.com/juju/juju/core/base"
 	corecharm "github.com/juju/juju/core/charm"
 )
 
@@ -44,6 +43,9 @@ func (f *Files) read() (err error) {
 		return err
 	}
 	f.metadata = &Metadata{Meta: f.Charm.Meta(), Config: f.Charm.Config(), Format: charm.MetaFormat(f.Charm)}
+	if manifest := f.Charm.Manifest(); manifest != nil {
+		f.metadata.Builds = manifest.Bases
+	}
 	if profiler, ok := f.Charm.(charm.LXDProfiler); ok {
 		f.metadata.Profile = profiler.LXDProfile()
 	}
@@ -100,26 +102,4 @@ func copyEntry(w io.Writer, entry *zip.File) error {
 	defer r.Close()
 	_, err = io.Copy(w, r)
 	return err
-}
-
-// checkArch refuses a charm whose manifest has the base only for other architectures.
-func (f *Files) checkArch(arch string, on base.Base) error {
-	manifest := f.Charm.Manifest()
-	if manifest == nil {
-		return nil
-	}
-	var built []string
-	for _, b := range manifest.Bases {
-		if b.Name != on.OS || b.Channel.Track != on.Channel.Track {
-			continue
-		}
-		if len(b.Architectures) == 0 || slices.Contains(b.Architectures, arch) || slices.Contains(b.Architectures, "all") {
-			return nil
-		}
-		built = append(built, b.Architectures...)
-	}
-	if len(built) == 0 {
-		return nil
-	}
-	return &refusal{fmt.Sprintf("charm %s is built for %s, not %s", f.Path, strings.Join(built, ", "), arch), "--force deploys it regardless"}
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
@@ -21,6 +22,8 @@ type Request struct {
 	// Platforms has an entry for each application to resolve.
 	Platforms map[string]model.Platform
 	Consent   Consent
+	// Pins may hold one for each application.
+	Pins map[string]Pin
 }
 
 // Set holds the choice for each application, but for those whose charm had an error.
@@ -41,10 +44,9 @@ func (s Set) Platforms(asked map[string]model.Platform) map[string]model.Platfor
 // Resolve chooses all the charms at once. What is wrong with a charm is a
 // problem; the error is for what would spoil any other call too.
 func Resolve(ctx context.Context, store Store, req Request) (Set, diag.List, error) {
-	r := &resolver{Request: req, cache: &cache{store: store}, choosers: map[string]*chooser{}}
-	var ahead sync.WaitGroup
-	defer ahead.Wait()
-	ahead.Go(func() { r.readAhead(ctx) })
+	r := &resolver{Request: req, cache: newCache(store), choosers: map[string]*chooser{}}
+	defer r.ahead.Wait()
+	r.ahead.Go(func() { r.readAhead(ctx) })
 	// Only its metadata shows that a charm is subordinate. So the first wave
 	// guesses that an application with no units runs beside those it relates to,
 	// and the second corrects any guess that was wrong.
@@ -58,13 +60,15 @@ func Resolve(ctx context.Context, store Store, req Request) (Set, diag.List, err
 	for _, c := range natural.All(r.choosers) {
 		problems = append(problems, c.problems...)
 	}
-	return r.set(), append(problems, r.retiredBases()...), nil
+	return r.set(), slices.Concat(problems, r.reportOutage(), r.retiredBases()), nil
 }
 
 type resolver struct {
 	Request
 	cache    *cache
 	choosers map[string]*chooser
+	// ahead holds the questions that were asked before their answers were needed.
+	ahead sync.WaitGroup
 }
 
 // readAhead fills the cache with the store charms that are running, since most
@@ -136,9 +140,7 @@ func (s Set) containerScoped(relation bundle.Relation) bool {
 func (r *resolver) wave(ctx context.Context, platforms map[string]model.Platform) error {
 	var group errgroup.Group
 	for name, p := range natural.All(platforms) {
-		if p.Arch = cmp.Or(p.Arch, r.Model.DefaultArch()); !p.Base.Empty() {
-			p.Preferred = p.Base
-		}
+		p = r.complete(name, p)
 		if c := r.choosers[name]; c != nil && c.platform == p {
 			continue
 		}
@@ -147,6 +149,17 @@ func (r *resolver) wave(ctx context.Context, platforms map[string]model.Platform
 		group.Go(func() error { return c.run(ctx) })
 	}
 	return group.Wait()
+}
+
+// complete fills in the defaults of an application's platform.
+func (r *resolver) complete(name string, p model.Platform) model.Platform {
+	p.Arch, p.Preferred = cmp.Or(p.Arch, r.Model.DefaultArch()), cmp.Or(p.Base, p.Preferred)
+	if live := r.Model.Applications[name]; live != nil && r.Model.Kubernetes {
+		// A refresh replaces the pods, so it can move them to another base.
+		p.Base = r.Bundle.Applications[name].Base.Or(r.Bundle.DefaultBase).Value
+		p.Preferred = cmp.Or(p.Base, live.Base)
+	}
+	return p
 }
 
 // chooser makes the choice for one application.
@@ -158,6 +171,8 @@ type chooser struct {
 
 	choice   *Choice
 	problems diag.List
+	// outage is the error of a question that Charmhub did not answer.
+	outage error
 }
 
 func (c *chooser) run(ctx context.Context) error {
@@ -165,6 +180,8 @@ func (c *chooser) run(ctx context.Context) error {
 	switch {
 	case fatal(ctx, err):
 		return err
+	case unanswered(err):
+		c.outage = err
 	case err != nil:
 		p := c.problems.Errorf(c.app.Charm.At, "%s: %v", c.app.Name, err)
 		if refused := (*refusal)(nil); errors.As(err, &refused) {
@@ -188,9 +205,31 @@ func (r *refusal) Error() string { return r.message }
 
 func (c *chooser) choose(ctx context.Context) (*Choice, error) {
 	choice, err := c.decide(ctx)
-	switch {
-	case err != nil:
+	if err != nil {
 		return nil, err
+	}
+	newCharm := c.live == nil || choice.Refresh
+	if newCharm && !choice.Local && c.likelyHasResources() {
+		// Only the metadata tells for sure, and by then the list could be here.
+		c.listAhead(ctx, choice.Charm)
+	}
+	err = c.readMetadata(ctx, choice)
+	if err != nil && !errors.Is(err, ErrUnchecked) {
+		return nil, err
+	}
+	if !newCharm {
+		return choice, nil
+	}
+	if err := checkArch(choice.Charm); err != nil && !c.Consent.Force {
+		return nil, err
+	}
+	choice.StoreResources, err = c.resourcesForNewCharm(ctx, choice.Charm)
+	return choice, err
+}
+
+// readMetadata fills in what the chosen charm declares, and the one that it replaces.
+func (c *chooser) readMetadata(ctx context.Context, choice *Choice) (err error) {
+	switch {
 	case choice.Metadata != nil:
 	case c.live != nil && !choice.Refresh:
 		choice.Metadata, err = c.cache.inModel(ctx, choice.URL)
@@ -200,8 +239,5 @@ func (c *chooser) choose(ctx context.Context) (*Choice, error) {
 	if err == nil && choice.Refresh {
 		choice.Running, err = c.cache.inModel(ctx, c.live.Charm.URL)
 	}
-	if errors.Is(err, ErrUnchecked) {
-		err = nil
-	}
-	return choice, err
+	return err
 }

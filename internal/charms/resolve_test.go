@@ -15,6 +15,7 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
 	"github.com/juju-bundler/juju-bundler/internal/charms"
 	"github.com/juju-bundler/juju-bundler/internal/charms/charmstest"
+	"github.com/juju-bundler/juju-bundler/internal/load"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/model/modeltest"
 	"github.com/juju-bundler/juju-bundler/internal/placement"
@@ -35,12 +36,12 @@ func request(t *testing.T, applications string, snapshot *model.Snapshot, consen
 	if err != nil {
 		t.Fatal(err)
 	}
-	b, problems := bundle.Load(source, bundle.Options{})
+	b, problems := load.Bundle(source, load.Options{})
 	if problems.Errors() > 0 {
 		t.Fatal(problems)
 	}
-	layout, _ := placement.Bind(placement.Request{Bundle: b, Model: snapshot})
-	return charms.Request{Bundle: b, Model: snapshot, Platforms: layout.Platforms(), Consent: consent}
+	mapping, _ := placement.MapMachines(placement.Request{Bundle: b, Model: snapshot})
+	return charms.Request{Bundle: b, Model: snapshot, Platforms: mapping.Platforms(), Consent: consent}
 }
 
 // outcome resolves application a, and says what became of it.
@@ -70,6 +71,7 @@ func TestResolve(t *testing.T) {
 	var (
 		none      = charms.Consent{}
 		refresh   = charms.Consent{Refresh: true}
+		change    = charms.Consent{ChangeChannel: true}
 		force     = charms.Consent{Force: true}
 		downgrade = charms.Consent{AllowDowngrade: true}
 	)
@@ -97,6 +99,9 @@ func TestResolve(t *testing.T) {
 		{"lower pin", "revision: 10", "charm: a, channel: stable, revision: 9", force, "error --allow-downgrade"},
 		{"lower pin, allowed", "revision: 10", "charm: a, channel: stable, revision: 9", downgrade, "refresh to a stable 9 on 22.04"},
 		{"another channel", "revision: 10", "charm: a, channel: edge", downgrade, "error --refresh changes its channel"},
+		{"another channel, followed", "revision: 10", "charm: a, channel: edge", change, "refresh to a edge 15 on 22.04"},
+		{"the same channel is not followed", "revision: 10", "charm: a, channel: stable", change, "a stable 10 on 22.04, not 12"},
+		{"lower in a followed channel", "revision: 10", "charm: a, channel: old/stable", change, "error --allow-downgrade"},
 		{"another channel, forced", "revision: 10", "charm: a, channel: edge", force, "refresh to a edge 15 on 22.04"},
 		{"another channel, same revision", "revision: 15", "charm: a, channel: edge", refresh, "refresh to a edge 15 on 22.04"},
 		{"lower in another channel", "revision: 10", "charm: a, channel: old/stable", refresh, "error --allow-downgrade"},

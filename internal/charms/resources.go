@@ -2,6 +2,8 @@ package charms
 
 import (
 	"bytes"
+	"crypto/sha512"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -29,21 +31,32 @@ type Resource struct {
 	model.Resource
 	// Source is the file or image as the bundle names it.
 	Source string
+	// Path is Source as an absolute path, if it can be one.
+	Path string
+	// JSONFingerprint is that of an image's details as JSON. Some controllers
+	// report it, in place of the fingerprint of what was uploaded.
+	JSONFingerprint string
+}
 
-	path string
-	// image may hold a registry password.
-	image []byte
+// Is reports whether a live resource is this one.
+func (r Resource) Is(live model.Resource) bool {
+	return live == r.Resource || (r.JSONFingerprint != "" && live.Fingerprint == r.JSONFingerprint)
 }
 
 // Open returns the contents of an upload.
 func (r Resource) Open() (io.ReadSeekCloser, error) {
-	if r.image != nil {
+	if r.Meta.Type == charmresource.TypeContainerImage {
+		// The details may hold a registry's password, so they are read each time and never kept.
+		details, err := imageDetails(r.Source, r.Path)
 		return struct {
 			io.ReadSeeker
 			io.Closer
-		}{bytes.NewReader(r.image), io.NopCloser(nil)}, nil
+		}{bytes.NewReader(details), io.NopCloser(nil)}, err
 	}
-	return openRegular(r.path)
+	if r.Path == "" {
+		return nil, errors.New("a downloaded bundle may read no local file")
+	}
+	return openRegular(r.Path)
 }
 
 // openRegular refuses a FIFO or a device, which could block for ever.
@@ -90,15 +103,8 @@ func readResources(app *bundle.Application, ch *Charm, problems *diag.List) map[
 	return read
 }
 
-func (r *Resource) readUpload(path string) (err error) {
-	r.Uploaded, r.path = true, path
-	if r.Meta.Type == charmresource.TypeContainerImage {
-		if r.image, err = imageDetails(r.Source, path); err != nil {
-			return err
-		}
-	} else if path == "" {
-		return errors.New("a downloaded bundle may read no local file")
-	}
+func (r *Resource) readUpload(path string) error {
+	r.Uploaded, r.Path = true, path
 	contents, err := r.Open()
 	if err != nil {
 		return err
@@ -106,7 +112,23 @@ func (r *Resource) readUpload(path string) (err error) {
 	defer contents.Close()
 	fingerprint, err := charmresource.GenerateFingerprint(contents)
 	r.Fingerprint = fingerprint.String()
+	if err == nil && r.Meta.Type == charmresource.TypeContainerImage {
+		r.JSONFingerprint, err = jsonFingerprint(r.Source, r.Path)
+	}
 	return err
+}
+
+func jsonFingerprint(source, path string) (string, error) {
+	data, err := imageDetails(source, path)
+	if err != nil {
+		return "", err
+	}
+	details, err := resources.UnmarshalDockerResource(data)
+	if err != nil {
+		return "", err
+	}
+	data, err = json.Marshal(details)
+	return fmt.Sprintf("%x", sha512.Sum384(data)), err
 }
 
 // imageDetails encodes an image as Juju's own client does, so that what it

@@ -19,9 +19,10 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/view"
 )
 
-// The exit codes are a public interface. Juju's library gives 2 for wrong usage.
+// The exit codes are a public interface.
 const (
 	exitFailed      = 1
+	exitUsage       = 2
 	exitDiffers     = 3
 	exitTimeout     = 4
 	exitInterrupted = 130
@@ -49,20 +50,39 @@ type command struct {
 	action action
 	log    *cmd.Log
 	env    env
+	site   siteFlag
+	// helping is set once the command is to be described, and not run.
+	helping *bool
+}
+
+func (c *command) describing() bool {
+	return c.helping != nil && *c.helping
 }
 
 func (c *command) Info() *cmd.Info {
 	info := c.action.info()
-	info.ShowSuperFlags = []string{"debug", "q", "quiet"}
+	if c.describing() {
+		info.Args = "[flags] " + info.Args
+		info.Doc += describeFlags(c.action)
+	}
 	return &info
 }
 
 func (c *command) SetFlags(f *gnuflag.FlagSet) {
+	if c.describing() {
+		// Juju's library would list them by name. Info lists them by purpose.
+		return
+	}
 	c.env = env{juju: &c.ModelCommandBase, format: view.Text, parallel: defaultParallel}
 	c.action.flags(f, &c.env)
+	c.site.flags(f)
 }
 
 func (c *command) Init(args []string) error {
+	args, err := c.site.apply(c.action.info(), args)
+	if err != nil {
+		return err
+	}
 	return errors.Join(c.env.check(), c.action.init(args, &c.env))
 }
 
@@ -118,11 +138,15 @@ func (c *command) newReport(ctx *cmd.Context) *view.Report {
 	printer := func(w io.Writer) *view.Printer {
 		options := c.env.show
 		options.Colour = capable(w) && os.Getenv("NO_COLOR") == ""
+		options.Columns = columnsOf(w)
 		return view.New(w, options)
 	}
-	report := &view.Report{Out: printer(ctx.Stdout), Log: printer(ctx.Stderr), Format: c.env.format, Start: time.Now(), Quiet: c.log.Quiet}
+	report := &view.Report{
+		Out: printer(ctx.Stdout), Log: printer(ctx.Stderr), Format: c.env.format, Start: time.Now(),
+		Quiet: c.log.Quiet, Verbose: c.log.Verbose, Single: c.env.preview,
+	}
 	// Log lines would tear the live progress.
-	if file, ok := ctx.Stderr.(*os.File); ok && capable(file) && !c.log.ShowLog {
+	if file, ok := ctx.Stderr.(*os.File); ok && capable(file) && !c.log.ShowLog && !c.log.Verbose {
 		report.Size = func() (int, int) {
 			columns, rows, err := term.GetSize(int(file.Fd()))
 			if err != nil || columns == 0 {
@@ -132,6 +156,19 @@ func (c *command) newReport(ctx *cmd.Context) *view.Report {
 		}
 	}
 	return report
+}
+
+// columnsOf returns the width of the terminal behind a stream, or zero.
+func columnsOf(stream io.Writer) int {
+	file, ok := stream.(*os.File)
+	if !ok {
+		return 0
+	}
+	columns, _, err := term.GetSize(int(file.Fd()))
+	if err != nil {
+		return 0
+	}
+	return columns
 }
 
 func isTerminal(stream any) bool {

@@ -3,9 +3,12 @@ package cli
 import (
 	"context"
 	"errors"
+	"fmt"
 
 	"github.com/juju/cmd/v3"
 	"github.com/juju/gnuflag"
+
+	"github.com/juju-bundler/juju-bundler/internal/converge"
 )
 
 type deploy struct {
@@ -33,12 +36,13 @@ write, and after any interruption the same command finishes the job.
     0=node-7     by hostname, display name, instance ID or address
     0=unit:db/3  the top-level machine under that unit
     0=tag:ssd    an empty machine that fits and has the tag; or zone:az1
+    0=maas:n9    the host n9, which is asked for if the model lacks it
     0=new        a new machine, made once
     existing     equal IDs are the same machine
     auto         the rest go to empty machines that fit
     @FILE        the same entries, from a YAML mapping
 
-Bindings are recorded in the model, so later runs need no flag.
+The mapping is recorded in the model, so later runs need no flag.
 `,
 		Examples: `
     juju bundler deploy ./bundle.yaml --map-machines 0=4,1=node-7 --dry-run
@@ -61,18 +65,40 @@ func (d *deploy) flags(f *gnuflag.FlagSet, e *env) {
 }
 
 func (d *deploy) init(args []string, e *env) error {
-	if !d.wait && (len(d.accept) > 0 || (d.retries > 0 && !d.job.RelateWhenReady)) {
-		return errors.New("--accept-status and --retry need --wait")
+	// An ordered upgrade waits between its stages, and a prune between replaced units.
+	waits := d.wait || len(d.order) > 0 || d.job.Prune
+	if !waits && (len(d.accept) > 0 || (d.retries > 0 && !d.job.RelateWhenReady)) {
+		return errors.New("--accept-status and --retry need --wait, --order or --prune")
 	}
 	return errors.Join(d.readiness.init(), d.planning.init(args, e))
 }
 
 func (d *deploy) run(ctx context.Context, e *env) error {
 	return d.withJob(ctx, e, func() error {
-		if err := d.carryOut(ctx, e, d.retries); err != nil || !d.wait || d.dryRun {
-			return err
+		d.job.Problems = append(d.job.Problems, d.checkAccepted(d.job.Bundle)...)
+		if !d.wait || d.dryRun {
+			return d.carryOut(ctx, e, d.readiness)
 		}
-		e.report.Applied()
-		return d.await(ctx, e, d.job.Expected())
+		// Each further round restores a relation that something else has removed.
+		const maxRounds = 5
+		for round := 1; ; round++ {
+			err := d.applyAndWait(ctx, e)
+			if !errors.Is(err, converge.ErrRelationGone) || round == maxRounds {
+				return err
+			}
+			e.report.Note(fmt.Sprintf("The %v; planning again.", err))
+		}
 	})
+}
+
+func (d *deploy) applyAndWait(ctx context.Context, e *env) error {
+	if err := d.carryOut(ctx, e, d.readiness); err != nil {
+		return err
+	}
+	e.report.Applied()
+	if err := e.session.WaitAfterApply(ctx, d.job); err != nil {
+		return err
+	}
+	e.report.Ready()
+	return nil
 }

@@ -2,16 +2,21 @@ package cli
 
 import (
 	"context"
+	"fmt"
+	"strings"
 
 	"github.com/juju/cmd/v3"
 	"github.com/juju/gnuflag"
 
 	"github.com/juju-bundler/juju-bundler/internal/converge"
+	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/plan"
 )
 
 type diff struct {
 	planning
-	strict bool
+	rules  plan.DriftRules
+	ignore list
 }
 
 func (*diff) info() cmd.Info {
@@ -20,16 +25,21 @@ func (*diff) info() cmd.Info {
 		Args:    "BUNDLE",
 		Purpose: "Show how the model differs from a bundle.",
 		Doc: `
-Prints what deploy would change with the same flags, and what it would leave
-different. It writes nothing, and needs only read access.
+Prints what deploy would change with the same flags, what it would leave
+different, and a verdict. It writes nothing, and needs only read access.
 
 It exits 3 if deploy would change or refuse something, or a unit is surplus or
 misplaced. Values set by hand, extra relations and newer revisions are listed,
-and count only with --strict.
+and count only with --strict. With --strict, a run that finds no difference but
+could not check everything exits 1.
+
+--ignore takes any of these kinds: dropped, extra-relation, fixed, misplaced,
+narrowed, offers, revision, surplus, unaccounted, unstated.
 `,
 		Examples: `
     juju bundler diff ./bundle.yaml
-    juju bundler diff ./bundle.yaml --overlay site.yaml --strict --format json
+    juju bundler diff ./bundle.yaml --overlay tls.yaml --strict --format json
+    juju bundler diff -f site.yaml --strict --whole-model --skip-secrets
 `,
 	}
 }
@@ -37,28 +47,52 @@ and count only with --strict.
 func (d *diff) flags(f *gnuflag.FlagSet, e *env) {
 	d.planning.flags(f, e)
 	d.deployFlags(f, e)
-	f.BoolVar(&d.strict, "strict", false, "Count what deploy would leave alone as a difference too")
+	f.BoolVar(&d.rules.Strict, "strict", false, "Count what deploy would leave alone as a difference too")
+	f.BoolVar(&d.job.WholeModel, "whole-model", false, "Also count the applications, offers, saas and empty machines that no deployment accounts for")
+	f.Var(&d.ignore, "ignore", "Leave these kinds of difference out")
+	f.BoolVar(&d.options.SkipMissingIncludes, "skip-secrets", false, "Do not compare the values whose include is missing")
 }
 
 func (d *diff) init(args []string, e *env) error {
-	d.dryRun = true
+	d.dryRun, d.job.Diff = true, true
+	for _, word := range d.ignore {
+		var kind plan.DifferenceKind
+		if err := (&choice[plan.DifferenceKind]{&kind, plan.Ignorable}).Set(word); err != nil {
+			return fmt.Errorf("--ignore: %q is no kind of difference; %w", word, err)
+		}
+		d.rules.Ignore = append(d.rules.Ignore, kind)
+	}
 	return d.planning.init(args, e)
 }
 
 func (d *diff) run(ctx context.Context, e *env) error {
 	return d.withJob(ctx, e, func() error {
+		d.rules.Skipped = d.job.Bundle.Skipped
+		if count := len(d.rules.Skipped); count > 0 {
+			d.job.Problems.Notef(diag.Pos{}, "not compared: %s whose include is missing", diag.Count(count, "value"))
+		}
 		p, err := d.preview(ctx, e)
 		if err != nil {
 			return err
 		}
-		e.report.Preview(p, true)
-		switch {
-		case d.job.Problems.Errors() > 0:
-			// A faulty file says nothing of the model.
-			return converge.Refusal(p.Problems)
-		case p.Drifted(d.strict):
-			return errDiffers
-		}
-		return nil
+		return d.judge(e, p)
 	})
+}
+
+func (d *diff) judge(e *env, p *plan.Plan) error {
+	shown, verdict := d.rules.Judge(p)
+	e.report.Preview(shown, true)
+	if d.job.Problems.Errors() > 0 {
+		// A faulty file says nothing about the model.
+		return converge.Refusal(p.Problems)
+	}
+	e.report.Verdict(verdict)
+	if verdict.Differs() {
+		return errDiffers
+	}
+	// Saved status never holds all that a live model does.
+	if len(verdict.Unchecked) > 0 && d.fromStatus == "" {
+		return fmt.Errorf("--strict could not check the model's %s", strings.Join(verdict.Unchecked, " and "))
+	}
+	return nil
 }

@@ -2,8 +2,10 @@ package cli
 
 import (
 	"bytes"
+	"errors"
 	"flag"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -67,7 +69,7 @@ func TestExamplesUseRealFlags(t *testing.T) {
 			super, f := newSuperCommand(), gnuflag.NewFlagSet("", gnuflag.ContinueOnError)
 			super.SetFlags(f)
 			words := strings.Fields(strings.NewReplacer("\\\n", "", "'", "", `"`, "").Replace(match[1]))
-			if err := super.Init(words); err != nil && !strings.Contains(match[1], "@") {
+			if err := super.Init(words); err != nil && !errors.Is(err, fs.ErrNotExist) {
 				t.Errorf("%s: juju bundler %s: %v", page, match[1], err)
 			}
 		}

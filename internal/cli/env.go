@@ -1,12 +1,10 @@
 package cli
 
 import (
-	"bufio"
 	"context"
 	"errors"
 	"fmt"
 	"os"
-	"slices"
 	"strings"
 	"time"
 
@@ -17,13 +15,12 @@ import (
 
 	"github.com/juju-bundler/juju-bundler/internal/controller"
 	"github.com/juju-bundler/juju-bundler/internal/converge"
-	"github.com/juju-bundler/juju-bundler/internal/diag"
 	"github.com/juju-bundler/juju-bundler/internal/view"
 )
 
-// defaultParallel lets the charms of a large bundle be looked up in one wave.
+// defaultParallel lets the charms of a large bundle be looked up in one wave, at two calls each.
 // Writes, which cost a controller more, are held to far fewer by package apply.
-const defaultParallel = 32
+const defaultParallel = 64
 
 // env is what commands share: some flags, the streams, and the way to the model.
 type env struct {
@@ -36,7 +33,11 @@ type env struct {
 	format            view.Format
 	show              view.Options
 
+	// preview says that the command only prints a plan.
+	preview bool
+
 	juju    *modelcmd.ModelCommandBase
+	client  *controller.Client
 	session *converge.Session
 }
 
@@ -54,6 +55,7 @@ func (e *env) planFlags(f *gnuflag.FlagSet) {
 	e.modelFlags(f)
 	e.formatFlag(f, view.Text, view.JSON, view.DOT)
 	f.IntVar(&e.parallel, "parallel", defaultParallel, "The most calls to have in flight")
+	f.BoolVar(&e.show.Summary, "summary", false, "Print only the plan's hosts, its removals, and counts of the other changes")
 	f.BoolVar(&e.show.ShowSecrets, "show-secrets", false, "Print values that look secret or come from an include")
 }
 
@@ -67,6 +69,8 @@ func (e *env) check() error {
 	switch {
 	case e.parallel < 1:
 		return errors.New("--parallel must be at least 1")
+	case e.show.Summary && (e.format != view.Text || e.show.Explain):
+		return errors.New("--summary is for text output, and cannot be given with --explain")
 	case e.timeout < 0:
 		return errors.New("--timeout cannot be negative")
 	case prefix != "" && e.controller != "" && prefix != e.controller:
@@ -90,37 +94,23 @@ func (e *env) connect(ctx context.Context) (*converge.Session, error) {
 	if err != nil {
 		return nil, &storeError{err}
 	}
-	e.session = &converge.Session{Client: client, Observer: e.report, Parallel: e.parallel}
+	e.client = client
+	e.session = &converge.Session{Model: client, Observer: e.report, Parallel: e.parallel}
 	return e.session, nil
 }
 
-func (e *env) disconnect() {
-	if e.session != nil {
-		e.session.Client.Close()
+// connectToPlan is connect, and says what the command is doing until it has a plan.
+func (e *env) connectToPlan(ctx context.Context) (*converge.Session, error) {
+	e.report.Doing("Connecting to the controller...")
+	session, err := e.connect(ctx)
+	if err == nil {
+		e.report.Doing("Reading the model and looking up the charms...")
 	}
+	return session, err
 }
 
-// confirm names the removals again, since the plan may have gone to a file.
-func (e *env) confirm(ctx context.Context, removals []string) error {
-	if !isTerminal(e.Stdin) {
-		return fmt.Errorf("removal needs a yes, and there is no terminal to ask at; %w (--no-prompt says yes)", converge.ErrRefused)
-	}
-	if _, err := fmt.Fprintf(e.Stderr, "\nRemove %s? [y/N] ", view.Clean(diag.Join(removals))); err != nil {
-		return err
-	}
-	answered := make(chan string, 1)
-	go func() {
-		// An answer that cannot be read is a no.
-		line, _ := bufio.NewReader(e.Stdin).ReadString('\n')
-		answered <- strings.ToLower(strings.TrimSpace(line))
-	}()
-	select {
-	case answer := <-answered:
-		if slices.Contains([]string{"y", "yes"}, answer) {
-			return nil
-		}
-		return fmt.Errorf("not approved; %w", converge.ErrRefused)
-	case <-ctx.Done():
-		return context.Cause(ctx)
+func (e *env) disconnect() {
+	if e.client != nil {
+		e.client.Close()
 	}
 }

@@ -17,8 +17,8 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
 	"github.com/juju-bundler/juju-bundler/internal/charms"
 	"github.com/juju-bundler/juju-bundler/internal/converge"
-	"github.com/juju-bundler/juju-bundler/internal/deployer"
 	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/load"
 )
 
 const standardInput = "-"
@@ -27,7 +27,7 @@ const standardInput = "-"
 type input struct {
 	argument string
 	overlays repeated
-	options  deployer.Options
+	options  load.Options
 	// offline rules out Charmhub, which is reached through the controller.
 	offline bool
 	channel string
@@ -37,41 +37,71 @@ type input struct {
 func (in *input) flags(f *gnuflag.FlagSet) {
 	f.Var(&in.overlays, "overlay", "A file to merge over the bundle; repeat it for more, in order")
 	f.StringVar(&in.options.Target, "target", "", "The target to take from a juju-deployer file")
-	f.Var((*repeated)(&in.options.Vars), "var", "NAME=VALUE, in place of an anchored value under \"variables\"")
-	f.Var((*repeated)(&in.options.Sets), "set", "APP.OPTION=VALUE, or *.OPTION=VALUE for every charm that has the option")
-	f.Var((*repeated)(&in.options.Storage), "storage", "APP:NAME=DIRECTIVE, in place of the bundle's")
-	f.Var((*repeated)(&in.options.Devices), "device", "APP:NAME=DIRECTIVE, in place of the bundle's")
+	f.Var((*repeated)(&in.options.Vars), "var", "Replace an anchored value under \"variables\"")
+	f.Var((*repeated)(&in.options.Sets), "set", "Set an option; * as APP means every charm that has it")
+	f.Var((*repeated)(&in.options.Storage), "storage", "Replace a storage directive of the bundle")
+	f.Var((*repeated)(&in.options.Devices), "device", "Replace a device directive of the bundle")
 	f.StringVar(&in.options.Base, "base", "", "A base, such as ubuntu@24.04, in place of every base and series")
 	f.BoolVar(&in.options.Lenient, "lenient", false, "Only warn of misspelt and repeated keys")
-	if in.query.Revision = charms.AnyRevision; !in.offline {
+	in.query.Revision = charms.AnyRevision
+	if !in.offline {
 		f.StringVar(&in.channel, "channel", "", "The channel of a bundle from Charmhub")
 		f.IntVar(&in.query.Revision, "revision", charms.AnyRevision, "The revision of a bundle from Charmhub")
 	}
 }
 
 func (in *input) init(args []string) (err error) {
-	if in.argument, err = onlyArgument(args, "bundle"); err != nil {
+	if err := in.checkStrayValue(args); err != nil {
+		return err
+	}
+	in.argument, err = onlyArgument(args, "bundle")
+	if err != nil {
 		return err
 	}
 	sources := append([]string{in.argument}, in.overlays...)
 	if first := slices.Index(sources, standardInput); first >= 0 && slices.Contains(sources[first+1:], standardInput) {
 		return errors.New("standard input can be read only once")
 	}
-	if in.query.Channel, err = charm.ParseChannelNormalize(cmp.Or(in.channel, string(charm.Stable))); err != nil {
+	in.query.Channel, err = charm.ParseChannelNormalize(cmp.Or(in.channel, string(charm.Stable)))
+	if err != nil {
 		return fmt.Errorf("--channel: %w", err)
 	}
 	return nil
 }
 
-// load reads the bundle. One that has errors is returned too if anything can be
-// made of it, so that the checks against the model can add theirs.
+// checkStrayValue refuses an argument that may belong to --set or --var, as in
+// "--set db.password hunter2". It may be a secret, so it must not be printed, or
+// be looked up on Charmhub as the name of a bundle.
+func (in *input) checkStrayValue(args []string) error {
+	const forms = "--set takes APP.OPTION=VALUE and --var takes NAME=VALUE, each as one argument"
+	sets, vars := in.options.Sets, in.options.Vars
+	if len(args) > 1 && len(sets)+len(vars) > 0 {
+		return fmt.Errorf("expected one bundle, and got %d arguments: %s", len(args), forms)
+	}
+	wellFormed := all(sets, bundle.IsSetArgument) && all(vars, load.IsVarArgument)
+	if wellFormed || len(args) != 1 || args[0] == standardInput {
+		return nil
+	}
+	if _, err := os.Lstat(args[0]); err != nil {
+		return errors.New(forms)
+	}
+	return nil
+}
+
+func all(values []string, ok func(string) bool) bool {
+	return !slices.ContainsFunc(values, func(value string) bool { return !ok(value) })
+}
+
+// load reads the bundle. It returns one that has errors too, if any of it could be
+// read, so that the checks against the model can add their problems.
 func (in *input) load(ctx context.Context, e *env) (*bundle.Bundle, diag.List, error) {
 	source, problems, err := in.open(ctx, e)
 	if err != nil {
 		return nil, nil, err
 	}
-	b, reading := deployer.Load(source, in.options)
-	if problems = append(problems, reading...); b == nil {
+	b, reading := load.Bundle(source, in.options)
+	problems = append(problems, reading...)
+	if b == nil {
 		e.report.Problems(problems)
 		return nil, nil, converge.Refusal(problems)
 	}
@@ -86,30 +116,37 @@ func (in *input) loadSound(ctx context.Context, e *env) (*bundle.Bundle, error) 
 }
 
 // open fetches the bundle, and puts its overlays in the options.
-func (in *input) open(ctx context.Context, e *env) (source bundle.Source, problems diag.List, err error) {
+func (in *input) open(ctx context.Context, e *env) (bundle.Source, diag.List, error) {
 	in.options.Repository = os.Getenv("JUJU_REPOSITORY")
 	for _, path := range in.overlays {
 		overlay, err := openLocal(ctx, e, path)
 		if err != nil {
-			return source, nil, err
+			return bundle.Source{}, nil, err
 		}
 		in.options.Overlays = append(in.options.Overlays, overlay)
 	}
-	name, inCharmhub := strings.CutPrefix(in.argument, "ch:")
-	if !inCharmhub {
-		source, err = openLocal(ctx, e, in.argument)
-		_, statErr := os.Lstat(in.argument)
-		inCharmhub = err != nil && errors.Is(statErr, fs.ErrNotExist) && charm.IsValidName(name)
+	if name, ok := charmhubName(in.argument); ok {
+		source, err := in.download(ctx, e, name)
+		return source, nil, err
 	}
-	switch {
-	case inCharmhub && in.offline:
-		err = fmt.Errorf("cannot read %s: there is no such file, and a bundle from Charmhub needs a controller", in.argument)
-	case inCharmhub:
-		source, err = in.download(ctx, e, name)
-	case in.channel != "" || in.query.Revision != charms.AnyRevision:
+	source, err := openLocal(ctx, e, in.argument)
+	if err != nil {
+		return bundle.Source{}, nil, err
+	}
+	var problems diag.List
+	if in.channel != "" || in.query.Revision != charms.AnyRevision {
 		problems.Warnf(diag.Pos{}, "--channel and --revision choose a bundle from Charmhub, and have no effect on %s", source.Name)
 	}
-	return source, problems, err
+	return source, problems, nil
+}
+
+// charmhubName returns the name in "ch:NAME", or a bare name that no file has.
+func charmhubName(argument string) (string, bool) {
+	if name, ok := strings.CutPrefix(argument, "ch:"); ok {
+		return name, true
+	}
+	_, err := os.Lstat(argument)
+	return argument, errors.Is(err, fs.ErrNotExist) && charm.IsValidName(argument)
 }
 
 // openLocal gives up when ctx ends, since a pipe may never deliver.
@@ -137,6 +174,9 @@ func openLocal(ctx context.Context, e *env, path string) (bundle.Source, error) 
 }
 
 func (in *input) download(ctx context.Context, e *env, name string) (bundle.Source, error) {
+	if in.offline {
+		return bundle.Source{}, fmt.Errorf("cannot read %s: there is no such file, and a bundle from Charmhub needs a controller", in.argument)
+	}
 	session, err := e.connect(ctx)
 	if err != nil {
 		return bundle.Source{}, err

@@ -3,11 +3,13 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"os"
 
 	"github.com/juju/cmd/v3"
+	"github.com/juju/gnuflag"
 	"github.com/juju/juju/cmd/modelcmd"
 	"github.com/juju/juju/juju/osenv"
 	"github.com/juju/loggo"
@@ -34,11 +36,37 @@ func Main(args []string) int {
 		view.New(os.Stderr, view.Options{}).Error(err)
 		return exitFailed
 	}
-	return cmd.Main(newSuperCommand(), ctx, args)
+	if err := checkLeadingFlags(args); err != nil {
+		view.New(ctx.Stderr, view.Options{}).Error(err)
+		return exitUsage
+	}
+	return cmd.Main(defusing{newSuperCommand()}, ctx, args)
+}
+
+// defusing makes usage errors safe to print, as Juju's library prints them as they are.
+type defusing struct{ *cmd.SuperCommand }
+
+func (d defusing) Init(args []string) error {
+	err := d.SuperCommand.Init(args)
+	if err == nil || err.Error() == view.CleanLines(err.Error()) {
+		// The library looks for some of its own errors.
+		return err
+	}
+	return errors.New(view.CleanLines(err.Error()))
+}
+
+// checkLeadingFlags parses the flags before the command's name, whose errors
+// Juju's library would print without asking the command.
+func checkLeadingFlags(args []string) error {
+	f := gnuflag.NewFlagSetWithFlagKnownAs("", gnuflag.ContinueOnError, "flag")
+	f.SetOutput(io.Discard)
+	newSuperCommand().SetFlags(f)
+	return f.Parse(false, args)
 }
 
 func newSuperCommand() *cmd.SuperCommand {
 	log := &cmd.Log{DefaultConfig: os.Getenv(osenv.JujuLoggingConfigEnvKey), NewWriter: newLogWriter}
+	helping := false
 	super := cmd.NewSuperCommand(cmd.SuperCommandParams{
 		Name:        "bundler",
 		UsagePrefix: "juju",
@@ -48,17 +76,18 @@ func newSuperCommand() *cmd.SuperCommand {
     juju bundler deploy ./bundle.yaml --map-machines 0=4,1=node-7
     juju bundler help deploy
 `,
-		Log:     log,
-		Version: version(),
+		Log:        log,
+		Version:    version(),
+		NotifyHelp: func([]string) { helping = true },
 	})
 	for _, action := range actions() {
-		super.Register(modelcmd.Wrap(&command{action: action, log: log}, modelcmd.WrapSkipModelFlags, modelcmd.WrapSkipModelInit))
+		super.Register(modelcmd.Wrap(&command{action: action, log: log, helping: &helping}, modelcmd.WrapSkipModelFlags, modelcmd.WrapSkipModelInit))
 	}
 	return super
 }
 
 func actions() []action {
-	return []action{&deploy{}, &diff{}, &wait{}, &remove{}, &render{}, &address{}, &completion{}}
+	return []action{&deploy{}, &diff{}, &wait{}, &remove{}, &exportCommand{}, &lock{}, &render{}, &address{}, &completion{}}
 }
 
 // newLogWriter drops the trace level, at which Juju logs passwords and options.

@@ -6,32 +6,34 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"strings"
+	"unicode/utf8"
 
 	"github.com/juju/gnuflag"
 
 	"github.com/juju-bundler/juju-bundler/internal/bundle/yamltree"
 	"github.com/juju-bundler/juju-bundler/internal/charms"
 	"github.com/juju-bundler/juju-bundler/internal/converge"
-	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/placement"
 	"github.com/juju-bundler/juju-bundler/internal/plan"
+	"github.com/juju-bundler/juju-bundler/internal/savedstatus"
+	"github.com/juju-bundler/juju-bundler/internal/site"
 	"github.com/juju-bundler/juju-bundler/internal/view"
 )
 
-// Bounds on the files that flags name, far above the largest models.
-const (
-	maxMapFile    = 8 << 20
-	maxStatusFile = 256 << 20
-)
+// maxMapFile bounds the file of an @FILE entry, far above the largest models.
+const maxMapFile = 8 << 20
 
 // planning is what the commands that make a plan have in common.
 type planning struct {
 	input
-	job        converge.Job
-	machineMap repeated
-	fromStatus string
-	dryRun     bool
-	noPrompt   bool
+	job                  converge.Job
+	order                list
+	machineMap           repeated
+	saved                savedPlan
+	fromStatus           string
+	dryRun               bool
+	noPrompt, confirmAll bool
 }
 
 func (p *planning) flags(f *gnuflag.FlagSet, e *env) {
@@ -42,20 +44,23 @@ func (p *planning) flags(f *gnuflag.FlagSet, e *env) {
 }
 
 func scopeFlags(f *gnuflag.FlagSet, scope *plan.Scope) {
-	f.Var((*list)(&scope.Only), "only", "Deal with only these applications")
-	f.Var((*list)(&scope.Except), "except", "Leave these applications out")
+	f.Var((*list)(&scope.Only), "only", "Include only these applications, given by name or glob")
+	f.Var((*list)(&scope.Except), "except", "Leave these applications out, given by name or glob")
 }
 
 // deployFlags declares what shapes the plan of a deploy, and so of a diff.
 func (p *planning) deployFlags(f *gnuflag.FlagSet, e *env) {
-	f.Var(&p.machineMap, "map-machines", "Bind bundle machines to the model's; repeat it for more")
+	f.Var(&p.machineMap, "map-machines", "Map bundle machines to the model's; repeat it for more")
 	f.BoolVar(&p.job.NoNewMachines, "no-new-machines", false, "Refuse whatever could create a top-level machine")
-	f.BoolVar(&e.show.Explain, "explain", false, "Show each bundle machine's candidates, and why each loser lost")
+	f.BoolVar(&p.job.Relocate, "relocate", false, "Add a replacement for each misplaced unit, which becomes surplus")
+	f.BoolVar(&e.show.Explain, "explain", false, "Show each bundle machine's candidates, and why each was not chosen")
 	f.StringVar(&p.fromStatus, "from-status", "", "Plan against a file of \"juju status\" JSON or YAML, with no controller")
 	f.BoolVar(&p.job.Trust, "trust", false, "Give the cloud credential to applications that ask for trust")
 	f.BoolVar(&p.job.Force, "force", false, "Allow another charm or channel, an unsupported base, and what Juju's --force allows")
 	f.BoolVar(&p.job.Consent.Refresh, "refresh", false, "Take newer revisions, other channels, and local charms with no digest on record")
+	f.BoolVar(&p.job.Consent.ChangeChannel, "change-channel", false, "Follow the channels that the bundle has changed, and refresh nothing else")
 	f.BoolVar(&p.job.Consent.AllowDowngrade, "allow-downgrade", false, "Allow a lower charm revision")
+	f.Var(&p.order, "order", "Upgrade live applications in these stages, each once the earlier ones are ready")
 	f.BoolVar(&p.job.NoRelations, "no-relations", false, "Add no relations")
 }
 
@@ -63,6 +68,9 @@ func (p *planning) deployFlags(f *gnuflag.FlagSet, e *env) {
 func (p *planning) removalFlags(f *gnuflag.FlagSet) {
 	f.BoolVar(&p.dryRun, "dry-run", false, "Print the plan, and write nothing")
 	f.BoolVar(&p.noPrompt, "no-prompt", false, "Remove without asking")
+	p.saved.flags(f)
+	f.BoolVar(&p.confirmAll, "confirm", false, "Ask before any change, not only before removals")
+	f.Var((*repeated)(&p.job.DropEntries), "drop-entry", "Erase this damaged entry of the record; repeat it for more")
 	f.BoolVar(&p.job.DestroyStorage, "destroy-storage", false, "Destroy the storage of the units that are removed")
 	f.BoolVar(&p.job.ReleaseMachines, "release-machines", false, "Let Juju destroy emptied machines that Bundler did not create")
 }
@@ -73,10 +81,18 @@ func (p *planning) init(args []string, e *env) (err error) {
 		return errors.New("--from-status needs --dry-run")
 	case !p.dryRun && e.format == view.DOT:
 		return errors.New("--format dot needs --dry-run")
+	case p.confirmAll && p.noPrompt:
+		return errors.New("--confirm and --no-prompt cannot be given together")
+	case !utf8.ValidString(p.job.Name):
+		return fmt.Errorf("--name: %q is not UTF-8 text", p.job.Name)
+	}
+	e.preview = p.dryRun
+	for _, stage := range p.order {
+		p.job.Order = append(p.job.Order, strings.Split(stage, site.StageSeparator))
 	}
 	p.job.Explain, p.job.Consent.Force, p.offline = e.show.Explain, p.job.Force, p.fromStatus != ""
 	p.job.Map, err = placement.ParseMap(p.machineMap, func(name string) ([]byte, error) { return readFile(name, maxMapFile) })
-	return errors.Join(explainConfinement(err), p.input.init(args))
+	return errors.Join(explainConfinement(err), p.checkSavedPlanFlags(), p.input.init(args))
 }
 
 func readFile(name string, limit int) ([]byte, error) {
@@ -106,40 +122,66 @@ func (p *planning) withJob(ctx context.Context, e *env, f func() error) (err err
 // preview returns the plan, having written nothing.
 func (p *planning) preview(ctx context.Context, e *env) (*plan.Plan, error) {
 	if p.fromStatus == "" {
-		session, err := e.connect(ctx)
+		session, err := e.connectToPlan(ctx)
 		if err != nil {
 			return nil, err
 		}
 		return session.Preview(ctx, p.job)
 	}
-	data, err := readFile(p.fromStatus, maxStatusFile)
+	e.report.Doing("Reading the saved status...")
+	data, err := readFile(p.fromStatus, savedstatus.MaxSize)
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the saved status: %w", err)
 	}
-	snapshot, err := model.ParseStatus(data)
+	snapshot, err := savedstatus.Parse(p.fromStatus, data, p.job.Bundle.Relations)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", p.fromStatus, err)
+		return nil, err
 	}
 	p.job.Preview = true
 	return converge.Plan(ctx, charms.Offline{}, snapshot, p.job)
 }
 
-// carryOut applies the job, or in a dry run prints its plan.
-func (p *planning) carryOut(ctx context.Context, e *env, retries int) error {
-	if p.dryRun {
-		planned, err := p.preview(ctx, e)
-		if err != nil {
-			return err
-		}
-		e.report.Preview(planned, false)
-		return converge.Refusal(planned.Problems)
-	}
-	session, err := e.connect(ctx)
+// printPlan is a dry run. It saves the plan, or holds it against a saved one, if asked to.
+func (p *planning) printPlan(ctx context.Context, e *env) error {
+	planned, err := p.preview(ctx, e)
 	if err != nil {
 		return err
 	}
-	if session.Retries = retries; !p.noPrompt {
-		session.Confirm = e.confirm
+	e.report.Preview(planned, false)
+	if err := converge.Refusal(planned.Problems); err != nil {
+		return err
 	}
-	return session.Apply(ctx, p.job)
+	if p.saved.out != "" {
+		return p.savePlan(e, planned)
+	}
+	if p.job.Reviewed == nil {
+		return nil
+	}
+	difference, err := p.job.Reviewed.Check(planned)
+	e.report.Deviated(difference)
+	return err
+}
+
+// carryOut applies the job, or in a dry run prints its plan.
+func (p *planning) carryOut(ctx context.Context, e *env, r readiness) error {
+	if err := p.readSavedPlan(ctx, e); err != nil {
+		return err
+	}
+	if p.dryRun {
+		return p.printPlan(ctx, e)
+	}
+	session, err := e.connectToPlan(ctx)
+	if err != nil {
+		return err
+	}
+	operator, err := e.operator()
+	if err != nil {
+		return err
+	}
+	r.configure(session)
+	operator.ConfirmAll = p.confirmAll
+	if !p.noPrompt {
+		operator.Confirm = e.confirm
+	}
+	return session.Apply(ctx, p.job, operator)
 }

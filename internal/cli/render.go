@@ -6,9 +6,8 @@ import (
 	"github.com/juju/cmd/v3"
 	"github.com/juju/gnuflag"
 
-	"github.com/juju-bundler/juju-bundler/internal/bundle"
 	"github.com/juju-bundler/juju-bundler/internal/converge"
-	"github.com/juju-bundler/juju-bundler/internal/deployer"
+	"github.com/juju-bundler/juju-bundler/internal/load"
 )
 
 type render struct {
@@ -54,12 +53,7 @@ func (r *render) run(ctx context.Context, e *env) error {
 	if err != nil {
 		return err
 	}
-	text, problems := bundle.Render(b, r.origins)
-	if e.report.Problems(problems); problems.Errors() > 0 {
-		return converge.Refusal(problems)
-	}
-	_, err = e.Stdout.Write(text)
-	return err
+	return printBundle(e, b, r.origins)
 }
 
 func (r *render) printTargets(ctx context.Context, e *env) error {
@@ -67,7 +61,7 @@ func (r *render) printTargets(ctx context.Context, e *env) error {
 	if err != nil {
 		return err
 	}
-	targets, problems := deployer.Targets(source, r.options)
+	targets, problems := load.Targets(source, r.options)
 	e.report.Problems(problems)
 	for _, target := range targets {
 		e.report.Out.Line(target)

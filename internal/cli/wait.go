@@ -4,14 +4,19 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/juju/cmd/v3"
 	"github.com/juju/gnuflag"
 	"github.com/juju/juju/core/status"
+	"github.com/juju/names/v5"
 
+	"github.com/juju-bundler/juju-bundler/internal/bundle"
 	"github.com/juju-bundler/juju-bundler/internal/converge"
-	"github.com/juju-bundler/juju-bundler/internal/plan"
+	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/natural"
 	"github.com/juju-bundler/juju-bundler/internal/ready"
 	"github.com/juju-bundler/juju-bundler/internal/view"
 )
@@ -19,7 +24,7 @@ import (
 type wait struct {
 	input
 	readiness
-	scope plan.Scope
+	job converge.Job
 }
 
 func (*wait) info() cmd.Info {
@@ -28,16 +33,16 @@ func (*wait) info() cmd.Info {
 		Args:    "[BUNDLE]",
 		Purpose: "Wait for a bundle's applications, or the whole model, to settle.",
 		Doc: `
-Ready means that every expected unit exists, subordinates too, that machines have
-started, that workloads are active or report no status, and that agents have been
-idle for --settle.
+Ready means that every expected unit and relation exists, that machines have
+started, that each unit runs its application's charm, that workloads are active or
+report no status, and that all agents on those machines have been idle for --settle.
 
-A unit in error, or a machine that could not be provisioned, fails at once.
+An error fails the wait. One that may heal by itself first gets a short grace.
 Nothing is written, unless --retry has a failed hook to retry.
 `,
 		Examples: `
     juju bundler wait --timeout 30m
-    juju bundler wait ./bundle.yaml --accept-status blocked --retry 2
+    juju bundler wait ./bundle.yaml --accept-status vault:blocked --retry 2
 `,
 	}
 }
@@ -47,7 +52,8 @@ func (w *wait) flags(f *gnuflag.FlagSet, e *env) {
 	e.formatFlag(f, view.Text, view.JSON)
 	w.input.flags(f)
 	w.readiness.flags(f)
-	scopeFlags(f, &w.scope)
+	scopeFlags(f, &w.job.Scope)
+	f.BoolVar(&w.job.NoRelations, "no-relations", false, "Do not wait for the bundle's relations to exist")
 }
 
 func (w *wait) init(args []string, _ *env) error {
@@ -56,25 +62,37 @@ func (w *wait) init(args []string, _ *env) error {
 		return errors.Join(w.readiness.init(), w.input.init(args))
 	case w.retries > 0:
 		return errors.New("--retry needs a bundle, so that only its own units are touched")
-	case len(w.overlays)+len(w.scope.Only)+len(w.scope.Except) > 0 || w.options.Target != "":
+	case len(w.overlays) > 0 || w.job.Scope.Partial() || w.options.Target != "":
 		return errors.New("--overlay, --target, --only and --except need a bundle")
 	}
 	return w.readiness.init()
 }
 
 func (w *wait) run(ctx context.Context, e *env) error {
-	if w.argument == "" {
-		return w.await(ctx, e, nil)
+	if w.argument != "" {
+		if err := w.loadJob(ctx, e); err != nil {
+			return err
+		}
 	}
-	b, err := w.loadSound(ctx, e)
+	session, err := e.connect(ctx)
 	if err != nil {
 		return err
 	}
-	problems := w.scope.Check(b, nil)
-	if e.report.Problems(problems); problems.Errors() > 0 {
-		return converge.Refusal(problems)
+	w.configure(session)
+	if err := session.Wait(ctx, w.job); err != nil {
+		return err
 	}
-	return w.await(ctx, e, converge.Job{Bundle: b, Options: plan.Options{Scope: w.scope}}.Expected())
+	e.report.Ready()
+	return nil
+}
+
+func (w *wait) loadJob(ctx context.Context, e *env) (err error) {
+	if w.job.Bundle, err = w.loadSound(ctx, e); err != nil {
+		return err
+	}
+	problems := slices.Concat(w.job.Scope.Check(w.job.Bundle, nil), w.checkAccepted(w.job.Bundle))
+	e.report.Problems(problems)
+	return converge.Refusal(problems)
 }
 
 // readiness is what the flags say counts as ready.
@@ -86,7 +104,11 @@ type readiness struct {
 
 func (r *readiness) flags(f *gnuflag.FlagSet) {
 	f.DurationVar(&r.goal.Settle, "settle", 15*time.Second, "How long the agents must have been idle")
-	f.Var(&r.accept, "accept-status", "Workload statuses that count as ready: blocked, waiting, maintenance")
+	f.Var(&r.accept, "accept-status", "Workload statuses that count as ready, as STATUS or APP:STATUS: blocked, waiting, maintenance")
+	r.retryFlag(f)
+}
+
+func (r *readiness) retryFlag(f *gnuflag.FlagSet) {
 	f.IntVar(&r.retries, "retry", 0, "How often to retry each unit's failed hooks")
 }
 
@@ -94,25 +116,41 @@ func (r *readiness) init() error {
 	if r.retries < 0 || r.goal.Settle < 0 {
 		return errors.New("--retry and --settle cannot be negative")
 	}
-	for _, word := range r.accept {
-		if !status.ValidWorkloadStatus(status.Status(word)) {
-			return fmt.Errorf("--accept-status: cannot accept %q; choose from blocked, waiting, maintenance", word)
+	for _, entry := range r.accept {
+		acceptance, err := parseAcceptance(entry)
+		if err != nil {
+			return fmt.Errorf("--accept-status: %w", err)
 		}
-		r.goal.Accept = append(r.goal.Accept, status.Status(word))
+		r.goal.Accept = append(r.goal.Accept, acceptance)
 	}
 	return nil
 }
 
-// await waits for so many units of each application, or if nil for the whole model.
-func (r *readiness) await(ctx context.Context, e *env, units map[string]int) error {
-	session, err := e.connect(ctx)
-	if err != nil {
-		return err
+func parseAcceptance(entry string) (ready.Acceptance, error) {
+	application, word, named := strings.Cut(entry, ":")
+	if !named {
+		application, word = "", entry
 	}
-	session.Retries, r.goal.Units = r.retries, units
-	if err := session.Wait(ctx, r.goal); err != nil {
-		return err
+	switch {
+	case named && !names.IsValidApplication(application):
+		return ready.Acceptance{}, fmt.Errorf("%q is not an application's name; write STATUS or APP:STATUS", application)
+	case !status.ValidWorkloadStatus(status.Status(word)):
+		return ready.Acceptance{}, fmt.Errorf("cannot accept %q; choose from blocked, waiting, maintenance", word)
 	}
-	e.report.Ready()
-	return nil
+	return ready.Acceptance{Application: application, Status: status.Status(word)}, nil
+}
+
+// checkAccepted reports each application that --accept-status names and the bundle lacks.
+func (r *readiness) checkAccepted(b *bundle.Bundle) diag.List {
+	var problems diag.List
+	for _, accepted := range r.goal.Accept {
+		if name := accepted.Application; name != "" && b.Applications[name] == nil {
+			problems.Errorf(diag.Pos{File: "--accept-status"}, "the bundle has no application %q", name).Suggest(name, natural.Keys(b.Applications))
+		}
+	}
+	return problems
+}
+
+func (r *readiness) configure(s *converge.Session) {
+	s.Goal, s.Retries = r.goal, r.retries
 }

@@ -29,16 +29,21 @@ const (
 	maxDownload     = 64 << 20
 )
 
-// ReadOnly is a charms.Store that adds nothing to the model. For a charm that
+// ReadOnlyStore returns a store for a plan that will not be applied.
+func (r Reader) ReadOnlyStore(charmhubURL string) charms.Store {
+	return &readOnlyStore{Reader: r, charmhubURL: charmhubURL}
+}
+
+// readOnlyStore is a charms.Store that adds nothing to the model. For a charm that
 // the model lacks, it asks Charmhub directly.
-type ReadOnly struct {
-	*Client
-	CharmhubURL string
+type readOnlyStore struct {
+	Reader
+	charmhubURL string
 	unreachable atomic.Bool
 }
 
 // Describe implements charms.Store.
-func (r *ReadOnly) Describe(ctx context.Context, ref model.CharmRef, _ base.Base, _ bool) (*charms.Metadata, error) {
+func (r *readOnlyStore) Describe(ctx context.Context, ref model.CharmRef, _ base.Base, _ bool) (*charms.Metadata, error) {
 	metadata, err := r.Installed(ctx, ref.URL)
 	if err == nil || errors.Is(err, model.ErrDisconnected) || ctx.Err() != nil {
 		return metadata, err
@@ -46,7 +51,7 @@ func (r *ReadOnly) Describe(ctx context.Context, ref model.CharmRef, _ base.Base
 	if r.unreachable.Load() {
 		return nil, charms.ErrUnchecked
 	}
-	entity, err := peek(ctx, r.CharmhubURL, ref.Name, ref.Revision)
+	entity, err := peek(ctx, r.charmhubURL, ref.Name, ref.Revision)
 	if err != nil {
 		logger.Debugf("cannot read %s from Charmhub: %v", ref.URL, err)
 		r.unreachable.Store(true)
@@ -90,6 +95,8 @@ func metadataOf(entity transport.RefreshEntity) (*charms.Metadata, error) {
 	for _, b := range entity.Bases {
 		if parsed, err := base.ParseBase(b.Name, b.Channel); err == nil {
 			metadata.Bases = append(metadata.Bases, parsed)
+			build := charm.Base{Name: parsed.OS, Channel: charm.Channel{Track: parsed.Channel.Track}, Architectures: []string{b.Architecture}}
+			metadata.Builds = append(metadata.Builds, build)
 		}
 	}
 	return metadata, nil
@@ -97,25 +104,25 @@ func metadataOf(entity transport.RefreshEntity) (*charms.Metadata, error) {
 
 // DownloadBundle fetches a bundle's archive from Charmhub, and checks it against
 // the hash that the controller was told.
-func (c *Client) DownloadBundle(ctx context.Context, q charms.Query) (archive []byte, err error) {
+func (r Reader) DownloadBundle(ctx context.Context, q charms.Query) (archive []byte, err error) {
 	err = retry.Transient(ctx, func() error {
-		archive, err = c.downloadBundle(ctx, q)
+		archive, err = r.downloadBundle(ctx, q)
 		return err
 	})
 	return archive, err
 }
 
-func (c *Client) downloadBundle(ctx context.Context, q charms.Query) ([]byte, error) {
-	found, err := c.resolve(ctx, q)
+func (r Reader) downloadBundle(ctx context.Context, q charms.Query) ([]byte, error) {
+	found, err := r.resolve(ctx, q)
 	if err != nil {
 		return nil, err
 	}
 	if found.Origin.Type != "bundle" {
 		return nil, fmt.Errorf("%s is a charm, not a bundle; juju deploy takes those", q.Name)
 	}
-	info, err := apicharms.NewClient(c.conn(ctx)).GetDownloadInfo(found.URL, found.Origin)
+	info, err := apicharms.NewClient(r.conn(ctx)).GetDownloadInfo(found.URL, found.Origin)
 	if err != nil {
-		return nil, c.classify(fmt.Errorf("cannot locate bundle %s: %w", q.Name, err), storeFaults...)
+		return nil, r.classify(fmt.Errorf("cannot locate bundle %s: %w", q.Name, err), charmhubFault)
 	}
 	archive, err := download(ctx, info.URL)
 	if err != nil {

@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"strings"
 	"sync"
 	"time"
 
@@ -16,25 +15,38 @@ import (
 	"github.com/juju/juju/cmd/modelcmd"
 	"github.com/juju/juju/juju/osenv"
 	"github.com/juju/juju/jujuclient"
-	"github.com/juju/juju/rpc/params"
 	"github.com/juju/juju/utils/proxy"
 	proxysettings "github.com/juju/proxy"
 
-	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/retry"
 )
 
 const (
 	// dialTimeout bounds connecting and logging in, unless a person may be typing.
 	dialTimeout = 15 * time.Second
-	// A controller that cannot be reached is tried again for only a moment at the
-	// start of a run, and for long enough to restart in the middle of one.
+	// An unreachable controller is tried for connectWithin at the start of a run.
+	// In the middle of one it gets reconnectWithin, which is enough to restart.
 	connectWithin   = time.Second
 	reconnectWithin = time.Minute
 )
 
-// Client is a connection to one model.
+// Client reads and writes one model.
 type Client struct {
+	*connection
+	Reader
+	Writer
+}
+
+// Reader makes the calls that change nothing.
+type Reader struct{ *connection }
+
+// Writer makes the calls that change the model.
+type Writer struct{ *connection }
+
+func (w Writer) reader() Reader { return Reader(w) }
+
+// connection is a login to one model, and to the controllers of its offers.
+type connection struct {
 	// Controller is its name in the client store, and Model is "owner/name".
 	Controller, Model string
 	UUID              string
@@ -69,21 +81,14 @@ func Connect(ctx context.Context, command *modelcmd.ModelCommandBase, options Op
 	}
 	if err := command.SetModelIdentifier(options.Model, true); err != nil {
 		if name := os.Getenv(osenv.JujuControllerEnvKey); name != "" {
-			// Juju would say that none is selected.
+			// Juju's own error would say that no controller is selected.
 			_, missing := command.ClientStore().ControllerByName(name)
 			err = cmp.Or(missing, err)
 		}
 		return nil, err
 	}
-	command.SetAPIOpen(func(info *api.Info, opts api.DialOpts) (api.Connection, error) {
-		// Juju would go on dialling for ten minutes.
-		opts.DialTimeout, opts.RetryDelay = dialTimeout, 0
-		if !options.Interactive || info.Password != "" {
-			opts.Timeout = dialTimeout
-		}
-		return api.Open(info, opts)
-	})
-	c := &Client{command: command, slots: make(chan struct{}, options.Parallel), controllers: map[string]*link{}}
+	command.SetAPIOpen(opener(options.Interactive))
+	c := &connection{command: command, slots: make(chan struct{}, options.Parallel), controllers: map[string]*link{}}
 	var err error
 	if c.Controller, err = command.ControllerName(); err != nil {
 		return nil, err
@@ -100,21 +105,34 @@ func Connect(ctx context.Context, command *modelcmd.ModelCommandBase, options Op
 	if !jujuclient.IsQualifiedModelName(name) {
 		c.Model = c.user() + "/" + name
 	}
-	if err := c.checkFacades(); err != nil {
+	if err := c.checkVersion(); err != nil {
 		c.Close()
 		return nil, err
 	}
-	return c, nil
+	return &Client{c, Reader{c}, Writer{c}}, nil
+}
+
+// checkVersion refuses a controller that cannot be used, and warns of one that is untested.
+func (c *connection) checkVersion() error {
+	if err := checkFacades(c.model.conn, c.Kubernetes); err != nil {
+		return fmt.Errorf("cannot use controller %s: %w", c.Controller, err)
+	}
+	number, _ := c.model.conn.ServerVersion()
+	if isUntested(number) {
+		logger.Warningf("controller %s runs Juju %s, and this release of Bundler was tested only up to Juju %d.%d",
+			c.Controller, number, newestTested.Major, newestTested.Minor)
+	}
+	return nil
 }
 
 // Reconnect drops every connection and logs in again, at any of the
 // controller's addresses. No call may be in flight.
-func (c *Client) Reconnect(ctx context.Context) error {
+func (c *connection) Reconnect(ctx context.Context) error {
 	c.Close()
 	return c.connect(ctx, reconnectWithin)
 }
 
-func (c *Client) connect(ctx context.Context, within time.Duration) error {
+func (c *connection) connect(ctx context.Context, within time.Duration) error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	return retry.Disconnected(ctx, within, func() error {
@@ -126,8 +144,13 @@ func (c *Client) connect(ctx context.Context, within time.Duration) error {
 	})
 }
 
+// ControllerUUID returns the UUID of the model's controller.
+func (c *Client) ControllerUUID() string {
+	return c.model.conn.ControllerTag().Id()
+}
+
 // Close drops every connection.
-func (c *Client) Close() {
+func (c *connection) Close() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.model != nil {
@@ -139,7 +162,7 @@ func (c *Client) Close() {
 	}
 }
 
-func (c *Client) dial(ctx context.Context, controller string, open func() (api.Connection, error)) (*link, error) {
+func (c *connection) dial(ctx context.Context, controller string, open func() (api.Connection, error)) (*link, error) {
 	type dialled struct {
 		conn api.Connection
 		err  error
@@ -155,55 +178,24 @@ func (c *Client) dial(ctx context.Context, controller string, open func() (api.C
 		return nil, context.Cause(ctx)
 	case r := <-result:
 		if r.err != nil {
-			return nil, explainDial(controller, r.err)
+			return nil, dialError(controller, r.err)
 		}
 		return newLink(r.conn, c.slots), nil
 	}
 }
 
-func explainDial(controller string, err error) error {
-	text := err.Error()
-	switch {
-	case params.ErrCode(err) == params.CodeLoginExpired, params.IsCodeNoCreds(err), mentions(text, "cannot get discharge", "invalid entity name or password", "not logged in"):
-		return fmt.Errorf("cannot log in to controller %s: %w; run: juju login -c %s", controller, err, controller)
-	case params.IsCodeUnauthorized(err):
-		return fmt.Errorf("cannot open the model on controller %s: %w; ask its admin for access", controller, err)
-	case mentions(text, "unable to connect", "connection", "dial tcp", "deadline exceeded", "timed out", "timeout", "EOF", "websocket", "try again", "in progress"):
-		return classed{fmt.Errorf("cannot reach controller %s: %w", controller, err), model.ErrDisconnected}
-	}
-	return err
-}
-
-// spoken lists the facades that a run cannot do without.
-var spoken = []string{"Annotations", "Application", "Charms", "Client", "MachineManager", "ModelConfig"}
-
-func (c *Client) checkFacades() error {
-	var missing []string
-	for _, facade := range spoken {
-		if c.model.conn.BestFacadeVersion(facade) == 0 && (facade != "MachineManager" || !c.Kubernetes) {
-			missing = append(missing, facade)
-		}
-	}
-	if len(missing) == 0 {
-		return nil
-	}
-	version, _ := c.model.conn.ServerVersion()
-	return fmt.Errorf("cannot use controller %s (Juju %s): it offers no version of the %s API that this client speaks; Juju 4 is not supported",
-		c.Controller, version, strings.Join(missing, " or "))
-}
-
-func (c *Client) user() string {
+func (c *connection) user() string {
 	return c.model.conn.AuthTag().Id()
 }
 
 // conn returns the model's connection, for calls that end when ctx does.
-func (c *Client) conn(ctx context.Context) caller {
-	return caller{Connection: c.model.conn, link: c.model, ctx: ctx}
+func (c *connection) conn(ctx context.Context) caller {
+	return c.model.caller(ctx)
 }
 
 // controllerConn returns a connection to a controller of the client store
 // itself, rather than to one of its models.
-func (c *Client) controllerConn(ctx context.Context, name string) (caller, error) {
+func (c *connection) controllerConn(ctx context.Context, name string) (caller, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.controllers[name] == nil {
@@ -217,6 +209,5 @@ func (c *Client) controllerConn(ctx context.Context, name string) (caller, error
 		}
 		c.controllers[name] = l
 	}
-	l := c.controllers[name]
-	return caller{Connection: l.conn, link: l, ctx: ctx}, nil
+	return c.controllers[name].caller(ctx), nil
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/juju/juju/api"
 	"github.com/juju/juju/rpc"
+	"github.com/juju/juju/rpc/params"
 
 	"github.com/juju-bundler/juju-bundler/internal/model"
 )
@@ -22,12 +23,13 @@ const (
 	closeGrace = time.Second
 )
 
-// link gives Juju's connection what it lacks: a context, a bound on the calls
-// in flight, and an end to waiting on a silent controller.
+// A link is a connection to Juju with three things added: calls take a context,
+// only so many are in flight, and they fail if the controller stops answering.
 type link struct {
-	conn  api.Connection
+	conn api.Connection
+	// slots holds one value for each call in flight. Links may share it.
 	slots chan struct{}
-	// close ends every call. It is the only way that Juju has to abandon one.
+	// close ends every call. Juju has no way to abandon only one.
 	close func()
 }
 
@@ -38,9 +40,9 @@ func newLink(conn api.Connection, slots chan struct{}) *link {
 	})}
 }
 
-var errSilent = errors.New("no answer")
+var errNoAnswer = errors.New("no answer")
 
-// within waits for f, but only for so long.
+// within returns f's error, or errNoAnswer if f takes longer than limit.
 func within(limit time.Duration, f func() error) error {
 	done := make(chan error, 1)
 	go func() { done <- f() }()
@@ -48,62 +50,75 @@ func within(limit time.Duration, f func() error) error {
 	case err := <-done:
 		return err
 	case <-time.After(limit):
-		return errSilent
+		return errNoAnswer
 	}
 }
 
-// guard runs one exchange with the controller.
-func (l *link) guard(ctx context.Context, exchange func() error) error {
+// guard runs one call, once a slot is free. If ctx ends or the controller stops
+// answering first, it closes the link, which ends every other call too.
+func (l *link) guard(ctx context.Context, call func() error) error {
 	select {
 	case l.slots <- struct{}{}:
 		defer func() { <-l.slots }()
 	case <-ctx.Done():
+	}
+	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
-	finished, finish := context.WithCancelCause(ctx)
-	defer finish(nil)
+	ctx, abandon := context.WithCancelCause(ctx)
+	defer abandon(nil)
 	done := make(chan error, 1)
-	go func() { done <- exchange() }()
-	watch := time.AfterFunc(pingAfter, func() { l.watch(finished, finish) })
-	defer watch.Stop()
+	go func() { done <- call() }()
+	pinging := time.AfterFunc(pingAfter, func() { l.pingUntilDone(ctx, abandon) })
+	defer pinging.Stop()
 	select {
 	case err := <-done:
 		return err
-	case <-finished.Done():
+	case <-ctx.Done():
 		l.close()
-		// Let the exchange end, so that it writes to no reply that is being read.
+		// Wait for the call to end, so that it cannot write its reply while the caller reads it.
 		_ = within(closeGrace, func() error { return <-done })
-		return context.Cause(finished)
+		return context.Cause(ctx)
 	}
 }
 
-// watch pings until the exchange has finished, and ends it if a ping goes unanswered.
-func (l *link) watch(finished context.Context, finish context.CancelCauseFunc) {
+// pingUntilDone abandons a slow call if a ping goes unanswered.
+func (l *link) pingUntilDone(call context.Context, abandon context.CancelCauseFunc) {
 	ping := func() error {
 		return l.conn.APICall("Pinger", l.conn.BestFacadeVersion("Pinger"), "", "Ping", nil, nil)
 	}
 	for within(pingTimeout, ping) == nil {
 		select {
-		case <-finished.Done():
+		case <-call.Done():
 			return
 		case <-time.After(pingAfter):
 		}
 	}
-	finish(fmt.Errorf("%w: it has stopped answering", model.ErrDisconnected))
+	abandon(fmt.Errorf("%w: it has stopped answering", model.ErrDisconnected))
 }
 
-// caller is a connection whose calls go through its link.
+// caller is what Juju's facade clients are given, so that their calls are guarded.
 type caller struct {
 	api.Connection
 	link *link
 	ctx  context.Context
 }
 
-// APICall tells the controller's refusal from the loss of its reply.
+func (l *link) caller(ctx context.Context) caller {
+	return caller{Connection: l.conn, link: l, ctx: ctx}
+}
+
+// APICall returns the controller's own errors as they are. After any other, the
+// call may or may not have taken effect, so that is model.ErrDisconnected.
 func (c caller) APICall(facade string, version int, id, method string, args, reply any) error {
+	if version == 0 {
+		return missingFacades(c.Connection, facade)
+	}
 	return c.link.guard(c.ctx, func() error {
-		err := c.Connection.APICall(facade, version, id, method, args, reply)
-		if refusal := (*rpc.RequestError)(nil); err == nil || errors.As(err, &refusal) {
+		err := c.Connection.APICall(facade, version, id, method, forEveryVersion(args), reply)
+		_, refused := errors.AsType[*rpc.RequestError](err)
+		// A login during an upgrade stays restricted, so only a new one can get further.
+		if err == nil || (refused && !params.IsCodeUpgradeInProgress(err)) {
 			return err
 		}
 		return fmt.Errorf("%w: %v", model.ErrDisconnected, err)

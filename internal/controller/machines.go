@@ -12,41 +12,47 @@ import (
 	"github.com/juju/names/v5"
 
 	"github.com/juju-bundler/juju-bundler/internal/apply"
+	"github.com/juju-bundler/juju-bundler/internal/model"
 )
 
 // AddMachines implements apply.Target.
-func (c *Client) AddMachines(ctx context.Context, orders []apply.MachineOrder) ([]apply.MachineResult, error) {
+func (w Writer) AddMachines(ctx context.Context, orders []apply.MachineOrder) ([]apply.MachineResult, error) {
 	args := make([]params.AddMachineParams, len(orders))
 	for i, order := range orders {
-		if order.Container != "" && order.Parent == "" {
+		d := order.Destination
+		if d.Container != "" && order.Parent == "" {
 			// Juju would make a new host for it.
-			return nil, fmt.Errorf("cannot add a container for %s: its host is not known", order.Application)
+			return nil, fmt.Errorf("cannot add a container for %s: its host is not known", d.Application)
+		}
+		if model.HostOf(order.Parent) != order.Parent {
+			// Juju 4 would accept it, and then fail every status call on the model.
+			return nil, fmt.Errorf("cannot add a container inside container %s", order.Parent)
 		}
 		args[i] = params.AddMachineParams{
-			Base:        &params.Base{Name: order.Base.OS, Channel: order.Base.Channel.String()},
-			Constraints: order.Constraints, Jobs: []coremodel.MachineJob{coremodel.JobHostUnits},
-			ParentId: order.Parent, ContainerType: order.Container,
+			Base:        &params.Base{Name: d.Base.OS, Channel: d.Base.Channel.String()},
+			Constraints: d.Constraints, Jobs: []coremodel.MachineJob{coremodel.JobHostUnits},
+			ParentId: order.Parent, ContainerType: d.Container,
 		}
-		if order.Directive != "" {
-			args[i].Placement = &instance.Placement{Scope: c.UUID, Directive: order.Directive}
+		if d.Directive != "" {
+			args[i].Placement = &instance.Placement{Scope: w.UUID, Directive: d.Directive}
 		}
 	}
-	replies, err := machinemanager.NewClient(c.conn(ctx)).AddMachines(args)
+	replies, err := machinemanager.NewClient(w.conn(ctx)).AddMachines(args)
 	if err != nil {
-		return nil, c.classify(err)
+		return nil, w.classify(err)
 	}
 	results := make([]apply.MachineResult, len(replies))
 	for i, reply := range replies {
 		results[i].ID = reply.Machine
 		if reply.Error != nil {
-			results[i].Err = c.classify(reply.Error)
+			results[i].Err = w.classify(reply.Error)
 		}
 	}
 	return results, nil
 }
 
 // AddUnits implements apply.Target.
-func (c *Client) AddUnits(ctx context.Context, name string, count int, machines []string) ([]string, error) {
+func (w Writer) AddUnits(ctx context.Context, name string, count int, machines []string) ([]string, error) {
 	placements := make([]*instance.Placement, len(machines))
 	for i, id := range machines {
 		if id == "" {
@@ -55,19 +61,19 @@ func (c *Client) AddUnits(ctx context.Context, name string, count int, machines 
 		}
 		placements[i] = &instance.Placement{Scope: instance.MachineScope, Directive: id}
 	}
-	units, err := application.NewClient(c.conn(ctx)).AddUnits(application.AddUnitsParams{ApplicationName: name, NumUnits: count, Placement: placements})
-	return units, c.classify(err)
+	units, err := application.NewClient(w.conn(ctx)).AddUnits(application.AddUnitsParams{ApplicationName: name, NumUnits: count, Placement: placements})
+	return units, w.classify(err)
 }
 
 // MachinesOf implements apply.Target.
-func (c *Client) MachinesOf(ctx context.Context, units []string) ([]string, error) {
+func (w Writer) MachinesOf(ctx context.Context, units []string) ([]string, error) {
 	tags := make([]names.UnitTag, len(units))
 	for i, unit := range units {
 		tags[i] = names.NewUnitTag(unit)
 	}
-	infos, err := application.NewClient(c.conn(ctx)).UnitsInfo(tags)
+	infos, err := application.NewClient(w.conn(ctx)).UnitsInfo(tags)
 	if err != nil {
-		return nil, c.classify(err)
+		return nil, w.classify(err)
 	}
 	machines := make([]string, len(infos))
 	for i, info := range infos {

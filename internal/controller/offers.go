@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"sync"
 
 	"github.com/juju/charm/v12"
 	"github.com/juju/juju/api/client/application"
@@ -21,7 +22,7 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/plan"
 )
 
-func (c *Client) offers(ctx context.Context, controller string) (*applicationoffers.Client, error) {
+func (c *connection) offers(ctx context.Context, controller string) (*applicationoffers.Client, error) {
 	conn, err := c.controllerConn(ctx, controller)
 	if err != nil {
 		return nil, err
@@ -29,13 +30,13 @@ func (c *Client) offers(ctx context.Context, controller string) (*applicationoff
 	return applicationoffers.NewClient(conn), nil
 }
 
-func (c *Client) offerURL(name string) string {
+func (c *connection) offerURL(name string) string {
 	return c.Model + "." + name
 }
 
-func (c *Client) readCrossModel(ctx context.Context, s *model.Snapshot, needs Needs) error {
+func (r Reader) readCrossModel(ctx context.Context, s *model.Snapshot, needs model.Needs) error {
 	if needs.Offers {
-		if err := errors.Join(c.readOffers(ctx, s), c.readUsers(ctx, s, needs.Users)); err != nil {
+		if err := errors.Join(r.readOffers(ctx, s), r.readUsers(ctx, s, needs.Users)); err != nil {
 			return err
 		}
 	}
@@ -44,8 +45,10 @@ func (c *Client) readCrossModel(ctx context.Context, s *model.Snapshot, needs Ne
 		if s.Saas[name] != nil {
 			continue
 		}
-		endpoints, err := c.remoteEndpoints(ctx, url)
-		if errors.Is(err, model.ErrDisconnected) || ctx.Err() != nil {
+		endpoints, err := r.remoteEndpoints(ctx, url)
+		// Another controller that is down is a problem of this saas, and not of the run.
+		lost := errors.Is(err, model.ErrDisconnected) && !r.onAnotherController(url)
+		if lost || ctx.Err() != nil {
 			return err
 		}
 		remote := model.RemoteOffer{Endpoints: endpoints}
@@ -57,33 +60,41 @@ func (c *Client) readCrossModel(ctx context.Context, s *model.Snapshot, needs Ne
 	return nil
 }
 
-func (c *Client) readOffers(ctx context.Context, s *model.Snapshot) error {
-	client, err := c.offers(ctx, c.Controller)
+func (r Reader) onAnotherController(offerURL string) bool {
+	url, err := charm.ParseOfferURL(offerURL)
+	return err == nil && url.Source != "" && url.Source != r.Controller
+}
+
+func (r Reader) readOffers(ctx context.Context, s *model.Snapshot) error {
+	client, err := r.offers(ctx, r.Controller)
 	if err != nil {
 		return err
 	}
-	owner, name, _ := strings.Cut(c.Model, "/")
+	owner, name, _ := strings.Cut(r.Model, "/")
 	listed, err := client.ListOffers(crossmodel.ApplicationOfferFilter{OwnerName: owner, ModelName: name})
-	if s.OffersHidden = params.IsCodeUnauthorized(err); s.OffersHidden {
+	if means(err, unauthorized) {
+		s.OffersHidden = true
 		return nil
 	}
 	if err != nil {
 		return fmt.Errorf("cannot list offers: %w", err)
 	}
+	modelNames := sync.OnceValue(func() map[string]string { return r.modelNames(ctx) })
 	for _, details := range listed {
 		if offer := s.Offers[details.OfferName]; offer != nil {
+			offer.Consumers = consumers(details.Connections, modelNames)
 			offer.Access = map[string]string{}
 			for _, user := range details.Users {
 				offer.Access[user.UserName] = string(user.Access)
 			}
 		}
 	}
-	return nil
+	return r.readEveryone(ctx, s.Offers)
 }
 
 // readUsers finds the local users that do not exist. Only a superuser is told.
-func (c *Client) readUsers(ctx context.Context, s *model.Snapshot, users []string) error {
-	conn, err := c.controllerConn(ctx, c.Controller)
+func (r Reader) readUsers(ctx context.Context, s *model.Snapshot, users []string) error {
+	conn, err := r.controllerConn(ctx, r.Controller)
 	if err != nil || conn.ControllerAccess() != string(permission.SuperuserAccess) || len(users) == 0 {
 		return err
 	}
@@ -104,7 +115,7 @@ func (c *Client) readUsers(ctx context.Context, s *model.Snapshot, users []strin
 }
 
 // locate fills in what an offer's URL leaves out, and connects to its controller.
-func (c *Client) locate(ctx context.Context, offerURL string) (*charm.OfferURL, *applicationoffers.Client, error) {
+func (c *connection) locate(ctx context.Context, offerURL string) (*charm.OfferURL, *applicationoffers.Client, error) {
 	url, err := charm.ParseOfferURL(offerURL)
 	if err != nil {
 		return nil, nil, err
@@ -114,8 +125,8 @@ func (c *Client) locate(ctx context.Context, offerURL string) (*charm.OfferURL, 
 	return url, client, err
 }
 
-func (c *Client) remoteEndpoints(ctx context.Context, offerURL string) ([]charm.Relation, error) {
-	url, client, err := c.locate(ctx, offerURL)
+func (r Reader) remoteEndpoints(ctx context.Context, offerURL string) ([]charm.Relation, error) {
+	url, client, err := r.locate(ctx, offerURL)
 	if err != nil {
 		return nil, err
 	}
@@ -126,13 +137,13 @@ func (c *Client) remoteEndpoints(ctx context.Context, offerURL string) ([]charm.
 	return details.Endpoints, nil
 }
 
-func (c *Client) consume(ctx context.Context, a plan.Consume) error {
-	url, client, err := c.locate(ctx, a.URL)
+func (w Writer) consume(ctx context.Context, a plan.Consume) error {
+	url, client, err := w.locate(ctx, a.URL)
 	if err != nil {
 		return err
 	}
 	details, err := client.GetConsumeDetails(url.AsLocal().String())
-	if params.IsCodeUnauthorized(err) {
+	if means(err, unauthorized) {
 		// This says nothing of the right to change the model, so the code is dropped.
 		return errors.New("no consume access to the offer")
 	}
@@ -149,46 +160,61 @@ func (c *Client) consume(ctx context.Context, a plan.Consume) error {
 		}
 		args.ControllerInfo = &crossmodel.ControllerInfo{ControllerTag: tag, Alias: info.Alias, Addrs: info.Addrs, CACert: info.CACert}
 	}
-	_, err = application.NewClient(c.conn(ctx)).Consume(args)
+	_, err = application.NewClient(w.conn(ctx)).Consume(args)
 	return err
 }
 
-func (c *Client) offer(ctx context.Context, a plan.Offer) error {
-	client, err := c.offers(ctx, c.Controller)
+func (w Writer) offer(ctx context.Context, a plan.Offer) error {
+	client, err := w.offers(ctx, w.Controller)
 	if err != nil {
 		return err
 	}
-	results, err := client.Offer(c.UUID, a.Application, a.Endpoints, c.user(), a.Name, "")
+	// An earlier offer of this name may have left its note.
+	if err := w.noteEveryone(ctx, "", a.Name); err != nil {
+		return err
+	}
+	results, err := client.Offer(w.UUID, a.Application, a.Endpoints, w.user(), a.Name, "")
 	if err != nil {
 		return err
 	}
 	return firstError(results, resultError)
 }
 
-func (c *Client) grant(ctx context.Context, a plan.Grant) error {
-	client, err := c.offers(ctx, c.Controller)
+func (w Writer) grant(ctx context.Context, a plan.Grant) error {
+	client, err := w.offers(ctx, w.Controller)
 	if err != nil {
 		return err
 	}
 	if permission.Access(a.Old).GreaterOfferAccessThan(permission.Access(a.New)) {
 		// Revoking a level leaves the one below it.
 		above := map[string]string{"read": "consume", "consume": "admin"}[a.New]
-		return client.RevokeOffer(a.User, above, c.offerURL(a.Offer))
+		err = client.RevokeOffer(a.User, above, w.offerURL(a.Offer))
+	} else {
+		err = client.GrantOffer(a.User, a.New, w.offerURL(a.Offer))
 	}
-	if err := client.GrantOffer(a.User, a.New, c.offerURL(a.Offer)); err != nil && !mentions(err.Error(), "user already has") {
+	if err != nil && !means(err, alreadyGranted) {
 		return err
 	}
-	return nil
+	if a.User != everyone {
+		return nil
+	}
+	return w.noteEveryone(ctx, a.New, a.Offer)
 }
 
-func (c *Client) removeOffers(ctx context.Context, a plan.Remove) error {
-	client, err := c.offers(ctx, c.Controller)
+// removeOffers makes the call itself, because Juju's client drops the codes of its errors.
+func (w Writer) removeOffers(ctx context.Context, a plan.Remove) error {
+	conn, err := w.controllerConn(ctx, w.Controller)
 	if err != nil {
 		return err
 	}
-	urls := make([]string, len(a.Names))
-	for i, name := range a.Names {
-		urls[i] = c.offerURL(name)
+	args := params.DestroyApplicationOffers{Force: a.Force}
+	for _, name := range a.Names() {
+		args.OfferURLs = append(args.OfferURLs, w.offerURL(name))
 	}
-	return client.DestroyOffers(a.Force, urls...)
+	var reply params.ErrorResults
+	err = conn.APICall("ApplicationOffers", conn.BestFacadeVersion("ApplicationOffers"), "", "DestroyOffers", args, &reply)
+	if err := removalError(reply.Results, err, resultError); err != nil {
+		return err
+	}
+	return w.noteEveryone(ctx, "", a.Names()...)
 }

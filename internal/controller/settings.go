@@ -1,7 +1,9 @@
 package controller
 
 import (
+	"bytes"
 	"context"
+	"encoding/json"
 	"fmt"
 	"slices"
 	"strconv"
@@ -19,15 +21,12 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/natural"
 )
 
-// storageFacade is the first version of the Application facade to tell an
-// application's storage directives.
-const storageFacade = 22
-
 // readDetails is the second wave. Each call fills in fields that no other touches.
-func (c *Client) readDetails(ctx context.Context, s *model.Snapshot, needs Needs) error {
+func (r Reader) readDetails(ctx context.Context, s *model.Snapshot, needs model.Needs) error {
 	var group errgroup.Group
 	var tags []string
 	var annotated []*map[string]string
+	var refreshes bool
 	var withResources []*model.Application
 	for name, wanted := range natural.All(needs.Settings) {
 		app := s.Applications[name]
@@ -35,9 +34,11 @@ func (c *Client) readDetails(ctx context.Context, s *model.Snapshot, needs Needs
 			continue
 		}
 		app.Settings = &model.Settings{}
-		group.Go(func() error { return c.readOptions(ctx, app) })
-		if wanted.Storage && c.conn(ctx).BestFacadeVersion("Application") >= storageFacade {
-			group.Go(func() error { return c.readDirectives(ctx, app) })
+		group.Go(func() error { return r.readOptions(ctx, app) })
+		mayRefresh := wanted.MayRefresh != nil && wanted.MayRefresh(app.Charm) && !s.Kubernetes
+		refreshes = refreshes || mayRefresh
+		if (wanted.Storage || mayRefresh) && r.conn(ctx).BestFacadeVersion("Application") >= applicationWithStorage {
+			group.Go(func() error { return r.readDirectives(ctx, app) })
 		}
 		if wanted.Annotations {
 			tags, annotated = append(tags, names.NewApplicationTag(name).String()), append(annotated, &app.Settings.Annotations)
@@ -49,48 +50,61 @@ func (c *Client) readDetails(ctx context.Context, s *model.Snapshot, needs Needs
 			tags, annotated = append(tags, names.NewMachineTag(id).String()), append(annotated, &m.Annotations)
 		}
 	}
-	group.Go(func() error { return c.readAnnotations(ctx, tags, annotated) })
-	group.Go(func() error { return c.readResources(ctx, withResources) })
-	group.Go(func() error { return c.readCrossModel(ctx, s, needs) })
+	read(&group, refreshes && !needs.Storage, &s.Storage, func() ([]model.Storage, error) { return r.storage(ctx) })
+	group.Go(func() error { return r.readAnnotations(ctx, tags, annotated) })
+	group.Go(func() error { return r.readResources(ctx, withResources) })
+	group.Go(func() error { return r.readCrossModel(ctx, s, needs) })
+	group.Go(func() error { return r.readSecrets(ctx, s, needs) })
 	return group.Wait()
 }
 
-func (c *Client) readOptions(ctx context.Context, app *model.Application) error {
-	got, err := application.NewClient(c.conn(ctx)).Get(coremodel.GenerationMaster, app.Name)
-	if err != nil {
+func (r Reader) readOptions(ctx context.Context, app *model.Application) error {
+	// Juju's client would read every number as a float, which rounds a large integer.
+	var got struct {
+		params.ApplicationGetResults
+		CharmConfig exactNumbers `json:"config"`
+	}
+	conn, args := r.conn(ctx), params.ApplicationGet{ApplicationName: app.Name, BranchName: coremodel.GenerationMaster}
+	if err := conn.APICall("Application", conn.BestFacadeVersion("Application"), "", "Get", args, &got); err != nil {
 		return readError("the settings of "+app.Name, err)
 	}
 	app.Settings.Constraints, app.Settings.Options = got.Constraints, map[string]model.Option{}
 	for _, described := range []map[string]any{got.CharmConfig, got.ApplicationConfig} {
 		for name, description := range described {
 			if fields, ok := description.(map[string]any); ok {
-				app.Settings.Options[name] = model.Option{Value: spell(fields["value"]), Set: fields["source"] == "user"}
+				app.Settings.Options[name] = model.Option{Value: optionText(fields["value"]), Type: optionText(fields["type"]), Set: fields["source"] == "user"}
 			}
 		}
 	}
 	return nil
 }
 
-// readError treats something that went between the two waves as a reason to read again.
-func readError(what string, err error) error {
-	wrapped := fmt.Errorf("cannot read %s: %w", what, err)
-	if params.IsCodeNotFound(err) {
-		return classed{wrapped, model.ErrTransient}
-	}
-	return wrapped
+// exactNumbers is a JSON object whose numbers keep their digits.
+type exactNumbers map[string]any
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (e *exactNumbers) UnmarshalJSON(data []byte) error {
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	decoder.UseNumber()
+	return decoder.Decode((*map[string]any)(e))
 }
 
-// spell writes a JSON value as a string option would be sent.
-func spell(value any) string {
+// optionText returns an option's value in the form that it is set in.
+func optionText(value any) string {
 	switch v := value.(type) {
 	case nil:
 		return ""
+	case json.Number:
+		// Only a very large or very small float has an exponent.
+		if f, err := v.Float64(); err == nil && strings.ContainsAny(v.String(), "eE") {
+			return optionText(f)
+		}
 	case float64:
 		return strconv.FormatFloat(v, 'f', -1, 64)
 	case map[string]any:
 		var pairs []string
 		for key, item := range v {
-			pairs = append(pairs, key+"="+spell(item))
+			pairs = append(pairs, key+"="+optionText(item))
 		}
 		slices.Sort(pairs)
 		return strings.Join(pairs, " ")
@@ -98,8 +112,8 @@ func spell(value any) string {
 	return fmt.Sprint(value)
 }
 
-func (c *Client) readDirectives(ctx context.Context, app *model.Application) error {
-	info, err := application.NewClient(c.conn(ctx)).GetApplicationStorage(app.Name)
+func (r Reader) readDirectives(ctx context.Context, app *model.Application) error {
+	info, err := application.NewClient(r.conn(ctx)).GetApplicationStorage(app.Name)
 	if err != nil {
 		return readError("the storage of "+app.Name, err)
 	}
@@ -108,11 +122,11 @@ func (c *Client) readDirectives(ctx context.Context, app *model.Application) err
 	return nil
 }
 
-func (c *Client) readAnnotations(ctx context.Context, tags []string, into []*map[string]string) error {
+func (r Reader) readAnnotations(ctx context.Context, tags []string, into []*map[string]string) error {
 	if len(tags) == 0 {
 		return nil
 	}
-	found, err := c.annotations(ctx, tags)
+	found, err := r.annotations(ctx, tags)
 	if err != nil {
 		return readError("annotations", err)
 	}
@@ -122,11 +136,11 @@ func (c *Client) readAnnotations(ctx context.Context, tags []string, into []*map
 	return nil
 }
 
-func (c *Client) readResources(ctx context.Context, apps []*model.Application) error {
+func (r Reader) readResources(ctx context.Context, apps []*model.Application) error {
 	if len(apps) == 0 {
 		return nil
 	}
-	client, err := resources.NewClient(c.conn(ctx))
+	client, err := resources.NewClient(r.conn(ctx))
 	if err != nil {
 		return err
 	}
@@ -140,12 +154,12 @@ func (c *Client) readResources(ctx context.Context, apps []*model.Application) e
 	}
 	for i, app := range apps {
 		app.Settings.Resources = map[string]model.Resource{}
-		for _, r := range listed[i].Resources {
-			resource := model.Resource{Revision: r.Revision}
-			if r.Origin == charmresource.OriginUpload {
-				resource = model.Resource{Uploaded: true, Fingerprint: r.Fingerprint.String()}
+		for _, found := range listed[i].Resources {
+			resource := model.Resource{Revision: found.Revision}
+			if found.Origin == charmresource.OriginUpload {
+				resource = model.Resource{Uploaded: true, Fingerprint: found.Fingerprint.String()}
 			}
-			app.Settings.Resources[r.Name] = resource
+			app.Settings.Resources[found.Name] = resource
 		}
 	}
 	return nil

@@ -9,65 +9,53 @@ import (
 	"github.com/juju/juju/api/client/spaces"
 	"github.com/juju/juju/core/base"
 	"github.com/juju/juju/core/constraints"
-	"github.com/juju/juju/rpc/params"
 	"github.com/juju/names/v5"
 	"golang.org/x/sync/errgroup"
 
 	"github.com/juju-bundler/juju-bundler/internal/model"
+	"github.com/juju-bundler/juju-bundler/internal/record"
 )
-
-// Needs says which of the dearer parts of a model to read.
-type Needs struct {
-	// Settings maps the applications whose settings are wanted to what else is.
-	Settings           map[string]SettingsNeeds
-	MachineAnnotations bool
-	Spaces             bool
-	Pools              bool
-	Storage            bool
-	// Offers asks for this model's, with their users.
-	Offers bool
-	// RemoteOffers holds the URLs of other models' offers, by saas name.
-	RemoteOffers map[string]string
-	Users        []string
-}
-
-// SettingsNeeds says what to read of an application beyond its options,
-// constraints and resources.
-type SettingsNeeds struct {
-	Annotations, Storage bool
-}
 
 // Snapshot reads the model in two waves of concurrent calls: the status and all
 // that concerns the model itself, then what concerns the things in the status.
-func (c *Client) Snapshot(ctx context.Context, needs Needs) (*model.Snapshot, error) {
+func (r Reader) Snapshot(ctx context.Context, needs model.Needs) (*model.Snapshot, error) {
 	var (
 		group    errgroup.Group
 		s        *model.Snapshot
 		config   modelConfig
 		cons     constraints.Value
-		record   model.Record
+		recorded record.Record
 		named    []string
 		pools    map[string]string
 		attached []model.Storage
+		blocks   model.Blocks
 	)
-	read(&group, true, &s, func() (*model.Snapshot, error) { return c.Status(ctx) })
-	read(&group, true, &config, func() (modelConfig, error) { return c.config(ctx) })
-	read(&group, true, &cons, modelconfig.NewClient(c.conn(ctx)).GetModelConstraints)
-	read(&group, true, &record, func() (model.Record, error) { return c.record(ctx) })
-	read(&group, needs.Spaces && !c.Kubernetes, &named, func() ([]string, error) { return c.spaces(ctx) })
-	read(&group, needs.Pools, &pools, func() (map[string]string, error) { return c.pools(ctx) })
-	read(&group, needs.Storage, &attached, func() ([]model.Storage, error) { return c.storage(ctx) })
+	read(&group, true, &s, func() (*model.Snapshot, error) { return r.Status(ctx) })
+	read(&group, true, &config, func() (modelConfig, error) { return r.config(ctx) })
+	read(&group, true, &cons, modelconfig.NewClient(r.conn(ctx)).GetModelConstraints)
+	read(&group, true, &recorded, func() (record.Record, error) { return r.Record(ctx) })
+	read(&group, true, &blocks, func() (model.Blocks, error) { return r.blocks(ctx) })
+	read(&group, needs.Spaces && !r.Kubernetes, &named, func() ([]string, error) { return r.spaces(ctx) })
+	read(&group, needs.Pools, &pools, func() (map[string]string, error) { return r.pools(ctx) })
+	read(&group, needs.Storage, &attached, func() ([]model.Storage, error) { return r.storage(ctx) })
 	if err := group.Wait(); err != nil {
 		return nil, err
 	}
-	s.Constraints, s.Record, s.Spaces, s.Storage = cons, record, named, attached
+	s.Constraints, s.Record, s.Spaces, s.Storage = cons, recorded, named, attached
+	s.Blocks = blocks
 	s.Manual, s.DefaultBase, s.DefaultSpace, s.CharmhubURL = config.manual, config.defaultBase, config.defaultSpace, config.charmhubURL
 	s.Pools = model.Pools{Providers: pools, DefaultBlock: config.blockPool, DefaultFilesystem: config.filesystemPool}
+	if needs.OnStatus != nil {
+		needs.OnStatus(s)
+	}
+	if err := r.readDetails(ctx, s, needs); err != nil {
+		return nil, err
+	}
 	for i := range s.Storage {
 		// MAAS is the one cloud whose own storage is made with a machine, and goes with it.
 		s.Storage[i].Detachable = s.Storage[i].Detachable && !config.maas
 	}
-	return s, c.readDetails(ctx, s, needs)
+	return s, nil
 }
 
 // read starts a call that fills in one value, if it is wanted.
@@ -87,8 +75,8 @@ type modelConfig struct {
 	blockPool, filesystemPool string
 }
 
-func (c *Client) config(ctx context.Context) (modelConfig, error) {
-	values, err := modelconfig.NewClient(c.conn(ctx)).ModelGet()
+func (r Reader) config(ctx context.Context) (modelConfig, error) {
+	values, err := modelconfig.NewClient(r.conn(ctx)).ModelGet()
 	if err != nil {
 		return modelConfig{}, fmt.Errorf("cannot read the model's config: %w", err)
 	}
@@ -97,7 +85,7 @@ func (c *Client) config(ctx context.Context) (modelConfig, error) {
 		return value
 	}
 	config := modelConfig{
-		manual: text("type") == "manual", maas: text("type") == "maas",
+		manual: isManualCloud(text("type")), maas: text("type") == "maas",
 		defaultSpace: text("default-space"), charmhubURL: text("charmhub-url"),
 		blockPool: text("storage-default-block-source"), filesystemPool: text("storage-default-filesystem-source"),
 	}
@@ -109,17 +97,18 @@ func (c *Client) config(ctx context.Context) (modelConfig, error) {
 	return config, nil
 }
 
-func (c *Client) record(ctx context.Context) (model.Record, error) {
-	found, err := c.annotations(ctx, []string{names.NewModelTag(c.UUID).String()})
+// Record reads the record and the leases.
+func (r Reader) Record(ctx context.Context) (record.Record, error) {
+	found, err := r.annotations(ctx, []string{names.NewModelTag(r.UUID).String()})
 	if err != nil {
-		return model.Record{}, fmt.Errorf("cannot read the record: %w", err)
+		return record.Record{}, fmt.Errorf("cannot read the record: %w", err)
 	}
-	return model.ParseRecord(found[0])
+	return record.Parse(found[0])
 }
 
 // annotations returns those of each entity, in order. One that has just gone has none.
-func (c *Client) annotations(ctx context.Context, tags []string) ([]map[string]string, error) {
-	results, err := annotations.NewClient(c.conn(ctx)).Get(tags)
+func (r Reader) annotations(ctx context.Context, tags []string) ([]map[string]string, error) {
+	results, err := annotations.NewClient(r.conn(ctx)).Get(tags)
 	if err != nil {
 		return nil, err
 	}
@@ -129,8 +118,8 @@ func (c *Client) annotations(ctx context.Context, tags []string) ([]map[string]s
 	found := make([]map[string]string, len(tags))
 	for i, result := range results {
 		if err := result.Error.Error; err != nil {
-			gone := params.IsCodeNotFound(err) || params.IsCodeUnauthorized(err)
-			if !gone || tags[i] == names.NewModelTag(c.UUID).String() {
+			// Juju 3.6 calls an entity that it cannot find unauthorized.
+			if !means(err, gone, unauthorized) || tags[i] == names.NewModelTag(r.UUID).String() {
 				return nil, err
 			}
 		}
@@ -140,9 +129,9 @@ func (c *Client) annotations(ctx context.Context, tags []string) ([]map[string]s
 }
 
 // spaces returns nil on a cloud that has none to list.
-func (c *Client) spaces(ctx context.Context) ([]string, error) {
-	listed, err := spaces.NewAPI(c.conn(ctx)).ListSpaces()
-	if err != nil && mentions(err.Error(), "not supported") {
+func (r Reader) spaces(ctx context.Context) ([]string, error) {
+	listed, err := spaces.NewAPI(r.conn(ctx)).ListSpaces()
+	if means(err, notSupported) {
 		return nil, nil
 	}
 	if err != nil {

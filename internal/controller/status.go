@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/juju/charm/v12"
@@ -27,14 +28,15 @@ import (
 var logger = loggo.GetLogger("bundler.controller")
 
 // Status reads the part of a snapshot that one status call gives.
-func (c *Client) Status(ctx context.Context) (*model.Snapshot, error) {
-	full, err := client.NewClient(c.conn(ctx), logger).Status(nil)
+func (r Reader) Status(ctx context.Context) (*model.Snapshot, error) {
+	full, err := client.NewClient(r.conn(ctx), logger).Status(nil)
 	if err != nil {
-		return nil, fmt.Errorf("cannot read the model's status: %w", err)
+		return nil, statusError(err)
 	}
 	s := &model.Snapshot{
-		Name: c.Controller + ":" + c.Model, User: c.user(), Kubernetes: c.Kubernetes, Now: time.Now(),
-		Machines: map[string]*model.Machine{}, Applications: map[string]*model.Application{},
+		Name: r.Controller + ":" + r.Model, UUID: r.UUID, User: r.user(), Kubernetes: r.Kubernetes, Now: time.Now(),
+		Capabilities: capabilitiesOf(r.model.conn),
+		Machines:     map[string]*model.Machine{}, Applications: map[string]*model.Application{},
 		Saas: map[string]*model.Saas{}, Offers: map[string]*model.Offer{},
 	}
 	if full.ControllerTimestamp != nil {
@@ -61,10 +63,10 @@ func addMachines(s *model.Snapshot, machines map[string]params.MachineStatus) er
 		// Hardware that cannot be read is unknown, as it is before provisioning.
 		hardware, _ := instance.ParseHardware(m.Hardware)
 		machine := &model.Machine{
-			ID: id, Hostname: m.Hostname, DisplayName: m.DisplayName, Addresses: m.IPAddresses,
+			ID: id, Hostname: m.Hostname, DisplayName: m.DisplayName, Addresses: m.IPAddresses, Spaces: spacesOf(m),
 			Base: machineBase, Constraints: cons, Hardware: hardware,
 			Dying: dying(m.AgentStatus.Life), Controller: slices.Contains(m.Jobs, coremodel.JobManageModel),
-			Agent: statusOf(m.AgentStatus), Instance: statusOf(m.InstanceStatus),
+			Agent: statusOf(m.AgentStatus), Instance: statusOf(m.InstanceStatus), Modification: statusOf(m.ModificationStatus),
 		}
 		if m.InstanceId != "pending" {
 			machine.InstanceID = string(m.InstanceId)
@@ -80,11 +82,25 @@ func addMachines(s *model.Snapshot, machines map[string]params.MachineStatus) er
 	return nil
 }
 
+// spacesOf returns the spaces that a machine has an address in. An interface
+// with addresses in several lists them all, with blanks between.
+func spacesOf(m params.MachineStatus) []string {
+	var spaces []string
+	for _, nic := range m.NetworkInterfaces {
+		spaces = append(spaces, strings.Fields(nic.Space)...)
+	}
+	return natural.Sorted(spaces)
+}
+
 func addApplications(s *model.Snapshot, applications map[string]params.ApplicationStatus) error {
 	for name, a := range applications {
 		if a.Err != nil {
-			// Most likely it went while the controller was gathering the status.
-			return classed{fmt.Errorf("application %s: %w", name, a.Err), model.ErrTransient}
+			kind := model.ErrTransient
+			if means(a.Err, gone) {
+				// It or a unit came or went while the controller was gathering the status.
+				kind = model.ErrChanging
+			}
+			return classed{fmt.Errorf("application %s: %w", name, a.Err), kind}
 		}
 		ref, refErr := charmRef(a.Charm, a.CharmChannel)
 		appBase, baseErr := base.ParseBase(a.Base.Name, a.Base.Channel)
@@ -92,11 +108,11 @@ func addApplications(s *model.Snapshot, applications map[string]params.Applicati
 			return fmt.Errorf("application %s: %w", name, err)
 		}
 		if len(a.EndpointBindings) == 0 {
-			// Status leaves out just this.
+			// Status omits the bindings of an application that has only this one.
 			a.EndpointBindings = map[string]string{"": network.AlphaSpaceName}
 		}
 		s.Applications[name] = &model.Application{
-			Name: name, Charm: ref, Base: appBase, Dying: dying(a.Life), Scale: a.Scale,
+			Name: name, Charm: ref, Base: appBase, Dying: dying(a.Life), Scale: a.Scale, Status: statusOf(a.Status),
 			Subordinate: len(a.SubordinateTo) > 0, Exposure: exposureOf(a), Bindings: a.EndpointBindings,
 		}
 	}
@@ -138,7 +154,7 @@ func addUnits(s *model.Snapshot, units map[string]params.UnitStatus, principal *
 	for name, u := range units {
 		unit := &model.Unit{
 			Name: name, Machine: u.Machine, Address: u.PublicAddress, Dying: dying(u.AgentStatus.Life), Leader: u.Leader,
-			Agent: statusOf(u.AgentStatus), Workload: statusOf(u.WorkloadStatus),
+			Agent: statusOf(u.AgentStatus), Workload: statusOf(u.WorkloadStatus), UpgradingFrom: u.Charm,
 		}
 		if unit.Address == "" {
 			unit.Address = u.Address
@@ -163,7 +179,9 @@ func addRelations(s *model.Snapshot, relations []params.RelationStatus) {
 
 func addCrossModel(s *model.Snapshot, full *params.FullStatus) {
 	for name, remote := range full.RemoteApplications {
-		saas := &model.Saas{URL: remote.OfferURL, Dying: dying(remote.Life)}
+		// Juju marks a terminated saas as dead, and then keeps it until it is removed by hand.
+		terminated := statusOf(remote.Status).Value == status.Terminated
+		saas := &model.Saas{URL: remote.OfferURL, Dying: dying(remote.Life) && !terminated, Terminated: terminated}
 		for _, e := range remote.Endpoints {
 			saas.Endpoints = append(saas.Endpoints, charm.Relation{Name: e.Name, Role: e.Role, Interface: e.Interface})
 		}

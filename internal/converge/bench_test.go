@@ -1,13 +1,20 @@
 package converge_test
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/juju/juju/version"
+
 	"github.com/juju-bundler/juju-bundler/internal/converge"
+	"github.com/juju-bundler/juju-bundler/internal/layout"
 	"github.com/juju-bundler/juju-bundler/internal/model"
+	"github.com/juju-bundler/juju-bundler/internal/plan"
+	"github.com/juju-bundler/juju-bundler/internal/record"
 )
 
 // BenchmarkPlan plans ten applications of equal size. Cost is linear if ns/unit
@@ -21,7 +28,7 @@ func BenchmarkPlan(b *testing.B) {
 					b.Run(state, func(b *testing.B) { benchmarkPlan(b, w.read(), job, units, missing) })
 				}
 				measure("fresh", units)
-				w.apply(w.plan(job), cut{})
+				w.populate(job)
 				measure("deployed", 0)
 
 				// The hardest case: no record, gaps in every numbering, and a unit to add.
@@ -37,6 +44,34 @@ func BenchmarkPlan(b *testing.B) {
 			})
 		}
 	}
+}
+
+// populate puts a bundle in an empty world, with none of a run's calls.
+func (w *world) populate(job converge.Job) {
+	p := w.plan(job)
+	made := map[layout.DestinationID]string{}
+	for _, d := range p.Layout.Destinations {
+		made[d.ID] = w.provision(cmp.Or(d.Base, version.DefaultSupportedLTSBase()), d.Constraints, made[d.Host], d.Container).ID
+	}
+	var errs []error
+	for _, c := range p.Changes {
+		if deploy, ok := c.Action.(plan.Deploy); ok {
+			errs = append(errs, w.deploy(deploy))
+		}
+	}
+	for _, u := range p.Layout.Units {
+		_, err := w.addUnit(u.Application, made[u.Destination])
+		errs = append(errs, err)
+	}
+	if err := errors.Join(errs...); err != nil {
+		w.t.Fatal(err)
+	}
+	recorded := record.Record{}.Clone()
+	for _, m := range p.Layout.Mappings {
+		m.Entry.Machine = made[m.Destination]
+		recorded.Remember(m.Entry)
+	}
+	w.annotations = recorded.Annotations()
 }
 
 func benchmarkPlan(b *testing.B, snapshot *model.Snapshot, job converge.Job, units, missing int) {

@@ -1,16 +1,20 @@
 package converge_test
 
 import (
+	"encoding/json"
 	"flag"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 	"testing/fstest"
+	"testing/synctest"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 	"github.com/rogpeppe/go-internal/txtar"
 
+	"github.com/juju-bundler/juju-bundler/internal/plan"
 	"github.com/juju-bundler/juju-bundler/internal/view"
 )
 
@@ -28,7 +32,9 @@ func TestPlacement(t *testing.T) {
 		t.Fatalf("found no files: %v", err)
 	}
 	for _, path := range paths {
-		t.Run(strings.TrimSuffix(filepath.Base(path), ".txtar"), func(t *testing.T) { playGolden(t, path) })
+		t.Run(strings.TrimSuffix(filepath.Base(path), ".txtar"), func(t *testing.T) {
+			synctest.Test(t, func(t *testing.T) { playGolden(t, path) })
+		})
 	}
 }
 
@@ -59,10 +65,27 @@ func playGolden(t *testing.T, path string) {
 	}
 }
 
+// throughJSON returns a plan as it is after being saved and read, which must be as it was.
+func throughJSON(t testing.TB, p *plan.Plan) *plan.Plan {
+	t.Helper()
+	data, err := json.Marshal(p)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var read plan.Plan
+	if err := json.Unmarshal(data, &read); err != nil {
+		t.Fatal(err)
+	}
+	if diff := cmp.Diff(p, &read, cmpopts.EquateEmpty()); diff != "" {
+		t.Errorf("the plan does not survive JSON (-before +after):\n%s", diff)
+	}
+	return &read
+}
+
 func (w *world) transcript(command, flags string, files fstest.MapFS) string {
 	job := jobFor(w.t, string(files["bundle.yaml"].Data), flags, files)
 	job.Remove = command == "remove"
-	p := w.plan(job)
+	p := throughJSON(w.t, w.plan(job))
 	var out strings.Builder
 	printer := view.New(&out, view.Options{Explain: job.Explain})
 	printer.Plan(p)
@@ -70,7 +93,8 @@ func (w *world) transcript(command, flags string, files fstest.MapFS) string {
 	if p.Problems.Errors() > 0 || job.Preview {
 		return out.String()
 	}
-	if w.apply(p, cut{}); len(p.Visible()) > 0 {
+	w.apply(job, 0)
+	if len(p.Visible()) > 0 {
 		out.WriteString("\n(afterwards)\n" + w.whereabouts())
 	}
 	if !job.Remove {

@@ -1,38 +1,52 @@
 package converge
 
 import (
-	"github.com/juju/juju/core/constraints"
-
-	"github.com/juju-bundler/juju-bundler/internal/controller"
+	"github.com/juju-bundler/juju-bundler/internal/bundle"
+	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
 )
 
 // needs lists what must be read of a model to plan the job, and no more.
-func (job Job) needs() controller.Needs {
+func (job Job) needs() model.Needs {
 	removes := job.Remove || job.Prune
-	needs := controller.Needs{Storage: removes, Offers: removes}
+	needs := model.Needs{Storage: removes, Offers: removes || job.WholeModel, Secrets: len(job.Bundle.Secrets) > 0, Deployment: job.Name}
 	if job.Remove {
 		return needs
 	}
-	needs.Settings, needs.RemoteOffers = map[string]controller.SettingsNeeds{}, map[string]string{}
-	namesSpaces := func(c constraints.Value) bool { return c.HasSpaces() }
+	needs.Settings, needs.RemoteOffers = map[string]model.SettingsNeeds{}, map[string]string{}
 	for name, app := range job.Bundle.Applications {
 		if !job.Scope.Includes(name) {
 			continue
 		}
-		needs.Settings[name] = controller.SettingsNeeds{Annotations: len(app.Annotations) > 0, Storage: len(app.Storage) > 0}
-		needs.Spaces = needs.Spaces || len(app.Bindings)+len(app.ExposedEndpoints) > 0 || namesSpaces(app.Constraints.Value)
+		needs.Settings[name] = model.SettingsNeeds{
+			Annotations: len(app.Annotations) > 0, Storage: len(app.Storage) > 0,
+			MayRefresh: func(running model.CharmRef) bool { return job.Consent.MayRefresh(app, running) },
+		}
+		needs.Spaces = needs.Spaces || len(app.Bindings)+len(app.ExposedEndpoints) > 0 || app.Constraints.Value.HasSpaces()
+		for _, option := range app.Options {
+			needs.Secrets = needs.Secrets || mayNameSecret(option)
+		}
 		needs.Pools = needs.Pools || len(app.Storage) > 0
 		for _, offer := range app.Offers {
-			needs.Offers, needs.Users = true, append(needs.Users, natural.Keys(offer.ACL)...)
+			needs.Offers = true
+			needs.Users = append(needs.Users, natural.Keys(offer.ACL)...)
 		}
+	}
+	for _, override := range job.Bundle.Overrides {
+		needs.Secrets = needs.Secrets || mayNameSecret(override.Text)
 	}
 	for _, m := range job.Bundle.Machines {
 		needs.MachineAnnotations = needs.MachineAnnotations || len(m.Annotations) > 0
-		needs.Spaces = needs.Spaces || namesSpaces(m.Constraints.Value)
+		needs.Spaces = needs.Spaces || m.Constraints.Value.HasSpaces()
 	}
 	for name, saas := range job.Bundle.Saas {
 		needs.RemoteOffers[name] = saas.URL
 	}
 	return needs
+}
+
+// mayNameSecret goes by the text, as the charms are not known until the model has been read.
+func mayNameSecret(option bundle.Text) bool {
+	_, found := option.SecretName()
+	return found
 }

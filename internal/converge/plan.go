@@ -1,6 +1,3 @@
-// Package converge takes a bundle all the way to a model: it reads, plans,
-// applies and waits, and after an interruption reads and plans again. The other
-// packages each do one of those steps, and know nothing of their order.
 package converge
 
 import (
@@ -27,41 +24,79 @@ type Job struct {
 
 	Map           placement.Map
 	NoNewMachines bool
+	Relocate      bool
 	Explain       bool
 	Consent       charms.Consent
+	// Pins holds, by application, the revisions to take in place of a channel's head.
+	Pins map[string]charms.Pin
 	plan.Options
+	// Reviewed, if set, is the saved plan that every plan of the job must be within.
+	Reviewed *Reviewed
+}
+
+func (job Job) includes(application string) bool {
+	return job.Bundle.Applications[application] != nil && job.Scope.Includes(application)
+}
+
+// neighbours returns the live applications that the job leaves out, and that the
+// bundle relates to one that it includes.
+func (job Job) neighbours(snapshot *model.Snapshot) []*model.Application {
+	var neighbours []*model.Application
+	for _, relation := range job.Bundle.Relations {
+		for i, end := range relation.Ends {
+			live := snapshot.Applications[end.Application]
+			if live != nil && !job.includes(end.Application) && job.includes(relation.Ends[1-i].Application) {
+				neighbours = append(neighbours, live)
+			}
+		}
+	}
+	return neighbours
 }
 
 // Plan works out what a job would do to a model. The error is for a failure of
 // the store; what is wrong with the job is among the plan's problems.
 func Plan(ctx context.Context, store charms.Store, snapshot *model.Snapshot, job Job) (*plan.Plan, error) {
+	in := plan.Input{Bundle: job.Bundle, Model: snapshot, Options: job.Options}
 	if job.Remove {
-		p := plan.Removal(job.Bundle, snapshot, job.Options)
+		in.CharmNames = charms.Names(job.Bundle)
+		p := plan.Removal(in)
 		p.Problems = slices.Concat(job.Problems, p.Problems).Sorted()
 		return p, nil
 	}
+
 	skip := map[string]bool{}
 	for name := range job.Bundle.Applications {
-		skip[name] = !job.Scope.Includes(name)
+		skip[name] = !job.includes(name)
 	}
-	layout, binding := placement.Bind(placement.Request{
-		Bundle: job.Bundle, Model: snapshot, Map: job.Map, NoNewMachines: job.NoNewMachines, Skip: skip, Explain: job.Explain,
+	mapping, mappingProblems := placement.MapMachines(placement.Request{
+		Bundle: job.Bundle, Model: snapshot, Map: job.Map, NoNewMachines: job.NoNewMachines, Skip: skip,
+		Relocate: job.Relocate, Explain: job.Explain,
 	})
-	platforms := layout.Platforms()
+
+	platforms := mapping.Platforms()
 	inScope := maps.Clone(platforms)
 	maps.DeleteFunc(inScope, func(name string, _ model.Platform) bool { return skip[name] })
-	chosen, resolving, err := charms.Resolve(ctx, store, charms.Request{Bundle: job.Bundle, Model: snapshot, Platforms: inScope, Consent: job.Consent})
+	chosen, charmProblems, err := charms.Resolve(ctx, store, charms.Request{
+		Bundle: job.Bundle, Model: snapshot, Platforms: inScope, Consent: job.Consent, Pins: job.Pins,
+	})
 	if err != nil {
 		return nil, err
 	}
-	if settled := job.Bundle.WithSubordinates(func(name string) bool { return isSubordinate(chosen[name], snapshot.Applications[name]) }); settled != job.Bundle {
+	settled := job.Bundle.WithSubordinates(func(name string) bool { return isSubordinate(chosen[name], snapshot.Applications[name]) })
+	if settled != job.Bundle {
 		// juju-deployer gives a unit to all but subordinates, which only charms reveal.
 		job.Bundle = settled
 		return Plan(ctx, store, snapshot, job)
 	}
-	placing := layout.Place(chosen.Platforms(platforms))
-	p := plan.Build(plan.Input{Bundle: job.Bundle, Model: snapshot, Layout: layout, Charms: chosen, Options: job.Options})
-	p.Problems = slices.Concat(job.Problems, binding, resolving, placing, p.Problems).Sorted()
+
+	if in.Neighbours, err = charms.Running(ctx, store, job.neighbours(snapshot)); err != nil {
+		return nil, err
+	}
+
+	placed, placingProblems := placement.PlaceUnits(mapping, chosen.Platforms(platforms))
+	in.Layout, in.Charms = placed, chosen
+	p := plan.Build(in)
+	p.Problems = slices.Concat(job.Problems, mappingProblems, charmProblems, placingProblems, p.Problems).Sorted()
 	return p, nil
 }
 

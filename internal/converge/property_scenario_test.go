@@ -11,6 +11,7 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/converge"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
+	"github.com/juju-bundler/juju-bundler/internal/object"
 	"github.com/juju-bundler/juju-bundler/internal/plan"
 )
 
@@ -34,6 +35,8 @@ type appSketch struct {
 	name  string
 	units int
 	to    []string
+	// backend is an earlier application that it relates to, if any.
+	backend string
 }
 
 func pick[T any](r *rand.Rand, from ...T) T {
@@ -73,6 +76,9 @@ func newScenario(t *testing.T, r *rand.Rand, vacancies bool) *scenario {
 		for range app.units - pick(r, 0, 0, 0, 1, app.units) {
 			app.to = append(app.to, pick(r, "", "lxd:")+s.target())
 		}
+		if len(s.apps) > 0 && r.IntN(2) == 0 {
+			app.backend = pick(r, s.apps...).name
+		}
 		s.apps = append(s.apps, app)
 	}
 	t.Logf("model:\n%s\nbundle:\n%s", description, s.bundle(s.apps))
@@ -105,11 +111,17 @@ func (s *scenario) machines(apps []appSketch) []int {
 	return ids
 }
 
-// bundle writes the applications, and their machines, in a new order each time.
+// bundle writes the applications, their relations and their machines, in a new order each time.
 func (s *scenario) bundle(apps []appSketch) string {
 	text := s.header + "applications:\n"
 	for _, app := range shuffled(s.Rand, apps) {
 		text += fmt.Sprintf("  %s: {charm: %[1]s, num_units: %d, to: [%s]}\n", app.name, app.units, strings.Join(app.to, ", "))
+	}
+	text += "relations:\n"
+	for _, app := range shuffled(s.Rand, apps) {
+		if app.backend != "" {
+			text += fmt.Sprintf("  - [%s:backend, %s:sql]\n", app.name, app.backend)
+		}
 	}
 	text += "machines:\n"
 	for _, id := range shuffled(s.Rand, s.machines(apps)) {
@@ -147,11 +159,11 @@ func (s *scenario) chooseMap() {
 func (s *scenario) live() {
 	for range s.IntN(3) {
 		s.chooseMap()
-		p, _ := s.planTakingAdvice()
+		p, job := s.planTakingAdvice()
 		if p == nil {
 			continue
 		}
-		s.apply(s.reorder(p), cut{})
+		s.apply(job, s.salt())
 		s.t.Logf("deployed with %q:\n%s", s.entries, s.whereabouts())
 		for range s.IntN(4) {
 			s.mishap()
@@ -178,7 +190,7 @@ func (s *scenario) mishap() {
 		clear(s.annotations)
 	case 3:
 		s.t.Log("removed", app.Name)
-		if err := s.remove(plan.Remove{What: plan.Applications, Names: []string{app.Name}}); err != nil {
+		if err := s.remove(plan.Remove{What: object.KindApplication, Objects: []object.Object{object.Application(app.Name)}}); err != nil {
 			s.t.Fatal(err)
 		}
 	default:
@@ -189,7 +201,7 @@ func (s *scenario) mishap() {
 
 func isTenant(u *model.Unit) bool { return u.Application() == tenant }
 
-var advice = regexp.MustCompile(`--map-machines ((?:,?\d+=[a-z0-9/]+)+)`)
+var advice = regexp.MustCompile(`--map-machines ((?:,?\d+=[a-z0-9/-]+)+)`)
 
 // planTakingAdvice adds the flags that errors offer, as an operator would. The
 // plan is nil if some error offers none.
@@ -217,17 +229,7 @@ func (s *scenario) planTakingAdvice() (*plan.Plan, converge.Job) {
 	return nil, converge.Job{}
 }
 
-// reorder puts a plan's changes in any order that their dependencies allow. A
-// missing dependency then shows, and shows again with the same seed.
-func (s *scenario) reorder(p *plan.Plan) *plan.Plan {
-	waiting := p.Changes
-	p.Changes = nil
-	for len(waiting) > 0 {
-		i := s.IntN(len(waiting))
-		if c := waiting[i]; !slices.ContainsFunc(c.After, func(before *plan.Change) bool { return slices.Contains(waiting, before) }) {
-			p.Changes, waiting = append(p.Changes, c), slices.Delete(waiting, i, i+1)
-			c.ID = len(p.Changes)
-		}
-	}
-	return p
+// salt varies the order in which a run's changes land, so that a missing dependency shows.
+func (s *scenario) salt() uint64 {
+	return s.Uint64() | 1
 }

@@ -7,27 +7,37 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/synctest"
 
-	"github.com/juju-bundler/juju-bundler/internal/apply"
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+
 	"github.com/juju-bundler/juju-bundler/internal/converge"
+	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/filter"
+	"github.com/juju-bundler/juju-bundler/internal/layout"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
 	"github.com/juju-bundler/juju-bundler/internal/placement"
 	"github.com/juju-bundler/juju-bundler/internal/plan"
+	"github.com/juju-bundler/juju-bundler/internal/record"
 )
 
 var seeds = flag.Uint64("seeds", 200, "how many random scenarios each property test tries")
 
-// forSeeds runs a subtest for each seed. A check returns false if its scenario
-// was rightly refused, which must not be so common as to empty the test.
+// forSeeds runs a subtest for each seed, on a fake clock. A check returns false if its
+// scenario was rightly refused, which must not be so common as to empty the test.
 func forSeeds(t *testing.T, count uint64, check func(t *testing.T, r *rand.Rand) bool) {
 	t.Parallel()
 	tried, refused := 0, 0
 	for seed := range count {
 		passed := t.Run(fmt.Sprint(seed), func(t *testing.T) {
-			if tried++; !check(t, rand.New(rand.NewPCG(seed, 0))) {
-				refused++
-			}
+			tried++
+			synctest.Test(t, func(t *testing.T) {
+				if !check(t, rand.New(rand.NewPCG(seed, 0))) {
+					refused++
+				}
+			})
 		})
 		if !passed {
 			return
@@ -55,7 +65,7 @@ func forPlans(t *testing.T, count uint64, check func(s *scenario, p *plan.Plan, 
 
 func TestTwiceIsOnce(t *testing.T) {
 	forPlans(t, *seeds, func(s *scenario, p *plan.Plan, job converge.Job) {
-		s.apply(s.reorder(p), cut{})
+		s.apply(job, s.salt())
 		s.requireSettled(job, p)
 		// The record has taken the map's place.
 		job.Map = placement.Map{}
@@ -71,70 +81,78 @@ func (w *world) requireSettled(job converge.Job, first *plan.Plan) {
 	w.t.Helper()
 	again := w.plan(job)
 	strayed := len(again.Layout.Misplaced) > 0 && len(first.Layout.Misplaced) == 0
-	if len(again.Changes) > 0 || again.Problems.Errors() > 0 || len(again.Layout.Surplus) > 0 || strayed {
+	// Relocation leaves the old units until they are pruned.
+	surplus := len(again.Layout.Surplus) > len(first.Layout.Replaced)
+	if len(again.Changes) > 0 || again.Problems.Errors() > 0 || surplus || strayed {
 		w.t.Fatalf("not settled:\n%s%s%s", w.whereabouts(), outline(again), again.Problems)
 	}
 }
 
+// TestOrderOfInputChangesNothing shuffles all that reaches the planner in the order
+// in which it was given: the bundle, the map and the lists of the record.
 func TestOrderOfInputChangesNothing(t *testing.T) {
 	forPlans(t, *seeds, func(s *scenario, p *plan.Plan, _ converge.Job) {
 		for range 3 {
 			snapshot := s.read()
-			for _, app := range natural.All(snapshot.Applications) {
-				app.Units = shuffled(s.Rand, app.Units)
+			for id, mappings := range natural.All(snapshot.Record.Mappings) {
+				snapshot.Record.Mappings[id] = shuffled(s.Rand, mappings)
 			}
-			snapshot.Index()
-			if got := outline(planFor(s.t, snapshot, s.job(s.apps, ""))); got != outline(p) {
-				s.t.Fatalf("shuffled, the plan is:\n%s", got)
+			again := planFor(s.t, snapshot, s.job(s.apps, ""))
+			byMessage := cmpopts.SortSlices(func(a, b *diag.Problem) bool { return a.Message < b.Message })
+			if diff := cmp.Diff(p, again, cmpopts.IgnoreTypes(diag.Pos{}), byMessage); diff != "" {
+				s.t.Fatalf("shuffled, the plan differs:\n%s", diff)
 			}
 		}
 	})
 }
 
 func TestUnitsLandWhereThePlanSaid(t *testing.T) {
-	forPlans(t, *seeds, func(s *scenario, p *plan.Plan, _ converge.Job) {
-		machineOf := map[*placement.Site]string{}
-		for _, e := range s.apply(s.reorder(p), cut{}).Ended {
+	forPlans(t, *seeds, func(s *scenario, p *plan.Plan, job converge.Job) {
+		start, machineOf := s.read(), map[layout.DestinationID]string{}
+		for _, e := range s.apply(job, s.salt()).events {
 			if a, ok := e.Change.Action.(plan.AddUnits); ok {
 				for i, u := range a.Units {
-					s.checkLanding(p, u.Site, s.Unit(e.Made[i]).Machine, machineOf)
+					s.checkLanding(start, p.Layout, p.Layout.Destination(u.Destination), s.Unit(e.Made[i]).Machine, machineOf)
 				}
 			}
 		}
-		record := s.read().Record
-		for _, b := range p.Layout.Bindings {
-			if id := machineOf[b.Site]; id != "" && record.BindingsFor(b.ID, b.Applications)[0].Machine != id {
-				s.t.Errorf("bundle machine %s is machine %s, and the record has %v", b.ID, id, record.Bindings[b.ID])
+		recorded := s.read().Record
+		for _, m := range p.Layout.Mappings {
+			if id := machineOf[m.Destination]; id != "" && !m.Provisional && recorded.MappingsFor(m.ID, m.Entry.Applications)[0].Machine != id {
+				s.t.Errorf("bundle machine %s is machine %s, and the record has %v", m.ID, id, recorded.Mappings[m.ID])
 			}
 		}
 	})
 }
 
-// checkLanding holds a site to one machine: the one that it names, or else a
-// new one, in the right host, that no other site has.
-func (s *scenario) checkLanding(p *plan.Plan, site *placement.Site, id string, machineOf map[*placement.Site]string) {
+// checkLanding holds a destination to one machine: the one that it names, or else a
+// new one, in the right host, that no other destination has.
+func (s *scenario) checkLanding(start *model.Snapshot, l layout.Layout, d layout.Destination, id string, machineOf map[layout.DestinationID]string) {
 	for other, otherID := range machineOf {
-		if (other == site) != (otherID == id) && !site.Chosen && !other.Chosen {
-			s.t.Errorf("machines %s and %s do not answer to their sites:\n%s", id, otherID, s.whereabouts())
+		if (other == d.ID) != (otherID == id) && !d.JujuPicks && !l.Destination(other).JujuPicks {
+			s.t.Errorf("machines %s and %s do not answer to their destinations:\n%s", id, otherID, s.whereabouts())
 		}
 	}
-	switch machineOf[site] = id; {
-	case site.Machine != nil && site.Machine.ID != id:
-		s.t.Errorf("a unit meant for machine %s is on %s", site.Machine.ID, id)
-	case site.ToMake() && (p.Model.Machines[id] != nil || model.ContainerOf(id) != site.Container):
+	machineOf[d.ID] = id
+	planned := filter.Keep(l.Units, func(u layout.Unit) bool { return u.Destination == d.ID })
+	switch {
+	case d.Exists() && d.Machine.ID != id:
+		s.t.Errorf("a unit meant for machine %s is on %s", d.Machine.ID, id)
+	case d.ToMake() && (start.Machines[id] != nil || model.ContainerOf(id) != d.Container):
 		s.t.Errorf("a unit meant for a new machine or container is on %s", id)
-	case site.Chosen && len(s.Machines[id].Units) > len(site.Units):
+	case d.JujuPicks && len(s.Machines[id].Units) > len(planned):
 		s.t.Errorf("Juju chose machine %s, which was meant for another unit:\n%s", id, s.whereabouts())
-	case site.Host != nil:
-		s.checkLanding(p, site.Host, model.HostOf(id), machineOf)
+	case d.Host != 0:
+		s.checkLanding(start, l, l.Destination(d.Host), model.HostOf(id), machineOf)
 	}
 }
 
 func TestNoMachineIsMadeInVain(t *testing.T) {
-	forPlans(t, *seeds, func(s *scenario, p *plan.Plan, _ converge.Job) {
-		s.apply(s.reorder(p), cut{})
+	forPlans(t, *seeds, func(s *scenario, _ *plan.Plan, job converge.Job) {
+		start := s.read()
+		s.apply(job, s.salt())
 		for id, m := range s.Machines {
-			if p.Model.Machines[id] == nil && len(m.AllUnits()) == 0 {
+			if start.Machines[id] == nil && len(m.AllUnits()) == 0 {
 				s.t.Errorf("machine %s is unused:\n%s", id, s.whereabouts())
 			}
 		}
@@ -144,18 +162,19 @@ func TestNoMachineIsMadeInVain(t *testing.T) {
 func TestOtherTenantsAreLeftAlone(t *testing.T) {
 	forPlans(t, *seeds, func(s *scenario, _ *plan.Plan, job converge.Job) {
 		// The other bundle has the same logical IDs as this one.
-		record := s.read().Record
+		recorded := s.read().Record
 		for _, m := range s.Hosts() {
 			if slices.ContainsFunc(m.Units, isTenant) {
-				record.Bindings["0"] = append(record.Bindings["0"], model.Binding{ID: "0", Machine: m.ID, Applications: []string{tenant}})
+				recorded.Mappings["0"] = append(recorded.Mappings["0"], record.Mapping{ID: "0", Machine: m.ID, Applications: []string{tenant}})
 				break
 			}
 		}
-		s.annotations = record.Annotations()
+		s.annotations = recorded.Annotations()
 		before := s.tenancy()
 		job.Name, job.Prune, job.ReleaseMachines = "ours", true, true
 		for _, job.Remove = range []bool{false, true} {
-			if s.apply(s.reorder(s.plan(job)), cut{}); s.tenancy() != before {
+			s.apply(job, s.salt())
+			if s.tenancy() != before {
 				s.t.Fatalf("the tenant had:\n%s\nand now has:\n%s", before, s.tenancy())
 			}
 		}
@@ -164,7 +183,7 @@ func TestOtherTenantsAreLeftAlone(t *testing.T) {
 
 // tenancy describes all that the other tenant has.
 func (w *world) tenancy() string {
-	text := fmt.Sprintln(w.read().Record.BindingsFor("0", []string{tenant}))
+	text := fmt.Sprintln(w.read().Record.MappingsFor("0", []string{tenant}))
 	if app := w.Applications[tenant]; app != nil {
 		for _, u := range app.Units {
 			text += fmt.Sprintln(u.Name, w.Machines[u.Machine])
@@ -180,13 +199,9 @@ func TestStagesEndLikeOneRun(t *testing.T) {
 		start, whole := s.read(), s.job(s.apps, "")
 		atOnce := s.fork()
 		p := atOnce.plan(whole)
-		atOnce.apply(p, cut{})
+		atOnce.apply(whole, 0)
 		for _, stage := range s.stages() {
-			next := s.plan(stage)
-			if next.Problems.Errors() > 0 {
-				t.Fatalf("a stage is refused:\n%s%s", s.whereabouts(), next.Problems)
-			}
-			s.apply(s.reorder(next), cut{})
+			s.apply(stage, s.salt())
 			t.Logf("after a stage:\n%s", s.whereabouts())
 		}
 		if s.shape(start) != atOnce.shape(start) {
@@ -212,31 +227,6 @@ func (s *scenario) stages() []converge.Job {
 	return jobs
 }
 
-func TestInterruptedRunsEndLikeCleanOnes(t *testing.T) {
-	// Each scenario is cut at every one of its calls.
-	forPlans(t, *seeds/2, func(s *scenario, p *plan.Plan, job converge.Job) {
-		clean := s.fork()
-		clean.apply(p, cut{})
-		for call := 1; call <= clean.calls; call++ {
-			w, story := s.fork(), ""
-			// A run that reconnects knows the intent for its own. A later one does not.
-			job.OwnIntent = s.IntN(2) == 0
-			for _, at := range []cut{{call, s.IntN(4) > 0}, {s.IntN(8), s.IntN(2) == 0}, {}} {
-				next := w.plan(job)
-				if story += outline(next); next.Problems.Errors() > 0 {
-					s.t.Fatalf("%sthe next run is refused:\n%s", story, next.Problems)
-				}
-				result := w.apply(s.reorder(next), at)
-				story += fmt.Sprintf("cut %+v after %d changes:\n%s", at, result.Count(apply.Done), w.whereabouts())
-			}
-			if w.shape(p.Model) != clean.shape(p.Model) {
-				s.t.Fatalf("%sa clean run:\n%s", story, clean.whereabouts())
-			}
-			w.requireSettled(job, p)
-		}
-	})
-}
-
 // shape describes a model without what may rightly vary: the numbers of units,
 // and which of the machines that were empty at the start have been used.
 func (w *world) shape(start *model.Snapshot) string {
@@ -259,34 +249,34 @@ func (w *world) shape(start *model.Snapshot) string {
 	return describe(&model.Machine{Containers: slices.DeleteFunc(w.Hosts(), untouched)})
 }
 
-// outline spells out a plan's bindings, changes and dependencies.
+// outline spells out a plan's mappings, changes and dependencies.
 func outline(p *plan.Plan) string {
 	var text strings.Builder
-	where := func(site *placement.Site) string {
-		if site.Machine != nil {
-			return site.Machine.ID
+	where := func(d layout.Destination) string {
+		if d.Exists() {
+			return d.Machine.ID
 		}
-		return fmt.Sprintf("#%d", slices.Index(p.Layout.Sites, site))
+		return fmt.Sprintf("#%d", d.ID)
 	}
-	for _, b := range p.Layout.Bindings {
-		fmt.Fprintf(&text, "bundle machine %s: %v, %s\n", b.ID, b.Machine, b.Reason)
+	for _, m := range p.Layout.Mappings {
+		fmt.Fprintf(&text, "bundle machine %s: %v, %s\n", m.ID, m.Machine, m.Reason)
 	}
 	for _, c := range p.Changes {
 		fmt.Fprint(&text, c.ID, " ", c.Action.Kind(), plan.Touches(c.Action))
 		switch a := c.Action.(type) {
 		case plan.AddMachines:
-			for _, site := range a.Sites {
-				fmt.Fprintf(&text, " %s in %s (%s)", where(site), where(site.Top()), site.Constraints)
+			for _, id := range a.Destinations {
+				d := p.Layout.Destination(id)
+				fmt.Fprintf(&text, " %s in %s (%s)", where(d), where(p.Layout.Top(id)), d.Constraints)
 			}
 		case plan.AddUnits:
 			for _, u := range a.Units {
-				fmt.Fprintf(&text, " %s on %s", u.To, where(u.Site))
+				fmt.Fprintf(&text, " on %s", where(p.Layout.Destination(u.Destination)))
 			}
+		case plan.Remove:
+			fmt.Fprint(&text, a.Objects)
 		}
-		for _, before := range c.After {
-			fmt.Fprint(&text, " after ", before.ID)
-		}
-		text.WriteByte('\n')
+		fmt.Fprintln(&text, " after", c.After)
 	}
 	return text.String() + fmt.Sprintln("left:", p.Differences)
 }

@@ -2,120 +2,83 @@ package converge
 
 import (
 	"context"
-	"errors"
-	"fmt"
-	"slices"
 	"time"
 
+	"github.com/juju-bundler/juju-bundler/internal/filter"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
+	"github.com/juju-bundler/juju-bundler/internal/object"
+	"github.com/juju-bundler/juju-bundler/internal/ready"
 )
 
-const (
-	// A call whose reply was lost may still be at work. The model is steady once
-	// it has not changed for steadyFor, and is taken as it is after steadyWithin.
-	steadyFor    = 2 * time.Second
-	steadyWithin = 30 * time.Second
-	// strandedAfter is far longer than Juju takes to give a new unit a machine.
-	strandedAfter = 3 * time.Second
-	strandedLooks = 5
-	// patience bounds a wait for things to go, in a run that has no deadline.
-	patience = 15 * time.Minute
-)
+// strandedAfter is far longer than Juju takes to give a new unit a machine.
+const strandedAfter = 3 * time.Second
 
-// ErrTimeout is the cause of a context that has run out of time.
-var ErrTimeout = errors.New("timed out")
-
-// read takes a snapshot in which a unit with no machine is stranded, and not just new.
-func (s *Session) read(ctx context.Context, job Job) (*model.Snapshot, error) {
-	var known []string
-	for range strandedLooks {
-		snapshot, err := s.Client.Snapshot(ctx, job.needs())
-		if err != nil {
-			return nil, err
-		}
-		found := stranded(snapshot, job)
-		if !slices.ContainsFunc(found, func(name string) bool { return !slices.Contains(known, name) }) {
-			return snapshot, nil
-		}
-		known = found
-		s.Observer.Waiting(suffixed(found, " to get a machine"))
-		err = sleep(ctx, strandedAfter)
-		if s.Observer.Waiting(nil); err != nil {
-			return nil, err
-		}
-	}
-	return nil, errors.New("cannot read the model: something else keeps adding units to this bundle's applications")
-}
-
-func stranded(snapshot *model.Snapshot, job Job) []string {
-	var names []string
-	for name, app := range natural.All(snapshot.Applications) {
-		if snapshot.Kubernetes || job.Remove || !job.includes(name) {
-			continue
-		}
-		for _, u := range app.Units {
-			if u.Stranded() {
-				names = append(names, u.Name)
-			}
-		}
-	}
-	return names
-}
-
-func (job Job) includes(application string) bool {
-	return job.Bundle.Applications[application] != nil && job.Scope.Includes(application)
-}
-
-func suffixed(names []string, suffix string) []string {
-	phrases := make([]string, len(names))
-	for i, name := range names {
-		phrases[i] = name + suffix
-	}
-	return phrases
-}
-
-// steady waits until no machine, and nothing of the job's, is still appearing.
-func (s *Session) steady(ctx context.Context, job Job) error {
-	var last []string
-	start, changed := time.Now(), time.Now()
-	return s.poll(ctx, s.Client.Status, func(snapshot *model.Snapshot) ([]string, error) {
-		now := natural.Keys(snapshot.Machines)
-		for name, app := range natural.All(snapshot.Applications) {
-			if job.includes(name) {
-				now = append(now, name, app.Charm.URL)
-				for _, u := range app.Units {
-					now = append(now, u.Name, u.Machine)
-				}
-			}
-		}
-		if !slices.Equal(now, last) {
-			last, changed = now, time.Now()
-		}
-		if time.Since(changed) >= steadyFor || time.Since(start) >= steadyWithin {
-			return nil, nil
-		}
-		return []string{"calls that were cut short to finish"}, nil
-	})
-}
-
-// gone waits for dying units, applications and saas to go.
-func (s *Session) gone(ctx context.Context, names []string) error {
-	ctx, cancel := patient(ctx)
+// readWhenStill repeats a read that fails because the model changes under it, as
+// it does all through a large addition.
+func (s *Session) readWhenStill(ctx context.Context, read func(context.Context) (*model.Snapshot, error)) (snapshot *model.Snapshot, err error) {
+	waiting, cancel := withDefaultTimeout(ctx)
 	defer cancel()
-	return s.poll(ctx, s.Client.Status, func(snapshot *model.Snapshot) ([]string, error) {
-		left := slices.DeleteFunc(slices.Clone(names), func(name string) bool {
-			app, saas := snapshot.Applications[name], snapshot.Saas[name]
-			return snapshot.Unit(name) == nil && (app == nil || !app.Dying) && (saas == nil || !saas.Dying)
-		})
-		return suffixed(left, " to be removed"), nil
+	err = s.poll(waiting, func() (_ ready.Progress, err error) {
+		snapshot, err = read(ctx)
+		return ready.Progress{}, err
 	})
+	return snapshot, err
 }
 
-// patient keeps a removal that is stuck from holding a script for ever.
-func patient(ctx context.Context) (context.Context, context.CancelFunc) {
-	if _, bounded := ctx.Deadline(); bounded {
-		return context.WithCancel(ctx)
+// read takes a snapshot in which a unit with no machine is stranded, and not just
+// new. While something else goes on adding units to the job's applications, it waits.
+func (s *Session) read(ctx context.Context, job Job, needs model.Needs) (snapshot *model.Snapshot, clock controllerClock, err error) {
+	waiting, cancel := withDefaultTimeout(ctx)
+	defer cancel()
+	firstSeen := map[object.Object]time.Time{}
+	err = s.poll(waiting, func() (ready.Progress, error) {
+		asked := time.Now()
+		snapshot, err = s.Model.Snapshot(ctx, needs)
+		if err != nil {
+			return ready.Progress{}, err
+		}
+		clock = controllerClock{reading: snapshot.Now, asked: asked, answered: time.Now()}
+		var recent []object.Object
+		for _, unit := range unitsWithoutMachine(snapshot, job) {
+			if firstSeen[unit].IsZero() {
+				firstSeen[unit] = time.Now()
+			}
+			if time.Since(firstSeen[unit]) < strandedAfter {
+				recent = append(recent, unit)
+			}
+		}
+		return waitingFor(ready.Each(ready.NoMachine, recent)...), nil
+	})
+	return snapshot, clock, err
+}
+
+func unitsWithoutMachine(snapshot *model.Snapshot, job Job) []object.Object {
+	if snapshot.Kubernetes || job.Remove {
+		return nil
 	}
-	return context.WithTimeoutCause(ctx, patience, fmt.Errorf("%w after %s", ErrTimeout, patience))
+	var units []*model.Unit
+	for name, app := range natural.All(snapshot.Applications) {
+		if job.includes(name) {
+			units = append(units, filter.Keep(app.Units, (*model.Unit).Stranded)...)
+		}
+	}
+	return object.Named(object.KindUnit, model.UnitNames(units))
+}
+
+// readAtRest also waits for the calls of an unfinished run, if there is one.
+func (s *Session) readAtRest(ctx context.Context, job Job) (*model.Snapshot, error) {
+	snapshot, _, err := s.read(ctx, job, job.needs())
+	if err != nil {
+		return nil, err
+	}
+	open := outstanding(snapshot, job.intents(snapshot))
+	if len(open) == 0 {
+		return snapshot, nil
+	}
+	if _, err := s.awaitArrivals(ctx, snapshot, open); err != nil {
+		return nil, err
+	}
+	snapshot, _, err = s.read(ctx, job, job.needs())
+	return snapshot, err
 }

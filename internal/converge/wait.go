@@ -4,130 +4,125 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"time"
+	"slices"
 
 	"github.com/juju-bundler/juju-bundler/internal/apply"
 	"github.com/juju-bundler/juju-bundler/internal/model"
+	"github.com/juju-bundler/juju-bundler/internal/object"
 	"github.com/juju-bundler/juju-bundler/internal/plan"
 	"github.com/juju-bundler/juju-bundler/internal/ready"
 )
 
-// retryWithin is how long an agent may take to start a hook that it was told to retry.
-const retryWithin = 2 * time.Minute
+// ErrRelationGone means that one of the job's relations went after it was applied.
+// Status shows a relation that is being removed as a normal one, so the plan
+// took it for present. Applying the job again restores it.
+var ErrRelationGone = errors.New("has been removed")
 
-// Expected returns how many units each of the job's applications should have.
-func (job Job) Expected() map[string]int {
-	units := map[string]int{}
-	for name, app := range job.Bundle.Applications {
-		switch {
-		case !job.Scope.Includes(name):
-		case app.IfPrincipal:
-			// Status does not show that an unrelated charm is a subordinate.
-			units[name] = 0
-		default:
-			units[name] = app.Units.Value
-		}
-	}
-	return units
+// Wait returns when a job's applications and relations are ready, or cannot become
+// so. A job with no bundle stands for the whole model.
+func (s *Session) Wait(ctx context.Context, job Job) error {
+	return s.pollPersistently(ctx, ctx, s.newWatch(s.goalOf(job)).look)
 }
 
-// Wait returns when the model has met a goal, or cannot meet it.
-func (s *Session) Wait(ctx context.Context, goal ready.Goal) error {
-	return s.poll(ctx, s.Status, func(snapshot *model.Snapshot) ([]string, error) {
-		var reasons []string
-		err := s.persist(ctx, func() (err error) {
-			reasons, err = s.unready(ctx, snapshot, goal)
-			return err
-		})
-		return reasons, err
+// WaitAfterApply is Wait for a job that the session has just applied. It may
+// return ErrRelationGone.
+func (s *Session) WaitAfterApply(ctx context.Context, job Job) error {
+	w := s.newWatch(s.goalOf(job))
+	return s.pollPersistently(ctx, ctx, func(ctx context.Context) (ready.Progress, error) {
+		progress, err := w.look(ctx)
+		if i := slices.IndexFunc(progress.Pending, isMissingRelation); i >= 0 {
+			return progress, fmt.Errorf("%s %w", progress.Pending[i].Object, ErrRelationGone)
+		}
+		return progress, err
 	})
 }
 
-// unready says what a goal is waiting for, and retries failed hooks while it may.
-func (s *Session) unready(ctx context.Context, snapshot *model.Snapshot, goal ready.Goal) ([]string, error) {
-	verdict := ready.Judge(snapshot, goal)
-	var fatal []error
-	var again []ready.Failure
-	for _, f := range verdict.Failures {
-		last := s.retried[f.Unit]
-		switch {
-		case last.count > 0 && f.Since.Equal(last.failed) && time.Since(last.asked) < retryWithin:
-		case f.Unit != "" && last.count < s.Retries:
-			again = append(again, f)
-		default:
-			fatal = append(fatal, f)
-		}
-		verdict.Waiting = append(verdict.Waiting, f.Unit+" to retry its hook")
-	}
-	if len(fatal) > 0 {
-		return nil, errors.Join(fatal...)
-	}
-	// Agents that have yet to hear of a change look as if they had long been idle.
-	if len(verdict.Waiting) == 0 && !goal.AgentsOnly && time.Since(s.changed) < goal.Settle {
-		return []string{fmt.Sprintf("agents to stay idle for %s", goal.Settle)}, nil
-	}
-	return verdict.Waiting, s.retry(ctx, again)
+func isMissingRelation(p ready.Pending) bool {
+	return p.Reason == ready.Missing && p.Object.Kind == object.KindRelation
 }
 
-// retries is what has been done about one unit's failed hooks.
-type retries struct {
-	count int
-	// failed tells the error that was retried from the next one.
-	failed, asked time.Time
+func (s *Session) goalOf(job Job) ready.Goal {
+	goal := s.Goal
+	if job.Bundle != nil {
+		goal.Units, goal.Relations, goal.Removed = job.expectedUnits(), job.expectedRelations(), s.history.removals()
+	}
+	return goal
 }
 
-func (s *Session) retry(ctx context.Context, failures []ready.Failure) error {
-	if s.retried == nil {
-		s.retried = map[string]retries{}
-	}
-	for _, f := range failures {
-		if err := s.Client.RetryHook(ctx, f.Unit); err != nil {
-			return fmt.Errorf("cannot retry the hook of %s: %w", f.Unit, err)
-		}
-		count := s.retried[f.Unit].count + 1
-		s.retried[f.Unit] = retries{count, f.Since, time.Now()}
-		s.Observer.Note(fmt.Sprintf("%v; retrying (%d of %d).", f, count, s.Retries))
-	}
-	return nil
+// WaitForRemoval returns when all that the session has removed has gone.
+func (s *Session) WaitForRemoval(ctx context.Context) error {
+	waiting, cancel := withDefaultTimeout(ctx)
+	defer cancel()
+	w := s.newWatch(s.removalGoal(s.history.removals()))
+	return s.pollPersistently(waiting, ctx, w.look)
 }
 
-// target is the controller, with the waits that a plan may hold.
-type target struct {
-	apply.Target
-	session *Session
-	// gentle ends a wait as soon as the run is asked to stop.
-	gentle context.Context
+// CheckRemoval returns the errors that keep an earlier run's removal from
+// finishing, as they were when the session last planned.
+func (s *Session) CheckRemoval() error {
+	return joinFailures(s.stuck)
 }
 
-func (t target) Perform(calls context.Context, action plan.Action) error {
-	await, ok := action.(plan.Await)
-	if !ok {
-		return t.Target.Perform(calls, action)
+// notePlan is told of each plan before it is applied.
+func (s *Session) notePlan(job Job, snapshot *model.Snapshot, p *plan.Plan) {
+	s.history.notePlan(job, snapshot, p)
+	s.forced = job.Remove && job.Force
+	s.stuck = ready.Judge(snapshot, s.removalGoal(job.removedEarlier(snapshot))).Failures
+}
+
+func (s *Session) removalGoal(removed []object.Object) ready.Goal {
+	return ready.Goal{Units: map[string]int{}, Removed: removed, Forced: s.forced}
+}
+
+// pollPersistently polls until waiting ends, and rides out faults for as long as ctx allows.
+func (s *Session) pollPersistently(waiting, ctx context.Context, look func(context.Context) (ready.Progress, error)) error {
+	return s.poll(waiting, func() (progress ready.Progress, err error) {
+		err = s.persist(ctx, func() error {
+			progress, err = look(ctx)
+			return err
+		})
+		return progress, err
+	})
+}
+
+// await carries out a wait that a plan holds. It ends as soon as ctx does. Its reads
+// use calls, since other changes share the connection and abandoning one would close it.
+func (s *Session) await(ctx, calls context.Context, a plan.Await) error {
+	var err error
+	switch {
+	case len(a.Gone) > 0:
+		err = s.awaitGone(ctx, calls, a.Gone)
+	case len(a.Empty) > 0:
+		err = s.awaitEmpty(ctx, calls, a.Empty)
+	case len(a.Ready) > 0:
+		goal := s.Goal
+		goal.Units = a.Ready
+		err = s.awaitGoal(ctx, calls, goal)
+	default:
+		err = s.awaitGoal(ctx, calls, ready.Goal{Units: a.Agents, AgentsOnly: true})
 	}
-	s, ctx := t.session, t.gentle
-	pending := func(snapshot *model.Snapshot) ([]string, error) {
-		return s.unready(calls, snapshot, ready.Goal{Units: await.Agents, AgentsOnly: true})
-	}
-	if len(await.Empty) > 0 {
-		var cancel context.CancelFunc
-		ctx, cancel = patient(ctx)
-		defer cancel()
-		pending = func(snapshot *model.Snapshot) ([]string, error) { return occupied(snapshot, await.Empty), nil }
-	}
-	// Other changes share the connection, and abandoning a call would close it.
-	err := s.poll(ctx, func(context.Context) (*model.Snapshot, error) { return s.Client.Status(calls) }, pending)
 	if err != nil && errors.Is(ctx.Err(), context.Canceled) {
-		return context.Canceled
+		return apply.ErrStopped
 	}
 	return err
 }
 
-func occupied(snapshot *model.Snapshot, machines []string) []string {
-	var reasons []string
-	for _, id := range machines {
-		if m := snapshot.Machines[id]; m != nil && !m.Empty() {
-			reasons = append(reasons, fmt.Sprintf("machine %s to be empty", m))
-		}
-	}
-	return reasons
+func (s *Session) awaitGoal(ctx, calls context.Context, goal ready.Goal) error {
+	w := s.newWatch(goal)
+	return s.poll(ctx, func() (ready.Progress, error) { return w.look(calls) })
+}
+
+// awaitGone waits for objects that are being removed.
+func (s *Session) awaitGone(ctx, calls context.Context, objects []object.Object) error {
+	ctx, cancel := withDefaultTimeout(ctx)
+	defer cancel()
+	return s.awaitGoal(ctx, calls, s.removalGoal(objects))
+}
+
+func (s *Session) awaitEmpty(ctx, calls context.Context, machines []string) error {
+	ctx, cancel := withDefaultTimeout(ctx)
+	defer cancel()
+	goal := s.removalGoal(nil)
+	goal.Empty = machines
+	return s.awaitGoal(ctx, calls, goal)
 }

@@ -1,18 +1,25 @@
 package converge_test
 
 import (
+	"context"
 	"flag"
+	"fmt"
 	"io/fs"
+	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/juju-bundler/juju-bundler/internal/apply"
+	"github.com/juju-bundler/juju-bundler/internal/approval"
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
 	"github.com/juju-bundler/juju-bundler/internal/charms/charmstest"
 	"github.com/juju-bundler/juju-bundler/internal/converge"
+	"github.com/juju-bundler/juju-bundler/internal/load"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/placement"
 	"github.com/juju-bundler/juju-bundler/internal/plan"
+	"github.com/juju-bundler/juju-bundler/internal/ready"
 )
 
 // jobFor reads a bundle, and those of the command's flags that bear on
@@ -25,6 +32,7 @@ func jobFor(t testing.TB, text, flags string, files fs.FS) converge.Job {
 	set.Func("map-machines", "", func(list string) error { lists = append(lists, list); return nil })
 	set.Func("only", "", func(list string) error { job.Scope.Only = strings.Split(list, ","); return nil })
 	set.BoolVar(&job.NoNewMachines, "no-new-machines", false, "")
+	set.BoolVar(&job.Relocate, "relocate", false, "")
 	set.BoolVar(&job.Explain, "explain", false, "")
 	set.BoolVar(&job.Preview, "dry-run", false, "")
 	set.BoolVar(&job.Prune, "prune", false, "")
@@ -36,10 +44,12 @@ func jobFor(t testing.TB, text, flags string, files fs.FS) converge.Job {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if job.Bundle, job.Problems = bundle.Load(source, bundle.Options{}); job.Problems.Errors() > 0 {
+	job.Bundle, job.Problems = load.Bundle(source, load.Options{})
+	if job.Problems.Errors() > 0 {
 		t.Fatalf("cannot load the bundle:\n%s\n%s", job.Problems, text)
 	}
-	if job.Map, err = placement.ParseMap(lists, func(name string) ([]byte, error) { return fs.ReadFile(files, name) }); err != nil {
+	job.Map, err = placement.ParseMap(lists, func(name string) ([]byte, error) { return fs.ReadFile(files, name) })
+	if err != nil {
 		t.Fatal(err)
 	}
 	return job
@@ -65,15 +75,108 @@ func (w *world) plan(job converge.Job) *plan.Plan {
 	return planFor(w.t, w.read(), job)
 }
 
-// apply runs a plan one change at a time, up to the cut if there is one.
-func (w *world) apply(p *plan.Plan, at cut) apply.Result {
-	w.t.Helper()
-	w.calls, w.cut = 0, at
-	result := apply.Run(w.t.Context(), p, w, apply.Options{Parallel: 1, Report: func(apply.Event) {}})
-	for _, e := range result.Ended {
-		if e.State == apply.Failed {
-			w.t.Fatalf("change %d, %s, failed: %v", e.Change.ID, e.Change.Action.Kind(), e.Err)
+// process is one run of the command, on the real loop. It implements converge.Observer.
+type process struct {
+	client *client
+	host   *host
+	// confirm, if set, answers as --confirm's prompt.
+	confirm func(*plan.Plan) bool
+
+	// plans holds every plan that it announced, and events every change's end.
+	plans  []*plan.Plan
+	events []apply.Event
+	waits  map[ready.Reason]bool
+}
+
+// newProcess returns a process on a host of its own. With a salt its changes run
+// together, and otherwise one at a time.
+func (w *world) newProcess(salt uint64, faults ...fault) *process {
+	return &process{client: &client{w: w, salt: salt, faults: faults, seen: map[string]int{}}, host: &host{}, waits: map[ready.Reason]bool{}}
+}
+
+// run must be called in a synctest bubble.
+func (p *process) run(job converge.Job) error {
+	session := &converge.Session{Model: p.client, Observer: p, Parallel: 1, Goal: ready.Goal{Settle: settleFor}}
+	if p.client.salt != 0 {
+		session.Parallel = 32
+	}
+	operator := converge.Operator{Lock: p.host, ConfirmAll: true}
+	if p.confirm != nil {
+		operator.Confirm = func(_ context.Context, planned *plan.Plan) error {
+			if !p.confirm(planned) {
+				return &converge.NotApproved{Reason: "not approved"}
+			}
+			return nil
 		}
 	}
-	return result
+	return session.Apply(context.Background(), job, operator)
+}
+
+func (p *process) Planned(planned *plan.Plan, _ bool) { p.plans = append(p.plans, planned) }
+func (p *process) Deviated(approval.Difference)       {}
+func (p *process) Note(string)                        {}
+
+func (p *process) Changed(e apply.Event) {
+	if e.State != apply.Started {
+		p.events = append(p.events, e)
+	}
+}
+
+// Waiting lets dying units go once a run waits for them.
+func (p *process) Waiting(progress ready.Progress) {
+	for _, pending := range progress.Pending {
+		p.waits[pending.Reason] = true
+		if pending.Reason == ready.Leaving {
+			p.client.w.locked(p.client.w.settle)
+		}
+	}
+}
+
+// story tells what the process planned, for a failure's message.
+func (p *process) story() string {
+	text := fmt.Sprintf("a run with the faults %+v:\n", p.client.faults)
+	for _, planned := range p.plans {
+		text += outline(planned) + planned.Problems.String()
+	}
+	for _, e := range p.events {
+		if e.State == apply.Failed {
+			text += fmt.Sprintf("change %d failed: %v\n", e.Change.ID, e.Err)
+		}
+	}
+	return text
+}
+
+// apply runs a job that must succeed.
+func (w *world) apply(job converge.Job, salt uint64) *process {
+	w.t.Helper()
+	p := w.newProcess(salt)
+	if err := p.run(job); err != nil {
+		w.t.Fatalf("%s%s%v", p.story(), w.whereabouts(), err)
+	}
+	return p
+}
+
+// host implements converge.Lock.
+type host struct {
+	mu      sync.Mutex
+	held    bool
+	holders []string
+}
+
+func (h *host) TryLock(run string) (locked bool, ended []string, err error) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if h.held {
+		return false, nil, nil
+	}
+	ended = slices.Clone(h.holders)
+	h.held, h.holders = true, append(h.holders, run)
+	return true, ended, nil
+}
+
+func (h *host) Unlock() error {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.held = false
+	return nil
 }

@@ -7,7 +7,9 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"testing"
+	"time"
 
 	"github.com/juju/juju/core/base"
 	"github.com/juju/juju/core/constraints"
@@ -17,10 +19,13 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/model/modeltest"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
+	"github.com/juju-bundler/juju-bundler/internal/object"
+	"github.com/juju-bundler/juju-bundler/internal/plan"
+	"github.com/juju-bundler/juju-bundler/internal/record"
 )
 
 // world is a machine model in memory that places and removes things by Juju's
-// rules. It takes one call at a time.
+// rules. Runs reach it through a client.
 type world struct {
 	*model.Snapshot
 	t           testing.TB
@@ -30,8 +35,30 @@ type world struct {
 	// dirty machines have held a unit, so Juju never chooses them.
 	dirty map[string]bool
 
-	calls int
-	cut   cut
+	// mu guards everything while a run is under way, and serving counts the calls at work.
+	mu      sync.Mutex
+	serving sync.WaitGroup
+	// itemTakes is how long each machine or unit of a call takes to add.
+	itemTakes time.Duration
+	// hookTakes, if set, gives units hooks to run, and hooks holds the last of each.
+	hookTakes func() time.Duration
+	hooks     map[string]hook
+	// writers lists the leases under which the model was written, in order.
+	writers []string
+
+	// A test may set these. They are called with mu held.
+	beforeCall func(*client)
+	onRead     func()
+	// onAddition is told of a unit and its machine, or of no application and a new machine's host.
+	onAddition func(application, machine string)
+	onChange   func(plan.Action)
+	onRemoval  func(gone []object.Object)
+}
+
+func (w *world) locked(f func()) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	f()
 }
 
 func newWorld(t testing.TB, description string) *world {
@@ -45,7 +72,7 @@ func newWorld(t testing.TB, description string) *world {
 			w.reserve(u.Name)
 		}
 	}
-	for _, bindings := range s.Record.Bindings {
+	for _, bindings := range s.Record.Mappings {
 		for _, b := range bindings {
 			w.reserve(b.Machine)
 		}
@@ -71,6 +98,7 @@ func (w *world) nextID(prefix string) string {
 // read returns a snapshot that later changes leave alone.
 func (w *world) read() *model.Snapshot {
 	s := *w.Snapshot
+	s.Now, s.Storage, s.Secrets = time.Now(), slices.Clone(w.Storage), w.readSecrets()
 	s.Machines, s.Applications, s.Relations = map[string]*model.Machine{}, map[string]*model.Application{}, slices.Clone(w.Relations)
 	for id, m := range w.Machines {
 		s.Machines[id] = new(*m)
@@ -79,12 +107,13 @@ func (w *world) read() *model.Snapshot {
 		s.Applications[name] = new(*app)
 		s.Applications[name].Units = nil
 		for _, u := range app.Units {
-			s.AddUnit(new(*u), nil)
+			s.AddUnit(w.withHook(*u), nil)
 		}
 	}
 	var err error
-	if s.Record, err = model.ParseRecord(w.annotations); err != nil || len(s.Record.Damaged) > 0 {
-		w.t.Fatalf("cannot read the record: %v; damaged: %q", err, s.Record.Damaged)
+	s.Record, err = record.Parse(w.annotations)
+	if err != nil || len(s.Record.Damaged) > 0 {
+		w.t.Errorf("cannot read the record: %v; damaged: %q", err, s.Record.Damaged)
 	}
 	s.Index()
 	return &s
@@ -110,19 +139,15 @@ func (w *world) provision(on base.Base, cons constraints.Value, parent string, c
 	return m
 }
 
-// choose is Juju's choice for units with no placement: any clean, empty
-// machines or containers that suit, whatever they were made for, then new ones.
-func (w *world) choose(app *model.Application, count int) []string {
-	var ids []string
+// choose is Juju's choice for a unit with no placement: any clean, empty machine
+// or container that suits, whatever it was made for, or else a new one.
+func (w *world) choose(app *model.Application) string {
 	for id, m := range natural.All(w.Machines) {
 		if !w.dirty[id] && m.Empty() && !m.Dying && !m.Controller && m.Base == app.Base && m.Arch() == app.Charm.Arch {
-			ids = append(ids, id)
+			return id
 		}
 	}
-	for len(ids) < count {
-		ids = append(ids, w.provision(app.Base, app.Settings.Constraints, "", "").ID)
-	}
-	return ids[:count]
+	return w.provision(app.Base, app.Settings.Constraints, "", "").ID
 }
 
 // removeUnits takes a machine along with its last unit, unless it holds a container.
@@ -135,6 +160,7 @@ func (w *world) removeUnits(going func(*model.Unit) bool) {
 		app.Units = slices.DeleteFunc(app.Units, going)
 	}
 	w.Index()
+	w.Storage = slices.DeleteFunc(w.Storage, func(s model.Storage) bool { return w.Unit(s.Unit) == nil })
 	maps.DeleteFunc(w.Machines, func(id string, m *model.Machine) bool { return left[id] && m.Empty() && !m.Controller })
 	w.Index()
 }

@@ -42,17 +42,17 @@ func (t *translator) translateCharm(service *yamltree.Node, f fields) {
 		f["series"] = f["charm"].WithText(series)
 	}
 	if service.Origin.Downloaded {
-		// Somebody else's text may use no local file, and Decode sees to that.
+		// A downloaded file may use no local charm, which bundle.Decode checks.
 		t.ignoreSource(f)
 		return
 	}
-	path, found, err := t.checkout(cmp.Or(series, text(f["series"]), text(t.series), defaultSeries), name)
+	path, found, err := t.findCheckout(cmp.Or(series, text(f["series"]), text(t.series), defaultSeries), name)
 	switch {
 	case err != nil:
-		if t.first(err.Error()) {
+		if t.markReported(err.Error()) {
 			t.problems.Errorf(f["charm"].At, "cannot look for a checkout of charm %.80q: %v", name, err).Hintf("check JUJU_REPOSITORY")
 		}
-		t.charmless[service.Text] = true
+		t.rejected[service.Text] = true
 	case found:
 		f["charm"] = f["charm"].WithText(path)
 		t.useCheckout(path, f)
@@ -67,24 +67,26 @@ func inStore(charm *yamltree.Node) bool {
 	return strings.HasPrefix(text(charm), "cs:") || strings.HasPrefix(text(charm), "ch:")
 }
 
-// checkout returns the absolute path of a charm in the repository, or where it
-// should be. A repository that cannot be searched is an error, lest Charmhub's
-// charm be deployed in place of the operator's own.
-func (t *translator) checkout(series, name string) (path string, found bool, err error) {
+// findCheckout returns the absolute path of a charm in the repository, or where it
+// should be. A repository that cannot be searched is an error. Otherwise
+// Charmhub's charm could be deployed in place of the operator's own.
+func (t *translator) findCheckout(series, name string) (path string, found bool, err error) {
 	root, err := filepath.Abs(t.opts.Repository)
-	if err == nil {
-		_, err = os.Stat(root)
-	}
 	if err != nil {
 		return "", false, err
 	}
+	if _, err := os.Stat(root); err != nil {
+		return "", false, err
+	}
 	path = filepath.Join(root, series, name)
-	if found, err = exists(path); found || err != nil {
+	found, err = exists(path)
+	if found || err != nil {
 		return path, found, err
 	}
-	// Outside a series' directory, the name alone may be a coincidence.
+	// Outside a series' directory, only metadata shows that it is a charm.
 	flat := filepath.Join(root, name)
-	if found, err = exists(filepath.Join(flat, "metadata.yaml")); found {
+	found, err = exists(filepath.Join(flat, "metadata.yaml"))
+	if found {
 		return flat, true, nil
 	}
 	return path, false, err
@@ -128,10 +130,11 @@ func (t *translator) reportNoCheckout(service, name, path string, f fields) {
 	}
 	t.problems.Errorf(at, "service %.80q has no checkout, and names %s", service, cause).
 		Hintf(`%s at %s, set JUJU_REPOSITORY, or write "charm: ch:%s" for Charmhub`, remedy, path, name)
-	t.charmless[service] = true
+	t.rejected[service] = true
 }
 
-// noteCharmhub says which bare names mean what they never did to juju-deployer.
+// noteCharmhub lists the bare names that come from Charmhub, since to
+// juju-deployer a bare name always meant a checkout.
 func (t *translator) noteCharmhub() {
 	if len(t.fromCharmhub) == 0 {
 		return

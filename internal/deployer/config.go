@@ -20,12 +20,16 @@ const (
 	maxIncludes     = 256
 )
 
-// config is everything that a run's files hold.
-type config struct {
+// Config is all that a file of targets, its includes and its overlays hold.
+type Config struct {
+	// name is what messages call the first file.
+	name string
 	// targets holds what each file says of a target, in the order of loading.
 	targets map[string][]layer
-	// overlays are the documents in the bundle format.
-	overlays []*yamltree.Node
+	// bundleOverlays are the documents in the bundle format.
+	bundleOverlays []bundle.Layer
+	// overlayFiles are those given with --overlay, in either format.
+	overlayFiles []*bundle.Overlay
 	// origins are those of the files of targets, in the order of loading.
 	origins []yamltree.Origin
 }
@@ -33,23 +37,23 @@ type config struct {
 // layer is one file's part of a target.
 type layer struct {
 	yamltree.Entry
-	// overlay names the --overlay that brought it in, if one did.
-	overlay string
+	// overlay is the --overlay that brought it in, or nil.
+	overlay *bundle.Overlay
 }
 
-// reader gathers a config. Its methods return false once a file is unreadable:
-// later ones may need its anchors and targets, so they go unread.
+// reader gathers a Config. Its methods return false once a file is unreadable.
+// Later files may need its anchors and targets, so they are not read.
 type reader struct {
-	config
+	config   *Config
 	parser   *yamltree.Parser
 	lenient  bool
 	problems diag.List
 
-	// overlay names the --overlay being read.
-	overlay string
+	// overlay is the --overlay being read, or nil.
+	overlay *bundle.Overlay
 	// including holds the files whose includes are being read, outermost first.
-	including          []file
-	includes, included int
+	including                   []file
+	includeCount, includedBytes int
 }
 
 // file is one file of targets. Messages give its name, and its path tells it
@@ -62,30 +66,24 @@ func newFile(name string, origin yamltree.Origin) file {
 	return file{name: name, path: filepath.Join(origin.Dir, filepath.Base(name))}
 }
 
-// readConfig returns nil with an error for unreadable files, and nil with no
-// problems if src is in the bundle format.
-func readConfig(src bundle.Source, opts bundle.Options) (*config, diag.List) {
-	variables, problems := bundle.Variables(opts.Vars)
-	r := &reader{
-		config:   config{targets: map[string][]layer{}},
-		parser:   &yamltree.Parser{Variables: variables},
-		lenient:  opts.Lenient,
-		problems: problems,
-	}
-	documents, problem := src.Parse(r.parser)
-	if problem == nil && (len(documents) == 0 || !bundle.HasTargets(documents[0])) {
-		return nil, nil
-	}
-	if !r.addFile(documents, problem) {
+// Read gathers the targets of a file, whose documents parser has just returned,
+// and then reads its includes and overlays with the same parser. The Config is
+// nil if one of them is unreadable.
+func Read(parser *yamltree.Parser, documents []*yamltree.Node, overlays []bundle.Source, lenient bool) (*Config, diag.List) {
+	config := &Config{name: documents[0].At.File, targets: map[string][]layer{}}
+	r := &reader{config: config, parser: parser, lenient: lenient}
+	if !r.addFile(documents, nil) {
 		return nil, r.problems
 	}
-	for _, overlay := range opts.Overlays {
-		r.overlay = overlay.Name
-		if !r.addFile(overlay.Parse(r.parser)) {
+	for _, src := range overlays {
+		documents, problem := src.Parse(parser)
+		r.overlay = bundle.NewOverlay(src, documents)
+		config.overlayFiles = append(config.overlayFiles, r.overlay)
+		if !r.addFile(documents, problem) {
 			return nil, r.problems
 		}
 	}
-	return &r.config, slices.Concat(r.problems, bundle.UnusedVariables(r.parser))
+	return config, r.problems
 }
 
 // addFile takes the result of parsing a file.
@@ -94,10 +92,9 @@ func (r *reader) addFile(documents []*yamltree.Node, problem *diag.Problem) bool
 		r.problems = append(r.problems, problem)
 		return false
 	}
-	// Files of targets repeat keys freely, and have always worked.
+	// juju-deployer accepts a repeated key, and many files of targets have one.
 	lenient := r.lenient || slices.ContainsFunc(documents, r.holdsTargets)
-	r.problems = append(r.problems, bundle.DuplicateKeys(r.parser, lenient)...)
-	r.parser.Duplicates = nil
+	r.problems = append(r.problems, r.parser.DuplicateKeys(lenient)...)
 
 	for _, document := range documents {
 		switch {
@@ -114,38 +111,39 @@ func (r *reader) addFile(documents []*yamltree.Node, problem *diag.Problem) bool
 				Hintf("give it with --overlay")
 			return false
 		default:
-			r.overlays = append(r.overlays, document)
+			r.config.bundleOverlays = append(r.config.bundleOverlays, bundle.Layer{Document: document, Overlay: r.overlay})
 		}
 	}
 	return true
 }
 
 // holdsTargets tells a document of targets from an overlay in the bundle format.
-// One that only changes a series shows it by nothing but the target's name.
+// If it only changes a target's series, the target's name is the only sign.
 func (r *reader) holdsTargets(document *yamltree.Node) bool {
 	switch {
-	case bundle.HasTargets(document):
+	case HasTargets(document):
 		return true
-	case document.Get("applications") != nil, document.Get("services") != nil:
+	case hasAnyKey(document, "applications", "services"):
 		return false
 	}
 	return len(r.including) > 0 ||
-		slices.ContainsFunc(document.Entries, func(e yamltree.Entry) bool { return r.targets[e.Key] != nil })
+		slices.ContainsFunc(document.Entries, func(e yamltree.Entry) bool { return r.config.targets[e.Key] != nil })
 }
 
 func (r *reader) addTargets(document *yamltree.Node) {
-	r.origins = append(r.origins, document.Origin)
+	r.config.origins = append(r.config.origins, document.Origin)
 	for _, entry := range document.Entries {
-		hasTargetKey := slices.ContainsFunc(targetKeys, func(key string) bool { return entry.Value.Get(key) != nil })
-		switch {
-		case entry.Key == "include-config", entry.Key == "include-configs", entry.Key == "variables":
-		case entry.HoldsAnchor && !hasTargetKey:
-		case entry.Value.Kind == yamltree.Mapping:
-			r.targets[entry.Key] = append(r.targets[entry.Key], layer{Entry: entry, overlay: r.overlay})
-		default:
+		reserved := entry.Key == "include-config" || entry.Key == "include-configs" || entry.Key == "variables"
+		onlyHoldsAnchors := entry.HoldsAnchor && !hasAnyKey(entry.Value, targetKeys...)
+		if reserved || onlyHoldsAnchors {
+			continue
+		}
+		if entry.Value.Kind != yamltree.Mapping {
 			r.problems.Warnf(entry.At, "%.80q is ignored: a target is a mapping, not %s", entry.Key, entry.Value.Kind).
 				Hintf("indent a target's keys under its name")
+			continue
 		}
+		r.config.targets[entry.Key] = append(r.config.targets[entry.Key], layer{Entry: entry, overlay: r.overlay})
 	}
 }
 
@@ -161,7 +159,7 @@ func (r *reader) addIncludes(document *yamltree.Node) bool {
 	r.including = append(r.including, newFile(document.At.File, document.Origin))
 	defer func() { r.including = r.including[:len(r.including)-1] }()
 
-	for _, n := range list(paths) {
+	for _, n := range paths.List() {
 		path := strings.TrimSpace(n.Text)
 		if n.Kind != yamltree.Scalar || path == "" {
 			r.problems.Errorf(n.At, "include-config must be a path or a list of paths")
@@ -184,7 +182,7 @@ func (r *reader) addIncludes(document *yamltree.Node) bool {
 }
 
 func (r *reader) readInclude(from yamltree.Origin, path string, f file) ([]byte, error) {
-	r.includes++
+	r.includeCount++
 	start := slices.IndexFunc(r.including, func(outer file) bool { return outer.path == f.path })
 	switch {
 	case start >= 0:
@@ -197,14 +195,15 @@ func (r *reader) readInclude(from yamltree.Origin, path string, f file) ([]byte,
 		return nil, errors.New("a URL is never fetched, so download the file and give its path")
 	case len(r.including) > maxIncludeDepth:
 		return nil, fmt.Errorf("includes nest deeper than the limit of %d levels", maxIncludeDepth)
-	case r.includes > maxIncludes:
+	case r.includeCount > maxIncludes:
 		return nil, fmt.Errorf("the includes pass the limit of %d files", maxIncludes)
 	}
 	text, err := from.ReadFile(path, yamltree.MaxFileSize)
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		err = fmt.Errorf("%s: %w", f.name, pathErr.Err)
 	}
-	if r.included += len(text); r.included > bundle.MaxIncluded {
+	r.includedBytes += len(text)
+	if r.includedBytes > bundle.MaxIncluded {
 		return nil, fmt.Errorf("the includes together pass the limit of %d MiB", bundle.MaxIncluded>>20)
 	}
 	return text, err

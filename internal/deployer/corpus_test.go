@@ -8,8 +8,9 @@ import (
 
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
 	"github.com/juju-bundler/juju-bundler/internal/bundle/bundletest"
-	"github.com/juju-bundler/juju-bundler/internal/deployer"
 	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/load"
+	"github.com/juju-bundler/juju-bundler/internal/load/loadtest"
 )
 
 // realFaults are the mistakes that files of the corpus have, by file name.
@@ -25,8 +26,8 @@ func TestCorpusTargetsLoadOrNameTheirFault(t *testing.T) {
 	targets, rendered := 0, 0
 	for _, file := range bundletest.Corpus(t, "deployer") {
 		t.Run(file.Name, func(t *testing.T) {
-			src, opts := bundletest.Open(t, file.Path), deployer.Options{Repository: t.TempDir()}
-			names, problems := deployer.Targets(src, opts)
+			src, opts := bundletest.Open(t, file.Path), load.Options{Repository: t.TempDir()}
+			names, problems := load.Targets(src, opts)
 			if len(names) == 0 {
 				t.Fatalf("no targets:\n%s", problems)
 			}
@@ -34,30 +35,31 @@ func TestCorpusTargetsLoadOrNameTheirFault(t *testing.T) {
 				targets++
 				b, problems := loadWithCheckouts(t, src, opts)
 				if problems.Errors() == 0 {
-					checkIsBundle(t, b)
+					loadtest.CheckFixedPoint(t, b)
 					rendered++
 				}
 				bundletest.CheckProblems(t, unexplained(file.Path, problems))
 			}
 		})
 	}
-	if t.Logf("rendered %d of %d targets", rendered, targets); rendered == 0 {
+	t.Logf("rendered %d of %d targets", rendered, targets)
+	if rendered == 0 {
 		t.Error("nothing was rendered")
 	}
 }
 
 // loadWithCheckouts puts a charm wherever a message asks for one, as its reader
 // would.
-func loadWithCheckouts(t *testing.T, src bundle.Source, opts deployer.Options) (*bundle.Bundle, diag.List) {
+func loadWithCheckouts(t *testing.T, src bundle.Source, opts load.Options) (*bundle.Bundle, diag.List) {
 	t.Helper()
-	_, problems := deployer.Load(src, opts)
+	_, problems := load.Bundle(src, opts)
 	for _, problem := range problems {
 		if rest, ok := strings.CutPrefix(problem.Hint, "check it out at "); ok {
 			dir, _, _ := strings.Cut(rest, ", set ")
 			write(t, filepath.Join(dir, "metadata.yaml"), "")
 		}
 	}
-	return deployer.Load(src, opts)
+	return load.Bundle(src, opts)
 }
 
 // unexplained returns the errors that are no known fault of the file.

@@ -4,62 +4,85 @@
 package deployer
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
+	"github.com/juju-bundler/juju-bundler/internal/bundle/yamltree"
 	"github.com/juju-bundler/juju-bundler/internal/diag"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
 )
 
-// Options are the command line's choices, for a file of either format.
+// Options are the command line's choices for a file of targets.
 type Options struct {
 	bundle.Options
-	// Target is the value of --target.
+	// Target is the value of --target. A file with one target needs none.
 	Target string
-	// Repository is the directory of charm checkouts, $JUJU_REPOSITORY. If it is
-	// empty, it is the working directory.
+	// Repository is the directory of charm checkouts. If it is empty, it is the
+	// working directory.
 	Repository string
 }
 
-var targetFlag = diag.Pos{File: "--target"}
-
-// Load reads a bundle in either format. A file of named targets is translated,
-// and needs opts.Target unless it has only one. Any other goes to bundle.Load.
-//
-// As with bundle.Load, the bundle is nil only if nothing useful could be read.
-// A target gives it no Name: unrelated files share names such as "base", and
-// --prune removes whatever else was recorded under a name.
-func Load(src bundle.Source, opts Options) (*bundle.Bundle, diag.List) {
-	c, problems := readConfig(src, opts.Options)
-	if c == nil && problems.Errors() > 0 {
-		return nil, problems
+// HasTargets reports whether a document is a mapping of named targets, rather
+// than a bundle or an overlay.
+func HasTargets(document *yamltree.Node) bool {
+	if hasAnyKey(document, "applications") {
+		return false
 	}
-	if c == nil {
-		b, problems := bundle.Load(src, opts.Options)
-		if opts.Target != "" {
-			problems.Errorf(targetFlag, "%s is a bundle, and has no named targets", src.Name).Hintf("leave the flag out")
-		}
-		return b, problems
+	if services := document.Get("services"); services != nil {
+		// It is a bundle's section, unless a target is itself named "services".
+		return hasAnyKey(services, "services") && !hasAnyKey(services.Get("services"), "charm")
 	}
-	t := newTranslator(c, opts)
-	tree, ok := t.translate(src.Name)
-	if !ok {
-		return nil, slices.Concat(problems, t.problems)
+	isTarget := func(entry yamltree.Entry) bool {
+		return !bundle.IsTopLevelKey(entry.Key) && hasAnyKey(entry.Value, "services", "applications", "inherits", "overrides")
 	}
-	tree.Documents = slices.Concat(tree.Documents, c.overlays)
-	b, decoding := bundle.Decode(tree, opts.Options)
-	return b, slices.Concat(problems, t.problems, decoding)
+	return hasAnyKey(document, "include-config", "include-configs") || slices.ContainsFunc(document.Entries, isTarget)
 }
 
-// Targets lists the named targets of a file, its includes and its overlays, in
-// natural order. It is an error if there are none.
-func Targets(src bundle.Source, opts Options) ([]string, diag.List) {
-	c, problems := readConfig(src, opts.Options)
-	if c != nil && len(c.targets) > 0 {
-		return natural.Keys(c.targets), problems
+// Targets lists the names of the targets, in natural order.
+func (c *Config) Targets() []string {
+	return natural.Keys(c.targets)
+}
+
+// Bundle translates one target. The bundle is nil only if nothing useful could be
+// made of it.
+//
+// The bundle has no Name: unrelated files share target names such as "base", and
+// --prune removes whatever else was recorded under a name.
+func (c *Config) Bundle(opts Options) (*bundle.Bundle, diag.List) {
+	t := newTranslator(c, opts)
+	layers := t.chosenLayers()
+	if layers == nil {
+		return nil, t.problems
 	}
-	if problems.Errors() == 0 {
-		problems.Errorf(diag.Pos{File: src.Name}, "the file has no named targets")
+	tree, translated := t.translate(layers)
+	for _, layer := range c.bundleOverlays {
+		tree.Documents = append(tree.Documents, layer.Document)
 	}
-	return nil, problems
+	b, decoding := bundle.Decode(tree, opts.Options)
+	if b != nil {
+		t.markIfPrincipal(b)
+		dropNullOptions(b)
+		b.CreditOverlays(c.overlayFiles, slices.Concat(translated, c.bundleOverlays))
+	}
+	return b, slices.Concat(t.problems, decoding)
+}
+
+// markIfPrincipal follows juju-deployer, which ignores a subordinate's num_units.
+// A placed subordinate keeps its units, so that the planner refuses it.
+func (t *translator) markIfPrincipal(b *bundle.Bundle) {
+	for name, app := range b.Applications {
+		app.IfPrincipal = t.countedByTarget[name] && app.Units.Value > 0 && len(app.To) == 0
+	}
+}
+
+// dropNullOptions makes a null option state nothing. In a target it only hides
+// the value beneath it, whereas in a bundle it would reset the option.
+func dropNullOptions(b *bundle.Bundle) {
+	for _, app := range b.Applications {
+		maps.DeleteFunc(app.Options, func(name string, text bundle.Text) bool {
+			return text.Null || (b.Overrides[name].Null && !text.Explicit)
+		})
+	}
+	maps.DeleteFunc(b.Overrides, func(_ string, override bundle.Override) bool { return override.Null })
 }

@@ -10,8 +10,8 @@ import (
 
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
 	"github.com/juju-bundler/juju-bundler/internal/bundle/bundletest"
-	"github.com/juju-bundler/juju-bundler/internal/deployer"
-	"github.com/juju-bundler/juju-bundler/internal/natural"
+	"github.com/juju-bundler/juju-bundler/internal/load"
+	"github.com/juju-bundler/juju-bundler/internal/load/loadtest"
 )
 
 const (
@@ -24,7 +24,7 @@ func withUnits(n int) string {
 	return fmt.Sprintf("applications: {a: {charm: a, num_units: %d}}", n)
 }
 
-func TestChoosingATarget(t *testing.T) {
+func TestTargetIsChosenOrTheChoicesAreListed(t *testing.T) {
 	runScenarios(t, []scenario{{
 		name: "the only one needs no flag",
 		text: oneService,
@@ -48,7 +48,7 @@ func TestChoosingATarget(t *testing.T) {
 	}, {
 		name: "holders of anchors and variables are no targets",
 		text: "variables: {n: &n 1}\nsmall: &small {charm: ch:a}\nt:\n  services:\n    a: {<<: *small, num_units: *n}",
-		opts: deployer.Options{Options: bundle.Options{Vars: []string{"n=4"}}},
+		opts: load.Options{Vars: []string{"n=4"}},
 		want: withUnits(4),
 	}, {
 		name:     "a key that lost its indentation",
@@ -69,14 +69,14 @@ func TestChoosingATarget(t *testing.T) {
 	}})
 }
 
-func TestTargets(t *testing.T) {
-	opts := deployer.Options{Options: bundle.Options{Overlays: []bundle.Source{source(t, "p10: {inherits: base}\np9: {inherits: base}")}}}
-	names, problems := deployer.Targets(source(t, twoTargets), opts)
+func TestTargetsOfEveryFileAreListed(t *testing.T) {
+	opts := load.Options{Overlays: []bundle.Source{source(t, "p10: {inherits: base}\np9: {inherits: base}")}}
+	names, problems := load.Targets(source(t, twoTargets), opts)
 	bundletest.CheckProblems(t, problems)
 	if want := []string{"base", "p9", "p10", "prod"}; !slices.Equal(names, want) {
 		t.Errorf("got %q, want %q", names, want)
 	}
-	_, problems = deployer.Targets(source(t, withUnits(1)), deployer.Options{})
+	_, problems = load.Targets(source(t, withUnits(1)), load.Options{})
 	bundletest.CheckProblems(t, problems, "error: d.yaml: the file has no named targets")
 }
 
@@ -86,17 +86,7 @@ func TestATargetNamesNoDeployment(t *testing.T) {
 	}
 }
 
-func TestEveryOverlayIsCounted(t *testing.T) {
-	files := map[string]string{"braces.yaml": "{}\n", "comment.yaml": "# nothing\n"}
-	for _, text := range []string{oneService, withUnits(1)} {
-		b, problems := scenario{text: text, files: files, overlays: natural.Keys(files)}.load(t)
-		if bundletest.CheckProblems(t, problems); b.Overlays != 2 {
-			t.Errorf("%q has %d overlays, want 2", text, b.Overlays)
-		}
-	}
-}
-
-func TestInheritance(t *testing.T) {
+func TestChildBeatsItsParentsInOrder(t *testing.T) {
 	const family = `
 root: {services: {a: {charm: ch:a, options: {w: root}}}}
 one: {inherits: root, services: {a: {options: {x: one}}}}
@@ -160,14 +150,14 @@ func TestSharedAncestorsAreVisitedOnce(t *testing.T) {
 	runScenarios(t, []scenario{{name: "diamonds", text: text.String(), opts: target("t5000"), want: withUnits(5000)}})
 }
 
-func TestKeys(t *testing.T) {
+func TestUnknownAndRepeatedKeysAreReported(t *testing.T) {
 	runScenarios(t, []scenario{{
 		name:     "a repeated key",
 		text:     oneService + "    a: {charm: ch:a, num_units: 2}",
 		want:     withUnits(2),
 		problems: []string{`warning: d.yaml:4: key "a" is written twice, first on line 3 (the last one counts)`},
 	}, {
-		name: "slips",
+		name: "misspelt keys",
 		text: "t:\n  overides: {}\n  services:\n    a: {charm: ch:a, forcemachine: new}",
 		problems: []string{
 			`error: d.yaml:2: unknown target key "overides" (did you mean "overrides"?)`,
@@ -191,7 +181,7 @@ func TestKeys(t *testing.T) {
 	}})
 }
 
-func TestOverlays(t *testing.T) {
+func TestOverlaysOfEitherFormatApply(t *testing.T) {
 	runScenarios(t, []scenario{{
 		name: "files merge before inheritance, and the later wins",
 		text: twoTargets, opts: target("prod"),
@@ -231,7 +221,7 @@ func TestOverlays(t *testing.T) {
 	}})
 }
 
-func TestIncludeConfig(t *testing.T) {
+func TestIncludedFilesMergeOrNameTheirFault(t *testing.T) {
 	chain, wide := map[string]string{}, strings.Repeat("e.yaml, ", 257)
 	for i := range 20 {
 		chain[fmt.Sprintf("%d.yaml", i)] = fmt.Sprintf("include-config: %d.yaml", i+1)
@@ -287,16 +277,16 @@ func TestIncludeConfig(t *testing.T) {
 func TestDownloadedTargetsKeepToTheirArchive(t *testing.T) {
 	t.Chdir(t.TempDir())
 	write(t, "a/metadata.yaml", "")
-	b, problems := deployer.Load(downloaded(t, map[string]string{
+	b, problems := load.Bundle(downloaded(t, map[string]string{
 		"bundle.yaml": "include-config: sub/1.yaml",
 		"sub/1.yaml":  "t: {services: {a: {options: {x: include-file://x.txt}}}}",
 		"sub/x.txt":   "packed",
-	}), deployer.Options{})
+	}), load.Options{})
 	bundletest.CheckProblems(t, problems)
-	if app := b.Applications["a"]; app.Charm.Name != "a" || app.Options["x"].Value != "packed" {
+	if app := b.Applications["a"]; app.Charm.Name != "a" || app.Options["x"].Content.Reveal() != "packed" {
 		t.Errorf("got charm %+v and options %+v", app.Charm, app.Options)
 	}
-	_, problems = deployer.Load(downloaded(t, map[string]string{"bundle.yaml": "include-config: ../a/metadata.yaml"}), deployer.Options{})
+	_, problems = load.Bundle(downloaded(t, map[string]string{"bundle.yaml": "include-config: ../a/metadata.yaml"}), load.Options{})
 	bundletest.CheckProblems(t, problems, "error: d.zip:1: ...outside the bundle's archive")
 }
 
@@ -332,7 +322,7 @@ func FuzzLoad(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text, other, name string) {
 		opts := target(name)
 		opts.Overlays = []bundle.Source{downloaded(t, map[string]string{"bundle.yaml": other})}
-		b, problems := deployer.Load(downloaded(t, map[string]string{"bundle.yaml": text, "i.yaml": other}), opts)
+		b, problems := load.Bundle(downloaded(t, map[string]string{"bundle.yaml": text, "i.yaml": other}), opts)
 		for _, problem := range problems {
 			if problem.At.File == "" {
 				t.Errorf("a problem has no position: %s", problem)
@@ -340,7 +330,7 @@ func FuzzLoad(f *testing.F) {
 		}
 		// Rendering refuses included text that looks like an include.
 		if problems.Errors() == 0 && !strings.Contains(text+other, "include-file") {
-			checkIsBundle(t, b)
+			loadtest.CheckFixedPoint(t, b)
 		}
 	})
 }

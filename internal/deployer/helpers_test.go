@@ -10,8 +10,9 @@ import (
 
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
 	"github.com/juju-bundler/juju-bundler/internal/bundle/bundletest"
-	"github.com/juju-bundler/juju-bundler/internal/deployer"
 	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/load"
+	"github.com/juju-bundler/juju-bundler/internal/load/loadtest"
 )
 
 // scenario is a file named d.yaml, read in a directory of its own.
@@ -21,7 +22,7 @@ type scenario struct {
 	files map[string]string
 	// overlays are names among files.
 	overlays []string
-	opts     deployer.Options
+	opts     load.Options
 	// want is a modern bundle with the same meaning, if the result matters.
 	want string
 	// problems start the lines of the report, in its order.
@@ -37,11 +38,11 @@ func runScenarios(t *testing.T, scenarios []scenario) {
 			if s.want == "" {
 				return
 			}
-			want, problems := bundle.Load(source(t, s.want), bundle.Options{})
+			want, problems := load.Bundle(source(t, s.want), load.Options{})
 			if problems.Errors() > 0 {
 				t.Fatalf("cannot load the wanted bundle:\n%s", problems)
 			}
-			if diff := cmp.Diff(bundletest.Render(t, want), bundletest.Render(t, b)); diff != "" {
+			if diff := cmp.Diff(loadtest.Render(t, want), loadtest.Render(t, b)); diff != "" {
 				t.Errorf("bundle (-want +got):\n%s", diff)
 			}
 		})
@@ -58,11 +59,11 @@ func (s scenario) load(t *testing.T) (*bundle.Bundle, diag.List) {
 	for _, name := range s.overlays {
 		s.opts.Overlays = append(s.opts.Overlays, bundletest.Open(t, name))
 	}
-	return deployer.Load(bundletest.Open(t, "d.yaml"), s.opts)
+	return load.Bundle(bundletest.Open(t, "d.yaml"), s.opts)
 }
 
-func target(name string) deployer.Options {
-	return deployer.Options{Target: name}
+func target(name string) load.Options {
+	return load.Options{Target: name}
 }
 
 func write(t testing.TB, path, text string) {
@@ -82,18 +83,4 @@ func source(t testing.TB, text string) bundle.Source {
 		t.Fatal(err)
 	}
 	return src
-}
-
-// checkIsBundle asserts that what a target renders to is a modern bundle with
-// the same meaning.
-func checkIsBundle(t testing.TB, b *bundle.Bundle) {
-	t.Helper()
-	text := bundletest.Render(t, b)
-	again, problems := bundle.Load(source(t, text), bundle.Options{})
-	if problems.Errors() > 0 {
-		t.Fatalf("cannot read back:\n%s\n%s", text, problems)
-	}
-	if diff := cmp.Diff(text, bundletest.Render(t, again)); diff != "" {
-		t.Errorf("second rendering (-first +second):\n%s", diff)
-	}
 }

@@ -11,7 +11,7 @@ import (
 // findIncludes returns options whose includes lead where juju-deployer looked:
 // beside each file of targets, in the order of loading.
 func (t *translator) findIncludes(options *yamltree.Node) *yamltree.Node {
-	if len(entries(options)) == 0 {
+	if len(options.Pairs()) == 0 {
 		return options
 	}
 	found := slices.Clone(options.Entries)
@@ -24,11 +24,11 @@ func (t *translator) findIncludes(options *yamltree.Node) *yamltree.Node {
 }
 
 func (t *translator) findInclude(n *yamltree.Node, path string) *yamltree.Node {
-	// Text from an archive keeps to the archive.
+	// A file in an archive can include only from that archive.
 	if n.Origin.Archive != nil {
 		return n
 	}
-	for _, origin := range t.origins {
+	for _, origin := range t.config.origins {
 		first := locate(origin, path)
 		if first == "" {
 			continue

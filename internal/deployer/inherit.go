@@ -1,16 +1,17 @@
 package deployer
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
+	"github.com/juju-bundler/juju-bundler/internal/bundle"
 	"github.com/juju-bundler/juju-bundler/internal/bundle/yamltree"
 	"github.com/juju-bundler/juju-bundler/internal/diag"
-	"github.com/juju-bundler/juju-bundler/internal/natural"
 )
 
-// lineage finds a target's ancestors.
-type lineage struct {
+// ancestry finds a target's ancestors.
+type ancestry struct {
 	targets  map[string][]layer
 	problems diag.List
 	// order has the strongest first: a child, then its first parent with all of
@@ -19,67 +20,105 @@ type lineage struct {
 	// path leads from the target to the one being visited.
 	path         []string
 	seen, onPath map[string]bool
+	// inheritedBy holds the overlay that added the link to an ancestor.
+	inheritedBy map[string]*bundle.Overlay
 }
 
 // layersOf returns all that a target is made of, the weakest first. An ancestor
 // that is reached twice counts once, where it is strongest.
-func (c *config) layersOf(target string) ([]layer, diag.List) {
-	l := lineage{targets: c.targets, seen: map[string]bool{}, onPath: map[string]bool{}}
-	if !l.visit(target) {
-		return nil, l.problems
+func (c *Config) layersOf(target string) ([]layer, diag.List) {
+	a := ancestry{targets: c.targets, seen: map[string]bool{}, onPath: map[string]bool{}, inheritedBy: map[string]*bundle.Overlay{}}
+	if !a.visit(target) {
+		return nil, a.problems
 	}
 	var layers []layer
-	for _, name := range slices.Backward(l.order) {
-		layers = append(layers, c.targets[name]...)
+	for _, name := range slices.Backward(a.order) {
+		for _, part := range c.targets[name] {
+			part.overlay = cmp.Or(part.overlay, a.inheritedBy[name])
+			layers = append(layers, part)
+		}
 	}
 	return layers, nil
 }
 
 // visit stops at the first fault, since nothing can be checked without a parent.
-func (l *lineage) visit(name string) bool {
-	l.order, l.path = append(l.order, name), append(l.path, name)
-	l.seen[name], l.onPath[name] = true, true
-	for _, n := range l.parents(name) {
-		switch parent := n.Text; {
-		case n.Kind != yamltree.Scalar:
-			l.problems.Errorf(n.At, "inherits must be a target's name or a list of names")
+func (a *ancestry) visit(name string) bool {
+	a.order = append(a.order, name)
+	a.path = append(a.path, name)
+	a.seen[name], a.onPath[name] = true, true
+	parents, addedBy := a.parents(name)
+	for _, n := range parents {
+		parent := n.Text
+		if !a.checkParent(name, n) {
 			return false
-		case l.targets[parent] == nil:
-			problem := l.problems.Errorf(n.At, "target %.80q inherits %.80q, which no file defines", name, parent)
-			problem.Hintf("add the file that has it with --overlay or include-config")
-			if near, ok := l.nearest(parent); ok {
-				problem.Hintf("did you mean %q? Otherwise %s", near, problem.Hint)
-			}
-			return false
-		case l.onPath[parent]:
-			cycle := slices.Concat(l.path[slices.Index(l.path, parent):], []string{parent})
-			l.problems.Errorf(n.At, "targets inherit in a cycle: %.400s", strings.Join(cycle, " -> "))
-			return false
-		case !l.seen[parent] && !l.visit(parent):
+		}
+		if a.seen[parent] {
+			continue
+		}
+		a.inheritedBy[parent] = cmp.Or(addedBy[parent], a.inheritedBy[name])
+		if !a.visit(parent) {
 			return false
 		}
 	}
-	l.path, l.onPath[name] = l.path[:len(l.path)-1], false
+	a.path = a.path[:len(a.path)-1]
+	a.onPath[name] = false
 	return true
 }
 
-// parents returns what the last file to say so has a target inherit.
-func (l *lineage) parents(name string) []*yamltree.Node {
-	for _, part := range slices.Backward(l.targets[name]) {
-		if inherits := part.Value.Get("inherits"); inherits != nil {
-			return list(inherits)
+// parents returns a target's last "inherits", and for each parent the overlay that
+// first named it. That is nil if no overlay was needed, or if the whole target
+// comes from overlays, since its parents are then the bundle that they build on.
+func (a *ancestry) parents(name string) (parents []*yamltree.Node, addedBy map[string]*bundle.Overlay) {
+	layers := a.targets[name]
+	addedBy = map[string]*bundle.Overlay{}
+	for _, part := range layers {
+		inherits := part.Value.Get("inherits")
+		if inherits == nil {
+			continue
+		}
+		parents = inherits.List()
+		for _, parent := range parents {
+			if _, named := addedBy[parent.Text]; !named && layers[0].overlay == nil {
+				addedBy[parent.Text] = part.overlay
+			}
 		}
 	}
-	return nil
+	return parents, addedBy
 }
 
-// nearest returns the target that a parent's name may be a slip for.
-func (l *lineage) nearest(parent string) (string, bool) {
+// checkParent reports an entry of "inherits" that cannot be followed.
+func (a *ancestry) checkParent(child string, n *yamltree.Node) bool {
+	parent := n.Text
+	switch {
+	case n.Kind != yamltree.Scalar:
+		a.problems.Errorf(n.At, "inherits must be a target's name or a list of names")
+	case a.targets[parent] == nil:
+		problem := a.problems.Errorf(n.At, "target %.80q inherits %.80q, which no file defines", child, parent)
+		problem.Hintf("add the file that has it with --overlay or include-config")
+		if near, ok := a.nearest(parent); ok {
+			problem.Hintf("did you mean %q? Otherwise %s", near, problem.Hint)
+		}
+	case a.onPath[parent]:
+		cycle := slices.Concat(a.path[slices.Index(a.path, parent):], []string{parent})
+		a.problems.Errorf(n.At, "targets inherit in a cycle: %.400s", strings.Join(cycle, " -> "))
+	default:
+		return true
+	}
+	return false
+}
+
+// nearest returns the target that a parent's name may be a misspelling of.
+func (a *ancestry) nearest(parent string) (string, bool) {
 	// Comparing takes time in proportion to the product of the two lengths.
 	const longest = 80
-	candidates := slices.DeleteFunc(natural.Keys(l.targets), func(name string) bool { return l.onPath[name] || len(name) > longest })
 	if len(parent) > longest {
 		return "", false
+	}
+	var candidates []string
+	for name := range a.targets {
+		if !a.onPath[name] && len(name) <= longest {
+			candidates = append(candidates, name)
+		}
 	}
 	return diag.Nearest(parent, candidates)
 }

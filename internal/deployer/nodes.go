@@ -1,6 +1,7 @@
 package deployer
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/juju-bundler/juju-bundler/internal/bundle/yamltree"
@@ -13,7 +14,9 @@ func merge(values []*yamltree.Node) *yamltree.Node {
 	if len(values) == 0 {
 		return nil
 	}
-	top, first := values[len(values)-1], len(values)-1
+	// Only the mappings above the last value of another kind count.
+	first := len(values) - 1
+	top := values[first]
 	for top.Kind == yamltree.Mapping && first > 0 && values[first-1].Kind == yamltree.Mapping {
 		first--
 	}
@@ -27,7 +30,8 @@ func merge(values []*yamltree.Node) *yamltree.Node {
 			if stacks[entry.Key] == nil {
 				keys = append(keys, entry.Key)
 			}
-			stacks[entry.Key], at[entry.Key] = append(stacks[entry.Key], entry.Value), entry.At
+			stacks[entry.Key] = append(stacks[entry.Key], entry.Value)
+			at[entry.Key] = entry.At
 		}
 	}
 	entries := make([]yamltree.Entry, len(keys))
@@ -45,21 +49,6 @@ func text(n *yamltree.Node) string {
 	return strings.TrimSpace(n.Text)
 }
 
-// list returns the items of a list. Any other value passes for a list of one.
-func list(n *yamltree.Node) []*yamltree.Node {
-	switch {
-	case n.IsEmpty():
-		return nil
-	case n.Kind == yamltree.List:
-		return n.Items
-	}
-	return []*yamltree.Node{n}
-}
-
-// entries returns the entries of a mapping, which may be absent.
-func entries(n *yamltree.Node) []yamltree.Entry {
-	if n == nil {
-		return nil
-	}
-	return n.Entries
+func hasAnyKey(n *yamltree.Node, keys ...string) bool {
+	return slices.ContainsFunc(keys, func(key string) bool { return n.Get(key) != nil })
 }

@@ -1,40 +1,34 @@
 package deployer
 
 import (
-	"slices"
-	"strings"
-
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
 	"github.com/juju-bundler/juju-bundler/internal/bundle/yamltree"
 )
 
 var consumerSchema = bundle.NewSchema("relation", "consumes", "weight")
 
-// relations returns the pairs of every layer. Relations add up and never
-// replace one another, so the layers need not agree on a spelling.
-func (t *translator) relations(stack []*yamltree.Node) []*yamltree.Node {
+// relationPairs returns the relations of one layer as pairs. Relations add up
+// and never replace one another, so the layers need not agree on a spelling.
+func (t *translator) relationPairs(section *yamltree.Node) []*yamltree.Node {
 	var pairs []*yamltree.Node
-	for _, section := range stack {
-		if section.Kind == yamltree.Mapping {
-			for _, entry := range section.Entries {
-				pairs = append(pairs, t.consumed(section, entry)...)
-			}
-			continue
+	if section != nil && section.Kind == yamltree.Mapping {
+		for _, entry := range section.Entries {
+			pairs = append(pairs, t.consumed(section, entry)...)
 		}
-		for _, relation := range list(section) {
-			if ends := relation.Items; len(ends) == 2 && len(ends[1].Items) > 0 {
-				pairs = append(pairs, fanOut(ends[0], ends[1].Items)...)
-			} else {
-				pairs = append(pairs, relation)
-			}
+		return pairs
+	}
+	for _, relation := range section.List() {
+		if ends := relation.Items; len(ends) == 2 && len(ends[1].Items) > 0 {
+			pairs = append(pairs, fanOut(ends[0], ends[1].Items)...)
+		} else {
+			pairs = append(pairs, relation)
 		}
 	}
-	return slices.DeleteFunc(pairs, func(pair *yamltree.Node) bool {
-		return slices.ContainsFunc(pair.Items, func(end *yamltree.Node) bool {
-			service, _, _ := strings.Cut(text(bundle.JoinColon(end)), ":")
-			return t.removed[service]
-		})
-	})
+	return pairs
+}
+
+func (t *translator) joinsRemovedService(pair *yamltree.Node) bool {
+	return bundle.JoinsAny(pair, t.removed)
 }
 
 // consumed returns the pairs of "web: {weight: 10, consumes: [db, cache]}".
@@ -52,7 +46,7 @@ func (t *translator) consumed(section *yamltree.Node, entry yamltree.Entry) []*y
 	} else if f["consumes"] == nil {
 		t.problems.Errorf(entry.At, `the relations of %.80q have no "consumes"`, entry.Key).Hintf("list the other ends under it")
 	}
-	return fanOut(consumer, list(f["consumes"]))
+	return fanOut(consumer, f["consumes"].List())
 }
 
 func fanOut(first *yamltree.Node, others []*yamltree.Node) []*yamltree.Node {

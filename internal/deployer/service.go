@@ -33,7 +33,7 @@ func (t *translator) services(stack []*yamltree.Node) *yamltree.Node {
 		case entry.Value.IsNull():
 			t.problems.Errorf(entry.At, "service %.80q has no value, and there is none to remove", entry.Key).
 				Hintf("write {} to deploy the charm of that name")
-			t.charmless[entry.Key] = true
+			t.rejected[entry.Key] = true
 		case entry.Value.Kind == yamltree.Mapping, entry.Value.IsEmpty():
 			entry.At = at
 			entry.Value = t.service(entry)
@@ -57,10 +57,10 @@ func definitions(stack []*yamltree.Node) map[string]diag.Pos {
 }
 
 func (t *translator) service(entry yamltree.Entry) *yamltree.Node {
-	// What a service leaves to a default is put down to the line of its name.
+	// A default takes the position of the service's name.
 	name := &yamltree.Node{Kind: yamltree.Scalar, At: entry.At, Origin: entry.Value.Origin, Text: entry.Key}
 	f := t.fields(entry.Value, serviceSchema)
-	if !t.restated(name.Text, "charm") {
+	if !t.replacedByOverlay(name.Text, "charm") {
 		t.translateCharm(name, f)
 	}
 	t.translateUnits(name, f)
@@ -71,11 +71,11 @@ func (t *translator) service(entry yamltree.Entry) *yamltree.Node {
 	return f.mapping(name)
 }
 
-// restated reports whether an overlay in the bundle format removes a service or
-// replaces one of its keys, so that the target's own value no longer matters.
-func (t *translator) restated(service string, keys ...string) bool {
+// replacedByOverlay reports whether an overlay in the bundle format removes a
+// service or sets one of some keys, so that the target's value does not matter.
+func (t *translator) replacedByOverlay(service string, keys ...string) bool {
 	return slices.ContainsFunc(t.overlaid[service], func(upper *yamltree.Node) bool {
-		return upper.IsNull() || slices.ContainsFunc(keys, func(key string) bool { return upper.Get(key) != nil })
+		return upper.IsNull() || hasAnyKey(upper, keys...)
 	})
 }
 
@@ -89,24 +89,24 @@ func (t *translator) translateUnits(name *yamltree.Node, f fields) {
 	} else if !forced.IsEmpty() {
 		t.problems.Warnf(forced.At, `force-machine is ignored beside "to" at %s`, f["to"].At).Hintf("remove one of them")
 	}
-	resized := t.restated(name.Text, "num_units", "scale")
-	t.ifPrincipal[name.Text] = !resized
-	if f["to"].IsEmpty() || t.restated(name.Text, "to") {
+	resized := t.replacedByOverlay(name.Text, "num_units", "scale")
+	t.countedByTarget[name.Text] = !resized
+	if f["to"].IsEmpty() || t.replacedByOverlay(name.Text, "to") {
 		return
 	}
 	var to []*yamltree.Node
-	for i, entry := range list(f["to"]) {
+	for i, entry := range f["to"].List() {
 		to = append(to, t.placement(bundle.JoinColon(entry), i))
 	}
 	if !resized && f["num_units"] != nil {
-		to = t.shorten(name.Text, to, f["num_units"])
+		to = t.dropSurplusPlacements(name.Text, to, f["num_units"])
 	}
 	f["to"] = f["to"].WithItems(to...)
 }
 
-// shorten drops the entries that no unit takes. It is no error, since a target
+// dropSurplusPlacements only warns of entries that no unit takes, since a target
 // often lowers num_units and inherits the longer list.
-func (t *translator) shorten(service string, to []*yamltree.Node, numUnits *yamltree.Node) []*yamltree.Node {
+func (t *translator) dropSurplusPlacements(service string, to []*yamltree.Node, numUnits *yamltree.Node) []*yamltree.Node {
 	units, err := bundle.ParseCount(text(numUnits))
 	if err != nil || len(to) <= units {
 		return to
@@ -121,11 +121,14 @@ func (t *translator) shorten(service string, to []*yamltree.Node, numUnits *yaml
 // repeated to fill a short list.
 func (t *translator) placement(n *yamltree.Node, index int) *yamltree.Node {
 	p, err := bundle.ParsePlacement(text(n))
-	switch {
-	case err != nil:
-	case p.Target == bundle.BesideApplication:
+	if err != nil {
+		// bundle.Decode reports it.
+		return n
+	}
+	if p.Target == bundle.BesideApplication {
 		return n.WithText(text(n) + "=" + strconv.Itoa(index))
-	case p.Container != "" && (p.Target == bundle.OnHost || p.Target == bundle.InZone):
+	}
+	if p.Container != "" && (p.Target == bundle.OnHost || p.Target == bundle.InZone) {
 		t.problems.Warnf(n.At, "placement %.80q makes a container, which juju-deployer did not", text(n)).
 			Hintf("to use the machine itself, remove the container type")
 	}

@@ -6,11 +6,11 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/juju-bundler/juju-bundler/internal/bundle"
 	"github.com/juju-bundler/juju-bundler/internal/bundle/bundletest"
-	"github.com/juju-bundler/juju-bundler/internal/deployer"
-	"github.com/juju-bundler/juju-bundler/internal/model"
+	"github.com/juju-bundler/juju-bundler/internal/load"
 	"github.com/juju-bundler/juju-bundler/internal/placement"
+	"github.com/juju-bundler/juju-bundler/internal/render"
+	"github.com/juju-bundler/juju-bundler/internal/savedstatus"
 )
 
 const (
@@ -18,7 +18,7 @@ const (
 	lxcNote    = `note: d.yaml:...: "lxc:" is read as "lxd:"`
 )
 
-func TestCharms(t *testing.T) {
+func TestCharmComesFromACheckoutOrCharmhub(t *testing.T) {
 	runScenarios(t, []scenario{{
 		name:     "bare names with no checkout",
 		text:     "t:\n  services:\n    a: {}\n    b: {charm: c, local: c}",
@@ -31,7 +31,7 @@ func TestCharms(t *testing.T) {
 		files: map[string]string{
 			"repo/jammy/a/metadata.yaml": "", "repo/a/metadata.yaml": "", "repo/noble/b/metadata.yaml": "", "repo/d/metadata.yaml": "",
 		},
-		opts: deployer.Options{Repository: "repo"},
+		opts: load.Options{Repository: "repo"},
 		want: `series: jammy
 applications:
   a: {charm: ./repo/jammy/a, num_units: 1}
@@ -48,7 +48,7 @@ applications:
 		name:  "--base leaves the directory alone",
 		text:  "t: {series: trusty, services: {a: {}}}",
 		files: map[string]string{"trusty/a/metadata.yaml": ""},
-		opts:  deployer.Options{Options: bundle.Options{Base: "ubuntu@24.04"}},
+		opts:  load.Options{Base: "ubuntu@24.04"},
 		want:  "default-base: ubuntu@24.04\napplications: {a: {charm: ./trusty/a, num_units: 1}}",
 	}, {
 		name:  "a checkout is neither updated nor built",
@@ -79,12 +79,12 @@ applications:
 	}, {
 		name:     "a missing repository does not send charms to Charmhub",
 		text:     "t: {services: {a: {}, b: {}}}",
-		opts:     deployer.Options{Repository: "gone"},
+		opts:     load.Options{Repository: "gone"},
 		problems: []string{`error: d.yaml:1: cannot look for a checkout of charm "a"...gone...(check JUJU_REPOSITORY)`},
 	}})
 }
 
-func TestOptionsAndOverrides(t *testing.T) {
+func TestOverridesMergeAndIncludesAreFoundInLoadingOrder(t *testing.T) {
 	b, problems := scenario{
 		text: `include-config: sub/1.yaml
 base: {overrides: {p: base, q: base, r: base}}
@@ -93,22 +93,22 @@ t: {inherits: base, overrides: {q: t}}`,
 			"sub/1.yaml": "t:\n  overrides: {s: include-base64://top}\n  services: {a: {charm: ch:a, options: {x: include-file://both, y: include-file://own}}}",
 			"top":        "top", "both": "first", "sub/both": "second", "sub/own": "own",
 		},
-		opts: deployer.Options{Target: "t", Options: bundle.Options{Sets: []string{"*.r=flag"}}},
+		opts: load.Options{Target: "t", Sets: []string{"*.r=flag"}},
 	}.load(t)
 	bundletest.CheckProblems(t, problems, "warning: sub/1.yaml:3: the include is .../both, as in juju-deployer, and not .../sub/both")
 	for name, want := range map[string]string{"p": "base", "q": "t", "r": "flag", "s": "dG9w"} {
-		if got := b.Overrides[name]; got.Value != want || got.Optional == (name == "r") {
+		if got := b.Overrides[name]; got.Content.Reveal() != want || got.Optional == (name == "r") {
 			t.Errorf("override %s is %+v, want %q", name, got, want)
 		}
 	}
 	for name, want := range map[string]string{"x": "first", "y": "own"} {
-		if got := b.Applications["a"].Options[name].Value; got != want {
+		if got := b.Applications["a"].Options[name].Content.Reveal(); got != want {
 			t.Errorf("option %s is %q, want %q", name, got, want)
 		}
 	}
 }
 
-func TestRelations(t *testing.T) {
+func TestEverySpellingOfARelationGivesPairs(t *testing.T) {
 	const (
 		services = "t:\n  services: {a: {charm: ch:a}, b: {charm: ch:a}, c: {charm: ch:a}}\n"
 		want     = "x: &x {charm: a, num_units: 1}\napplications: {a: *x, b: *x, c: *x}\nrelations: [['a:db', b], ['a:db', c]]"
@@ -149,7 +149,7 @@ func TestRelations(t *testing.T) {
 	}})
 }
 
-func TestSlots(t *testing.T) {
+func TestEachEntryOfToPlacesOneUnit(t *testing.T) {
 	for _, c := range []struct {
 		keys, want string
 		problems   []string
@@ -180,11 +180,12 @@ func TestSlots(t *testing.T) {
 	}
 }
 
-func TestMachineNumbers(t *testing.T) {
+func TestMachineNumbersAreTheModelsUnlessDeclared(t *testing.T) {
 	const service = "t:\n  services: {a: {charm: ch:a, to: 1}}\n"
 	for text, inModel := range map[string]bool{service: true, service + "  machines: {1: {constraints: {mem: 4G}}}": false} {
 		b, problems := scenario{text: text}.load(t)
-		if bundletest.CheckProblems(t, problems); b.Machines["1"].InModel != inModel {
+		bundletest.CheckProblems(t, problems)
+		if b.Machines["1"].InModel != inModel {
 			t.Errorf("machine 1 of %q is %+v", text, b.Machines["1"])
 		}
 	}
@@ -198,7 +199,7 @@ func TestSubordinatesHaveNoUnits(t *testing.T) {
     nrpe: {charm: ch:nrpe, num_units: 2}
     placed: {charm: ch:ntp, to: web}`}.load(t)
 	bundletest.CheckProblems(t, problems)
-	_, problems = bundle.Render(b, false)
+	_, problems = render.Bundle(b, false)
 	bundletest.CheckProblems(t, problems, "warning: d.yaml:5: num_units is written for nrpe, ntp, web, though a subordinate")
 
 	settled := b.WithSubordinates(func(name string) bool { return name != "web" })
@@ -216,26 +217,27 @@ func TestSubordinatesHaveNoUnits(t *testing.T) {
 	}
 }
 
-func TestPlacingOnAModelWithGaps(t *testing.T) {
+func TestUnitNumbersFindTheirHostsDespiteGaps(t *testing.T) {
 	var machines, units strings.Builder
 	for _, n := range []int{0, 10, 12, 15, 16, 19} {
 		fmt.Fprintf(&machines, "  '%d': {juju-status: {current: started}}\n", 100+n)
 		fmt.Fprintf(&units, "      host/%d: {machine: '%d', juju-status: {current: idle}}\n", n, 100+n)
 	}
-	snapshot, err := model.ParseStatus([]byte("model: {name: m}\nmachines:\n" + machines.String() +
-		"applications:\n  host:\n    charm: host\n    units:\n" + units.String()))
+	snapshot, err := savedstatus.Parse("status.yaml", []byte("model: {name: m}\nmachines:\n"+machines.String()+
+		"applications:\n  host:\n    charm: host\n    units:\n"+units.String()), nil)
 	if err != nil {
 		t.Fatal(err)
 	}
 	b, problems := scenario{opts: target("prod"), text: `
 base: {services: {db: {charm: ch:db, to: [lxc:host=15, lxc:host=16]}}}
 prod: {inherits: base, services: {db: {num_units: 2}}}`}.load(t)
-	layout, binding := placement.Bind(placement.Request{Bundle: b, Model: snapshot})
-	bundletest.CheckProblems(t, slices.Concat(problems, binding, layout.Place(layout.Platforms())), lxcNote)
+	mapping, mappingProblems := placement.MapMachines(placement.Request{Bundle: b, Model: snapshot})
+	placed, placingProblems := placement.PlaceUnits(mapping, mapping.Platforms())
+	bundletest.CheckProblems(t, slices.Concat(problems, mappingProblems, placingProblems), lxcNote)
 
 	var got []string
-	for _, unit := range layout.Units {
-		got = append(got, fmt.Sprintf("%s:%s", unit.Site.Container, unit.Site.Top().Machine.ID))
+	for _, unit := range placed.Units {
+		got = append(got, fmt.Sprintf("%s:%s", placed.Destination(unit.Destination).Container, placed.Top(unit.Destination).Machine.ID))
 	}
 	if want := []string{"lxd:115", "lxd:116"}; !slices.Equal(got, want) {
 		t.Errorf("got units in %q, want %q", got, want)

@@ -16,60 +16,85 @@ var (
 	targetSchema = bundle.NewSchema("target", targetKeys...)
 )
 
-// translator turns one target into a bundle's tree. Its methods report what is
-// wrong and carry on without it. A fault that a bundle could have too is passed
+// translator turns one target into a bundle's tree. Its methods report a faulty
+// value, leave it out, and go on. A fault that a bundle could have too is passed
 // on as written, for bundle.Decode to report.
 type translator struct {
-	*config
+	config   *Config
 	opts     Options
 	problems diag.List
-	// said holds the messages that are given only once.
-	said map[string]bool
+	// reported holds the messages that are given only once.
+	reported map[string]bool
 
 	// series is the target's own, and may be nil.
 	series *yamltree.Node
 	// overlaid holds what the overlays in the bundle format say of each service.
 	overlaid map[string][]*yamltree.Node
-	// removed names the services that a null takes away.
-	removed map[string]bool
-	// ifPrincipal and charmless are those of bundle.Tree.
-	ifPrincipal, charmless map[string]bool
+	// removed names the services that a null takes away, and rejected those that
+	// have been reported for having no charm.
+	removed, rejected map[string]bool
+	// countedByTarget names the services whose number of units no overlay in the
+	// bundle format replaces.
+	countedByTarget map[string]bool
 	// fromCharmhub are the bare charm names that have no checkout.
 	fromCharmhub []*yamltree.Node
 }
 
-func newTranslator(c *config, opts Options) *translator {
+func newTranslator(config *Config, opts Options) *translator {
 	t := &translator{
-		config:      c,
-		opts:        opts,
-		said:        map[string]bool{},
-		overlaid:    map[string][]*yamltree.Node{},
-		removed:     map[string]bool{},
-		ifPrincipal: map[string]bool{},
-		charmless:   map[string]bool{},
+		config:          config,
+		opts:            opts,
+		reported:        map[string]bool{},
+		overlaid:        map[string][]*yamltree.Node{},
+		removed:         map[string]bool{},
+		rejected:        map[string]bool{},
+		countedByTarget: map[string]bool{},
 	}
-	for _, overlay := range c.overlays {
-		for _, entry := range slices.Concat(entries(overlay.Get("services")), entries(overlay.Get("applications"))) {
+	for _, overlay := range config.bundleOverlays {
+		document := overlay.Document
+		for _, entry := range slices.Concat(document.Get("services").Pairs(), document.Get("applications").Pairs()) {
 			t.overlaid[entry.Key] = append(t.overlaid[entry.Key], entry.Value)
 		}
 	}
 	return t
 }
 
-// translate returns the tree of the chosen target, unless there is none or its
-// ancestry is broken.
-func (t *translator) translate(file string) (bundle.Tree, bool) {
-	name, ok := t.choose(diag.Pos{File: file})
+// chosenLayers returns all that the chosen target is made of, the weakest first.
+// It returns nil if there is no such target, or if its ancestry is broken.
+func (t *translator) chosenLayers() []layer {
+	name, ok := t.chooseTarget()
 	if !ok {
-		return bundle.Tree{}, false
+		return nil
 	}
-	layers, problems := t.layersOf(name)
-	if t.problems = append(t.problems, problems...); layers == nil {
-		return bundle.Tree{}, false
+	layers, problems := t.config.layersOf(name)
+	t.problems = append(t.problems, problems...)
+	if layers != nil {
+		t.checkOverlaysUsed(name, layers)
 	}
-	t.checkOverlaysUsed(name, layers)
+	return layers
+}
 
-	stacks := t.stack(layers)
+// translate merges a target's layers into a tree of one document. It also
+// returns each layer in the bundle format, to tell what the overlays supplied.
+func (t *translator) translate(layers []layer) (bundle.Tree, []bundle.Layer) {
+	var translated []bundle.Layer
+	var relations []*yamltree.Node
+	// stacks holds the values that the layers give each key, the weakest first.
+	stacks := map[string][]*yamltree.Node{}
+	for _, part := range layers {
+		f := t.fields(part.Value, targetSchema)
+		for key, value := range natural.All(f) {
+			if key == "applications" {
+				key = "services"
+			}
+			stacks[key] = append(stacks[key], value)
+		}
+		pairs := t.relationPairs(f["relations"])
+		relations = append(relations, pairs...)
+		f["relations"] = part.Value.WithItems(pairs...)
+		translated = append(translated, bundle.Layer{Document: f.mapping(part.Value), Overlay: part.overlay})
+	}
+
 	document := fields{}
 	for _, key := range sharedKeys {
 		document[key] = merge(stacks[key])
@@ -78,19 +103,18 @@ func (t *translator) translate(file string) (bundle.Tree, bool) {
 	root := &yamltree.Node{At: own.At, Origin: own.Value.Origin}
 	t.series = document["series"]
 	document["applications"] = t.services(stacks["services"])
-	document["relations"] = root.WithItems(t.relations(stacks["relations"])...)
+	document["relations"] = root.WithItems(slices.DeleteFunc(relations, t.joinsRemovedService)...)
 	t.noteCharmhub()
 	return bundle.Tree{
-		Documents:   []*yamltree.Node{document.mapping(root)},
-		Overrides:   t.findIncludes(merge(stacks["overrides"])),
-		InModel:     document["machines"].IsEmpty(),
-		IfPrincipal: t.ifPrincipal,
-		Charmless:   t.charmless,
-	}, true
+		Documents: []*yamltree.Node{document.mapping(root)},
+		Overrides: t.findIncludes(merge(stacks["overrides"])),
+		InModel:   document["machines"].IsEmpty(),
+		Rejected:  t.rejected,
+	}, translated
 }
 
-func (t *translator) choose(file diag.Pos) (string, bool) {
-	names, wanted := natural.Keys(t.targets), t.opts.Target
+func (t *translator) chooseTarget() (string, bool) {
+	file, names, wanted := diag.Pos{File: t.config.name}, t.config.Targets(), t.opts.Target
 	switch {
 	case len(names) == 0:
 		t.problems.Errorf(file, "the file has no named targets")
@@ -99,8 +123,8 @@ func (t *translator) choose(file diag.Pos) (string, bool) {
 	case wanted == "":
 		t.problems.Errorf(file, "there are %d targets: %s", len(names), diag.Join(names)).
 			Hintf("choose one with --target; render --list-targets prints them all")
-	case t.targets[wanted] == nil:
-		t.problems.Errorf(targetFlag, "no target is named %q", wanted).Suggest(wanted, names)
+	case t.config.targets[wanted] == nil:
+		t.problems.Errorf(diag.Pos{File: "--target"}, "no target is named %q", wanted).Suggest(wanted, names)
 	default:
 		return wanted, true
 	}
@@ -110,32 +134,19 @@ func (t *translator) choose(file diag.Pos) (string, bool) {
 // checkOverlaysUsed catches a misspelt target in an overlay, which would
 // otherwise be a new target that nothing uses.
 func (t *translator) checkOverlaysUsed(target string, layers []layer) {
-	handled := map[string]bool{"": true}
+	handled := map[*bundle.Overlay]bool{nil: true}
 	for _, part := range layers {
 		handled[part.overlay] = true
 	}
-	for _, parts := range natural.All(t.targets) {
+	for _, parts := range natural.All(t.config.targets) {
 		for _, part := range parts {
 			if !handled[part.overlay] {
 				handled[part.overlay] = true
-				t.problems.Warnf(part.At, "no target in overlay %s is %.80q or one that it inherits, so they change nothing", part.overlay, target)
+				t.problems.Warnf(part.At, "no target in overlay %s is %.80q or one that it inherits, so they change nothing",
+					part.overlay.Name, target)
 			}
 		}
 	}
-}
-
-// stack returns the values that the layers give each key, the weakest first.
-func (t *translator) stack(layers []layer) map[string][]*yamltree.Node {
-	stacks := map[string][]*yamltree.Node{}
-	for _, part := range layers {
-		for key, value := range natural.All(t.fields(part.Value, targetSchema)) {
-			if key == "applications" {
-				key = "services"
-			}
-			stacks[key] = append(stacks[key], value)
-		}
-	}
-	return stacks
 }
 
 // fields are the values of a mapping's known keys. A nil one is absent.
@@ -145,7 +156,7 @@ type fields map[string]*yamltree.Node
 func (t *translator) fields(n *yamltree.Node, schema bundle.Schema) fields {
 	known, problems := schema.Fields(n, t.opts.Lenient)
 	for _, problem := range problems {
-		if problem.Severity == diag.Error || t.first(problem.Message) {
+		if problem.Severity == diag.Error || t.markReported(problem.Message) {
 			t.problems = append(t.problems, problem)
 		}
 	}
@@ -163,16 +174,16 @@ func (f fields) mapping(n *yamltree.Node) *yamltree.Node {
 	return n.With(entries)
 }
 
-// first reports whether a message is new, and remembers it.
-func (t *translator) first(message string) bool {
-	said := t.said[message]
-	t.said[message] = true
-	return !said
+// markReported remembers a message, and returns whether it is new.
+func (t *translator) markReported(message string) (isNew bool) {
+	isNew = !t.reported[message]
+	t.reported[message] = true
+	return isNew
 }
 
 // noteOnce adds a note only where it first applies.
 func (t *translator) noteOnce(at diag.Pos, message string) {
-	if t.first(message) {
+	if t.markReported(message) {
 		t.problems.Notef(at, "%s", message)
 	}
 }

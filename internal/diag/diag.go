@@ -4,6 +4,7 @@ package diag
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -40,7 +41,21 @@ type Problem struct {
 	Message  string
 	// Hint says what to do about it, and may be empty.
 	Hint string
+	// Unchecked names what could not be compared with the model, if that is the problem.
+	Unchecked Subject
 }
+
+// Subject is a part of a model that a run may be unable to check.
+type Subject string
+
+// The subjects.
+const (
+	Charms    Subject = "charms"
+	Offers    Subject = "offers"
+	Revisions Subject = "revisions"
+	Secrets   Subject = "secrets"
+	Storage   Subject = "storage"
+)
 
 // Hintf sets the problem's hint.
 func (p *Problem) Hintf(format string, args ...any) {
@@ -95,8 +110,20 @@ func (l List) Errors() int {
 	return n
 }
 
-// Sorted returns the distinct problems in reading order. Errors come last,
-// where they stay on the screen.
+// Err returns the problems that stop the run as one error, with a line for each.
+// It returns nil if there are none.
+func (l List) Err() error {
+	var errs []error
+	for _, p := range l.Sorted() {
+		if p.Severity == Error {
+			errs = append(errs, errors.New(p.String()))
+		}
+	}
+	return errors.Join(errs...)
+}
+
+// Sorted returns the distinct problems in reading order. Errors come last, so
+// that they are still on the screen when the command ends.
 func (l List) Sorted() List {
 	rank := map[Severity]int{Note: 0, Warning: 1, Error: 2}
 	sorted := slices.Clone(l)

@@ -20,7 +20,7 @@ func TestListPutsErrorsLastAndDropsRepeats(t *testing.T) {
 	}
 }
 
-func TestSuggest(t *testing.T) {
+func TestSuggestNamesTheNearestOrListsAll(t *testing.T) {
 	known := []string{"wordpress", "mysql", "db"}
 	for word, want := range map[string]string{
 		"mysq":      `did you mean "mysql"?`,
@@ -34,7 +34,7 @@ func TestSuggest(t *testing.T) {
 	}
 }
 
-func TestWording(t *testing.T) {
+func TestListsAndCountsAreWorded(t *testing.T) {
 	for _, pair := range [][2]string{
 		{diag.Join(strings.Split("abcdefghijklmn", "")), "a, b, c, d, e, f, g, h, i, j, k, l and 2 more"},
 		{diag.Count(1, "unit"), "1 unit"},

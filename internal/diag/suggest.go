@@ -10,10 +10,10 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/natural"
 )
 
-// listed is how many names a message spells out.
-const listed = 12
+// maxListed is how many names a message spells out.
+const maxListed = 12
 
-// Nearest returns the known name that word is most likely a slip for.
+// Nearest returns the known name that word is most likely a misspelling of.
 func Nearest(word string, known []string) (string, bool) {
 	best, bestDistance := "", min(len(word)/3, 3)+1
 	for _, name := range natural.Sorted(known) {
@@ -24,7 +24,7 @@ func Nearest(word string, known []string) (string, bool) {
 	return best, best != ""
 }
 
-// distance counts two letters in the wrong order as one slip.
+// distance counts two letters in the wrong order as one edit.
 func distance(a, b string) int {
 	d := levenshtein.Distance(a, b, nil)
 	if d == 2 && slices.Equal(slices.Sorted(slices.Values([]rune(a))), slices.Sorted(slices.Values([]rune(b)))) {
@@ -44,8 +44,8 @@ func (p *Problem) Suggest(word string, known []string) {
 
 // Join lists names for a message, cutting a long list short.
 func Join(names []string) string {
-	if len(names) > listed {
-		return fmt.Sprintf("%s and %d more", strings.Join(names[:listed], ", "), len(names)-listed)
+	if len(names) > maxListed {
+		return fmt.Sprintf("%s and %d more", strings.Join(names[:maxListed], ", "), len(names)-maxListed)
 	}
 	return strings.Join(names, ", ")
 }

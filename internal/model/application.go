@@ -1,6 +1,7 @@
 package model
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -10,6 +11,7 @@ import (
 	"github.com/juju/juju/core/status"
 	"github.com/juju/juju/storage"
 
+	"github.com/juju-bundler/juju-bundler/internal/filter"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
 )
 
@@ -20,6 +22,8 @@ type Application struct {
 	Base        base.Base
 	Subordinate bool
 	Dying       bool
+	// Status is derived from the units', unless the charm or Kubernetes has set one.
+	Status Status
 	// Scale counts only on Kubernetes.
 	Scale int
 	// Exposure is keyed by endpoint, and empty unless the application is exposed.
@@ -28,6 +32,15 @@ type Application struct {
 	Units    []*Unit
 	// Settings is nil unless it was asked for.
 	Settings *Settings
+}
+
+// PlacedUnits counts the units that have a machine and are not being removed. The
+// application may be nil.
+func (a *Application) PlacedUnits() int {
+	if a == nil {
+		return 0
+	}
+	return len(filter.Keep(a.Units, func(u *Unit) bool { return u.Machine != "" && !u.Dying }))
 }
 
 // CharmRef identifies the charm that an application runs.
@@ -55,6 +68,8 @@ type Settings struct {
 // Option is the value in force, spelt as strconv would spell it.
 type Option struct {
 	Value string
+	// Type is the charm's name for it, such as "int" or "secret".
+	Type string
 	// Set is false for a default.
 	Set bool
 }
@@ -72,6 +87,11 @@ type Resource struct {
 type Exposure struct {
 	Spaces []string
 	CIDRs  []string
+}
+
+// String lists the spaces, and then the CIDRs.
+func (e Exposure) String() string {
+	return strings.Join(slices.Concat(e.Spaces, e.CIDRs), ",")
 }
 
 // NewExposure puts the lists in order.
@@ -96,6 +116,8 @@ type Unit struct {
 	Leader    bool
 	Agent     Status
 	Workload  Status
+	// UpgradingFrom is the URL of the charm that the unit runs, if that is not yet its application's.
+	UpgradingFrom string
 }
 
 // ApplicationOf returns the application in a unit's name.

@@ -9,6 +9,8 @@ var (
 	ErrDisconnected = errors.New("lost the connection to the controller")
 	// ErrTransient means that a call changed nothing, and may work if repeated.
 	ErrTransient = errors.New("the controller could not do it just now")
+	// ErrChanging means that the model grew or shrank while it was being read.
+	ErrChanging = errors.New("the model is changing")
 	// ErrStale means that the model is no longer as the plan found it.
 	ErrStale = errors.New("the model has changed since it was read")
 	// ErrDenied means that every other write would be refused too.

@@ -2,6 +2,7 @@ package model
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/juju/juju/core/base"
@@ -17,6 +18,8 @@ type Machine struct {
 	DisplayName string
 	InstanceID  string
 	Addresses   []string
+	// Spaces are those that it has an address in. None is known before its agent starts.
+	Spaces      []string
 	Base        base.Base
 	Constraints constraints.Value
 	// Hardware is empty until the machine has been provisioned.
@@ -25,6 +28,8 @@ type Machine struct {
 	Controller bool
 	Agent      Status
 	Instance   Status
+	// Modification tells how applying the charms' LXD profiles went.
+	Modification Status
 	// Annotations are read only when a bundle annotates machines.
 	Annotations map[string]string
 
@@ -37,6 +42,12 @@ type Machine struct {
 func HostOf(id string) string {
 	host, _, _ := strings.Cut(id, "/")
 	return host
+}
+
+// HostNumber returns the number of the top-level machine under a machine or container ID.
+func HostNumber(id string) int {
+	n, _ := strconv.Atoi(HostOf(id)) // Juju has checked the ID.
+	return n
 }
 
 // ContainerOf returns the kind of container that an ID names, if it names one.
@@ -58,6 +69,26 @@ func (m *Machine) Name() string {
 // String returns "4 (node-4)", or the ID alone.
 func (m *Machine) String() string {
 	return Label(m.ID, m.Name())
+}
+
+// MachineRef names a machine without holding it. The zero value is no machine.
+type MachineRef struct {
+	ID string `json:"id,omitempty"`
+	// Name is what an operator calls it, if that is known.
+	Name string `json:"name,omitempty"`
+}
+
+// Ref returns the machine's ID and name. The machine may be nil.
+func (m *Machine) Ref() MachineRef {
+	if m == nil {
+		return MachineRef{}
+	}
+	return MachineRef{ID: m.ID, Name: m.Name()}
+}
+
+// String returns "4 (node-4)", or the ID alone.
+func (r MachineRef) String() string {
+	return Label(r.ID, r.Name)
 }
 
 // Label joins a machine's ID and its name, which may be unknown.

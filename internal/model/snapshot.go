@@ -1,5 +1,4 @@
-// Package model holds what is known of a Juju model at one moment: the
-// snapshot, and the record that Bundler keeps in the model's annotations.
+// Package model holds what is known of a Juju model at one moment.
 package model
 
 import (
@@ -13,11 +12,13 @@ import (
 	"github.com/juju/version/v2"
 
 	"github.com/juju-bundler/juju-bundler/internal/natural"
+	"github.com/juju-bundler/juju-bundler/internal/object"
+	"github.com/juju-bundler/juju-bundler/internal/record"
 )
 
 // Snapshot is a model as it was read. Whoever builds one calls Index on it.
 type Snapshot struct {
-	Name       string
+	Name, UUID string
 	Kubernetes bool
 	// Manual marks a cloud that cannot create machines.
 	Manual bool
@@ -25,8 +26,9 @@ type Snapshot struct {
 	// record, settings, spaces or storage.
 	Saved bool
 	// User is who read the snapshot, and Version the model's Juju version.
-	User    string
-	Version version.Number
+	User         string
+	Version      version.Number
+	Capabilities Capabilities
 	// Now is the controller's clock, against which every Since is read.
 	Now time.Time
 
@@ -37,6 +39,7 @@ type Snapshot struct {
 	Spaces       []string
 	DefaultSpace string
 	Pools        Pools
+	Blocks       Blocks
 
 	// Machines holds containers too.
 	Machines     map[string]*Machine
@@ -45,7 +48,8 @@ type Snapshot struct {
 	Saas         map[string]*Saas
 	Offers       map[string]*Offer
 	Storage      []Storage
-	Record       Record
+	Secrets      Secrets
+	Record       record.Record
 
 	// OffersHidden is set when only a model admin could list the offers.
 	OffersHidden bool
@@ -63,19 +67,7 @@ type Status struct {
 }
 
 // Endpoint is one end of a relation.
-type Endpoint struct {
-	Application string
-	Name        string
-}
-
-// String returns "application:name", or only the application if that is all
-// that is known.
-func (e Endpoint) String() string {
-	if e.Name == "" {
-		return e.Application
-	}
-	return e.Application + ":" + e.Name
-}
+type Endpoint = object.Endpoint
 
 // Relation joins two applications. Peer relations are not kept.
 type Relation struct {
@@ -84,17 +76,23 @@ type Relation struct {
 	Container bool
 }
 
-// Key names the relation whichever way round its ends were written.
+// ID identifies the relation whichever way round its ends were written.
+func (r Relation) ID() object.Relation {
+	return object.Between(r.Ends[0], r.Ends[1])
+}
+
+// Key is the relation's ID as text.
 func (r Relation) Key() string {
-	a, b := r.Ends[0].String(), r.Ends[1].String()
-	return min(a, b) + " " + max(a, b)
+	return r.ID().String()
 }
 
 // Saas is an offer that the model consumes.
 type Saas struct {
-	URL       string
-	Dying     bool
-	Endpoints []charm.Relation
+	URL   string
+	Dying bool
+	// Terminated means that its offer has been removed.
+	Terminated bool
+	Endpoints  []charm.Relation
 }
 
 // Offer is an offer that the model makes.
@@ -104,12 +102,33 @@ type Offer struct {
 	// Access maps users to read, consume or admin.
 	Access      map[string]string
 	Connections int
+	// Consumers says more of the connections, if the offers could be listed.
+	Consumers []Consumer
+}
+
+// Consumer is a relation from another model to an offer.
+type Consumer struct {
+	// Model is its name, or else its UUID.
+	Model string
+	// Endpoint is the offer's.
+	Endpoint string
 }
 
 // RemoteOffer is an offer of another model, or the reason it cannot be had.
 type RemoteOffer struct {
 	Endpoints []charm.Relation
 	Problem   string
+}
+
+// Blocks holds what "juju disable-command" has turned off. Either may be nil.
+type Blocks struct {
+	Changes, Removals *Block
+}
+
+// Block is a ban on some commands.
+type Block struct {
+	// Message is the reason that was given, if any.
+	Message string
 }
 
 // Pools describes where storage can come from.
@@ -141,6 +160,8 @@ func (s *Snapshot) Index() {
 	for _, app := range natural.All(s.Applications) {
 		slices.SortFunc(app.Units, func(a, b *Unit) int { return natural.Compare(a.Name, b.Name) })
 		for _, u := range app.Units {
+			// Juju marks the units of a dying application only a little later.
+			u.Dying = u.Dying || app.Dying
 			if m := s.Machines[u.Machine]; m != nil && u.Principal == "" {
 				m.Units = append(m.Units, u)
 			}

@@ -8,7 +8,7 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/natural"
 )
 
-func TestCompare(t *testing.T) {
+func TestCompareReadsDigitsAsNumbers(t *testing.T) {
 	ordered := []string{"", "0", "0/lxd/2", "0/lxd/10", "01", "1", "2", "10", "99999999999999999999", "db", "db-a", "db/2", "db/10", "db2"}
 	for i, a := range ordered {
 		for j, b := range ordered {

@@ -6,12 +6,13 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/juju-bundler/juju-bundler/internal/bundle"
+	"github.com/juju-bundler/juju-bundler/internal/layout"
+	"github.com/juju-bundler/juju-bundler/internal/load/loadtest"
 	"github.com/juju-bundler/juju-bundler/internal/model/modeltest"
 	"github.com/juju-bundler/juju-bundler/internal/placement"
 )
 
-// BenchmarkAuto binds 500 bundle machines among 1,000 empty ones. Its worst
+// BenchmarkAuto maps 500 bundle machines among 1,000 empty ones. Its worst
 // case is that no two are alike.
 func BenchmarkAuto(b *testing.B) {
 	for _, bench := range []struct {
@@ -26,13 +27,14 @@ func BenchmarkAuto(b *testing.B) {
 	} {
 		b.Run(bench.name, func(b *testing.B) {
 			req := autoRequest(b, bench.sizes, bench.bases)
-			var layout *placement.Layout
+			var mapping placement.Mapping
 			for b.Loop() {
-				layout, _ = placement.Bind(req)
+				mapping, _ = placement.MapMachines(req)
 			}
-			for _, binding := range layout.Bindings {
-				if binding.Reason != placement.Auto {
-					b.Fatalf("bundle machine %s is %s", binding.ID, binding.Reason)
+			placed, _ := placement.PlaceUnits(mapping, mapping.Platforms())
+			for _, m := range placed.Mappings {
+				if m.Reason != layout.Auto {
+					b.Fatalf("bundle machine %s is %s", m.ID, m.Reason)
 				}
 			}
 		})
@@ -52,14 +54,6 @@ func autoRequest(b *testing.B, sizes int, bases []string) placement.Request {
 		offered = append(offered, fmt.Sprintf("%d: {base: %s, hardware: %s}", id, bases[id%len(bases)], hardware(1+sizes/2)))
 	}
 	text := fmt.Sprintf("applications: {a: {charm: a, num_units: 500, to: [%s]}}\nmachines: {%s}", strings.Join(to, ", "), strings.Join(wanted, ", "))
-	source, err := bundle.Read("bundle.yaml", strings.NewReader(text), ".")
-	if err != nil {
-		b.Fatal(err)
-	}
-	loaded, problems := bundle.Load(source, bundle.Options{})
-	if len(problems) > 0 {
-		b.Fatal(problems)
-	}
 	snapshot := modeltest.Parse(b, fmt.Sprintf("machines: {%s}", strings.Join(offered, ", ")))
-	return placement.Request{Bundle: loaded, Model: snapshot, Map: placement.Map{Auto: true}}
+	return placement.Request{Bundle: loadtest.MustLoad(b, text), Model: snapshot, Map: placement.Map{Auto: true}}
 }

@@ -1,176 +1,114 @@
 package placement
 
 import (
-	"cmp"
-	"fmt"
 	"slices"
-	"strings"
 
-	"github.com/juju/juju/core/constraints"
 	"github.com/juju/juju/core/status"
 
+	"github.com/juju-bundler/juju-bundler/internal/layout"
 	"github.com/juju-bundler/juju-bundler/internal/model"
+	"github.com/juju-bundler/juju-bundler/internal/natural"
 )
 
-// Waste is counted in thousandths of a core. A core is rated equal to 4 GiB of
-// memory or 100 GiB of disk, which is near what each costs in a server.
+// machineNeeds is what a destination asks of a machine that already exists.
+type machineNeeds struct {
+	filter   Entry
+	platform model.Platform
+	hardware hardware
+	spaces   []string
+}
+
+func needsOf(in *input, dest destination, entry Entry, platforms map[string]model.Platform) machineNeeds {
+	var spaces []string
+	if dest.bundleMachine != nil {
+		spaces = dest.bundleMachine.spec.Constraints.Value.IncludeSpaces()
+	}
+	// A container can reach only the spaces that its host is in.
+	for _, name := range slices.Concat(dest.direct, dest.contained) {
+		app := in.appNamed[name]
+		spaces = slices.Concat(spaces, app.spaces, app.constraints.IncludeSpaces())
+	}
+	return machineNeeds{filter: entry, platform: neededPlatform(in, dest, platforms), hardware: hardwareFor(in, dest), spaces: natural.Sorted(spaces)}
+}
+
+// metBy reports whether m has no obstacles. It is in the solver's inner loop.
+func (n *machineNeeds) metBy(m *model.Machine) bool {
+	return n.filter.admits(m) && suits(n.platform, m) && n.hardware.fits(m) && missingSpaces(m, n.spaces) == nil
+}
+
+// obstacles says why m does not meet the needs. It is nil if m does.
+func (n *machineNeeds) obstacles(m *model.Machine) layout.Obstacles {
+	switch p := n.platform; {
+	case !n.filter.admits(m):
+		return layout.Obstacles{n.filter.obstacle()}
+	case !suits(model.Platform{Base: p.Base}, m):
+		return layout.Obstacles{{Kind: layout.WrongBase, Has: m.Base.DisplayString(), Needs: p.Base.DisplayString()}}
+	case !suits(p, m):
+		return layout.Obstacles{{Kind: layout.WrongArch, Has: m.Arch(), Needs: p.Arch}}
+	}
+	obstacles := n.hardware.shortfalls(m)
+	for _, space := range missingSpaces(m, n.spaces) {
+		obstacles = append(obstacles, layout.Obstacle{Kind: layout.LacksSpace, Needs: space})
+	}
+	return obstacles
+}
+
+// A machine that has started beats one that has not. Next, one that is known to
+// fit beats one that only may. Waste, which stays below both costs, comes last.
 const (
-	wastePerCore = 1000
-	memPerCore   = 4 * 1024
-	diskPerCore  = 100 * 1024
+	costOfUnreported int64 = 1 << 28
+	costOfPending          = 4 * costOfUnreported
 )
 
-// hardware is what constraints ask of a machine that already exists.
-type hardware struct {
-	cores, mem, disk uint64
-	// tags must all hold, where "^tag" holds if the machine lacks it.
-	tags []string
-	// The machine must be in one zone of each list.
-	zones [][]string
-}
-
-// hardwareOf asks for enough to meet each of the constraints.
-func hardwareOf(all ...constraints.Value) hardware {
-	var h hardware
-	for _, c := range all {
-		h.cores, h.mem, h.disk = max(h.cores, amount(c.CpuCores)), max(h.mem, amount(c.Mem)), max(h.disk, amount(c.RootDisk))
-		if c.Tags != nil {
-			h.tags = append(h.tags, *c.Tags...)
-		}
-		if c.HasZones() {
-			h.zones = append(h.zones, *c.Zones)
-		}
+// cost ranks the machines that meet the needs. The lowest is the best.
+func (n *machineNeeds) cost(m *model.Machine) int64 {
+	cost := n.hardware.waste(m) + costOfUnreported*int64(len(n.hardware.unreported(m)))
+	if isPending(m) {
+		cost += costOfPending
 	}
-	slices.Sort(h.tags)
-	h.tags = slices.Compact(h.tags)
-	return h
+	return cost
 }
 
-// hardwareFor adds up what a site's own constraints and its units' ask for.
-// A container's constraints are limits on it, not needs of its host.
-func (b *binder) hardwareFor(site *Site) hardware {
-	var all []constraints.Value
-	if site.Binding != nil {
-		all = append(all, site.Binding.spec.Constraints.Value)
-	}
-	for _, u := range site.Units {
-		all = append(all, b.layout.constraintsOf(b.Bundle.Applications[u.Application]))
-	}
-	return hardwareOf(all...)
-}
-
-func amount(p *uint64) uint64 {
-	if p == nil {
-		return 0
-	}
-	return *p
-}
-
-// capacityOf returns a machine's cores, memory and disk. Some clouds report no
-// disk, and none reports anything before provisioning; but a machine has at
-// least what it was asked to have.
-func capacityOf(m *model.Machine) hardware {
-	return hardware{
-		cores: cmp.Or(amount(m.Hardware.CpuCores), amount(m.Constraints.CpuCores)),
-		mem:   cmp.Or(amount(m.Hardware.Mem), amount(m.Constraints.Mem)),
-		disk:  cmp.Or(amount(m.Hardware.RootDisk), amount(m.Constraints.RootDisk)),
-	}
-}
-
-// fits reports whether m has no shortfalls. It is in the solver's inner loop.
-func (h hardware) fits(m *model.Machine) bool {
-	has := capacityOf(m)
-	return has.cores >= h.cores && has.mem >= h.mem && has.disk >= h.disk &&
-		!slices.ContainsFunc(h.tags, func(tag string) bool { return !holds(tag, m) }) &&
-		!slices.ContainsFunc(h.zones, func(zones []string) bool { return !slices.Contains(zones, m.Zone()) })
-}
-
-func holds(tag string, m *model.Machine) bool {
-	name, banned := strings.CutPrefix(tag, "^")
-	return slices.Contains(m.Tags(), name) != banned
-}
-
-// shortfalls says how m falls short, as phrases that follow its name.
-func (h hardware) shortfalls(m *model.Machine) []string {
-	has := capacityOf(m)
-	short := slices.Concat(
-		shortOf("cores", has.cores, h.cores), shortOf("memory", size(has.mem), size(h.mem)), shortOf("root disk", size(has.disk), size(h.disk)),
-	)
-	for _, tag := range h.tags {
-		switch name, banned := strings.CutPrefix(tag, "^"); {
-		case holds(tag, m):
-		case banned:
-			short = append(short, "has tag "+name)
-		default:
-			short = append(short, "lacks tag "+name)
-		}
-	}
-	for _, zones := range h.zones {
-		if !slices.Contains(zones, m.Zone()) {
-			short = append(short, "is not in zone "+strings.Join(zones, " or "))
-		}
-	}
-	return short
-}
-
-func shortOf[N ~uint64](what string, have, need N) []string {
+// compare says why m, which meets the needs, lost to the machine that was chosen.
+func (n *machineNeeds) compare(m, chosen *model.Machine) layout.Rejection {
+	cost, best := n.cost(m), n.cost(chosen)
+	unreported := n.hardware.unreported(m)
 	switch {
-	case have >= need:
-		return nil
-	case have == 0:
-		return []string{"does not report its " + what}
+	case cost < best:
+		// Only the rule of one platform passes over a better machine.
+		return layout.Rejection{Code: layout.TwoPlatforms}
+	case cost == best:
+		return layout.Rejection{Code: layout.Tie}
+	case isPending(m) && !isPending(chosen):
+		return layout.Rejection{Code: layout.NotStarted}
+	case len(unreported) > len(n.hardware.unreported(chosen)):
+		return layout.Rejection{Code: layout.LessCertain, Obstacles: unreported}
 	}
-	return []string{fmt.Sprintf("has %v of %v %s", have, need, what)}
+	return layout.Rejection{Code: layout.MoreWaste}
 }
 
-// waste measures what a machine that fits has beyond the need.
-func (h hardware) waste(m *model.Machine) int64 {
-	spare := func(have, need, perCore uint64) int64 {
-		// The cap keeps a sum of wastes far from overflow.
-		return int64(min(have-need, 1<<16*perCore) * wastePerCore / perCore)
-	}
-	has := capacityOf(m)
-	return spare(has.cores, h.cores, 1) + spare(has.mem, h.mem, memPerCore) + spare(has.disk, h.disk, diskPerCore)
+func isPending(m *model.Machine) bool {
+	return m.Agent.Value == status.Pending
 }
 
-// size is an amount of MiB, spelt as constraints are.
-type size uint64
-
-func (s size) String() string {
-	if s >= 1024 && s%1024 == 0 {
-		return fmt.Sprintf("%dG", uint64(s)/1024)
-	}
-	return fmt.Sprintf("%dM", uint64(s))
-}
-
-// suits reports whether m has the platform, as far as either is known.
-func suits(p model.Platform, m *model.Machine) bool {
-	return (p.Base.Empty() || p.Base.IsCompatible(m.Base)) && (p.Arch == "" || m.Arch() == "" || p.Arch == m.Arch())
-}
-
-// mismatch says how m is not of the platform, or nothing if it suits.
-func mismatch(p model.Platform, m *model.Machine) string {
-	switch {
-	case suits(p, m):
-		return ""
-	case suits(model.Platform{Base: p.Base}, m):
-		return fmt.Sprintf("is %s, not %s", m.Arch(), p.Arch)
-	}
-	return fmt.Sprintf("runs %s, not %s", m.Base.DisplayString(), p.Base.DisplayString())
-}
-
-// unwell says why no unit should be sent to m unasked, or nothing.
-func unwell(m *model.Machine) string {
+// unusableReason says why no unit should be sent to m unasked. It is empty for a
+// healthy machine.
+func unusableReason(m *model.Machine) layout.ObstacleKind {
 	_, failed := m.Failure()
 	switch {
 	case m.Controller:
-		return "is a controller"
+		return layout.IsController
 	case m.Dying:
-		return "is being removed"
+		return layout.IsDying
 	case failed:
-		return "is in error"
+		return layout.IsInError
 	case m.Agent.Value == status.Down || m.Agent.Value == status.Stopped:
-		return "is down"
+		return layout.IsDown
 	}
 	return ""
+}
+
+// willBeDestroyed reports whether Juju will destroy m once its dying units have gone.
+func willBeDestroyed(m *model.Machine) bool {
+	return m.GoesWith(func(*model.Unit) bool { return false })
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
 	"github.com/juju-bundler/juju-bundler/internal/bundle/yamltree"
 	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/layout"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 )
 
@@ -24,7 +25,7 @@ type Map struct {
 	Entries  []Entry
 }
 
-// Entry binds one bundle machine.
+// Entry maps one bundle machine.
 type Entry struct {
 	At    diag.Pos
 	ID    string
@@ -44,6 +45,7 @@ const (
 	ByUnit Selector = "unit:"
 	ByTag  Selector = "tag:"
 	ByZone Selector = "zone:"
+	ByMAAS Selector = "maas:"
 )
 
 // String returns the entry as it would be typed.
@@ -68,6 +70,11 @@ func (e Entry) admits(m *model.Machine) bool {
 		return m.Zone() == e.Value
 	}
 	return true
+}
+
+// obstacle describes a machine that the entry's filter does not admit.
+func (e Entry) obstacle() layout.Obstacle {
+	return layout.Obstacle{Kind: layout.FailsFilter, Needs: string(e.By) + e.Value}
 }
 
 // ParseMap adds up the values of a repeated --map-machines flag. It gets the
@@ -104,7 +111,7 @@ func (m *Map) keyword(word string) *bool {
 
 func (m *Map) addEntry(at diag.Pos, id, target string) error {
 	e := Entry{At: at, ID: strings.TrimSpace(id), By: ByName, Value: strings.TrimSpace(target)}
-	for _, prefix := range []Selector{ByUnit, ByTag, ByZone} {
+	for _, prefix := range []Selector{ByUnit, ByTag, ByZone, ByMAAS} {
 		if value, ok := strings.CutPrefix(e.Value, string(prefix)); ok && e.By == ByName {
 			e.By, e.Value = prefix, strings.TrimSpace(value)
 		}
@@ -117,6 +124,8 @@ func (m *Map) addEntry(at diag.Pos, id, target string) error {
 		problem = "the right side names no machine"
 	case e.By == ByUnit && !names.IsValidUnit(e.Value):
 		problem = "want a unit's name, such as unit:db/0"
+	case e.By == ByMAAS && strings.ContainsAny(e.Value, "= \t"):
+		problem = "want a host's name, such as maas:node-9"
 	case e.By == ByName && strings.EqualFold(e.Value, "new"):
 		e.By, e.Value = ByNew, "new"
 	case e.By == ByName && names.IsValidMachine(e.Value):
@@ -145,7 +154,7 @@ func (m *Map) addFile(name string, readFile func(string) ([]byte, error)) error 
 		return fmt.Errorf(`%s: want a mapping with lines such as "0: node-7"`, name)
 	}
 	var errs []error
-	for _, twice := range bundle.DuplicateKeys(&parser, false) {
+	for _, twice := range parser.DuplicateKeys(false) {
 		if twice.Severity == diag.Error {
 			errs = append(errs, errors.New(twice.String()))
 		}

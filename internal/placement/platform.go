@@ -9,104 +9,139 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/model"
 )
 
-// Platforms returns what each application's charm must be built for: what it
-// runs on already, else what the bundle states, else what its machines have.
-func (l *Layout) Platforms() map[string]model.Platform {
-	platforms := make(map[string]model.Platform, len(l.req.Bundle.Applications))
-	for name, app := range l.req.Bundle.Applications {
-		platforms[name] = l.statedPlatform(app)
+// applicationPlatforms returns what each application's charm must be built for.
+func applicationPlatforms(in *input, drafted draft) map[string]model.Platform {
+	platforms := make(map[string]model.Platform, len(in.req.Bundle.Applications))
+	for name, spec := range in.req.Bundle.Applications {
+		platforms[name] = statedPlatform(in, spec)
 	}
-	for _, intent := range l.req.Model.Record.Intents {
+	for _, intent := range in.req.Model.Record.Intents {
 		for name, text := range intent.Bases {
-			if p, ours := platforms[name]; ours {
-				// One that cannot be read is no preference.
+			if p, inBundle := platforms[name]; inBundle {
+				// A base that cannot be read is no preference.
 				p.Preferred, _ = base.ParseBaseFromString(text)
 				platforms[name] = p
 			}
 		}
 	}
-	for _, u := range l.Units {
-		p, host := platforms[u.Application], l.ownPlatform(u.Site.Top())
-		p.Arch = cmp.Or(p.Arch, host.Arch)
-		if u.Site.Host == nil {
-			p.Base = cmp.Or(p.Base, host.Base)
-		} else {
-			p.Preferred = cmp.Or(p.Preferred, host.Base)
-		}
-		platforms[u.Application] = p
+	for _, u := range drafted.units {
+		name, host := u.slot.app.name, ownPlatform(in, *drafted.top(u.destination))
+		platforms[name] = inherit(platforms[name], host, drafted.at(u.destination).host != 0)
 	}
-	for spreading := true; spreading; {
-		spreading = l.spread(platforms)
+	// Applications that share a new machine share its platform. Passing it to one
+	// may settle another machine, so this repeats until nothing changes.
+	for changed := true; changed; {
+		changed = false
+		pass := func(names []string, shared model.Platform, contained bool) {
+			for _, name := range names {
+				p := inherit(platforms[name], shared, contained)
+				changed = changed || p != platforms[name]
+				platforms[name] = p
+			}
+		}
+		for _, dest := range drafted.destinations {
+			if dest.machine == nil {
+				shared := neededPlatform(in, dest, platforms)
+				pass(dest.direct, shared, false)
+				pass(dest.contained, shared, true)
+			}
+		}
 	}
 	return platforms
 }
 
-// spread gives an application whose platform is open that of the others on a
-// machine yet to be made. It reports whether anything changed.
-func (l *Layout) spread(platforms map[string]model.Platform) (changed bool) {
-	for _, site := range l.Sites {
-		if site.Machine != nil {
-			continue
-		}
-		shared := l.platformOfSite(site, platforms)
-		for _, u := range site.AllUnits() {
-			p := platforms[u.Application]
-			if p.Arch = cmp.Or(p.Arch, shared.Arch); u.Site == site {
-				p.Base = cmp.Or(p.Base, shared.Base)
-			} else {
-				p.Preferred = cmp.Or(p.Preferred, shared.Base)
-			}
-			changed = changed || p != platforms[u.Application]
-			platforms[u.Application] = p
-		}
+// inherit fills what an application's platform leaves open from its machine's.
+// For a unit in a container, the machine's base is only a preference.
+func inherit(p, machine model.Platform, contained bool) model.Platform {
+	p.Arch = cmp.Or(p.Arch, machine.Arch)
+	if contained {
+		p.Preferred = cmp.Or(p.Preferred, machine.Base)
+	} else {
+		p.Base = cmp.Or(p.Base, machine.Base)
 	}
-	return changed
+	return p
 }
 
 // statedPlatform is an application's platform before machines are considered.
-func (l *Layout) statedPlatform(app *bundle.Application) model.Platform {
-	p := model.Platform{Base: app.Base.Or(l.req.Bundle.DefaultBase).Value}
-	if cons := app.Constraints.Value; cons.HasArch() {
+func statedPlatform(in *input, spec *bundle.Application) model.Platform {
+	p := model.Platform{Base: spec.Base.Or(in.req.Bundle.DefaultBase).Value}
+	if cons := spec.Constraints.Value; cons.HasArch() {
 		p.Arch = *cons.Arch
 	}
-	live := l.req.Model.Applications[app.Name]
+	live := in.req.Model.Applications[spec.Name]
 	if live == nil {
 		return p
 	}
-	// Juju changes neither in place.
+	// Juju changes neither for a live application.
 	p.Base, p.Arch = live.Base, cmp.Or(live.Charm.Arch, p.Arch)
 	for _, u := range live.Units {
-		if m := l.req.Model.Machines[u.Machine]; m != nil && p.Arch == "" {
+		if p.Arch != "" {
+			break
+		}
+		if m := in.req.Model.Machines[u.Machine]; m != nil {
 			p.Arch = m.Arch()
 		}
 	}
 	return p
 }
 
-// ownPlatform is what a site has, or what the bundle states for it.
-func (l *Layout) ownPlatform(site *Site) model.Platform {
-	var p model.Platform
-	switch {
-	case site.Machine != nil:
-		p = model.Platform{Base: site.Machine.Base, Arch: site.Machine.Arch()}
-	case site.Binding != nil:
-		spec := site.Binding.spec
-		p.Base = spec.Base.Or(l.req.Bundle.DefaultBase).Value
-		if spec.Constraints.Value.HasArch() {
-			p.Arch = *spec.Constraints.Value.Arch
-		}
+func platformOf(m *model.Machine) model.Platform {
+	return model.Platform{Base: m.Base, Arch: m.Arch()}
+}
+
+// suits reports whether m has the platform, as far as either is known.
+func suits(p model.Platform, m *model.Machine) bool {
+	baseSuits := p.Base.Empty() || p.Base.IsCompatible(m.Base)
+	return baseSuits && (p.Arch == "" || m.Arch() == "" || p.Arch == m.Arch())
+}
+
+// machinePlatform is what the bundle states for a bundle machine, which may be nil.
+func machinePlatform(in *input, machine *bundleMachine) model.Platform {
+	if machine == nil {
+		return model.Platform{}
+	}
+	p := model.Platform{Base: machine.spec.Base.Or(in.req.Bundle.DefaultBase).Value}
+	if cons := machine.spec.Constraints.Value; cons.HasArch() {
+		p.Arch = *cons.Arch
 	}
 	return p
 }
 
-// platformOfSite fills what a site leaves open from the units that land on it.
-func (l *Layout) platformOfSite(site *Site, platforms map[string]model.Platform) model.Platform {
-	p := l.ownPlatform(&Site{Binding: site.Binding})
-	for _, u := range site.AllUnits() {
-		p.Arch = cmp.Or(p.Arch, platforms[u.Application].Arch)
-		if u.Site == site {
-			p.Base = cmp.Or(p.Base, platforms[u.Application].Base)
-		}
+// ownPlatform is what a destination has, or else what the bundle states for it.
+func ownPlatform(in *input, dest destination) model.Platform {
+	if dest.machine != nil {
+		return platformOf(dest.machine)
+	}
+	return machinePlatform(in, dest.bundleMachine)
+}
+
+// neededPlatform is what the bundle states for a destination, completed from the
+// applications that land there.
+func neededPlatform(in *input, dest destination, platforms map[string]model.Platform) model.Platform {
+	p := machinePlatform(in, dest.bundleMachine)
+	for _, name := range dest.direct {
+		p.Base = cmp.Or(p.Base, platforms[name].Base)
+		p.Arch = cmp.Or(p.Arch, platforms[name].Arch)
+	}
+	for _, name := range dest.contained {
+		p.Arch = cmp.Or(p.Arch, platforms[name].Arch)
 	}
 	return p
+}
+
+// destinationPlatforms returns the platform that each destination has or will
+// have, in the order of drafted.destinations.
+func destinationPlatforms(in *input, drafted draft, platforms map[string]model.Platform) []model.Platform {
+	offered := make([]model.Platform, len(drafted.destinations))
+	for i, dest := range drafted.destinations {
+		if dest.machine != nil {
+			offered[i] = platformOf(dest.machine)
+			continue
+		}
+		offered[i] = neededPlatform(in, dest, platforms)
+		if dest.host != 0 {
+			offered[i].Arch = cmp.Or(offered[dest.host-1].Arch, offered[i].Arch)
+		}
+	}
+	return offered
 }

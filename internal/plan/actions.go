@@ -1,95 +1,81 @@
 package plan
 
 import (
+	"github.com/juju/juju/core/base"
 	"github.com/juju/juju/core/constraints"
 	"github.com/juju/juju/core/devices"
 	"github.com/juju/juju/storage"
 
 	"github.com/juju-bundler/juju-bundler/internal/charms"
+	"github.com/juju-bundler/juju-bundler/internal/layout"
 	"github.com/juju-bundler/juju-bundler/internal/model"
-	"github.com/juju-bundler/juju-bundler/internal/placement"
+	"github.com/juju-bundler/juju-bundler/internal/object"
 )
-
-// Action is what a change does.
-type Action interface{ Kind() Kind }
-
-// Kind names a type of action. The names are part of the JSON output.
-type Kind string
-
-// The kinds of action.
-const (
-	KindRecord       Kind = "record"
-	KindGate         Kind = "gate"
-	KindAwait        Kind = "await"
-	KindUpload       Kind = "upload-charm"
-	KindAddResources Kind = "add-resources"
-	KindDeploy       Kind = "deploy"
-	KindRefresh      Kind = "refresh"
-	KindConfigure    Kind = "configure"
-	KindConstrain    Kind = "constrain"
-	KindBind         Kind = "bind"
-	KindExpose       Kind = "expose"
-	KindScale        Kind = "scale"
-	KindAnnotate     Kind = "annotate"
-	KindAddMachines  Kind = "add-machines"
-	KindAddUnits     Kind = "add-units"
-	KindRelate       Kind = "relate"
-	KindOffer        Kind = "offer"
-	KindGrant        Kind = "grant"
-	KindConsume      Kind = "consume"
-	KindRemove       Kind = "remove"
-)
-
-// Bookkeeping reports whether actions of this kind leave the model's
-// applications, machines and relations as they are.
-func (k Kind) Bookkeeping() bool {
-	return k == KindRecord || k == KindGate || k == KindAwait
-}
-
-// App is embedded by the actions that change one application.
-type App struct{ Application string }
-
-func (a App) application() string { return a.Application }
-
-// Touches names the applications that an action changes.
-func Touches(action Action) []string {
-	switch a := action.(type) {
-	case interface{ application() string }:
-		return []string{a.application()}
-	case Relate:
-		return []string{a.Ends[0].Application, a.Ends[1].Application}
-	}
-	return nil
-}
 
 // Gate does nothing. It only orders other changes.
-type Gate struct{ Reason string }
+type Gate struct{ Reason GateReason }
 
-// Await waits for the agents of some applications to settle, or for some
-// machines to be empty.
+// Kind implements Action.
+func (Gate) Kind() Kind { return KindGate }
+
+// GateReason is what a gate waits for.
+type GateReason string
+
+// The reasons for a gate.
+const (
+	EarlierChangesDone  GateReason = "earlier-changes-done"
+	UploadsAccepted     GateReason = "uploads-accepted"
+	SecretsStored       GateReason = "secrets-stored"
+	SecretsGranted      GateReason = "secrets-granted"
+	MachinesOccupied    GateReason = "machines-occupied"
+	UnplacedUnitsLanded GateReason = "unplaced-units-landed"
+)
+
+// Await waits for one of these things.
 type Await struct {
-	// Agents maps applications to the number of units that they must have.
-	Agents map[string]int
-	Empty  []string
+	// Ready maps applications that must be ready to the least number of their units.
+	// Agents does so for those of which only the agents must have settled.
+	Ready, Agents map[string]int
+	// Empty lists machines that must hold nothing, and Gone objects that must have gone.
+	Empty []string
+	Gone  []object.Object
 }
+
+// Kind implements Action.
+func (Await) Kind() Kind { return KindAwait }
+
+// Recheck reads the model again, and fails unless the removals that follow it are
+// still the right ones, and would take nothing else with them.
+type Recheck struct{}
+
+// Kind implements Action.
+func (Recheck) Kind() Kind { return KindRecheck }
 
 // Upload sends a local charm to the model.
 type Upload struct {
-	Files *charms.Files
-	Force bool
+	Name, Path string
+	// Digest covers the charm's files. Later changes refer to the charm by it.
+	Digest string
+	Force  bool
 }
+
+// Kind implements Action.
+func (Upload) Kind() Kind { return KindUpload }
 
 // AddResources registers resources for a Deploy or a Refresh to take up.
 type AddResources struct {
-	App
-	Charm     charms.Charm
-	Resources []charms.Resource
+	Application string
+	Charm       Charm
+	Resources   []charms.Resource
 }
+
+// Kind implements Action.
+func (AddResources) Kind() Kind { return KindAddResources }
 
 // Deploy adds an application. On machines, its units follow as AddUnits.
 type Deploy struct {
-	App
-	Charm       charms.Charm
+	Application string
+	Charm       Charm
 	Options     []Setting
 	Constraints constraints.Value
 	Bindings    map[string]string
@@ -99,79 +85,123 @@ type Deploy struct {
 	Force       bool
 }
 
+// Kind implements Action.
+func (Deploy) Kind() Kind { return KindDeploy }
+
 // Refresh moves an application to another charm, channel or set of resources.
 type Refresh struct {
-	App
-	Old       model.CharmRef
-	Charm     charms.Charm
-	Resources []Setting
+	Application string
+	Old         model.CharmRef
+	// OldBase is set if the base changes, as it can on Kubernetes.
+	OldBase base.Base
+	Charm   Charm
+	// Resources holds those that change.
+	Resources []ResourceChange
 	// Storage holds directives for storage that is new with the charm.
 	Storage map[string]storage.Constraints
 	Force   bool
 }
 
+// Kind implements Action.
+func (Refresh) Kind() Kind { return KindRefresh }
+
 // Configure sets options, of which trust is one.
 type Configure struct {
-	App
-	Options []Setting
+	Application string
+	Options     []Setting
+	// Reset holds the options that go back to their defaults.
+	Reset []Setting
 }
+
+// Kind implements Action.
+func (Configure) Kind() Kind { return KindConfigure }
 
 // Constrain replaces an application's constraints.
 type Constrain struct {
-	App
-	Old, New constraints.Value
+	Application string
+	Old, New    constraints.Value
 }
+
+// Kind implements Action.
+func (Constrain) Kind() Kind { return KindConstrain }
 
 // Bind binds endpoints to spaces.
 type Bind struct {
-	App
-	Bindings []Setting
+	Application string
+	Bindings    []Setting
 }
+
+// Kind implements Action.
+func (Bind) Kind() Kind { return KindBind }
 
 // Expose opens the given endpoints, or with none closes them all.
 type Expose struct {
-	App
+	Application    string
 	Old, Endpoints map[string]model.Exposure
 }
 
+// Kind implements Action.
+func (Expose) Kind() Kind { return KindExpose }
+
 // Scale sets the number of units on Kubernetes.
 type Scale struct {
-	App
-	Old, New int
+	Application string
+	Old, New    int
 }
 
-// Annotate sets annotations on an application or on a bundle machine.
+// Kind implements Action.
+func (Scale) Kind() Kind { return KindScale }
+
+// Annotate sets annotations on an application, or else on a bundle machine.
 type Annotate struct {
-	Application string
-	Machine     *placement.Binding
+	Application   string
+	BundleMachine string
+	// Machine is the bundle machine's real ID. One that is yet to be made has a
+	// Destination instead.
+	Machine     string
+	Destination layout.DestinationID
 	Values      []Setting
 }
 
+// Kind implements Action.
+func (Annotate) Kind() Kind { return KindAnnotate }
+
 // AddMachines makes top-level machines, or containers, but not both.
 type AddMachines struct {
-	Sites []*placement.Site
-	// Bindings holds what to record of the bundle machines among the sites.
-	Bindings map[*placement.Site]model.Binding
+	Containers   bool
+	Destinations []layout.DestinationID
 }
+
+// Kind implements Action.
+func (AddMachines) Kind() Kind { return KindAddMachines }
 
 // AddUnits adds units in order. Either all or none of them are unplaced.
 type AddUnits struct {
-	App
-	Units []*placement.Unit
+	Application string
+	Units       []layout.Unit
 }
 
+// Kind implements Action.
+func (AddUnits) Kind() Kind { return KindAddUnits }
+
 // Unplaced reports whether Juju picks the machines.
-func (a AddUnits) Unplaced() bool { return a.Units[0].Unplaced() }
+func (a AddUnits) Unplaced() bool { return len(a.Units) > 0 && a.Units[0].Unplaced }
 
 // Relate adds a relation.
-type Relate struct{ model.Relation }
+type Relate struct{ Relation model.Relation }
+
+// Kind implements Action.
+func (Relate) Kind() Kind { return KindRelate }
 
 // Offer makes an offer, or changes its endpoints.
 type Offer struct {
-	App
+	Application    string
 	Name           string
 	Old, Endpoints []string
 }
+
+// Kind implements Action.
+func (Offer) Kind() Kind { return KindOffer }
 
 // Grant sets a user's access to an offer.
 type Grant struct {
@@ -179,88 +209,79 @@ type Grant struct {
 	Old, New    string
 }
 
-// Consume adds a saas.
-type Consume struct{ Name, URL string }
-
-// Remove takes things of one sort away.
-type Remove struct {
-	What  Removable
-	Names []string
-	// Stranded marks units that never started, and so hold nothing.
-	Stranded       bool
-	DestroyStorage bool
-	Force          bool
-}
-
-// Removable is a sort of thing that can be removed.
-type Removable string
-
-// What can be removed. A relation is named by its Key.
-const (
-	Units        Removable = "unit"
-	Applications Removable = "application"
-	Relations    Removable = "relation"
-	Offers       Removable = "offer"
-	Saas         Removable = "saas"
-	Machines     Removable = "machine"
-)
-
-// Kind implements Action.
-func (Record) Kind() Kind { return KindRecord }
-
-// Kind implements Action.
-func (Gate) Kind() Kind { return KindGate }
-
-// Kind implements Action.
-func (Await) Kind() Kind { return KindAwait }
-
-// Kind implements Action.
-func (Upload) Kind() Kind { return KindUpload }
-
-// Kind implements Action.
-func (AddResources) Kind() Kind { return KindAddResources }
-
-// Kind implements Action.
-func (Deploy) Kind() Kind { return KindDeploy }
-
-// Kind implements Action.
-func (Refresh) Kind() Kind { return KindRefresh }
-
-// Kind implements Action.
-func (Configure) Kind() Kind { return KindConfigure }
-
-// Kind implements Action.
-func (Constrain) Kind() Kind { return KindConstrain }
-
-// Kind implements Action.
-func (Bind) Kind() Kind { return KindBind }
-
-// Kind implements Action.
-func (Expose) Kind() Kind { return KindExpose }
-
-// Kind implements Action.
-func (Scale) Kind() Kind { return KindScale }
-
-// Kind implements Action.
-func (Annotate) Kind() Kind { return KindAnnotate }
-
-// Kind implements Action.
-func (AddMachines) Kind() Kind { return KindAddMachines }
-
-// Kind implements Action.
-func (AddUnits) Kind() Kind { return KindAddUnits }
-
-// Kind implements Action.
-func (Relate) Kind() Kind { return KindRelate }
-
-// Kind implements Action.
-func (Offer) Kind() Kind { return KindOffer }
-
 // Kind implements Action.
 func (Grant) Kind() Kind { return KindGrant }
+
+// Consume adds a saas.
+type Consume struct{ Name, URL string }
 
 // Kind implements Action.
 func (Consume) Kind() Kind { return KindConsume }
 
+// Remove takes objects of one kind away.
+type Remove struct {
+	What    object.Kind
+	Objects []object.Object
+	// Stranded marks units that never started, and so hold nothing.
+	Stranded bool
+	// Replaced marks units whose work has moved to others.
+	Replaced bool
+	// MakesRoom marks a relation that has to go before an addition can be made.
+	MakesRoom      bool
+	DestroyStorage bool
+	Force          bool
+}
+
 // Kind implements Action.
 func (Remove) Kind() Kind { return KindRemove }
+
+// Names returns the objects' IDs.
+func (a Remove) Names() []string { return object.IDs(a.What, a.Objects) }
+
+// Touches names the applications that an action changes.
+func Touches(action Action) []string {
+	switch a := action.(type) {
+	case AddResources:
+		return []string{a.Application}
+	case Deploy:
+		return []string{a.Application}
+	case Refresh:
+		return []string{a.Application}
+	case Configure:
+		return []string{a.Application}
+	case Constrain:
+		return []string{a.Application}
+	case Bind:
+		return []string{a.Application}
+	case Expose:
+		return []string{a.Application}
+	case Scale:
+		return []string{a.Application}
+	case AddUnits:
+		return []string{a.Application}
+	case Offer:
+		return []string{a.Application}
+	case GrantSecret:
+		return []string{a.Application}
+	case UpdateSecret:
+		return a.Readers
+	case Relate:
+		return []string{a.Relation.Ends[0].Application, a.Relation.Ends[1].Application}
+	}
+	return nil
+}
+
+// Removes reports whether an action takes anything away.
+func Removes(action Action) bool {
+	if scale, scales := action.(Scale); scales {
+		return scale.New < scale.Old
+	}
+	return action.Kind() == KindRemove
+}
+
+// Destroys reports whether an action takes away something that could hold data,
+// and so needs the operator's yes.
+func Destroys(action Action) bool {
+	remove, _ := action.(Remove)
+	return Removes(action) && !remove.Stranded
+}

@@ -3,153 +3,144 @@ package plan
 import (
 	"slices"
 
-	"github.com/juju-bundler/juju-bundler/internal/bundle"
-	"github.com/juju-bundler/juju-bundler/internal/charms"
 	"github.com/juju-bundler/juju-bundler/internal/diag"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
-	"github.com/juju-bundler/juju-bundler/internal/placement"
+	"github.com/juju-bundler/juju-bundler/internal/object"
 )
 
-// Input is everything that a deploy's plan depends on.
-type Input struct {
-	Bundle  *bundle.Bundle
-	Model   *model.Snapshot
-	Layout  *placement.Layout
-	Charms  charms.Set
-	Options Options
+// work is every action of a plan, before they are put in order.
+type work struct {
+	// opening is written to the record first, and the others after the units have
+	// been added and after the removals. Any of them may be nil.
+	opening, afterUnits, afterRemovals *Record
+
+	// secrets creates and updates them. An application's work has its grants.
+	secrets      []Action
+	applications []applicationWork
+	consumes     []Consume
+	units        unitWork
+	// makeRoom removes the relations that stand in the way of an addition.
+	makeRoom []Remove
+	// awaitAgents, if not nil, holds the relations back.
+	awaitAgents *Await
+	relates     []Relate
+	offers      []offerWork
+	removals    removalWork
+
+	// stages is empty unless the run has an order.
+	stages            []stageWork
+	changingEndpoints map[model.Endpoint]bool
 }
 
-// builder holds the working state of Build and Removal.
-type builder struct {
-	*Plan
-	bundle  *bundle.Bundle
-	charms  charms.Set
-	options Options
-
-	// apps are the applications in scope, in order.
-	apps     []*application
-	appNamed map[string]*application
-	// relations are the bundle's, with their endpoints inferred.
-	relations     []model.Relation
-	liveRelations map[string]bool
-	// kept is what the bundle has dropped and this run may not remove.
-	kept model.Deployment
-	// forceRemoval is Juju's --force for removals, which a deploy's --force is not.
-	forceRemoval bool
-	// start is what everything that changes the model waits for. It may be nil.
-	start *Change
-	// consumed and uploads hold the changes that add each saas and local charm.
-	consumed map[string]*Change
-	uploads  map[*charms.Files]*Change
-}
-
-// application is one application's part of the working state.
-type application struct {
-	*bundle.Application
-	// live is nil for an application that the plan adds.
-	live *model.Application
-	// choice is nil if its charm had an error.
-	choice *charms.Choice
-	// settings holds its options, spelt as the controller takes them.
-	settings []Setting
-	// placed says that a new unit is told where to go, and contained that one goes
-	// in a container.
-	placed, contained bool
-
-	// inputs are the uploads that its Deploy or Refresh takes up.
-	inputs    []*Change
-	resources []charms.Resource
-	// installed is the change after which it runs the chosen charm, if one is needed.
-	installed *Change
-	// tuned are the changes that its new units and relations should see.
-	tuned []*Change
-	// lastUnits is the latest change that adds units to it.
-	lastUnits *Change
-}
-
-// metadata returns what the application's charm declares, or nil if unknown.
-func (a *application) metadata() *charms.Metadata {
-	if a.choice == nil {
-		return nil
-	}
-	return a.choice.Metadata
-}
-
-func newBuilder(in Input) *builder {
-	b := &builder{
-		Plan:   &Plan{Model: in.Model, Layout: in.Layout},
-		bundle: in.Bundle, charms: in.Charms, options: in.Options,
-		appNamed: map[string]*application{}, liveRelations: map[string]bool{},
-		consumed: map[string]*Change{}, uploads: map[*charms.Files]*Change{},
-	}
-	for name, app := range natural.All(in.Bundle.Applications) {
-		if in.Options.Scope.Includes(name) {
-			b.appNamed[name] = &application{Application: app, live: in.Model.Applications[name], choice: in.Charms[name]}
-			b.apps = append(b.apps, b.appNamed[name])
-		}
-	}
-	return b
+// changesModel reports whether the work alters anything but the record.
+func (w work) changesModel() bool {
+	return slices.ContainsFunc(order(w), func(c Change) bool { return !c.Action.Kind().Bookkeeping() })
 }
 
 // Build plans a deploy.
 func Build(in Input) *Plan {
-	b := newBuilder(in)
-	b.check()
-	b.resolveRelations()
-	dropped := b.findDropped()
+	want, problems := readWanted(in)
+	found := findings{problems: problems}
 
-	b.start = b.openRecord(dropped)
-	b.prepare()
-	for _, app := range b.apps {
-		b.planApplication(app)
+	pruned, more := choosePruned(in, want)
+	found.problems = append(found.problems, check(in, want, pruned.relations())...)
+
+	w, compared := compare(in, want)
+	found.add(compared)
+	found.add(more)
+
+	first := inTheWay(in, want, pruned.relations())
+	removals, losses, problems := planRemovals(in, pruned, first, false)
+	found.problems = append(found.problems, problems...)
+	w.makeRoom, w.removals = removals.split(first)
+
+	if in.Options.WholeModel {
+		found = withUnaccounted(in, found)
 	}
-	b.planSaas()
-	units := b.planUnits()
-	b.planRelations(units)
-	b.planOffers()
-	b.reportUnits()
-	b.closeRecord(units, b.planPrune(dropped))
-	b.findDying()
-	return b.Plan
+	w.stages, problems = planStages(in)
+	w.changingEndpoints = changingEndpoints(want)
+	found.problems = append(found.problems, problems...)
+
+	w.opening = openRecord(in, want, w, pruned)
+	w.afterUnits, w.afterRemovals = closeRecord(in, want, pruned)
+
+	p := &Plan{
+		Model: describeModel(in.Model), Layout: in.Layout, Changes: order(w), Stages: describeStages(w),
+		Revisions: revisionsOf(want), Unchecked: uncheckedCharms(want),
+		Differences: found.differences, Losses: losses, Dying: findDying(in), Problems: found.problems,
+	}
+	p.Problems = append(p.Problems, checkBlocks(in.Model, p.Changes)...)
+	if len(p.Dying) > 0 && in.Options.Preview {
+		p.Problems.Notef(diag.Pos{}, "a deploy would first wait for %s to go, and then plan again", diag.Join(ids(p.Dying)))
+	}
+	return p
 }
 
-// then adds a change that alters the model, after the given ones.
-func (b *builder) then(action Action, after ...*Change) *Change {
-	if !slices.ContainsFunc(after, func(c *Change) bool { return c != nil && (b.start == nil || c.ID >= b.start.ID) }) {
-		after = append(slices.Clip(after), b.start)
+// compare returns the additions and changes that bring the model up to what is wanted.
+func compare(in Input, want wanted) (work, findings) {
+	var w work
+	var found findings
+	for _, app := range want.applications {
+		if app.choice == nil {
+			continue
+		}
+		changes, more := compareApplication(in, app)
+		w.applications = append(w.applications, changes)
+		found.add(more)
 	}
-	return b.add(action, after...)
-}
-
-func (b *builder) applicationNames() []string {
-	return natural.Keys(b.appNamed)
+	var secrets, saas, relations, offers findings
+	w.secrets, secrets = compareSecrets(in, want)
+	w.consumes, saas = compareSaas(in, want)
+	w.units = planUnits(in)
+	w.relates, relations = compareRelations(in, want)
+	if in.Options.RelateWhenReady && len(w.relates) > 0 {
+		w.awaitAgents = awaitAgents(want)
+	}
+	w.offers, offers = compareOffers(in, want)
+	for _, more := range []findings{secrets, saas, relations, offers, reportMisplaced(in)} {
+		found.add(more)
+	}
+	return w, found
 }
 
 // findDying lists what is on its way out. Its name or its place is not free
 // until it has gone.
-func (b *builder) findDying() {
-	for _, app := range b.apps {
-		if app.live != nil && app.live.Dying {
-			b.Dying = append(b.Dying, app.Name)
+func findDying(in Input) []object.Object {
+	var dying []object.Object
+	for _, name := range in.applicationsInScope() {
+		if live := in.Model.Applications[name]; live != nil && live.Dying {
+			dying = append(dying, object.Application(name))
 		}
 	}
-	for name := range natural.All(b.bundle.Saas) {
-		if live := b.Model.Saas[name]; live != nil && live.Dying {
-			b.Dying = append(b.Dying, name)
+	for _, name := range natural.Keys(in.Bundle.Saas) {
+		if live := in.Model.Saas[name]; live != nil && live.Dying {
+			dying = append(dying, object.Saas(name))
 		}
 	}
-	growing := map[string]bool{}
-	for _, u := range b.Layout.Units {
-		growing[u.Application] = true
-	}
-	for _, u := range b.Layout.Dying {
+	growing := unitsToAdd(in.Layout)
+	for _, name := range in.Layout.Dying {
 		// A dying unit that needs no replacement holds nothing up.
-		if growing[u.Application()] {
-			b.Dying = append(b.Dying, u.Name)
+		if growing[model.ApplicationOf(name)] > 0 {
+			dying = append(dying, object.Unit(name))
 		}
 	}
-	if len(b.Dying) > 0 && b.options.Preview {
-		b.Problems.Notef(diag.Pos{}, "a deploy would first wait for %s to go, and then plan again", diag.Join(b.Dying))
+	return dying
+}
+
+func ids(objects []object.Object) []string {
+	names := make([]string, len(objects))
+	for i, o := range objects {
+		names[i] = o.ID()
 	}
+	return names
+}
+
+// describeAll lists objects for a message.
+func describeAll(objects []object.Object) string {
+	names := make([]string, len(objects))
+	for i, o := range objects {
+		names[i] = o.String()
+	}
+	return diag.Join(names)
 }

@@ -1,233 +1,127 @@
 package plan
 
 import (
-	"cmp"
+	"maps"
 	"slices"
-	"strings"
 
-	"github.com/juju/charm/v12"
-	"github.com/juju/juju/core/assumes"
-	"github.com/juju/juju/core/base"
 	"github.com/juju/juju/core/constraints"
-	"github.com/juju/juju/storage"
-	"github.com/juju/juju/storage/provider"
-	"github.com/juju/version/v2"
 
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
 	"github.com/juju-bundler/juju-bundler/internal/diag"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
+	"github.com/juju-bundler/juju-bundler/internal/object"
 )
 
-// check finds what the controller would refuse midway.
-func (b *builder) check() {
-	b.checkModel()
-	// What a bundle has dropped can still be kept from --prune.
-	b.Problems = append(b.Problems, b.options.Scope.Check(b.bundle, b.Model.Record.Deployments[b.options.Name].Applications)...)
-	for _, u := range b.Layout.Units {
-		app := b.appNamed[u.Application]
-		app.placed = app.placed || !u.Unplaced()
-		app.contained = app.contained || u.Site.Host != nil || (u.Site.Machine != nil && model.ContainerOf(u.Site.Machine.ID) != "")
+// check finds what the controller would refuse midway. going lists the relations
+// that the run removes.
+func check(in Input, want wanted, going []object.Relation) diag.List {
+	problems := slices.Concat(
+		checkModel(in, want),
+		checkCapabilities(in, want),
+		// What a bundle has dropped can still be kept from --prune.
+		in.Options.Scope.Check(in.Bundle, in.recorded().Applications),
+		checkOverrides(in, want),
+		checkObstacles(in, want, going),
+		checkSharedMachines(in, want),
+		checkRelatable(in.Model, want),
+		checkSizes(in, want),
+		reportUnchecked(in.Model, want),
+	)
+	for _, m := range natural.All(in.Bundle.Machines) {
+		problems = append(problems, checkConstraintSpaces(in.Model, m.Constraints)...)
 	}
-	var unchecked []string
-	for _, app := range b.apps {
-		app.settings = b.readOptions(app)
-		b.checkSpaces(app)
+	hosting := findHosting(in.Layout)
+	for _, app := range want.applications {
+		problems = append(problems, slices.Concat(checkSpaces(in.Model, app), checkBoundMachines(in, app), checkKubernetes(in.Model, app))...)
 		if app.metadata() != nil {
-			b.checkCharm(app)
-			b.checkEndpoints(app)
-			b.checkStorage(app)
-		} else if app.choice != nil {
-			unchecked = append(unchecked, app.Name)
+			problems = append(problems, slices.Concat(checkCharm(in, app), checkEndpoints(app), checkStorage(in.Model, app, hosting[app.name]))...)
 		}
 	}
-	b.checkOverrides(len(unchecked) == 0)
-	for _, m := range natural.All(b.bundle.Machines) {
-		b.checkConstraintSpaces(m.Constraints)
-	}
-	b.reportUnchecked(unchecked)
+	return problems
 }
 
-func (b *builder) reportUnchecked(applications []string) {
-	var nowhere diag.Pos
-	if len(applications) > 0 {
-		b.Problems.Notef(nowhere, "not checked, for want of their charms: the options, endpoints, storage and resources of %s", diag.Join(applications))
+func reportUnchecked(s *model.Snapshot, want wanted) diag.List {
+	unchecked := uncheckedCharms(want)
+	var problems diag.List
+	if len(unchecked) > 0 {
+		problems.Notef(diag.Pos{}, "not checked: the options, endpoints, storage and resources of %s, as their charms could not be read", diag.Join(unchecked)).
+			Unchecked = diag.Charms
 	}
-	if b.Model.Saved {
-		b.Problems.Notef(nowhere, "not checked, as saved status does not hold them: the record of bindings, spaces, charm revisions in the store, "+
+	if s.Saved {
+		problems.Notef(diag.Pos{}, "not checked, as saved status does not hold them: Bundler's record, spaces, charm revisions in the store, "+
 			"and the options, constraints, annotations and resources of live applications")
 	}
+	return problems
 }
 
-func (b *builder) checkModel() {
-	kubernetes := b.bundle.Kubernetes
-	if kubernetes.Value && !b.Model.Kubernetes {
-		b.Problems.Errorf(kubernetes.At, "this is a Kubernetes bundle, and %s is a machine model", b.Model.Name)
-	}
-	if b.Model.Kubernetes && !kubernetes.Value {
-		for _, app := range b.apps {
-			if len(app.To) > 0 {
-				b.Problems.Errorf(app.To[0].At, "%s is placed on machines, and %s is a Kubernetes model", app.Name, b.Model.Name)
-			}
-		}
-	}
-	for _, key := range b.Model.Record.Damaged {
-		b.Problems.Warnf(diag.Pos{}, "ignoring the model annotation %s, which is not a sound entry of the record", key)
-	}
-}
-
-// Check reports each name that is neither the bundle's nor on record.
-func (s Scope) Check(of *bundle.Bundle, recorded []string) diag.List {
+func checkModel(in Input, want wanted) diag.List {
 	var problems diag.List
-	known := natural.Keys(of.Applications)
-	for flag, names := range map[string][]string{"--only": s.Only, "--except": s.Except} {
-		for _, name := range names {
-			if !slices.Contains(known, name) && !slices.Contains(recorded, name) {
-				problems.Errorf(diag.Pos{File: flag}, "the bundle has no application %q", name).Suggest(name, known)
+	kubernetes := in.Bundle.Kubernetes
+	if kubernetes.Value && !in.Model.Kubernetes {
+		problems.Errorf(kubernetes.At, "this is a Kubernetes bundle, and %s is a machine model", in.Model.Name)
+	}
+	if in.Model.Kubernetes && !kubernetes.Value {
+		for _, app := range want.applications {
+			if len(app.spec.To) > 0 {
+				problems.Errorf(app.spec.To[0].At, "%s is placed on machines, and %s is a Kubernetes model", app.name, in.Model.Name)
 			}
 		}
 	}
 	return problems
 }
 
-func (b *builder) checkCharm(app *application) {
-	meta, name := app.metadata().Meta, app.choice.Name
-	if meta.Subordinate && app.Units.Value > 0 {
-		b.Problems.Errorf(app.Units.At, "%s: charm %s is subordinate, and cannot have units of its own", app.Name, name).
-			Hintf("drop num_units and to, and relate it to a principal")
+// checkOverrides reports those that no charm has, if every charm is known.
+func checkOverrides(in Input, want wanted) diag.List {
+	unknown := func(app application) bool { return app.metadata() == nil }
+	if len(want.applications) < len(in.Bundle.Applications) || slices.ContainsFunc(want.applications, unknown) {
+		return nil
 	}
-	if meta.Subordinate && !constraints.IsEmpty(&app.Constraints.Value) {
-		b.Problems.Errorf(app.Constraints.At, "%s: charm %s is subordinate, and cannot have constraints", app.Name, name)
-	}
-	if app.live == nil && b.Model.Saas[app.Name] != nil {
-		b.Problems.Errorf(app.At, "%s: the model has a saas of that name", app.Name)
-	}
-	if app.live != nil && !app.choice.Refresh {
-		return
-	}
-	b.checkRefresh(app)
-	needsKubernetes := len(meta.Containers) > 0 || slices.Contains(meta.Series, base.Kubernetes.String())
-	if needsKubernetes && !b.Model.Kubernetes {
-		b.Problems.Errorf(app.Charm.At, "%s: charm %s runs on Kubernetes, and %s is a machine model", app.Name, name, b.Model.Name)
-	} else if !b.options.Force {
-		b.checkForcible(app)
-	}
-}
-
-// checkForcible makes the controller's checks that --force waives.
-func (b *builder) checkForcible(app *application) {
-	var features assumes.FeatureSet
-	juju := assumes.Feature{Name: "juju"}
-	if b.Model.Version != version.Zero {
-		juju.Version = &b.Model.Version
-	}
-	if features.Add(juju); b.Model.Kubernetes {
-		features.Add(assumes.Feature{Name: "k8s-api"})
-	}
-	err := features.Satisfies(app.metadata().Meta.Assumes)
-	if profile := app.metadata().Profile; err == nil && profile != nil {
-		err = profile.ValidateConfigDevices()
-	}
-	if err != nil {
-		reason, _, _ := strings.Cut(err.Error(), "\n\n")
-		b.Problems.Errorf(app.Charm.At, "%s: %s", app.Name, strings.Join(strings.Fields(reason), " ")).Hintf("--force deploys it regardless")
-	}
-}
-
-func (b *builder) checkEndpoints(app *application) {
-	check := func(at diag.Pos, endpoint string, known []string) {
-		if endpoint != "" && !slices.Contains(known, endpoint) {
-			b.Problems.Errorf(at, "%s: charm %s has no endpoint %q", app.Name, app.choice.Name, endpoint).Suggest(endpoint, known)
+	var problems diag.List
+	for name, override := range natural.All(in.Bundle.Overrides) {
+		var known []string
+		for _, app := range want.applications {
+			known = slices.AppendSeq(known, maps.Keys(app.declaredOptions()))
+		}
+		if slices.Contains(known, name) {
+			continue
+		}
+		severity := diag.Error
+		if override.Optional {
+			severity = diag.Warning
+		}
+		problem := problems.Addf(severity, override.At, "no charm of the bundle has an option %q", name)
+		if near, ok := diag.Nearest(name, known); ok {
+			problem.Hintf("did you mean %q?", near)
 		}
 	}
-	bindable := app.metadata().Bindable()
-	for endpoint, space := range app.Bindings {
-		check(space.At, endpoint, bindable)
-	}
-	for endpoint, exposure := range app.ExposedEndpoints {
-		check(exposure.At, endpoint, bindable)
-	}
-	for _, offer := range app.Offers {
-		for _, endpoint := range offer.Endpoints {
-			check(offer.At, endpoint, app.metadata().Side(bundle.Endpoint{}).Names())
-		}
-	}
+	return problems
 }
 
-func (b *builder) checkSpaces(app *application) {
-	for _, space := range app.Bindings {
-		b.checkSpace(space.At, space.Value)
-		if cons := app.Constraints.Value; slices.Contains(cons.ExcludeSpaces(), space.Value) {
-			b.Problems.Errorf(space.At, "%s is bound to space %s, which its constraints rule out", app.Name, space.Value)
+func checkSpaces(s *model.Snapshot, app application) diag.List {
+	problems := checkConstraintSpaces(s, app.spec.Constraints)
+	for _, space := range natural.All(app.spec.Bindings) {
+		problems = append(problems, checkSpacesExist(s, space.At, space.Value)...)
+		if slices.Contains(app.spec.Constraints.Value.ExcludeSpaces(), space.Value) {
+			problems.Errorf(space.At, "%s is bound to space %s, which its constraints rule out", app.name, space.Value)
 		}
 	}
-	for _, exposure := range app.ExposedEndpoints {
-		for _, space := range exposure.Spaces {
-			b.checkSpace(exposure.At, space)
+	for _, exposure := range natural.All(app.spec.ExposedEndpoints) {
+		problems = append(problems, checkSpacesExist(s, exposure.At, exposure.Spaces...)...)
+	}
+	return problems
+}
+
+func checkConstraintSpaces(s *model.Snapshot, cons bundle.Field[constraints.Value]) diag.List {
+	return checkSpacesExist(s, cons.At, slices.Concat(cons.Value.IncludeSpaces(), cons.Value.ExcludeSpaces())...)
+}
+
+func checkSpacesExist(s *model.Snapshot, at diag.Pos, spaces ...string) diag.List {
+	var problems diag.List
+	for _, space := range spaces {
+		if s.Spaces != nil && space != "" && !slices.Contains(s.Spaces, space) {
+			problems.Errorf(at, "the model has no space %q", space).Suggest(space, s.Spaces)
 		}
 	}
-	b.checkConstraintSpaces(app.Constraints)
-}
-
-func (b *builder) checkConstraintSpaces(cons bundle.Field[constraints.Value]) {
-	for _, space := range slices.Concat(cons.Value.IncludeSpaces(), cons.Value.ExcludeSpaces()) {
-		b.checkSpace(cons.At, space)
-	}
-}
-
-func (b *builder) checkSpace(at diag.Pos, space string) {
-	if known := b.Model.Spaces; known != nil && space != "" && !slices.Contains(known, space) {
-		b.Problems.Errorf(at, "the model has no space %q", space).Suggest(space, known)
-	}
-}
-
-func (b *builder) checkStorage(app *application) {
-	meta := app.metadata().Meta
-	for name, device := range app.Devices {
-		if _, known := meta.Devices[name]; !known {
-			b.Problems.Errorf(device.At, "%s: charm %s has no device %q", app.Name, app.choice.Name, name).Suggest(name, natural.Keys(meta.Devices))
-		}
-	}
-	for name, directive := range app.Storage {
-		if declared, known := meta.Storage[name]; known {
-			b.checkDirective(app, declared, directive)
-		} else {
-			b.Problems.Errorf(directive.At, "%s: charm %s has no storage %q", app.Name, app.choice.Name, name).Suggest(name, natural.Keys(meta.Storage))
-		}
-	}
-}
-
-// checkDirective checks stated storage. Storage with no directive falls back to
-// the machine's own disk, which suits a container too.
-func (b *builder) checkDirective(app *application, declared charm.Storage, directive bundle.Field[storage.Constraints]) {
-	d, pools := directive.Value, b.Model.Pools
-	complain := func(format string, args ...any) *diag.Problem {
-		return b.Problems.Errorf(directive.At, "%s: storage %s "+format, append([]any{app.Name, declared.Name}, args...)...)
-	}
-	if declared.CountMax >= 0 && d.Count > uint64(declared.CountMax) {
-		complain("takes at most %s, not %d", diag.Count(declared.CountMax, "instance"), d.Count)
-	}
-	if d.Count > 0 && d.Count < uint64(declared.CountMin) {
-		complain("takes at least %s, not %d", diag.Count(declared.CountMin, "instance"), d.Count)
-	}
-	if d.Size > 0 && d.Size < declared.MinimumSize {
-		complain("needs at least %dM, not %dM", declared.MinimumSize, d.Size)
-	}
-	pool := cmp.Or(d.Pool, pools.DefaultBlock)
-	if declared.Type == charm.StorageFilesystem {
-		pool = cmp.Or(d.Pool, pools.DefaultFilesystem, pool)
-	}
-	kind, known := pools.Providers[pool]
-	switch {
-	case pools.Providers == nil || pool == "":
-	case !known:
-		complain("comes from pool %q, which the model does not have", pool).Suggest(pool, natural.Keys(pools.Providers))
-	case d.Count == 0 && declared.CountMin == 0:
-	case app.contained && !provider.AllowedContainerProvider(storage.ProviderType(kind)):
-		complain("comes from %s, and Juju cannot attach that to a container", pool).
-			Hintf("place %s on a machine, or use rootfs, loop or tmpfs", app.Name)
-	case app.placed && kind == "maas":
-		complain("comes from %s, and MAAS gives disks only to a machine that Juju acquires for the unit", pool).
-			Hintf(`drop the directive and name the disks in an option, or leave %s to Juju, with no "to" and no "auto"`, app.Name)
-	}
+	return problems
 }

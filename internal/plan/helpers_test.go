@@ -9,6 +9,7 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
 	"github.com/juju-bundler/juju-bundler/internal/charms"
 	"github.com/juju-bundler/juju-bundler/internal/charms/charmstest"
+	"github.com/juju-bundler/juju-bundler/internal/load"
 	"github.com/juju-bundler/juju-bundler/internal/model/modeltest"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
 	"github.com/juju-bundler/juju-bundler/internal/placement"
@@ -29,17 +30,19 @@ type decision struct {
 type planner func(t *testing.T, in plan.Input) *plan.Plan
 
 func deploy(t *testing.T, in plan.Input) *plan.Plan {
-	layout, problems := placement.Bind(placement.Request{Bundle: in.Bundle, Model: in.Model})
-	chosen, resolving, err := charms.Resolve(t.Context(), charmstest.Store{}, charms.Request{Bundle: in.Bundle, Model: in.Model, Platforms: layout.Platforms()})
-	if problems = slices.Concat(problems, resolving, layout.Place(chosen.Platforms(layout.Platforms()))); err != nil || len(problems) > 0 {
+	mapping, mappingProblems := placement.MapMachines(placement.Request{Bundle: in.Bundle, Model: in.Model})
+	chosen, charmProblems, err := charms.Resolve(t.Context(), charmstest.Store{}, charms.Request{Bundle: in.Bundle, Model: in.Model, Platforms: mapping.Platforms()})
+	placed, placingProblems := placement.PlaceUnits(mapping, chosen.Platforms(mapping.Platforms()))
+	if problems := slices.Concat(mappingProblems, charmProblems, placingProblems); err != nil || len(problems) > 0 {
 		t.Fatal(err, problems)
 	}
-	in.Layout, in.Charms = layout, chosen
+	in.Layout, in.Charms = placed, chosen
 	return plan.Build(in)
 }
 
 func remove(_ *testing.T, in plan.Input) *plan.Plan {
-	return plan.Removal(in.Bundle, in.Model, in.Options)
+	in.CharmNames = charms.Names(in.Bundle)
+	return plan.Removal(in)
 }
 
 func (d decision) input(t *testing.T) plan.Input {
@@ -47,7 +50,7 @@ func (d decision) input(t *testing.T) plan.Input {
 	if err != nil {
 		t.Fatal(err)
 	}
-	b, problems := bundle.Load(source, bundle.Options{})
+	b, problems := load.Bundle(source, load.Options{})
 	if problems.Errors() > 0 {
 		t.Fatal(problems)
 	}
@@ -78,7 +81,7 @@ func summary(p *plan.Plan) string {
 		add(c.Action.Kind(), strings.Join(plan.Touches(c.Action), " "), details(c.Action))
 	}
 	for _, m := range p.Losses.Machines {
-		add("lose machine", m.ID)
+		add("lose machine", m.Machine.ID)
 	}
 	for _, s := range p.Losses.Destroyed {
 		add("destroy", s.ID)
@@ -87,7 +90,7 @@ func summary(p *plan.Plan) string {
 		add("detach", s.ID)
 	}
 	for _, d := range p.Differences {
-		add("leave", d.Kind, d.Subject, d.Name)
+		add("leave", d.Kind, d.Subject.ID(), d.Aspect, d.Name)
 	}
 	return strings.Join(parts, "; ")
 }
@@ -97,23 +100,27 @@ func details(action plan.Action) any {
 	case plan.Deploy:
 		return spell(a.Options)
 	case plan.Configure:
-		return spell(a.Options)
+		return spell(a.Options) + spell(a.Reset)
 	case plan.Bind:
 		return spell(a.Bindings)
 	case plan.Annotate:
 		return a.Application + " " + spell(a.Values)
 	case plan.Refresh:
-		return spell(a.Resources)
+		var text string
+		for _, r := range a.Resources {
+			text += fmt.Sprintf(" %s=%d", r.New.Meta.Name, r.New.Revision)
+		}
+		return text
 	case plan.Constrain:
 		return a.New
 	case plan.Expose:
-		return a.Setting().New
+		return a.Endpoints[""]
 	case plan.Scale:
 		return a.New
 	case plan.Grant:
 		return a.User + "=" + a.New
 	case plan.Remove:
-		return string(a.What) + " " + strings.Join(a.Names, " ")
+		return string(a.What) + " " + strings.Join(a.Names(), " ")
 	}
 	return ""
 }

@@ -2,123 +2,194 @@ package plan
 
 import (
 	"slices"
-	"strings"
+	"strconv"
 
 	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/filter"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
+	"github.com/juju-bundler/juju-bundler/internal/object"
+	"github.com/juju-bundler/juju-bundler/internal/record"
 )
 
+// removal is what a run takes away, and what it could have taken.
+type removal struct {
+	// objects are the applications, offers, saas, relations and secrets that go, and units
+	// and scales the surplus that does.
+	objects []object.Object
+	units   []string
+	scales  []Scale
+
+	// before is what the bundle no longer asks for when the run starts, and after
+	// what will be left of that at its end.
+	before, after unwanted
+}
+
+// unwanted is what the model has of a deployment beyond what its bundle states.
+type unwanted struct {
+	dropped []object.Object
+	// oversized names the applications that have more units than the bundle says.
+	oversized []string
+}
+
+func (u unwanted) empty() bool {
+	return len(u.dropped)+len(u.oversized) == 0
+}
+
+func (r removal) empty() bool {
+	return len(r.objects)+len(r.units)+len(r.scales) == 0
+}
+
+func (r removal) relations() []object.Relation {
+	return record.NewDeployment("", r.objects).Relations
+}
+
+// choosePruned decides what --prune removes. Without that flag it removes
+// nothing, and lists what it would.
+func choosePruned(in Input, want wanted) (removal, findings) {
+	var found findings
+	dropped, problems := withoutReusedNames(in, findDropped(in, statedObjects(in.Bundle, want.relations)))
+	found.problems = problems
+	scales := findOverScaled(in, want)
+	r := removal{before: unwanted{dropped: dropped, oversized: oversizedApplications(in.Layout.Surplus, scales)}}
+
+	inScope := filter.Keep(dropped, func(o object.Object) bool { return mayRemove(in, o) })
+	own, problems := withoutShared(in, inScope)
+	found.problems = append(found.problems, problems...)
+	own, inUse, problems := withoutNeededSecrets(in, want, own)
+	found.problems = append(found.problems, problems...)
+	inScope = filter.Without(inScope, inUse)
+	shrinkable, problems := withoutSharedUnits(in, r.before.oversized)
+	found.problems = append(found.problems, problems...)
+
+	r.after = r.before
+	if in.Options.Prune {
+		r.objects = own
+		r.units = filter.Keep(in.Layout.Surplus, func(unit string) bool { return slices.Contains(shrinkable, model.ApplicationOf(unit)) })
+		r.scales = filter.Keep(scales, func(s Scale) bool { return slices.Contains(shrinkable, s.Application) })
+		r.after = unwanted{dropped: filter.Without(dropped, inScope), oversized: filter.Without(r.before.oversized, shrinkable)}
+		found.problems = append(found.problems, notePruneWithoutName(in.Options)...)
+	} else {
+		found.add(reportDropped(own))
+	}
+	found.add(reportSurplus(in, r.after.oversized, shrinkable, scales))
+	found.problems = slices.Concat(found.problems, checkSources(in, want, r), checkDamagedEntries(in, r))
+	return r, found
+}
+
 // findDropped returns what is recorded under this name, is still in the model,
-// and is no longer in the bundle.
-func (b *builder) findDropped() model.Deployment {
-	old, stated := b.Model.Record.Deployments[b.options.Name], b.stated()
-	left := func(old, stated []string, present func(string) bool) []string {
-		return slices.DeleteFunc(slices.Clone(old), func(name string) bool { return slices.Contains(stated, name) || !present(name) })
+// and is not among the stated objects.
+func findDropped(in Input, stated []object.Object) []object.Object {
+	isStated, isLive := setOf(stated), setOf(liveObjects(in.Model))
+	return filter.Keep(in.recorded().Objects(), func(o object.Object) bool {
+		hidden := o.Kind == object.KindOffer && in.Model.OffersHidden
+		return !isStated[o] && (isLive[o] || hidden || isOwnSecret(in, o))
+	})
+}
+
+// liveObjects lists the model's applications, offers, saas and relations, but for
+// those that are being removed.
+func liveObjects(s *model.Snapshot) []object.Object {
+	objects := object.Named(object.KindOffer, natural.Keys(s.Offers))
+	for name, app := range s.Applications {
+		if !app.Dying {
+			objects = append(objects, object.Application(name))
+		}
 	}
-	return model.Deployment{
-		Applications: left(old.Applications, stated.Applications, b.hasApplication),
-		Offers:       left(old.Offers, stated.Offers, func(name string) bool { return b.Model.OffersHidden || b.Model.Offers[name] != nil }),
-		Saas:         left(old.Saas, stated.Saas, b.hasSaas),
-		Relations:    left(old.Relations, stated.Relations, func(key string) bool { return b.liveRelations[key] }),
+	for name, saas := range s.Saas {
+		if !saas.Dying {
+			objects = append(objects, object.Saas(name))
+		}
 	}
-}
-
-func (b *builder) hasApplication(name string) bool {
-	return b.Model.Applications[name] != nil && !b.Model.Applications[name].Dying
-}
-
-func (b *builder) hasSaas(name string) bool {
-	return b.Model.Saas[name] != nil && !b.Model.Saas[name].Dying
-}
-
-// relationInScope reports whether neither end is left out of the run.
-func (b *builder) relationInScope(key string) bool {
-	return !slices.ContainsFunc(relationEnds(key), func(name string) bool { return !b.options.Scope.Includes(name) })
-}
-
-func relationEnds(key string) []string {
-	ends := strings.Fields(key)
-	for i, end := range ends {
-		ends[i], _, _ = strings.Cut(end, ":")
+	for _, r := range s.Relations {
+		objects = append(objects, r.ID().Object())
 	}
-	return ends
+	return object.Sorted(objects)
 }
 
-// planPrune removes what the bundle no longer has, after every addition has
-// succeeded. Without --prune it only lists it.
-func (b *builder) planPrune(dropped model.Deployment) []*Change {
-	going := b.removable(dropped)
-	if !b.options.Prune {
-		b.reportDropped(going)
-		return nil
+// mayRemove reports whether a live object is within the run's scope.
+func mayRemove(in Input, o object.Object) bool {
+	includes := in.Options.Scope.Includes
+	switch o.Kind {
+	case object.KindRelation:
+		return includes(o.Ends[0].Application) && includes(o.Ends[1].Application)
+	case object.KindOffer:
+		return !in.Model.OffersHidden && includes(in.Model.Offers[o.Name].Application)
+	case object.KindSecret:
+		return mayRemoveSecret(in, o.Name)
 	}
-	if b.options.Name == "" {
-		b.Problems.Notef(diag.Pos{File: "--prune"}, "this deployment has no name, so only surplus units can be pruned").
+	return includes(o.Name)
+}
+
+// findOverScaled returns the applications that have more scale than the bundle states.
+func findOverScaled(in Input, want wanted) []Scale {
+	var scales []Scale
+	for _, app := range want.applications {
+		units := app.spec.Units
+		if in.Model.Kubernetes && app.live != nil && units.Stated && units.Value < app.live.Scale {
+			scales = append(scales, Scale{Application: app.name, Old: app.live.Scale, New: units.Value})
+		}
+	}
+	return scales
+}
+
+func oversizedApplications(surplus []string, scales []Scale) []string {
+	var names []string
+	for _, unit := range surplus {
+		names = append(names, model.ApplicationOf(unit))
+	}
+	for _, scale := range scales {
+		names = append(names, scale.Application)
+	}
+	return natural.Sorted(names)
+}
+
+func notePruneWithoutName(options Options) diag.List {
+	var problems diag.List
+	if options.Name == "" {
+		problems.Notef(pruneFlag, "this deployment has no name, so only surplus units can be pruned").
 			Hintf("give the bundle a name, or use --name")
 	}
-	scales := b.overScaled()
-	if empty(going) && len(b.Layout.Surplus)+len(scales) == 0 {
-		return nil
-	}
-	if had := b.Model.Record.Deployments[b.options.Name].Overlays; b.bundle.Overlays < had {
-		b.Problems.Errorf(diag.Pos{File: "--prune"}, "%s was deployed with %s, and this run has %d", b.options.Name, diag.Count(had, "overlay"), b.bundle.Overlays).
-			Hintf("give the same overlays; to retire one, give in its place a file that holds only {}")
-	}
-	b.start = b.gate("every addition has succeeded", b.Changes)
-	changes := b.planRemoval(going, b.Layout.Surplus)
-	for _, scale := range scales {
-		changes = append(changes, b.then(scale))
-	}
-	return changes
+	return problems
 }
 
-// removable narrows a list to what is in scope and under no other name. What is
-// out of scope goes to b.kept.
-func (b *builder) removable(d model.Deployment) model.Deployment {
-	pick := func(what Removable, names []string, kept *[]string, inScope func(string) bool, of func(model.Deployment) []string) []string {
-		return slices.DeleteFunc(slices.Clone(names), func(name string) bool {
-			if !inScope(name) {
-				*kept = append(*kept, name)
-				return true
-			}
-			return b.sharedWithOther(what, name, of)
-		})
+var pruneFlag = diag.Pos{File: "--prune"}
+
+func reportDropped(dropped []object.Object) findings {
+	var found findings
+	for _, o := range dropped {
+		found.leave(Difference{Kind: Dropped, Subject: o})
 	}
-	return model.Deployment{
-		Applications: pick(Applications, d.Applications, &b.kept.Applications, b.options.Scope.Includes, func(d model.Deployment) []string { return d.Applications }),
-		Offers:       pick(Offers, d.Offers, &b.kept.Offers, func(name string) bool { return !b.Model.OffersHidden && b.offerInScope(name) }, func(d model.Deployment) []string { return d.Offers }),
-		Saas:         pick(Saas, d.Saas, &b.kept.Saas, b.options.Scope.Includes, func(d model.Deployment) []string { return d.Saas }),
-		Relations:    pick(Relations, d.Relations, &b.kept.Relations, b.relationInScope, func(d model.Deployment) []string { return d.Relations }),
+	if len(dropped) > 0 {
+		found.problems.Warnf(diag.Pos{}, "no longer in the bundle, and left in the model: %s", describeAll(dropped)).
+			Hintf("--prune removes what was dropped")
 	}
+	return found
 }
 
-func (b *builder) sharedWithOther(what Removable, name string, of func(model.Deployment) []string) bool {
-	for other, d := range natural.All(b.Model.Record.Deployments) {
-		if other != b.options.Name && slices.Contains(of(d), name) {
-			p := b.Problems.Warnf(diag.Pos{}, "leaving %s %s, which deployment %q records", what, name, other)
-			if b.options.Name == "" {
-				p.Hintf("if that is this bundle, add --name %s", other)
-			}
-			return true
+// reportSurplus lists the surplus of the applications that stay oversized, and
+// offers --prune for those that it could shrink.
+func reportSurplus(in Input, oversized, shrinkable []string, scales []Scale) findings {
+	var found findings
+	stays, surplus := setOf(oversized), map[string][]string{}
+	for _, name := range in.Layout.Surplus {
+		if application := model.ApplicationOf(name); stays[application] {
+			found.leave(differing(SurplusUnit, object.Unit(name), AspectMachine, in.Model.Unit(name).Machine, ""))
+			surplus[application] = append(surplus[application], name)
 		}
 	}
-	return false
-}
-
-func (b *builder) reportDropped(dropped model.Deployment) {
-	var all []string
-	list := func(what Removable, names []string) {
-		for _, name := range names {
-			b.leave(Dropped, name, Setting{Name: string(what)})
-			all = append(all, string(what)+" "+name)
+	for _, name := range filter.Among(natural.Keys(surplus), shrinkable) {
+		units := surplus[name]
+		found.problems.Warnf(in.Bundle.Applications[name].Units.At, "%s has %s more than the bundle says: %s", name, diag.Count(len(units), "unit"), diag.Join(units)).
+			Hintf("--prune removes the surplus")
+	}
+	for _, scale := range filter.Keep(scales, func(s Scale) bool { return stays[s.Application] }) {
+		name := scale.Application
+		found.leave(differing(SurplusUnit, object.Application(name), AspectScale, strconv.Itoa(scale.Old), strconv.Itoa(scale.New)))
+		if slices.Contains(shrinkable, name) {
+			found.problems.Warnf(in.Bundle.Applications[name].Units.At, "%s has a scale of %d, and the bundle says %d", name, scale.Old, scale.New).
+				Hintf("--prune scales it down")
 		}
 	}
-	list(Applications, dropped.Applications)
-	list(Offers, dropped.Offers)
-	list(Saas, dropped.Saas)
-	list(Relations, dropped.Relations)
-	if len(all) > 0 {
-		b.Problems.Warnf(diag.Pos{}, "no longer in the bundle, and left in the model: %s", diag.Join(all)).Hintf("--prune removes what was dropped")
-	}
+	return found
 }

@@ -3,181 +3,231 @@ package plan
 import (
 	"slices"
 
-	"github.com/juju-bundler/juju-bundler/internal/model"
+	"github.com/juju-bundler/juju-bundler/internal/filter"
+	"github.com/juju-bundler/juju-bundler/internal/layout"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
-	"github.com/juju-bundler/juju-bundler/internal/placement"
+	"github.com/juju-bundler/juju-bundler/internal/object"
+	"github.com/juju-bundler/juju-bundler/internal/record"
+	"github.com/juju-bundler/juju-bundler/internal/sensitive"
 )
 
-// Record edits the model's record.
-type Record struct {
-	Unbind, Bindings []model.Binding
-	// Created adds, by application, to the machines that Bundler made.
-	Created    map[string][]string
-	Deployment *model.Deployment
-	// Forget names a deployment to erase.
-	Forget string
-	Intent *model.Intent
-	// Fulfil names the applications whose intent to erase.
-	Fulfil []string
-}
-
-// Edit makes the edits.
-func (e Record) Edit(r *model.Record) {
-	for _, binding := range e.Unbind {
-		r.Unbind(binding)
-	}
-	for _, binding := range e.Bindings {
-		r.Bind(binding)
-	}
-	for application, machines := range e.Created {
-		r.AddCreated(application, machines...)
-	}
-	if e.Deployment != nil {
-		r.Deployments[e.Deployment.Name] = *e.Deployment
-	}
-	delete(r.Deployments, e.Forget)
-	r.Fulfil(e.Fulfil)
-	if e.Intent != nil {
-		r.Intend(*e.Intent)
-	}
-}
-
-// alters reports whether the edits are worth a write. A hostname alone is not:
-// a new machine gets one only after the run that made it, and the next run
-// must still be able to write nothing.
-func (e Record) alters(r model.Record) bool {
-	e.Bindings = slices.Clone(e.Bindings)
-	for i, binding := range e.Bindings {
-		for _, old := range r.BindingsFor(binding.ID, binding.Applications) {
-			e.Bindings[i].Hostname = old.Hostname
-		}
-	}
-	next := r.Clone()
-	e.Edit(&next)
-	return len(r.Patch(next)) > 0
-}
-
 // openRecord writes down, before anything else happens, what is already known
-// and what the run is about to do.
-func (b *builder) openRecord(dropped model.Deployment) *Change {
-	edit := Record{Unbind: b.Layout.Forgotten, Deployment: b.deployment(dropped), Fulfil: b.applicationNames(), Created: map[string][]string{}}
-	for _, binding := range b.Layout.Bindings {
-		if binding.Machine != nil {
-			entry := binding.Entry(b.bundle)
-			entry.Created = binding.Reason == placement.Recovered && b.options.OwnIntent
-			edit.Bindings = append(edit.Bindings, entry)
-		}
+// and what the run is about to do. It returns nil if that is not worth a write.
+func openRecord(in Input, want wanted, w work, r removal) *Record {
+	edit := Record{
+		Forget:       in.Layout.Forgotten,
+		Remember:     knownMappings(in),
+		Deployment:   nextDeployment(in, want, r.before),
+		Sources:      nextSources(in, want, r, r.before),
+		Sensitive:    nextSensitive(in, want),
+		EraseIntents: in.applicationsInScope(),
+		Deferred:     in.Layout.Deferred,
+		DropEntries:  in.Options.DropEntries,
 	}
-	if len(b.Layout.Units) > 0 {
-		edit.Intent = b.intent()
+	edit.Created, edit.Directives = recoveredMachines(in)
+	if len(in.Layout.Units) > 0 {
+		edit.Intent = new(newIntent(in, want))
+		return &edit
 	}
-	for _, site := range b.Layout.Sites {
-		if site.Recovered && site.Binding == nil && site.Host == nil && b.options.OwnIntent {
-			edit.Created[site.Application] = append(edit.Created[site.Application], site.Machine.ID)
-		}
-	}
-	if edit.Intent == nil && (b.Model.Saved || !edit.alters(b.Model.Record)) {
+	if in.Model.Saved || !edit.alters(in.Model.Record) {
 		return nil
 	}
-	return b.add(edit)
+	if !w.changesModel() && !essentialEdits(in, edit).alters(in.Model.Record) {
+		return nil
+	}
+	return &edit
 }
 
-// intent carries over the machines of an interrupted run that only an intent
-// can remember. Requests for new ones are added as they are made.
-func (b *builder) intent() *model.Intent {
-	intent := &model.Intent{Applications: b.applicationNames()}
-	carried, makes := map[string]bool{}, false
-	for _, site := range b.Layout.Sites {
-		makes = makes || site.ToMake()
-		if site.Recovered && site.Binding == nil {
-			carried[site.Machine.ID] = true
-			parent := ""
-			if site.Host != nil {
-				parent = site.Host.Machine.ID
-			}
-			intent.Requests = append(intent.Requests, site.Request(parent))
+// essentialEdits leaves out what is written only along with some other change, so
+// that an unchanged bundle makes no write:
+//   - a hostname, which a new machine gets only after the run that made it;
+//   - what an earlier release did not record, unless a removal is unguarded without it;
+//   - an overlay's new name.
+func essentialEdits(in Input, edit Record) Record {
+	old := in.Model.Record
+	edit.Remember = slices.Clone(edit.Remember)
+	for i, mapping := range edit.Remember {
+		for _, recorded := range old.MappingsFor(mapping.ID, mapping.Applications) {
+			edit.Remember[i].Hostname = recorded.Hostname
 		}
 	}
-	if makes || len(carried) > 0 {
-		intent.Seen = slices.DeleteFunc(natural.Keys(b.Model.Machines), func(id string) bool { return carried[id] })
-		intent.Bases = b.chosenBases()
+	edit.Sensitive = nil
+	if recorded, named := old.Deployments[in.Options.Name]; named && recorded.Charms == nil {
+		firstFormat := *edit.Deployment
+		firstFormat.Charms, firstFormat.Overlays = nil, max(firstFormat.Overlays, len(in.Bundle.OverlayFiles))
+		edit.Deployment, edit.Sources = &firstFormat, nil
+		return edit
+	}
+	if guardTheSame(recordedSources(in), edit.Sources.List) {
+		edit.Sources = nil
+	}
+	return edit
+}
+
+// guardTheSame reports whether next differs from the recorded sources only in their
+// names, and in new ones that supply nothing.
+func guardTheSame(recorded, next []record.Source) bool {
+	next = slices.Clone(next)
+	for _, old := range recorded {
+		i := slices.IndexFunc(next, func(s record.Source) bool { return s.Kind == old.Kind && slices.Equal(supplied(s), supplied(old)) })
+		if i < 0 {
+			return false
+		}
+		next = slices.Delete(next, i, i+1)
+	}
+	return !slices.ContainsFunc(next, func(s record.Source) bool { return len(supplied(s)) > 0 })
+}
+
+// closeRecord erases the intent once every unit is in, and what has been pruned
+// once it is gone. Either edit is nil if there is no need for it.
+func closeRecord(in Input, want wanted, r removal) (afterUnits, afterRemovals *Record) {
+	if len(in.Layout.Units) > 0 {
+		afterUnits = &Record{EraseIntents: in.applicationsInScope()}
+	}
+	if !r.empty() {
+		afterRemovals = &Record{Deployment: nextDeployment(in, want, r.after), Sources: nextSources(in, want, r, r.after)}
+	}
+	return afterUnits, afterRemovals
+}
+
+func knownMappings(in Input) []record.Mapping {
+	var known []record.Mapping
+	for _, mapping := range in.Layout.Mappings {
+		if mapping.Machine.ID != "" && !mapping.Provisional {
+			entry := mapping.Entry
+			// A machine that only looks like one that another run asked for may be anyone's.
+			entry.Created = mapping.Reason == layout.Recovered && in.Options.OwnIntent
+			known = append(known, entry)
+		}
+	}
+	return known
+}
+
+// recoveredMachines returns what to record of the top-level machines that an
+// interrupted run asked for, beside the mappings.
+func recoveredMachines(in Input) (created map[string][]string, directives map[string]string) {
+	created, directives = map[string][]string{}, map[string]string{}
+	for _, d := range filter.Keep(in.Layout.Destinations, func(d layout.Destination) bool { return d.Recovered && d.Host == 0 }) {
+		if d.BundleMachine == "" && in.Options.OwnIntent {
+			created[d.Application] = append(created[d.Application], d.Machine.ID)
+		}
+		if d.Directive != "" {
+			directives[d.Machine.ID] = d.Directive
+		}
+	}
+	return created, directives
+}
+
+// newIntent carries over the machines of an interrupted run that only an intent
+// can remember. The executor adds the requests for new ones as it makes them.
+func newIntent(in Input, want wanted) record.Intent {
+	intent := record.Intent{Run: in.Options.Run, Applications: in.applicationsInScope(), Units: unitsToAdd(in.Layout)}
+	for name := range intent.Units {
+		intent.Units[name] += in.Model.Applications[name].PlacedUnits()
+	}
+	carried := map[string]bool{}
+	for _, d := range in.Layout.Destinations {
+		if d.Recovered && d.BundleMachine == "" {
+			carried[d.Machine.ID] = true
+			request := d.Request(in.Layout.Destination(d.Host).Machine.ID)
+			request.Machine = d.Machine.ID
+			intent.Requests = append(intent.Requests, request)
+		}
+	}
+	if len(carried) > 0 || slices.ContainsFunc(in.Layout.Destinations, layout.Destination.ToMake) {
+		intent.Seen = filter.Keep(natural.Keys(in.Model.Machines), func(id string) bool { return !carried[id] })
+		intent.Bases = chosenBases(want)
 	}
 	return intent
 }
 
-func (b *builder) chosenBases() map[string]string {
+func chosenBases(want wanted) map[string]string {
 	bases := map[string]string{}
-	for _, app := range b.apps {
+	for _, app := range want.applications {
 		if app.live == nil && app.choice != nil && !app.choice.Base.Empty() {
-			bases[app.Name] = app.choice.Base.DisplayString()
+			bases[app.name] = app.choice.Base.DisplayString()
 		}
 	}
 	return bases
 }
 
-// closeRecord erases the intent once every unit is in, and what has been pruned
-// once it is gone.
-func (b *builder) closeRecord(units []*Change, pruned []*Change) {
-	if len(units) > 0 {
-		b.add(Record{Fulfil: b.applicationNames()}, units...)
-	}
-	if len(pruned) > 0 && b.options.Name != "" {
-		b.add(Record{Deployment: b.deployment(b.kept)}, pruned...)
-	}
-}
-
-// deployment lists what the bundle has in the model after this run, along with
-// what it has dropped and is still there.
-func (b *builder) deployment(dropped model.Deployment) *model.Deployment {
-	if b.options.Name == "" {
+// nextDeployment lists what the bundle has in the model after this run, along with
+// what is left of the unwanted. It is nil for a bundle with no name.
+func nextDeployment(in Input, want wanted, left unwanted) *record.Deployment {
+	if in.Options.Name == "" {
 		return nil
 	}
-	old := b.Model.Record.Deployments[b.options.Name]
-	stated := b.stated()
+	old := in.recorded()
 	// What is out of scope stays as it was recorded.
-	merge := func(stated, dropped, old []string, inScope func(string) bool) []string {
-		stated = slices.DeleteFunc(stated, func(name string) bool { return !inScope(name) && !slices.Contains(old, name) })
-		return natural.Sorted(append(stated, dropped...))
+	belongsOnRecord := setOf(slices.Concat(old.Objects(), objectsInScope(in, want)))
+	stated := filter.Keep(statedObjects(in.Bundle, want.relations), func(o object.Object) bool { return belongsOnRecord[o] })
+	d := record.NewDeployment(in.Options.Name, append(stated, left.dropped...))
+	d.Charms = charmsOf(d.Applications, old.Charms)
+	for _, app := range want.applications {
+		if app.choice != nil {
+			d.Charms[app.name] = app.choice.Name
+		}
 	}
-	inScope := map[string]bool{}
-	for _, r := range b.relations {
-		inScope[r.Key()] = b.toRelate(r) || (b.liveRelations[r.Key()] && b.relationInScope(r.Key()))
+	// The first format's guard stays for as long as a forgotten overlay could be why
+	// something is unwanted.
+	if in.Options.Scope.Partial() || !left.empty() {
+		d.Overlays = old.Overlays
 	}
-	d := &model.Deployment{
-		Name:         b.options.Name,
-		Applications: merge(stated.Applications, dropped.Applications, old.Applications, b.options.Scope.Includes),
-		Offers:       merge(stated.Offers, dropped.Offers, old.Offers, b.offerInScope),
-		Saas:         merge(stated.Saas, dropped.Saas, old.Saas, b.saasInScope),
-		Relations:    merge(stated.Relations, dropped.Relations, old.Relations, func(key string) bool { return inScope[key] }),
-		Overlays:     b.bundle.Overlays,
-	}
-	// A run that forgot an overlay must not lower the guard for the next one.
-	partial := len(b.options.Scope.Only)+len(b.options.Scope.Except) > 0
-	if partial || !empty(dropped) || len(b.Layout.Surplus)+len(b.overScaled()) > 0 {
-		d.Overlays = max(d.Overlays, old.Overlays)
-	}
-	return d
+	return &d
 }
 
-// stated lists all that the bundle states, in scope or not.
-func (b *builder) stated() model.Deployment {
-	d := model.Deployment{Applications: natural.Keys(b.bundle.Applications), Saas: natural.Keys(b.bundle.Saas)}
-	for _, app := range b.bundle.Applications {
-		d.Offers = append(d.Offers, natural.Keys(app.Offers)...)
+func charmsOf(applications []string, recorded map[string]string) map[string]string {
+	names := map[string]string{}
+	for _, application := range applications {
+		if name := recorded[application]; name != "" {
+			names[application] = name
+		}
 	}
-	for _, r := range b.relations {
-		d.Relations = append(d.Relations, r.Key())
-	}
-	return d
+	return names
 }
 
-func (b *builder) offerInScope(name string) bool {
-	if live := b.Model.Offers[name]; live != nil {
-		return b.options.Scope.Includes(live.Application)
+// objectsInScope lists the stated objects that the model will have thanks to this run.
+func objectsInScope(in Input, want wanted) []object.Object {
+	objects := object.Named(object.KindSecret, secretsInScope(in, want))
+	for _, app := range want.applications {
+		objects = append(objects, app.object())
+		objects = append(objects, object.Named(object.KindOffer, natural.Keys(app.spec.Offers))...)
 	}
-	return slices.ContainsFunc(b.apps, func(app *application) bool { return app.Offers[name] != nil })
+	for name := range in.Bundle.Saas {
+		if saasInScope(in, want, name) {
+			objects = append(objects, object.Saas(name))
+		}
+	}
+	for _, r := range want.relations {
+		if o := r.relation.ID().Object(); r.toAdd || (r.live && mayRemove(in, o)) {
+			objects = append(objects, o)
+		}
+	}
+	return objects
 }
 
-func empty(d model.Deployment) bool {
-	return len(d.Applications)+len(d.Offers)+len(d.Saas)+len(d.Relations) == 0
+// nextSensitive adds to the record the names of the values that are secret now,
+// and would not look it in the model.
+func nextSensitive(in Input, want wanted) []record.Sensitive {
+	var entries []record.Sensitive
+	for _, app := range want.applications {
+		entry := record.Sensitive{Application: app.name}
+		if app.live != nil {
+			old := in.Model.Record.Sensitive[app.name]
+			entry.Options, entry.Annotations = slices.Clone(old.Options), slices.Clone(old.Annotations)
+		}
+		for _, s := range app.options {
+			if s.New.IsSecret() && !sensitive.IsSecretName(s.Name) {
+				entry.Options = append(entry.Options, s.Name)
+			}
+		}
+		for key, text := range app.spec.Annotations {
+			if text.Content.IsSecret() && !sensitive.IsSecretName(key) {
+				entry.Annotations = append(entry.Annotations, key)
+			}
+		}
+		entry.Options, entry.Annotations = natural.Sorted(entry.Options), natural.Sorted(entry.Annotations)
+		entries = append(entries, entry)
+	}
+	return entries
 }

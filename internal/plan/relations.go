@@ -3,169 +3,158 @@ package plan
 import (
 	"slices"
 
-	"github.com/juju/charm/v12"
-
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
 	"github.com/juju-bundler/juju-bundler/internal/charms"
 	"github.com/juju-bundler/juju-bundler/internal/diag"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
+	"github.com/juju-bundler/juju-bundler/internal/object"
 )
+
+// statedRelation is a relation of the bundle, with both its endpoints named if
+// the charms or the model tell them.
+type statedRelation struct {
+	at       diag.Pos
+	relation model.Relation
+	// live says that the model has it, and toAdd that this run adds it.
+	live, toAdd bool
+}
 
 // pair is two applications, in order.
 type pair [2]string
 
 func pairOf(a, b string) pair { return pair{min(a, b), max(a, b)} }
 
+func applicationsOf(r model.Relation) pair {
+	return pairOf(r.Ends[0].Application, r.Ends[1].Application)
+}
+
 // resolveRelations infers the endpoints that the bundle leaves out, and checks
 // each relation against the charms at both ends.
-func (b *builder) resolveRelations() {
-	live := map[pair][]model.Relation{}
-	uses := map[model.Endpoint]int{}
-	for _, r := range b.Model.Relations {
-		p := pairOf(r.Ends[0].Application, r.Ends[1].Application)
-		live[p] = append(live[p], r)
-		uses[r.Ends[0]]++
-		uses[r.Ends[1]]++
-		b.liveRelations[r.Key()] = true
+func resolveRelations(in Input) ([]statedRelation, diag.List) {
+	liveBetween := map[pair][]model.Relation{}
+	for _, r := range in.Model.Relations {
+		liveBetween[applicationsOf(r)] = append(liveBetween[applicationsOf(r)], r)
 	}
-	seen := map[string]bool{}
-	for _, stated := range b.bundle.Relations {
-		r, ok := b.resolveRelation(stated, live[pairOf(stated.Ends[0].Application, stated.Ends[1].Application)])
-		if !ok || seen[r.Key()] {
+	var relations []statedRelation
+	var problems diag.List
+	seen := map[object.Relation]bool{}
+	for _, stated := range in.Bundle.Relations {
+		live := liveBetween[applicationsOf(asWritten(stated))]
+		r, found := resolveRelation(in, stated, live)
+		problems = append(problems, found...)
+		if len(found) > 0 || seen[r.ID()] {
 			continue
 		}
-		seen[r.Key()] = true
-		b.relations = append(b.relations, r)
-		if b.toRelate(r) {
-			b.checkNewRelation(stated.At, r, uses)
-		}
+		seen[r.ID()] = true
+		isLive := slices.ContainsFunc(live, func(other model.Relation) bool { return other.ID() == r.ID() })
+		relations = append(relations, statedRelation{at: stated.At, relation: r, live: isLive, toAdd: !isLive && mayRelate(in, r)})
 	}
 	// The order of the file must not change the plan.
-	slices.SortFunc(b.relations, func(x, y model.Relation) int { return natural.Compare(x.Key(), y.Key()) })
+	slices.SortFunc(relations, func(x, y statedRelation) int { return natural.Compare(x.relation.Key(), y.relation.Key()) })
+	return relations, problems
 }
 
-func (b *builder) resolveRelation(stated bundle.Relation, live []model.Relation) (r model.Relation, ok bool) {
-	written := model.Relation{Ends: [2]model.Endpoint{model.Endpoint(stated.Ends[0]), model.Endpoint(stated.Ends[1])}}
-	existing := slices.IndexFunc(live, func(r model.Relation) bool { return covers(written, r) })
-	x, knownX := b.side(stated.Ends[0])
-	y, knownY := b.side(stated.Ends[1])
-	okX, okY := !knownX || b.checkSide(stated.At, x), !knownY || b.checkSide(stated.At, y)
-	if !okX || !okY {
-		return r, false
+func asWritten(r bundle.Relation) model.Relation {
+	return model.Relation{Ends: [2]model.Endpoint{model.Endpoint(r.Ends[0]), model.Endpoint(r.Ends[1])}}
+}
+
+// resolveRelation prefers what the charms imply, then a live relation that fits.
+func resolveRelation(in Input, stated bundle.Relation, live []model.Relation) (model.Relation, diag.List) {
+	if !mayRelate(in, asWritten(stated)) {
+		// By the time that it is added, a neighbour may run another charm.
+		in.Neighbours = nil
 	}
-	r = written
-	var err error
+	x, knownX := sideOf(in, stated.Ends[0])
+	y, knownY := sideOf(in, stated.Ends[1])
+	problems := slices.Concat(checkSide(stated.At, x), checkSide(stated.At, y))
+	if len(problems) > 0 {
+		return model.Relation{}, problems
+	}
+	var mismatch error
 	if knownX && knownY {
-		if r, err = charms.Match(x, y); err == nil {
-			return r, true
+		r, err := charms.Match(x, y)
+		if err == nil {
+			return r, nil
+		}
+		mismatch = err
+	}
+	written := asWritten(stated)
+	if i := slices.IndexFunc(live, func(r model.Relation) bool { return covers(written, r.ID()) }); i >= 0 {
+		return live[i], nil
+	}
+	if mismatch != nil {
+		problems.Errorf(stated.At, "cannot relate %s and %s: %v", stated.Ends[0], stated.Ends[1], mismatch)
+	}
+	return written, problems
+}
+
+// covers reports whether a full relation is one that the written one may mean.
+func covers(written model.Relation, full object.Relation) bool {
+	for _, end := range written.Ends {
+		if !full.Joins(end.Application) || (end.Name != "" && !slices.Contains(full[:], end)) {
+			return false
 		}
 	}
-	if existing >= 0 {
-		return live[existing], true
-	}
-	if err != nil {
-		b.Problems.Errorf(stated.At, "cannot relate %s and %s: %v", stated.Ends[0], stated.Ends[1], err)
-	}
-	return r, err == nil
+	return true
 }
 
-// covers reports whether a live relation is one that the written one may mean.
-func covers(written, live model.Relation) bool {
-	return !slices.ContainsFunc(written.Ends[:], func(end model.Endpoint) bool {
-		return end.Name != "" && !slices.Contains(live.Ends[:], end)
-	})
-}
-
-// side returns what is on offer at one end, if that is known.
-func (b *builder) side(end bundle.Endpoint) (side charms.Side, known bool) {
-	if app := b.appNamed[end.Application]; app != nil && app.metadata() != nil {
-		return app.metadata().Side(end), true
+// sideOf returns the endpoints on offer at one end, if they are known.
+func sideOf(in Input, end bundle.Endpoint) (side charms.Side, known bool) {
+	if choice := in.charm(end.Application); choice != nil && choice.Metadata != nil {
+		return choice.Side(end), true
 	}
 	side = charms.Side{Endpoint: end, Remote: true}
-	if live := b.Model.Saas[end.Application]; live != nil {
+	if live := in.Model.Saas[end.Application]; live != nil {
 		side.Offered = live.Endpoints
-	} else if saas := b.bundle.Saas[end.Application]; saas != nil {
-		side.Offered = b.Model.RemoteOffers[saas.URL].Endpoints
+	} else if saas := in.Bundle.Saas[end.Application]; saas != nil {
+		side.Offered = in.Model.RemoteOffers[saas.URL].Endpoints
 	}
 	return side, len(side.Offered) > 0
 }
 
-func (b *builder) checkSide(at diag.Pos, side charms.Side) bool {
-	if side.Name == "" || slices.Contains(side.Names(), side.Name) {
-		return true
+func checkSide(at diag.Pos, side charms.Side) diag.List {
+	var problems diag.List
+	if names := side.Names(); side.Name != "" && len(names) > 0 && !slices.Contains(names, side.Name) {
+		problems.Errorf(at, "%s has no endpoint %q to relate", side.Application, side.Name).Suggest(side.Name, names)
 	}
-	b.Problems.Errorf(at, "%s has no endpoint %q to relate", side.Application, side.Name).Suggest(side.Name, side.Names())
-	return false
+	return problems
 }
 
-// toRelate reports whether this run adds a relation: one end must be in scope,
-// and the other must exist by then.
-func (b *builder) toRelate(r model.Relation) bool {
-	inScope := false
-	for _, end := range r.Ends {
-		name := end.Application
-		if b.appNamed[name] == nil && b.Model.Applications[name] == nil && b.bundle.Saas[name] == nil {
-			return false
-		}
-		inScope = inScope || b.appNamed[name] != nil
+// mayRelate reports whether this run may add a relation: one end must be in
+// scope, and the other must exist by then.
+func mayRelate(in Input, r model.Relation) bool {
+	x, y := r.Ends[0].Application, r.Ends[1].Application
+	willExist := func(name string) bool {
+		return in.inScope(name) || in.Model.Applications[name] != nil || in.Bundle.Saas[name] != nil
 	}
-	return inScope && !b.liveRelations[r.Key()] && !b.options.NoRelations
+	return !in.Options.NoRelations && (in.inScope(x) || in.inScope(y)) && willExist(x) && willExist(y)
 }
 
-func (b *builder) checkNewRelation(at diag.Pos, r model.Relation, uses map[model.Endpoint]int) {
-	for _, end := range r.Ends {
-		uses[end]++
-		side, _ := b.side(bundle.Endpoint(end))
-		if i := slices.IndexFunc(side.Offered, func(o charm.Relation) bool { return o.Name == end.Name }); i >= 0 {
-			if limit := side.Offered[i].Limit; limit > 0 && uses[end] > limit {
-				b.Problems.Errorf(at, "%s takes at most %s, and this would be one more", end, diag.Count(limit, "relation"))
-			}
+// compareRelations adds the missing relations, and lists the extra ones.
+func compareRelations(in Input, want wanted) ([]Relate, findings) {
+	var relates []Relate
+	accounted := setOf(in.recorded().Relations)
+	for _, r := range want.relations {
+		accounted[r.relation.ID()] = true
+		if r.toAdd {
+			relates = append(relates, Relate{r.relation})
 		}
 	}
-	x, y := b.charms[r.Ends[0].Application], b.charms[r.Ends[1].Application]
-	switch {
-	case !r.Container || x == nil || y == nil:
-	case !x.SharesBase(y.Metadata):
-		b.Problems.Errorf(at, "cannot relate %s and %s: they must share a machine, and their charms have no base in common", r.Ends[0], r.Ends[1])
-	case x.Arch != y.Arch:
-		b.Problems.Warnf(at, "%s is built for %s and %s for %s, though they share machines", r.Ends[0].Application, x.Arch, r.Ends[1].Application, y.Arch)
+	var found findings
+	for _, r := range in.Model.Relations {
+		ours := in.inScope(r.Ends[0].Application) || in.inScope(r.Ends[1].Application)
+		if ours && !accounted[r.ID()] {
+			found.leave(Difference{Kind: ExtraRelation, Subject: r.ID().Object()})
+		}
 	}
+	return relates, found
 }
 
-// planRelations adds the missing relations, and lists the extra ones.
-func (b *builder) planRelations(units []*Change) {
-	var settled *Change
-	stated := map[string]bool{}
-	for _, r := range b.relations {
-		stated[r.Key()] = true
-		if !b.toRelate(r) {
-			continue
-		}
-		if b.options.RelateWhenReady && settled == nil {
-			settled = b.awaitAgents(units)
-		}
-		after := []*Change{settled}
-		for _, end := range r.Ends {
-			if after = append(after, b.consumed[end.Application]); b.appNamed[end.Application] != nil {
-				after = append(after, b.appNamed[end.Application].tuned...)
-			}
-		}
-		b.then(Relate{r}, after...)
+func awaitAgents(want wanted) *Await {
+	await := &Await{Agents: map[string]int{}}
+	for _, app := range want.applications {
+		await.Agents[app.name] = app.spec.Units.Value
 	}
-	recorded := b.Model.Record.Deployments[b.options.Name].Relations
-	for _, r := range b.Model.Relations {
-		ours := b.appNamed[r.Ends[0].Application] != nil || b.appNamed[r.Ends[1].Application] != nil
-		if ours && !stated[r.Key()] && !slices.Contains(recorded, r.Key()) {
-			b.leave(ExtraRelation, r.Key(), Setting{})
-		}
-	}
-}
-
-func (b *builder) awaitAgents(units []*Change) *Change {
-	await, after := Await{Agents: map[string]int{}}, slices.Clone(units)
-	for _, app := range b.apps {
-		await.Agents[app.Name], after = app.Units.Value, append(after, app.installed)
-	}
-	return b.then(await, after...)
+	return await
 }

@@ -20,9 +20,12 @@ func TestPrune(t *testing.T) {
 		{name: "the leader goes last", model: three + "leaders: [a/2]", bundle: a("num_units: 1"), options: prune, want: "remove unit a/0 a/1"},
 		{name: "a unit in no slot goes first", model: "machines: {0: {units: [a/0, x/0]}, 1: {units: [a/1, x/1]}}\nleaders: [a/0]",
 			bundle: a("num_units: 1, to: [x/1]"), options: prune, want: "remove unit a/0"},
+		{name: "not a replaced unit on a machine that is down", bundle: a("num_units: 1, to: [0]") + "machines: {0: {}}", options: prune,
+			model:    "machines: {3: {agent: down, units: [a/0, x/0]}, 4: {units: [a/1]}}\nrecord: {bindings: [{id: 0, machine: 4, applications: [a]}]}",
+			problems: []string{"error remove-machine --force 3"}},
 		{name: "scale", model: "kubernetes: true\n" + a("scale: 3"), bundle: "bundle: kubernetes\n" + a("scale: 1"), options: prune, want: "scale a 1"},
 		{name: "dropped is only reported", model: dropped + "}}}", bundle: a(""), options: plan.Options{Name: "shop"},
-			want: "leave dropped old application", problems: []string{"warning --prune"}},
+			want: "leave dropped old", problems: []string{"warning --prune"}},
 		{name: "dropped goes", model: dropped + "}}}", bundle: a(""), options: prune, want: "remove application old"},
 		{name: "not under another name", model: dropped + "}, blog: {applications: [old]}}}", bundle: a(""), options: prune, problems: []string{`warning "blog" records`}},
 		{name: "no name matches nothing", model: dropped + "}}}", bundle: a(""), options: plan.Options{Prune: true}, problems: []string{"note has no name"}},
@@ -39,11 +42,12 @@ func TestPruneWaitsForEveryAddition(t *testing.T) {
 		bundle:  a("num_units: 1, to: [lxd:new], expose: true"),
 		options: plan.Options{Name: "shop", Prune: true},
 	}
-	changes := deploy(t, d.input(t)).Visible()
+	p := deploy(t, d.input(t))
+	changes := p.Visible()
 	removal := changes[len(changes)-1]
-	var follows func(c, before *plan.Change) bool
-	follows = func(c, before *plan.Change) bool {
-		return c == before || slices.ContainsFunc(c.After, func(c *plan.Change) bool { return follows(c, before) })
+	var follows func(c, before plan.Change) bool
+	follows = func(c, before plan.Change) bool {
+		return c.ID == before.ID || slices.ContainsFunc(c.After, func(id plan.ChangeID) bool { return follows(p.Changes[id-1], before) })
 	}
 	for _, c := range changes {
 		if removal.Action.Kind() != plan.KindRemove || !follows(removal, c) {
@@ -95,9 +99,9 @@ func TestRemovalKeepsOnRecordWhatItLeaves(t *testing.T) {
 			model: "applications: {" + test.live + "}\n" + recorded, bundle: "applications: {a: {charm: a}, b: {charm: b}}",
 			options: plan.Options{Name: "shop", Scope: plan.Scope{Only: test.only}},
 		}.input(t)
-		changes, record := remove(t, in).Changes, in.Model.Record
-		changes[len(changes)-1].Action.(plan.Record).Edit(&record)
-		if left := record.Deployments["shop"]; fmt.Sprint(left.Applications, left.Relations) != test.want {
+		changes, recorded := remove(t, in).Changes, in.Model.Record
+		changes[len(changes)-1].Action.(plan.Record).Edit(&recorded)
+		if left := recorded.Deployments["shop"]; fmt.Sprint(left.Applications, left.Relations) != test.want {
 			t.Errorf("with %s and only %v, the record keeps %+v; want %s", test.live, test.only, left, test.want)
 		}
 	}

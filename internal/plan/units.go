@@ -3,153 +3,148 @@ package plan
 import (
 	"slices"
 
-	"github.com/juju-bundler/juju-bundler/internal/diag"
-	"github.com/juju-bundler/juju-bundler/internal/model"
-	"github.com/juju-bundler/juju-bundler/internal/placement"
+	"github.com/juju-bundler/juju-bundler/internal/filter"
+	"github.com/juju-bundler/juju-bundler/internal/layout"
+	"github.com/juju-bundler/juju-bundler/internal/object"
 )
 
-// planUnits adds machines, containers and units, and returns the changes that
-// add units.
+// unitWork adds machines, containers and units.
 //
 // Juju gives an unplaced unit any empty machine, even one that this plan has
 // other uses for. So units go in three rounds: the placed, then the unplaced,
 // then those that are placed beside the unplaced.
-func (b *builder) planUnits() []*Change {
-	for _, u := range b.Layout.Stranded {
-		app := b.appNamed[u.Application()]
-		app.tuned = append(app.tuned, b.then(Remove{What: Units, Names: []string{u.Name}, Stranded: true}))
-	}
-	madeBy := map[*placement.Site]*Change{}
-	hosts := b.addMachines(madeBy, func(s *placement.Site) bool { return s.Host == nil })
-	b.annotateMachines(hosts)
-	b.addMachines(madeBy, func(s *placement.Site) bool { return s.Host != nil && !besideUnplaced(s) })
-	placed := b.addUnits(madeBy, nil, func(u *placement.Unit) bool { return !u.Unplaced() && !followsUnplaced(u) })
+type unitWork struct {
+	layout layout.Layout
+	// stranded holds the units that have no machine and never will.
+	stranded    []Remove
+	hosts       AddMachines
+	annotations []Annotate
 
-	var unplaced, following []*Change
-	if slices.ContainsFunc(b.Layout.Units, (*placement.Unit).Unplaced) {
-		firsts := slices.DeleteFunc(slices.Clone(placed), func(c *Change) bool { return !fillsEmptyMachine(c.Action.(AddUnits)) })
-		unplaced = b.addUnits(madeBy, b.gate("every machine of the plan has its first unit", firsts), (*placement.Unit).Unplaced)
+	containers AddMachines
+	placed     []AddUnits
+	// onEmptyMachines names the applications that put a placed unit on a machine
+	// that Juju could otherwise give to an unplaced one.
+	onEmptyMachines map[string]bool
+
+	unplaced []AddUnits
+
+	lateContainers AddMachines
+	following      []AddUnits
+}
+
+func planUnits(in Input) unitWork {
+	l := in.Layout
+	w := unitWork{
+		layout:          l,
+		hosts:           machinesToMake(l, func(d layout.Destination) bool { return d.Host == 0 }),
+		annotations:     annotateMachines(in),
+		containers:      machinesToMake(l, func(d layout.Destination) bool { return d.Host != 0 && !onUnplacedHost(l, d) }),
+		placed:          unitsByApplication(l, func(u layout.Unit) bool { return !u.Unplaced && !followsUnplaced(l, u) }),
+		onEmptyMachines: map[string]bool{},
+		unplaced:        unitsByApplication(l, func(u layout.Unit) bool { return u.Unplaced }),
+		lateContainers:  machinesToMake(l, func(d layout.Destination) bool { return onUnplacedHost(l, d) }),
+		following:       unitsByApplication(l, func(u layout.Unit) bool { return followsUnplaced(l, u) }),
 	}
-	if slices.ContainsFunc(b.Layout.Units, followsUnplaced) {
-		auto := slices.DeleteFunc(slices.Clone(placed), func(c *Change) bool {
-			return !slices.ContainsFunc(c.Action.(AddUnits).Units, func(u *placement.Unit) bool { return u.Site.Auto })
+	for _, name := range l.Stranded {
+		w.stranded = append(w.stranded, Remove{What: object.KindUnit, Objects: []object.Object{object.Unit(name)}, Stranded: true})
+	}
+	for _, add := range w.placed {
+		w.onEmptyMachines[add.Application] = slices.ContainsFunc(add.Units, func(u layout.Unit) bool {
+			m := in.Model.Machines[l.Destination(u.Destination).Machine.ID]
+			return m == nil || m.Empty()
 		})
-		landed := b.gate("the units with no placement have their machines", slices.Concat(unplaced, auto))
-		b.addMachines(madeBy, besideUnplaced, landed)
-		following = b.addUnits(madeBy, landed, followsUnplaced)
 	}
-	return slices.Concat(placed, unplaced, following)
+	return w
 }
 
-// besideUnplaced reports whether a site is a container on the machine of an
-// unplaced unit. The record does not hold what "auto" picked for such a unit,
-// so a container made too early would hide the machine from a resumed run.
-func besideUnplaced(s *placement.Site) bool {
-	return s.Host != nil && (s.Host.Chosen || s.Host.Auto)
+// onUnplacedHost reports whether d is a container on the machine of an unplaced
+// unit. The record does not hold what "auto" picked for such a unit, so a
+// container made too early would hide the machine from a resumed run.
+func onUnplacedHost(l layout.Layout, d layout.Destination) bool {
+	host := l.Destination(d.Host)
+	return host.JujuPicks || host.Auto
 }
 
-func followsUnplaced(u *placement.Unit) bool {
-	return besideUnplaced(u.Site) || (u.Site.Chosen && !u.Unplaced())
+func followsUnplaced(l layout.Layout, u layout.Unit) bool {
+	d := l.Destination(u.Destination)
+	return onUnplacedHost(l, d) || (d.JujuPicks && !u.Unplaced)
 }
 
-func fillsEmptyMachine(a AddUnits) bool {
-	return slices.ContainsFunc(a.Units, func(u *placement.Unit) bool { return u.Site.Machine == nil || u.Site.Machine.Empty() })
+// machinesToMake puts the chosen destinations in one action, since Juju can only
+// make one machine at a time anyway. The action may be empty.
+func machinesToMake(l layout.Layout, chosen func(layout.Destination) bool) AddMachines {
+	var action AddMachines
+	for _, d := range l.Destinations {
+		if d.ToMake() && chosen(d) {
+			action.Containers = d.Host != 0
+			action.Destinations = append(action.Destinations, d.ID)
+		}
+	}
+	return action
 }
 
-// addMachines makes the chosen sites in one change, since Juju can only make
-// one machine at a time anyway.
-func (b *builder) addMachines(madeBy map[*placement.Site]*Change, chosen func(*placement.Site) bool, after ...*Change) *Change {
-	action := AddMachines{Bindings: map[*placement.Site]model.Binding{}}
-	for _, site := range b.Layout.Sites {
-		if !site.ToMake() || !chosen(site) {
+// unitsByApplication puts the chosen units in one action for each application, so
+// that they are numbered in the order of their slots.
+func unitsByApplication(l layout.Layout, chosen func(layout.Unit) bool) []AddUnits {
+	var actions []AddUnits
+	position := map[string]int{}
+	for _, u := range filter.Keep(l.Units, chosen) {
+		i, started := position[u.Application]
+		if !started {
+			i = len(actions)
+			position[u.Application] = i
+			actions = append(actions, AddUnits{Application: u.Application})
+		}
+		actions[i].Units = append(actions[i].Units, u)
+	}
+	return actions
+}
+
+// unitsToAdd counts the new units of each application.
+func unitsToAdd(l layout.Layout) map[string]int {
+	counts := map[string]int{}
+	for _, u := range l.Units {
+		counts[u.Application]++
+	}
+	return counts
+}
+
+func annotateMachines(in Input) []Annotate {
+	var actions []Annotate
+	// Of bundle machines that share a machine, the first has its way. Otherwise
+	// each run would undo the last.
+	annotated := map[string]bool{}
+	for _, mapping := range in.Layout.Mappings {
+		stated := in.Bundle.Machines[mapping.ID].Annotations
+		action := Annotate{BundleMachine: mapping.ID}
+		switch m := in.Model.Machines[mapping.Machine.ID]; {
+		case m == nil && mapping.Destination != 0:
+			action.Destination, action.Values = mapping.Destination, changedAnnotations(stated, nil, nil)
+		case m != nil && len(stated) > 0 && !annotated[m.ID] && !in.Model.Saved:
+			annotated[m.ID] = true
+			action.Machine, action.Values = m.ID, changedAnnotations(stated, m.Annotations, nil)
+		}
+		if len(action.Values) > 0 {
+			actions = append(actions, action)
+		}
+	}
+	return actions
+}
+
+// reportMisplaced lists the live units that are not where the bundle puts them.
+func reportMisplaced(in Input) findings {
+	var found findings
+	for _, m := range in.Layout.Misplaced {
+		found.leave(differing(MisplacedUnit, object.Unit(m.Unit), AspectMachine, m.Machine.ID, m.To))
+		if m.Warned || in.Options.Diff {
 			continue
 		}
-		action.Sites, after = append(action.Sites, site), append(after, madeBy[site.Host])
-		if site.Binding != nil {
-			action.Bindings[site] = site.Binding.Entry(b.bundle)
+		means := "another place"
+		if m.Wanted.ID != "" {
+			means = "machine " + m.Wanted.String()
 		}
+		found.problems.Warnf(m.At, `%s is on machine %s, but "to: %s" means %s`, m.Unit, m.Machine, m.To, means).
+			Hintf("units never move; add --relocate to replace it with one in the right place")
 	}
-	if len(action.Sites) == 0 {
-		return nil
-	}
-	change := b.then(action, after...)
-	for _, site := range action.Sites {
-		madeBy[site] = change
-	}
-	return change
-}
-
-// addUnits adds the chosen units, in one change for each application so that
-// they are numbered in the order of their slots. A unit waits for the one that
-// it goes beside: if it landed first and the run were cut short, the next would
-// not know the machine for that unit's.
-func (b *builder) addUnits(madeBy map[*placement.Site]*Change, gate *Change, chosen func(*placement.Unit) bool) []*Change {
-	var apps []*application
-	unitsOf := map[*application][]*placement.Unit{}
-	for _, u := range b.Layout.Units {
-		if app := b.appNamed[u.Application]; chosen(u) {
-			if unitsOf[app] == nil {
-				apps = append(apps, app)
-			}
-			unitsOf[app] = append(unitsOf[app], u)
-		}
-	}
-	var changes []*Change
-	for _, app := range apps {
-		after := slices.Concat(app.tuned, []*Change{gate, app.lastUnits})
-		for _, u := range unitsOf[app] {
-			if after = append(after, madeBy[u.Site]); u.To.Beside() && u.Beside == "" {
-				after = append(after, b.appNamed[u.To.Name].lastUnits)
-			}
-		}
-		app.lastUnits = b.then(AddUnits{App{app.Name}, unitsOf[app]}, after...)
-		changes = append(changes, app.lastUnits)
-	}
-	return changes
-}
-
-func (b *builder) annotateMachines(hosts *Change) {
-	done := map[*model.Machine]bool{}
-	for _, binding := range b.Layout.Bindings {
-		stated, m := b.bundle.Machines[binding.ID].Annotations, binding.Machine
-		switch {
-		case m == nil && binding.Site != nil:
-			if values := changedAnnotations(stated, nil); len(values) > 0 {
-				b.then(Annotate{Machine: binding, Values: values}, hosts)
-			}
-		// Of bundle machines that share one, the first has its way. Else each run
-		// would undo the last.
-		case m != nil && !done[m] && !b.Model.Saved && len(stated) > 0:
-			done[m] = true
-			if values := changedAnnotations(stated, m.Annotations); len(values) > 0 {
-				b.then(Annotate{Machine: binding, Values: values})
-			}
-		}
-	}
-}
-
-// reportUnits lists the live units that are not as the bundle would have them.
-func (b *builder) reportUnits() {
-	for _, m := range b.Layout.Misplaced {
-		b.leave(MisplacedUnit, m.Unit.Name, Setting{Name: "machine", Old: m.Unit.Machine, New: m.To.String()})
-		b.Problems.Warnf(m.To.At, `%s is on machine %s, which is not where "to: %s" puts it`, m.Unit.Name, m.Unit.Machine, m.To).
-			Hintf("units never move; remove it, and the next deploy replaces it")
-	}
-	if b.options.Prune {
-		return
-	}
-	surplus := map[string][]string{}
-	for _, u := range b.Layout.Surplus {
-		b.leave(SurplusUnit, u.Name, Setting{Name: "machine", Old: u.Machine})
-		surplus[u.Application()] = append(surplus[u.Application()], u.Name)
-	}
-	for name, units := range surplus {
-		b.Problems.Warnf(b.appNamed[name].Units.At, "%s has %s more than the bundle says: %s", name, diag.Count(len(units), "unit"), diag.Join(units)).
-			Hintf("--prune removes the surplus")
-	}
-	for _, scale := range b.overScaled() {
-		b.leave(SurplusUnit, scale.Application, scale.setting())
-		b.Problems.Warnf(b.appNamed[scale.Application].Units.At, "%s has a scale of %d, and the bundle says %d", scale.Application, scale.Old, scale.New).
-			Hintf("--prune scales it down")
-	}
+	return found
 }

@@ -1,17 +1,16 @@
-// Package ready decides whether a deployment has settled. It is pure: the only
-// clock that it reads is the controller's, in the snapshot.
+// Package ready decides whether a deployment has settled, and what a wait should
+// do about errors. It is pure: the only clock that it reads is the controller's,
+// in the snapshot.
 package ready
 
 import (
 	"fmt"
-	"slices"
 	"time"
 
 	"github.com/juju/juju/core/status"
 
-	"github.com/juju-bundler/juju-bundler/internal/diag"
 	"github.com/juju-bundler/juju-bundler/internal/model"
-	"github.com/juju-bundler/juju-bundler/internal/natural"
+	"github.com/juju-bundler/juju-bundler/internal/object"
 )
 
 // Goal says what counts as ready.
@@ -19,160 +18,85 @@ type Goal struct {
 	// Units maps each application to the least number of units that it must
 	// have. Nil means the whole model, as it stands.
 	Units map[string]int
+	// Relations must exist, once the applications at both ends do. An end with no
+	// endpoint name matches any endpoint.
+	Relations []object.Relation
+	// Removed lists what must have gone. Anything on it but a relation is waited
+	// for only while it is dying, so it may list what Juju might yet keep.
+	Removed []object.Object
+	// Empty lists machines that must hold nothing.
+	Empty []string
+	// Forced says that Juju will finish the removals whatever their hooks do.
+	Forced bool
 	// Accept lists the workload statuses that are as good as active.
-	Accept []status.Status
+	Accept []Acceptance
 	// Settle is how long every agent must have been idle.
 	Settle time.Duration
+	// BusyAt is a time, by the controller's clock, before which idleness does not
+	// count. An agent that has yet to hear of a change looks as if it had long been idle.
+	BusyAt time.Time
 	// AgentsOnly ignores workloads, which may be waiting for relations.
 	AgentsOnly bool
 }
 
+// Acceptance makes a workload status count as ready.
+type Acceptance struct {
+	// Application is empty for all of them.
+	Application string
+	Status      status.Status
+}
+
 // Verdict is how a snapshot falls short of a goal.
 type Verdict struct {
-	// Waiting says what has yet to happen.
-	Waiting []string
-	// Failures will not mend by themselves.
+	Progress
 	Failures []Failure
-}
-
-// Failure is a unit in error, or a machine that could not be provisioned.
-type Failure struct {
-	// One of Unit and Machine is set.
-	Unit, Machine string
-	model.Status
-}
-
-// Error returns the subject and the controller's message.
-func (f Failure) Error() string {
-	if f.Unit != "" {
-		return fmt.Sprintf("%s is in error: %s", f.Unit, f.Message)
-	}
-	return fmt.Sprintf("machine %s has failed: %s", f.Machine, f.Message)
 }
 
 // Ready reports whether the goal is met.
 func (v Verdict) Ready() bool {
-	return len(v.Waiting)+len(v.Failures) == 0
+	return len(v.Pending)+len(v.Failures) == 0
 }
 
-// Judge holds a snapshot against a goal.
-func Judge(snapshot *model.Snapshot, goal Goal) Verdict {
-	j := &judge{Snapshot: snapshot, Goal: goal, machines: map[string]bool{}}
-	if goal.Units == nil {
-		j.Units = map[string]int{}
-		for name, app := range snapshot.Applications {
-			j.Units[name] = app.Scale
-		}
-		for id := range snapshot.Machines {
-			j.machines[id] = true
-		}
-	}
-	for name, count := range natural.All(j.Units) {
-		j.application(name, count)
-	}
-	j.subordinates()
-	for id := range natural.All(j.machines) {
-		j.machine(snapshot.Machines[id])
-	}
-	if left := goal.Settle - snapshot.Now.Sub(j.lastBusy); j.Ready() && left > 0 && goal.Settle > 0 {
-		j.waitFor("agents to stay idle for %s", goal.Settle)
-	}
-	return j.Verdict
+// Settling reports whether nothing is left but for the agents to stay idle.
+func (v Verdict) Settling() bool {
+	return len(v.Pending) == 1 && v.Pending[0].Reason == Settling
 }
 
-type judge struct {
-	*model.Snapshot
-	Goal
-	Verdict
-	// machines holds those under the units that have been judged.
-	machines map[string]bool
-	lastBusy time.Time
+// Failure is something that is in error.
+type Failure struct {
+	// Object is a unit, an application or a machine.
+	Object object.Object
+	Cause  Cause
+	// Foreign marks a unit that holds up the goal without being part of it.
+	Foreign bool
+	model.Status
 }
 
-func (j *judge) waitFor(format string, args ...any) {
-	j.Waiting = append(j.Waiting, fmt.Sprintf(format, args...))
-}
+// Cause is a kind of failure.
+type Cause int
 
-func (j *judge) application(name string, count int) {
-	app := j.Applications[name]
-	if app == nil {
-		j.waitFor("%s to be deployed", name)
-		return
-	}
-	if app.Dying {
-		j.waitFor("%s to be removed", name)
-		return
-	}
-	alive := 0
-	for _, u := range app.Units {
-		if j.unit(u); !u.Dying {
-			alive++
-		}
-	}
-	if count = max(count, app.Scale); alive < count {
-		j.waitFor("%s to have %s, not %d", name, diag.Count(count, "unit"), alive)
-	}
-}
+// The causes.
+const (
+	// Hook is the error of a unit on a machine.
+	Hook Cause = iota
+	// Pod is the error of a unit on Kubernetes. Status does not tell a failed hook
+	// from a fault of the pod, such as an image that cannot be pulled.
+	Pod
+	// Cluster is the error of an application whose Kubernetes resources cannot be made.
+	Cluster
+	// Profile means that a charm's LXD profile could not be applied to a machine.
+	Profile
+	// Provisioning means that a machine could not be made, or a unit not be given one.
+	Provisioning
+)
 
-func (j *judge) unit(u *model.Unit) {
-	if u.Machine != "" {
-		j.machines[u.Machine], j.machines[model.HostOf(u.Machine)] = true, true
+// Error returns the subject and the controller's message.
+func (f Failure) Error() string {
+	switch {
+	case f.Cause == Profile:
+		return fmt.Sprintf("machine %s cannot take its LXD profile: %s", f.Object.Name, f.Message)
+	case f.Object.Kind == object.KindMachine:
+		return fmt.Sprintf("machine %s has failed: %s", f.Object.Name, f.Message)
 	}
-	if u.Agent.Since.After(j.lastBusy) {
-		j.lastBusy = u.Agent.Since
-	}
-	switch workload := u.Workload.Value; {
-	// The controller reports a failed hook as the workload's status.
-	case workload == status.Error:
-		j.Failures = append(j.Failures, Failure{Unit: u.Name, Status: u.Workload})
-	case u.Agent.Value == status.Error:
-		j.Failures = append(j.Failures, Failure{Unit: u.Name, Status: u.Agent})
-	case u.Dying:
-		j.waitFor("%s to be removed", u.Name)
-	case u.Agent.Value != status.Idle:
-		j.waitFor("%s, whose agent is %s", u.Name, describe(u.Agent))
-	case j.AgentsOnly, workload == status.Active, workload == status.Unknown, workload == status.Unset, slices.Contains(j.Accept, workload):
-	default:
-		j.waitFor("%s, which is %s", u.Name, describe(u.Workload))
-	}
-}
-
-// subordinates waits for those that relations promise and Juju has not yet made.
-func (j *judge) subordinates() {
-	for _, relation := range j.Relations {
-		for i, end := range relation.Ends {
-			sub, principal := j.Applications[end.Application], j.Applications[relation.Ends[1-i].Application]
-			_, wanted := j.Units[end.Application]
-			if !relation.Container || !wanted || sub == nil || principal == nil || !sub.Subordinate || principal.Subordinate {
-				continue
-			}
-			served := map[string]bool{}
-			for _, u := range sub.Units {
-				served[u.Principal] = true
-			}
-			for _, u := range principal.Units {
-				if !served[u.Name] && !u.Dying {
-					j.waitFor("%s to get its %s", u.Name, sub.Name)
-				}
-			}
-		}
-	}
-}
-
-func (j *judge) machine(m *model.Machine) {
-	if m == nil {
-		return
-	}
-	if failure, failed := m.Failure(); failed {
-		j.Failures = append(j.Failures, Failure{Machine: m.ID, Status: failure})
-	} else if m.Agent.Value != status.Started {
-		j.waitFor("machine %s, which is %s", m, describe(m.Agent))
-	}
-}
-
-func describe(s model.Status) string {
-	if s.Message == "" {
-		return string(s.Value)
-	}
-	return fmt.Sprintf("%s: %s", s.Value, s.Message)
+	return fmt.Sprintf("%s is in error: %s", f.Object.Name, f.Message)
 }

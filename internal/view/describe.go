@@ -3,16 +3,13 @@ package view
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
-
-	"github.com/juju/juju/core/devices"
-	"github.com/juju/juju/storage"
 
 	"github.com/juju-bundler/juju-bundler/internal/charms"
 	"github.com/juju-bundler/juju-bundler/internal/diag"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
+	"github.com/juju-bundler/juju-bundler/internal/object"
 	"github.com/juju-bundler/juju-bundler/internal/plan"
 )
 
@@ -22,14 +19,13 @@ func describe(action plan.Action) string {
 	case plan.Record:
 		return "update the record"
 	case plan.Gate:
-		return "go on once " + a.Reason
+		return "go on once " + gateReasons[a.Reason]
 	case plan.Await:
-		if len(a.Empty) > 0 {
-			return "wait for machine " + diag.Join(a.Empty) + " to be empty"
-		}
-		return "wait for the agents to settle"
+		return describeAwait(a)
+	case plan.Recheck:
+		return "check again what the removals would take"
 	case plan.Upload:
-		return "upload charm " + a.Files.Charm.Meta().Name
+		return "upload charm " + a.Name
 	case plan.AddResources:
 		return fmt.Sprintf("add %s for %s", diag.Count(len(a.Resources), "resource"), a.Application)
 	case plan.Deploy:
@@ -50,50 +46,89 @@ func describe(action plan.Action) string {
 	case plan.Scale:
 		return fmt.Sprintf("scale %s from %d to %d", a.Application, a.Old, a.New)
 	case plan.Annotate:
-		if a.Machine != nil {
-			return "annotate bundle machine " + a.Machine.ID
+		if a.BundleMachine != "" {
+			return "annotate bundle machine " + a.BundleMachine
 		}
 		return "annotate " + a.Application
 	case plan.AddMachines:
-		if a.Sites[0].Host != nil {
-			return "add " + diag.Count(len(a.Sites), "container")
+		if a.Containers {
+			return "add " + diag.Count(len(a.Destinations), "container")
 		}
-		return "add " + diag.Count(len(a.Sites), "machine")
+		return "add " + diag.Count(len(a.Destinations), "machine")
 	case plan.AddUnits:
 		return fmt.Sprintf("add %s of %s", diag.Count(len(a.Units), "unit"), a.Application)
 	case plan.Relate:
-		return "relate " + a.Key()
+		return "relate " + a.Relation.Key()
 	case plan.Offer:
 		return fmt.Sprintf("offer %s:%s as %s", a.Application, strings.Join(a.Endpoints, ","), a.Name)
 	case plan.Grant:
 		return fmt.Sprintf("give %s %s access to offer %s", a.User, a.New, a.Offer)
 	case plan.Consume:
 		return fmt.Sprintf("consume %s as %s", a.URL, a.Name)
+	case plan.CreateSecret:
+		return "create secret " + a.Name
+	case plan.UpdateSecret:
+		return "replace the content of secret " + a.Secret.Name
+	case plan.GrantSecret:
+		return fmt.Sprintf("grant secret %s to %s", a.Secret, a.Application)
 	case plan.Remove:
-		// A removal is never cut short: the operator is to approve every name.
-		names := strings.Join(a.Names, ", ")
-		if a.Stranded {
-			return "remove unit " + names + ", which has no machine and never started"
-		}
-		return fmt.Sprintf("remove %s %s", a.What, names)
+		return describeRemoval(a)
 	}
 	return string(action.Kind())
 }
 
-func describeCharm(application string, ch charms.Charm) string {
-	var parts []string
-	if ch.Local {
-		parts = append(parts, "local charm "+ch.Name)
-	} else if ch.Name != application {
-		parts = append(parts, "charm "+ch.Name)
+var gateReasons = map[plan.GateReason]string{
+	plan.EarlierChangesDone:  "every earlier change has succeeded",
+	plan.UploadsAccepted:     "the controller has accepted every upload and resource",
+	plan.SecretsStored:       "every secret has its content",
+	plan.SecretsGranted:      "the live applications may read their secrets",
+	plan.MachinesOccupied:    "every machine of the plan has its first unit",
+	plan.UnplacedUnitsLanded: "the units with no placement have their machines",
+}
+
+func describeAwait(a plan.Await) string {
+	switch {
+	case len(a.Ready) > 0:
+		return "wait for " + diag.Join(natural.Keys(a.Ready)) + " to be ready"
+	case len(a.Gone) > 0:
+		return "wait for " + diag.Join(each(a.Gone, object.Object.String)) + " to go"
+	case len(a.Empty) > 0:
+		return "wait for machine " + diag.Join(a.Empty) + " to be empty"
 	}
-	if !ch.Local {
-		parts = append(parts, describeRelease(ch.CharmRef))
+	return "wait for the agents to settle"
+}
+
+// describeRemoval never cuts the list short: the operator is to approve every name.
+func describeRemoval(a plan.Remove) string {
+	text := fmt.Sprintf("remove %s %s", a.What, strings.Join(a.Names(), ", "))
+	if len(a.Objects) > few {
+		text = fmt.Sprintf("remove %s: %s", countOf(len(a.Objects), a.What), strings.Join(a.Names(), ", "))
+	}
+	switch {
+	case a.Stranded:
+		return text + ", which has no machine and never started"
+	case a.Replaced:
+		return text + ", once every unit of its application is ready"
+	case a.MakesRoom:
+		return text + " first, as it is in the way of another change"
+	}
+	return text
+}
+
+func describeCharm(application string, ch plan.Charm) string {
+	var parts []string
+	if ch.Ref.Local {
+		parts = append(parts, "local charm "+ch.Ref.Name)
+	} else if ch.Ref.Name != application {
+		parts = append(parts, "charm "+ch.Ref.Name)
+	}
+	if !ch.Ref.Local {
+		parts = append(parts, describeRelease(ch.Ref))
 	}
 	if !ch.Base.Empty() {
 		parts = append(parts, ch.Base.DisplayString())
 	}
-	return strings.Join(append(parts, ch.Arch), ", ")
+	return strings.Join(append(parts, ch.Ref.Arch), ", ")
 }
 
 func describeRelease(ref model.CharmRef) string {
@@ -104,116 +139,4 @@ func describeRelease(ref model.CharmRef) string {
 		return ref.Channel.String()
 	}
 	return fmt.Sprintf("%s rev %d", ref.Channel, ref.Revision)
-}
-
-// settingsOf returns the values that an action sets, beside those they replace.
-func settingsOf(action plan.Action) []plan.Setting {
-	switch a := action.(type) {
-	case plan.AddResources:
-		return resourceSettings(a.Resources)
-	case plan.Deploy:
-		return deploySettings(a)
-	case plan.Refresh:
-		return refreshSettings(a)
-	case plan.Configure:
-		return labelled("option", a.Options)
-	case plan.Constrain:
-		return []plan.Setting{{Name: "constraints", Old: a.Old.String(), New: a.New.String()}}
-	case plan.Bind:
-		return labelled("binding", a.Bindings)
-	case plan.Expose:
-		return exposureSettings(a)
-	case plan.Annotate:
-		return labelled("annotation", a.Values)
-	case plan.Offer:
-		if len(a.Old) > 0 {
-			return []plan.Setting{{Name: "endpoints", Old: strings.Join(a.Old, ","), New: strings.Join(a.Endpoints, ",")}}
-		}
-	case plan.Grant:
-		if a.Old != "" {
-			return []plan.Setting{{Name: "access", Old: a.Old, New: a.New}}
-		}
-	}
-	return nil
-}
-
-// labelled says what sort of thing each setting is. A nameless one is a default.
-func labelled(sort string, settings []plan.Setting) []plan.Setting {
-	settings = slices.Clone(settings)
-	for i, s := range settings {
-		if settings[i].Name = sort + " " + s.Name; s.Name == "" {
-			settings[i].Name = "default " + sort
-		}
-	}
-	return settings
-}
-
-func listed[T any](sort string, values map[string]T, spell func(T) string) []plan.Setting {
-	var settings []plan.Setting
-	for name, value := range natural.All(values) {
-		settings = append(settings, plan.Setting{Name: name, New: spell(value)})
-	}
-	return labelled(sort, settings)
-}
-
-func deploySettings(a plan.Deploy) []plan.Setting {
-	var own []plan.Setting
-	if a.Scale > 0 {
-		own = append(own, plan.Setting{Name: "scale", New: fmt.Sprint(a.Scale)})
-	}
-	if cons := a.Constraints.String(); cons != "" {
-		own = append(own, plan.Setting{Name: "constraints", New: cons})
-	}
-	return slices.Concat(own,
-		labelled("option", a.Options),
-		listed("binding", a.Bindings, func(space string) string { return space }),
-		listed("storage", a.Storage, spellStorage),
-		listed("device", a.Devices, func(d devices.Constraints) string { return fmt.Sprintf("%d,%s", d.Count, d.Type) }),
-	)
-}
-
-func spellStorage(c storage.Constraints) string {
-	text := strings.TrimPrefix(fmt.Sprintf("%s,%d", c.Pool, c.Count), ",")
-	if c.Size > 0 {
-		text += fmt.Sprintf(",%dM", c.Size)
-	}
-	return text
-}
-
-func refreshSettings(a plan.Refresh) []plan.Setting {
-	charm := plan.Setting{Name: "charm", Old: describeRelease(a.Old), New: describeRelease(a.Charm.CharmRef)}
-	if a.Old.Name != a.Charm.Name {
-		charm.Old, charm.New = a.Old.Name+" "+charm.Old, a.Charm.Name+" "+charm.New
-	}
-	settings := slices.Concat(labelled("resource", a.Resources), listed("storage", a.Storage, spellStorage))
-	if charm.Old == charm.New {
-		return settings
-	}
-	return slices.Insert(settings, 0, charm)
-}
-
-func resourceSettings(resources []charms.Resource) []plan.Setting {
-	settings := make([]plan.Setting, len(resources))
-	for i, r := range resources {
-		settings[i] = plan.Setting{Name: r.Meta.Name, New: fmt.Sprintf("revision %d", r.Revision)}
-		if r.Uploaded {
-			settings[i].New = r.Source
-		} else if r.Revision == charms.AnyRevision {
-			settings[i].New = "the channel's revision"
-		}
-	}
-	return labelled("resource", settings)
-}
-
-func exposureSettings(a plan.Expose) []plan.Setting {
-	spell := func(e model.Exposure) string { return strings.Join(slices.Concat(e.Spaces, e.CIDRs), ",") }
-	var settings []plan.Setting
-	for endpoint, e := range natural.All(a.Endpoints) {
-		name := "endpoint " + endpoint
-		if endpoint == "" {
-			name = "all endpoints"
-		}
-		settings = append(settings, plan.Setting{Name: name, Old: spell(a.Old[endpoint]), New: spell(e)})
-	}
-	return settings
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/juju-bundler/juju-bundler/internal/filter"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/plan"
 )
@@ -20,8 +21,9 @@ const (
 
 // node stands for a change, and for those that are drawn with it.
 type node struct {
-	id    int
+	id    plan.ChangeID
 	kind  plan.Kind
+	stage int
 	lines []string
 	after []*node
 }
@@ -38,6 +40,11 @@ func (p *Printer) DOT(of *plan.Plan) {
 	for _, n := range nodes {
 		p.write(fmt.Sprintf("  c%d [label=%s, fillcolor=%q];\n", n.id, dotLabel(n.lines), fill(n.kind)))
 	}
+	for i := range of.Stages {
+		inStage := filter.Keep(nodes, func(n *node) bool { return n.stage == i+1 })
+		members := each(inStage, func(n *node) string { return fmt.Sprintf(" c%d;", n.id) })
+		p.write(fmt.Sprintf("  subgraph cluster_%d { label=\"Stage %[1]d\";%s }\n", i+1, strings.Join(members, "")))
+	}
 	for _, n := range nodes {
 		for _, from := range n.after {
 			if from.kind == plan.KindAddMachines {
@@ -51,11 +58,11 @@ func (p *Printer) DOT(of *plan.Plan) {
 	p.write("}\n")
 }
 
-func graph(changes []*plan.Change) []*node {
+func graph(changes []plan.Change) []*node {
 	var nodes []*node
-	nodeOf, hubs, busier := map[*plan.Change]*node{}, map[string]*node{}, byRelations(changes)
+	nodeOf, hubs, busier := map[plan.ChangeID]*node{}, map[string]*node{}, byRelations(changes)
 	for _, c := range changes {
-		n, after := &node{id: c.ID, kind: c.Action.Kind()}, c.After
+		n, after := &node{id: c.ID, kind: c.Action.Kind(), stage: c.Stage}, c.After
 		line := describe(c.Action)
 		switch a := c.Action.(type) {
 		case plan.Record:
@@ -67,16 +74,22 @@ func graph(changes []*plan.Change) []*node {
 				n, line = nodeOf[after[0]], "    then "+line
 			}
 		case plan.Relate:
-			slices.SortFunc(a.Ends[:], busier)
-			hub, other := a.Ends[0].Application, a.Ends[1]
+			if c.Stage > 0 {
+				// Drawn with its application's other relations, it would close a loop.
+				break
+			}
+			ends := slices.SortedFunc(slices.Values(a.Relation.Ends[:]), busier)
+			hub, other := ends[0].Application, ends[1]
 			n.lines = []string{"relate " + hub + " to"}
 			hubs[hub] = cmp.Or(hubs[hub], n)
 			n, line = hubs[hub], "    "+other.String()
-			after = slices.DeleteFunc(slices.Clone(after), func(c *plan.Change) bool {
-				return slices.Contains(plan.Touches(c.Action), other.Application)
+			after = filter.Keep(after, func(id plan.ChangeID) bool {
+				return !slices.Contains(plan.Touches(changes[id-1].Action), other.Application)
 			})
 		}
-		if nodeOf[c], n.lines = n, append(n.lines, line); n.id == c.ID {
+		nodeOf[c.ID] = n
+		n.lines = append(n.lines, line)
+		if n.id == c.ID {
 			nodes = append(nodes, n)
 		}
 		for _, before := range after {
@@ -89,12 +102,12 @@ func graph(changes []*plan.Change) []*node {
 }
 
 // byRelations orders endpoints by how many new relations their applications have.
-func byRelations(changes []*plan.Change) func(x, y model.Endpoint) int {
+func byRelations(changes []plan.Change) func(x, y model.Endpoint) int {
 	relations := map[string]int{}
 	for _, c := range changes {
 		if r, ok := c.Action.(plan.Relate); ok {
-			relations[r.Ends[0].Application]++
-			relations[r.Ends[1].Application]++
+			relations[r.Relation.Ends[0].Application]++
+			relations[r.Relation.Ends[1].Application]++
 		}
 	}
 	return func(x, y model.Endpoint) int {

@@ -1,14 +1,12 @@
 package view
 
 import (
-	"cmp"
 	"encoding/json"
 	"fmt"
 
-	"github.com/juju-bundler/juju-bundler/internal/charms"
 	"github.com/juju-bundler/juju-bundler/internal/diag"
-	"github.com/juju-bundler/juju-bundler/internal/model"
-	"github.com/juju-bundler/juju-bundler/internal/placement"
+	"github.com/juju-bundler/juju-bundler/internal/layout"
+	"github.com/juju-bundler/juju-bundler/internal/object"
 	"github.com/juju-bundler/juju-bundler/internal/plan"
 )
 
@@ -26,21 +24,22 @@ func header(event string) jsonHeader { return jsonHeader{jsonVersion, event} }
 type jsonPlan struct {
 	jsonHeader
 	Model       string           `json:"model"`
-	Bindings    []jsonBinding    `json:"bindings"`
+	Mappings    []jsonMapping    `json:"bindings"`
 	Changes     []jsonChange     `json:"changes"`
+	Stages      []jsonStage      `json:"stages,omitempty"`
 	Differences []jsonDifference `json:"differences"`
 	Losses      jsonLosses       `json:"losses"`
 	Totals      jsonTotals       `json:"totals"`
 	Problems    []jsonProblem    `json:"problems"`
 }
 
-type jsonBinding struct {
-	ID         string           `json:"id"`
-	Machine    string           `json:"machine,omitempty"`
-	Hostname   string           `json:"hostname,omitempty"`
-	Reason     placement.Reason `json:"reason"`
-	Detail     string           `json:"detail,omitempty"`
-	Candidates []jsonCandidate  `json:"candidates,omitempty"`
+type jsonMapping struct {
+	ID         string          `json:"id"`
+	Machine    string          `json:"machine,omitempty"`
+	Hostname   string          `json:"hostname,omitempty"`
+	Reason     layout.Reason   `json:"reason"`
+	Detail     string          `json:"detail,omitempty"`
+	Candidates []jsonCandidate `json:"candidates,omitempty"`
 }
 
 type jsonCandidate struct {
@@ -52,16 +51,17 @@ type jsonCandidate struct {
 }
 
 type jsonChange struct {
-	ID           int           `json:"id"`
-	Kind         plan.Kind     `json:"kind"`
-	Description  string        `json:"description"`
-	Bookkeeping  bool          `json:"bookkeeping,omitempty"`
-	Applications []string      `json:"applications,omitempty"`
-	After        []int         `json:"after"`
-	Charm        *jsonCharm    `json:"charm,omitempty"`
-	Settings     []jsonSetting `json:"settings,omitempty"`
-	Places       []jsonPlace   `json:"places,omitempty"`
-	Removes      *jsonRemoval  `json:"removes,omitempty"`
+	ID           plan.ChangeID   `json:"id"`
+	Kind         plan.Kind       `json:"kind"`
+	Description  string          `json:"description"`
+	Bookkeeping  bool            `json:"bookkeeping,omitempty"`
+	Applications []string        `json:"applications,omitempty"`
+	After        []plan.ChangeID `json:"after"`
+	Stage        int             `json:"stage,omitempty"`
+	Charm        *jsonCharm      `json:"charm,omitempty"`
+	Settings     []jsonSetting   `json:"settings,omitempty"`
+	Places       []jsonPlace     `json:"places,omitempty"`
+	Removes      *jsonRemoval    `json:"removes,omitempty"`
 }
 
 type jsonCharm struct {
@@ -77,7 +77,7 @@ type jsonSetting struct {
 	Name   string `json:"name"`
 	Old    string `json:"old"`
 	New    string `json:"new"`
-	Secret bool   `json:"masked,omitempty"`
+	Masked bool   `json:"masked,omitempty"`
 }
 
 // jsonPlace is where one unit lands, or one machine or container is made.
@@ -92,8 +92,8 @@ type jsonPlace struct {
 }
 
 type jsonRemoval struct {
-	What  plan.Removable `json:"what"`
-	Names []string       `json:"names"`
+	What  object.Kind `json:"what"`
+	Names []string    `json:"names"`
 }
 
 type jsonDifference struct {
@@ -131,17 +131,18 @@ type jsonProblem struct {
 
 type jsonProgress struct {
 	jsonHeader
-	ID          int       `json:"id"`
-	Kind        plan.Kind `json:"kind"`
-	Description string    `json:"description"`
-	State       string    `json:"state"`
-	Made        []string  `json:"made,omitempty"`
-	Error       string    `json:"error,omitempty"`
+	ID          plan.ChangeID `json:"id"`
+	Kind        plan.Kind     `json:"kind"`
+	Description string        `json:"description"`
+	State       string        `json:"state"`
+	Made        []string      `json:"made,omitempty"`
+	Error       string        `json:"error,omitempty"`
 }
 
 type jsonWaiting struct {
 	jsonHeader
-	For []string `json:"for"`
+	For          []string    `json:"for"`
+	Applications []jsonTally `json:"applications,omitempty"`
 }
 
 type jsonNote struct {
@@ -153,7 +154,7 @@ type jsonOutcome struct {
 	jsonHeader
 	Outcome  Outcome       `json:"outcome"`
 	Error    string        `json:"error,omitempty"`
-	Bindings []jsonBinding `json:"bindings"`
+	Mappings []jsonMapping `json:"bindings"`
 	Changes  counts        `json:"changes"`
 	Problems []jsonProblem `json:"problems"`
 }
@@ -172,101 +173,4 @@ func each[T, U any](items []T, convert func(T) U) []U {
 		converted[i] = convert(item)
 	}
 	return converted
-}
-
-// JSON prints a plan as one object.
-func (p *Printer) JSON(of *plan.Plan) {
-	t := of.Totals()
-	storageID := func(s model.Storage) string { return s.ID }
-	p.encode(jsonPlan{
-		jsonHeader: header("plan"),
-		Model:      of.Model.Name,
-		Bindings:   each(of.Layout.Bindings, bindingJSON),
-		Changes:    each(of.Changes, p.changeJSON),
-		Differences: each(of.Differences, func(d plan.Difference) jsonDifference {
-			return jsonDifference{d.Kind, d.Subject, p.describeDifference(d), p.settingJSON(d.Setting)}
-		}),
-		Losses: jsonLosses{
-			Machines:     each(of.Losses.Machines, func(m plan.LostMachine) string { return m.ID }),
-			Subordinates: append([]string{}, of.Losses.Subordinates...),
-			Relations:    append([]string{}, of.Losses.Relations...),
-			Destroyed:    each(of.Losses.Destroyed, storageID),
-			Detached:     each(of.Losses.Detached, storageID),
-		},
-		Totals:   jsonTotals{len(of.Visible()), t.Machines, t.Chosen, t.Containers, t.Applications, t.Units, t.Relations},
-		Problems: each(of.Problems, problemJSON),
-	})
-}
-
-func bindingJSON(b *placement.Binding) jsonBinding {
-	j := jsonBinding{ID: b.ID, Reason: b.Reason, Detail: b.Detail}
-	if b.Machine != nil {
-		j.Machine, j.Hostname = b.Machine.ID, b.Machine.Name()
-	}
-	j.Candidates = each(b.Candidates, func(c placement.Candidate) jsonCandidate {
-		return jsonCandidate{c.Machine.ID, c.Units, c.Fits, c.Waste, c.Lost}
-	})
-	return j
-}
-
-func (p *Printer) changeJSON(c *plan.Change) jsonChange {
-	kind := c.Action.Kind()
-	j := jsonChange{
-		ID: c.ID, Kind: kind, Description: describe(c.Action), Bookkeeping: kind.Bookkeeping(),
-		Applications: plan.Touches(c.Action),
-		After:        each(c.After, func(before *plan.Change) int { return before.ID }),
-		Settings:     each(settingsOf(c.Action), p.settingJSON),
-	}
-	switch a := c.Action.(type) {
-	case plan.Deploy:
-		j.Charm = charmJSON(a.Charm)
-	case plan.Refresh:
-		j.Charm = charmJSON(a.Charm)
-	case plan.Annotate:
-		if a.Application != "" {
-			j.Applications = []string{a.Application}
-		}
-	case plan.AddMachines:
-		j.Places = each(a.Sites, placeJSON)
-	case plan.AddUnits:
-		j.Places = each(a.Units, func(u *placement.Unit) jsonPlace {
-			place := placeJSON(u.Site)
-			place.Beside = u.Beside
-			return place
-		})
-	case plan.Remove:
-		j.Removes = &jsonRemoval{a.What, a.Names}
-	}
-	return j
-}
-
-func charmJSON(ch charms.Charm) *jsonCharm {
-	j := &jsonCharm{Name: ch.Name, Local: ch.Local, Channel: ch.Channel.String(), Revision: ch.Revision, Arch: ch.Arch}
-	if !ch.Base.Empty() {
-		j.Base = ch.Base.DisplayString()
-	}
-	return j
-}
-
-func (p *Printer) settingJSON(s plan.Setting) jsonSetting {
-	return jsonSetting(p.masked(s))
-}
-
-func placeJSON(site *placement.Site) jsonPlace {
-	top := site.Top()
-	j := jsonPlace{Chosen: top.Chosen}
-	if top.Binding != nil {
-		j.BundleMachine = top.Binding.ID
-	}
-	if m := cmp.Or(site.Machine, top.Machine); m != nil {
-		j.Machine = m.ID
-	}
-	if site.ToMake() {
-		j.Container, j.Base, j.Constraints = string(site.Container), site.Base.DisplayString(), site.Constraints.String()
-	}
-	return j
-}
-
-func problemJSON(p *diag.Problem) jsonProblem {
-	return jsonProblem{p.Severity, p.At.File, p.At.Line, p.Message, p.Hint}
 }

@@ -7,39 +7,40 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/juju-bundler/juju-bundler/internal/filter"
+	"github.com/juju-bundler/juju-bundler/internal/layout"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
-	"github.com/juju-bundler/juju-bundler/internal/placement"
 )
 
-func (p *Printer) bindings(layout *placement.Layout) {
-	if len(layout.Bindings) == 0 {
+func (p *Printer) mappings(l layout.Layout) {
+	if len(l.Mappings) == 0 {
 		return
 	}
 	p.heading("Bundle machines")
-	rows := make([][]string, len(layout.Bindings))
-	for i, b := range layout.Bindings {
-		rows[i] = []string{b.ID, "->", target(b), strings.TrimSuffix(string(b.Reason)+": "+b.Detail, ": ")}
-	}
+	rows := each(l.Mappings, func(m layout.MachineMapping) []string {
+		return []string{m.ID, "->", target(m), strings.TrimSuffix(string(m.Reason)+": "+describeMapping(m), ": ")}
+	})
 	widths := columnWidths(rows)
-	for i, b := range layout.Bindings {
-		if p.row("  ", rows[i], widths); p.Explain {
-			p.candidates(b.Candidates)
+	for i, m := range l.Mappings {
+		p.row("  ", rows[i], widths)
+		if p.Explain {
+			p.candidates(m.Candidates)
 		}
 	}
 }
 
-func target(b *placement.Binding) string {
+func target(m layout.MachineMapping) string {
 	switch {
-	case b.Machine != nil:
-		return b.Machine.String()
-	case b.Reason == placement.New:
+	case m.Machine.ID != "":
+		return m.Machine.String()
+	case m.Reason == layout.New:
 		return "new machine"
 	}
 	return "none"
 }
 
-func (p *Printer) candidates(candidates []placement.Candidate) {
+func (p *Printer) candidates(candidates []layout.Candidate) {
 	if len(candidates) == 0 {
 		p.linef(faint, "       the model has no machines")
 		return
@@ -50,7 +51,7 @@ func (p *Printer) candidates(candidates []placement.Candidate) {
 		if c.Fits {
 			waste = strconv.FormatFloat(c.Waste, 'f', 1, 64)
 		}
-		rows = append(rows, []string{c.Machine.String(), strconv.Itoa(c.Units), waste, cmp.Or(c.Lost, "chosen")})
+		rows = append(rows, []string{c.Machine.String(), strconv.Itoa(c.Units), waste, cmp.Or(describeRejection(c), "chosen")})
 	}
 	p.table("       ", rows)
 }
@@ -65,12 +66,12 @@ type host struct {
 }
 
 // landings prints each host with the units that will land on it.
-func (p *Printer) landings(layout *placement.Layout) {
-	if len(layout.Units) == 0 {
+func (p *Printer) landings(l layout.Layout) {
+	if len(l.Units) == 0 {
 		return
 	}
 	p.heading("New units")
-	for _, h := range hostsOf(layout) {
+	for _, h := range hostsOf(l) {
 		if h.times > 1 {
 			p.linef(plain, "  %s, %d times", h.title, h.times)
 		} else {
@@ -82,25 +83,24 @@ func (p *Printer) landings(layout *placement.Layout) {
 	}
 }
 
-func hostsOf(layout *placement.Layout) []*host {
+func hostsOf(l layout.Layout) []*host {
+	lines := landingLines(l)
 	var live, future []*host
 	byID := map[string]*host{}
-	for _, site := range layout.Sites {
-		switch {
-		case site.Host != nil:
-		case site.Machine == nil:
-			future = append(future, &host{title: futureTitle(site), lines: landingsAt(site), times: 1})
-		default:
-			id := model.HostOf(site.Machine.ID)
-			if byID[id] == nil {
-				byID[id] = &host{id: id, title: "machine " + id}
-				live = append(live, byID[id])
-			}
-			if site.Machine.ID == id {
-				byID[id].title = "machine " + site.Machine.String()
-			}
-			byID[id].lines = append(byID[id].lines, landingsAt(site)...)
+	for _, d := range filter.Keep(l.Destinations, func(d layout.Destination) bool { return d.Host == 0 }) {
+		if !d.Exists() {
+			future = append(future, &host{title: futureTitle(d), lines: lines[d.ID], times: 1})
+			continue
 		}
+		id := model.HostOf(d.Machine.ID)
+		if byID[id] == nil {
+			byID[id] = &host{id: id, title: "machine " + id}
+			live = append(live, byID[id])
+		}
+		if d.Machine.ID == id {
+			byID[id].title = "machine " + d.Machine.String()
+		}
+		byID[id].lines = append(byID[id].lines, lines[d.ID]...)
 	}
 	slices.SortFunc(live, func(a, b *host) int { return natural.Compare(a.id, b.id) })
 	return append(live, foldAlike(future)...)
@@ -119,41 +119,52 @@ func foldAlike(hosts []*host) []*host {
 	})
 }
 
-func futureTitle(site *placement.Site) string {
+func futureTitle(d layout.Destination) string {
 	switch {
-	case site.Chosen:
+	case d.JujuMakes:
+		return "a new machine made by Juju"
+	case d.JujuPicks:
 		return "a machine chosen by Juju"
-	case site.Binding != nil:
-		return fmt.Sprintf("new machine for bundle machine %s (%s)", site.Binding.ID, specification(site))
+	case d.Unresolved:
+		return fmt.Sprintf("bundle machine %s, which has no machine", d.BundleMachine)
 	}
-	return fmt.Sprintf("new machine (%s)", specification(site))
+	specification := strings.Join(filter.Without([]string{d.Base.DisplayString(), shortenSizes(d.Constraints.String()), d.Directive}, []string{""}), ", ")
+	if d.BundleMachine != "" {
+		return fmt.Sprintf("new machine for bundle machine %s (%s)", d.BundleMachine, specification)
+	}
+	return fmt.Sprintf("new machine (%s)", specification)
 }
 
-func specification(site *placement.Site) string {
-	parts := []string{site.Base.DisplayString(), site.Constraints.String(), site.Directive}
-	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), ", ")
-}
-
-func landingsAt(site *placement.Site) []string {
-	var lines []string
-	for _, u := range site.Units {
-		line := u.Application
-		switch {
-		case site.Machine != nil && model.ContainerOf(site.Machine.ID) != "":
-			line += " in " + site.Machine.ID
-		case site.Host != nil:
-			line += fmt.Sprintf(" in a new %s container", site.Container)
-			if cons := site.Constraints.String(); cons != "" {
-				line += " (" + cons + ")"
-			}
-		}
-		if u.Beside != "" {
-			line += ", beside " + u.Beside
-		}
-		lines = append(lines, line)
+// landingLines returns a line for each new unit, under its destination. A host's
+// own lines are followed by those of its new containers.
+func landingLines(l layout.Layout) map[layout.DestinationID][]string {
+	lines := map[layout.DestinationID][]string{}
+	for _, u := range l.Units {
+		lines[u.Destination] = append(lines[u.Destination], describeLanding(u, l.Destination(u.Destination)))
 	}
-	for _, container := range site.Containers {
-		lines = append(lines, landingsAt(container)...)
+	for _, d := range l.Destinations {
+		if d.Host != 0 {
+			lines[d.Host] = append(lines[d.Host], lines[d.ID]...)
+		}
 	}
 	return lines
+}
+
+func describeLanding(u layout.Unit, d layout.Destination) string {
+	line := u.Application
+	switch {
+	case model.ContainerOf(d.Machine.ID) != "":
+		line += " in " + d.Machine.ID
+	case d.Host != 0 && d.Application != u.Application:
+		line += fmt.Sprintf(" in %s's container", d.Application)
+	case d.Host != 0:
+		line += fmt.Sprintf(" in a new %s container", d.Container)
+		if cons := shortenSizes(d.Constraints.String()); cons != "" {
+			line += " (" + cons + ")"
+		}
+	}
+	if u.BesideUnit != "" {
+		line += ", beside " + u.BesideUnit
+	}
+	return line
 }

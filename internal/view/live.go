@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 	"time"
+
+	"github.com/mattn/go-runewidth"
 )
 
 const (
@@ -38,7 +40,8 @@ func (r *Report) animate() {
 }
 
 func (r *Report) stopAnimating() {
-	if r.live.over = true; r.live.timer != nil {
+	r.live.over = true
+	if r.live.timer != nil {
 		r.live.timer.Stop()
 	}
 }
@@ -51,7 +54,26 @@ func (r *Report) erase() {
 }
 
 func (r *Report) draw() {
-	if r.live.timer == nil || r.live.over || len(r.running)+len(r.waiting) == 0 {
+	if r.live.timer == nil {
+		r.drawStep()
+		return
+	}
+	r.drawFrame()
+}
+
+// drawStep shows the step before the plan. It is not animated, since logging in
+// may ask for a password below it.
+func (r *Report) drawStep() {
+	if r.doing == "" || r.Size == nil || r.Quiet || r.live.over {
+		return
+	}
+	columns, _ := r.Size()
+	r.Log.write(r.Log.paint(faint, runewidth.Truncate(r.doing, columns-1, "…")) + "\n")
+	r.live.drawn = 1
+}
+
+func (r *Report) drawFrame() {
+	if r.live.over || len(r.running)+len(r.waiting) == 0 {
 		return
 	}
 	columns, rows := r.Size()
@@ -59,11 +81,11 @@ func (r *Report) draw() {
 	var frame strings.Builder
 	emphasis := bold
 	for _, line := range lines {
-		frame.WriteString(r.Log.paint(emphasis, clip(Clean(line), columns)) + "\n")
+		frame.WriteString(r.Log.paint(emphasis, runewidth.Truncate(Clean(line), columns-1, "…")) + "\n")
 		emphasis = plain
 	}
-	// Wrapping is off meanwhile, since a wide character could still spill over
-	// and spoil the count of rows.
+	// Wrapping is off meanwhile, in case the terminal has other ideas of a
+	// character's width, which would spoil the count of rows.
 	r.Log.write("\x1b[?7l" + frame.String() + "\x1b[?7h")
 	r.live.drawn = len(lines)
 }
@@ -87,11 +109,4 @@ func (r *Report) frame(rows int) []string {
 		lines = append(lines[:rows-1], fmt.Sprintf("  and %d more", len(lines)-rows+1))
 	}
 	return lines
-}
-
-func clip(line string, columns int) string {
-	if runes := []rune(line); len(runes) >= columns && columns > 2 {
-		return string(runes[:columns-2]) + "…"
-	}
-	return line
 }

@@ -1,153 +1,96 @@
 package view
 
 import (
-	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/juju-bundler/juju-bundler/internal/diag"
-	"github.com/juju-bundler/juju-bundler/internal/model"
+	"github.com/juju-bundler/juju-bundler/internal/filter"
+	"github.com/juju-bundler/juju-bundler/internal/layout"
+	"github.com/juju-bundler/juju-bundler/internal/object"
 	"github.com/juju-bundler/juju-bundler/internal/plan"
 )
 
-// longValue is how many characters of a value the text shows. JSON has them all.
-const longValue = 100
-
-// Plan prints the bindings, what lands where, the changes and the totals. A
+// Plan prints the machine mappings, what lands where, the changes and the totals. A
 // refused plan is only a best effort, so of that it prints what helps to mend it.
 func (p *Printer) Plan(of *plan.Plan) {
 	p.linef(bold, "Model %s", of.Model.Name)
-	p.bindings(of.Layout)
 	if of.Problems.Errors() > 0 {
-		p.changes(slices.DeleteFunc(of.Visible(), func(c *plan.Change) bool { return !removes(c.Action) }))
-		p.losses(of.Losses)
+		p.mappings(of.Layout)
+		p.changes(filter.Keep(of.Visible(), func(c plan.Change) bool { return plan.Removes(c.Action) }))
+		p.losses(of)
 		return
 	}
-	p.landings(of.Layout)
-	p.changes(of.Visible())
-	p.losses(of.Losses)
+	p.work(of)
+	p.stages(of.Stages)
+	p.losses(of)
 	p.totals(of)
 }
 
 // Diff prints what a deploy would change, and what it would leave different.
 func (p *Printer) Diff(of *plan.Plan) {
 	p.linef(bold, "Model %s", of.Model.Name)
-	p.bindings(of.Layout)
-	p.landings(of.Layout)
-	p.changes(of.Visible())
-	p.differences(of.Differences)
+	p.work(of)
+	p.stages(of.Stages)
+	p.differences(of)
 	p.totals(of)
 }
 
-func removes(action plan.Action) bool {
-	scale, scales := action.(plan.Scale)
-	return action.Kind() == plan.KindRemove || (scales && scale.New < scale.Old)
+// work prints where things land, and the changes.
+func (p *Printer) work(of *plan.Plan) {
+	if p.Summary {
+		p.hostDigest(of.Layout)
+		p.changeDigest(of.Visible())
+		return
+	}
+	p.mappings(of.Layout)
+	p.landings(of.Layout)
+	p.changes(of.Visible())
 }
 
 func sign(action plan.Action) (string, style) {
-	if removes(action) {
+	if plan.Removes(action) {
 		return "-", red
 	}
 	switch action.(type) {
-	case plan.Refresh, plan.Configure, plan.Constrain, plan.Bind, plan.Expose, plan.Scale, plan.Annotate, plan.Grant:
+	case plan.Refresh, plan.Configure, plan.Constrain, plan.Bind, plan.Expose, plan.Scale, plan.Annotate, plan.Grant, plan.UpdateSecret:
 		return "~", yellow
 	}
 	return "+", green
 }
 
-func (p *Printer) changes(changes []*plan.Change) {
+func (p *Printer) changes(changes []plan.Change) {
 	if len(changes) > 0 {
 		p.heading("Changes")
 	}
 	for _, c := range changes {
-		mark, colour := sign(c.Action)
-		p.write("  " + p.paint(colour, mark) + " " + Clean(describe(c.Action)) + "\n")
-		for _, s := range settingsOf(c.Action) {
-			if s = p.masked(s); s.Old == "" {
-				p.linef(faint, "      %s: %s", s.Name, quote(s.New))
-			} else {
-				p.linef(faint, "      %s: %s -> %s", s.Name, quote(s.Old), quote(s.New))
-			}
+		p.change(c.Action, describe(c.Action))
+		for _, s := range p.settingsOf(c.Action) {
+			p.printSetting(s)
 		}
 	}
 }
 
-// quote leaves a value bare where that cannot mislead.
-func quote(value string) string {
-	if runes := []rune(value); len(runes) > longValue {
-		return fmt.Sprintf("%q... (%d bytes)", string(runes[:longValue]), len(value))
-	}
-	if value == "" || value != strings.TrimSpace(value) || value != Clean(value) || strings.Contains(value, " -> ") {
-		return strconv.Quote(value)
-	}
-	return value
+func (p *Printer) change(action plan.Action, text string) {
+	mark, colour := sign(action)
+	p.marked("  ", colour, mark, text)
 }
 
-func (p *Printer) losses(losses plan.Losses) {
-	if len(losses.Machines)+len(losses.Destroyed)+len(losses.Subordinates)+len(losses.Relations) > 0 {
-		p.heading("Juju will also destroy")
+func (p *Printer) differences(of *plan.Plan) {
+	misplaced := map[string]layout.MisplacedUnit{}
+	for _, u := range of.Layout.Misplaced {
+		misplaced[u.Unit] = u
 	}
-	for _, key := range losses.Relations {
-		p.Line("  relation " + key)
-	}
-	for _, name := range losses.Subordinates {
-		p.Line("  subordinate " + name)
-	}
-	for _, m := range losses.Machines {
-		// Juju removes units in no fixed order, and spares a host that still has a container.
-		proviso := ""
-		if len(m.Containers) > 0 {
-			proviso = ", if its containers go first"
-		}
-		switch {
-		case m.Foreign:
-			p.linef(red, "  machine %s, which Bundler did not create%s", m, proviso)
-		case model.ContainerOf(m.ID) != "":
-			p.linef(plain, "  container %s%s", m, proviso)
-		default:
-			p.linef(plain, "  machine %s%s", m, proviso)
-		}
-	}
-	for _, s := range losses.Destroyed {
-		p.linef(red, "  storage %s of %s", s.ID, s.Unit)
-	}
-	if len(losses.Detached) > 0 {
-		p.heading("Detached and kept")
-	}
-	for _, s := range losses.Detached {
-		p.linef(plain, "  storage %s of %s", s.ID, s.Unit)
-	}
-}
-
-func (p *Printer) differences(differences []plan.Difference) {
-	if len(differences) > 0 {
+	if len(of.Differences) > 0 {
 		p.heading("Left as it is")
 	}
-	for _, d := range differences {
-		p.Line("  " + p.describeDifference(d))
+	for _, d := range of.Differences {
+		if d.Kind == plan.MisplacedUnit {
+			p.Line("  " + describeMisplaced(misplaced[d.Subject.Name]))
+		} else {
+			p.Line("  " + p.describeDifference(d))
+		}
 	}
-}
-
-func (o Options) describeDifference(d plan.Difference) string {
-	s := o.masked(d.Setting)
-	switch {
-	case d.Kind == plan.MisplacedUnit:
-		return fmt.Sprintf("%s is misplaced: on machine %s, not at %s", d.Subject, s.Old, s.New)
-	case d.Kind == plan.SurplusUnit && s.New == "":
-		return fmt.Sprintf("%s on machine %s is surplus", d.Subject, s.Old)
-	case d.Kind == plan.Unstated:
-		return fmt.Sprintf("%s: %s is %s, and the bundle does not say", d.Subject, s.Name, quote(s.Old))
-	case d.Kind == plan.ExtraRelation:
-		return fmt.Sprintf("relation %s is not in the bundle", d.Subject)
-	case d.Kind == plan.Dropped:
-		return fmt.Sprintf("%s %s is no longer in the bundle", s.Name, d.Subject)
-	}
-	text := fmt.Sprintf("%s: %s is %s, not %s", d.Subject, s.Name, quote(s.Old), quote(s.New))
-	if d.Kind == plan.Fixed {
-		text += "; it cannot be changed in place"
-	}
-	return text
 }
 
 func (p *Printer) totals(of *plan.Plan) {
@@ -157,21 +100,58 @@ func (p *Printer) totals(of *plan.Plan) {
 		p.linef(bold, "No changes.")
 		return
 	}
-	summary, counts := diag.Count(changes, "change"), []string{}
-	for i, n := range []int{t.Applications, t.Units, t.Relations, t.Containers} {
-		if n > 0 {
-			counts = append(counts, diag.Count(n, []string{"application", "unit", "relation", "container"}[i]))
-		}
+	summary := diag.Count(changes, "change")
+	if added := countAdded(t); len(added) > 0 {
+		summary += ", adding " + strings.Join(added, ", ")
 	}
-	if len(counts) > 0 {
-		summary += ", adding " + strings.Join(counts, ", ")
+	if removed := countRemoved(of); len(removed) > 0 {
+		summary += ", removing " + strings.Join(removed, ", ")
 	}
 	p.Line(summary + ".")
-	switch {
-	case of.Model.Kubernetes || !slices.ContainsFunc(of.Visible(), func(c *plan.Change) bool { return !removes(c.Action) }):
-	case t.Chosen > 0:
-		p.linef(bold, "%s, and up to %d chosen by Juju.", diag.Count(t.Machines, "new machine"), t.Chosen)
-	default:
+	onlyRemoves := !slices.ContainsFunc(of.Visible(), func(c plan.Change) bool { return !plan.Removes(c.Action) })
+	if of.Model.Kubernetes || onlyRemoves {
+		return
+	}
+	if t.JujuPicks > 0 {
+		p.linef(bold, "%s, and up to %d chosen by Juju.", diag.Count(t.Machines, "new machine"), t.JujuPicks)
+	} else {
 		p.linef(bold, "%s.", diag.Count(t.Machines, "new machine"))
 	}
+}
+
+func countAdded(t plan.Totals) []string {
+	var counts []string
+	add := func(n int, noun string) {
+		if n > 0 {
+			counts = append(counts, diag.Count(n, noun))
+		}
+	}
+	add(t.Applications, "application")
+	add(t.Units, "unit")
+	add(t.Relations, "relation")
+	add(t.Containers, "container")
+	return counts
+}
+
+// countRemoved counts things, since one change may remove many.
+func countRemoved(of *plan.Plan) []string {
+	var kinds []object.Kind
+	removed := map[object.Kind]int{}
+	add := func(kind object.Kind, n int) {
+		if removed[kind] == 0 {
+			kinds = append(kinds, kind)
+		}
+		removed[kind] += n
+	}
+	for _, c := range of.Changes {
+		switch a := c.Action.(type) {
+		case plan.Remove:
+			add(a.What, len(a.Objects))
+		case plan.Scale:
+			if a.Old > a.New {
+				add(object.KindUnit, a.Old-a.New)
+			}
+		}
+	}
+	return each(kinds, func(kind object.Kind) string { return countOf(removed[kind], kind) })
 }

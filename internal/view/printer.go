@@ -9,15 +9,20 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/fatih/color"
+	"github.com/mattn/go-runewidth"
 )
 
 // Options says what to show, and how.
 type Options struct {
-	// Explain adds each binding's candidates.
-	Explain     bool
+	// Explain adds each bundle machine's candidates.
+	Explain bool
+	// Summary shortens a plan to its hosts, its removals and counts of the rest.
+	Summary     bool
 	ShowSecrets bool
 	Colour      bool
+	// Columns is the width to wrap text at. Zero leaves lines whole.
+	Columns int
 }
 
 // Printer writes to one stream. It keeps the first error, and then writes no more.
@@ -35,16 +40,16 @@ func New(w io.Writer, options Options) *Printer {
 // Err returns the first error of writing.
 func (p *Printer) Err() error { return p.err }
 
-// style is the parameter of a terminal's "select graphic rendition" sequence.
-type style string
+// style is how text looks on a terminal that has colours.
+type style color.Attribute
 
 const (
-	plain  style = ""
-	bold   style = "1"
-	faint  style = "2"
-	red    style = "31"
-	green  style = "32"
-	yellow style = "33"
+	plain  = style(color.Reset)
+	bold   = style(color.Bold)
+	faint  = style(color.Faint)
+	red    = style(color.FgRed)
+	green  = style(color.FgGreen)
+	yellow = style(color.FgYellow)
 )
 
 func (p *Printer) write(text string) {
@@ -55,14 +60,25 @@ func (p *Printer) write(text string) {
 
 // paint is the only way from outside text to a line, so it is where that is cleaned.
 func (p *Printer) paint(s style, text string) string {
-	if text = Clean(text); p.Colour && s != plain {
-		return "\x1b[" + string(s) + "m" + text + "\x1b[0m"
+	if !p.Colour || s == plain {
+		return Clean(text)
 	}
-	return text
+	brush := color.New(color.Attribute(s))
+	// The library would decide by standard output alone.
+	brush.EnableColor()
+	return brush.Sprint(Clean(text))
 }
 
 func (p *Printer) linef(s style, format string, args ...any) {
-	p.write(p.paint(s, fmt.Sprintf(format, args...)) + "\n")
+	for _, line := range p.wrap(fmt.Sprintf(format, args...)) {
+		p.write(p.paint(s, line) + "\n")
+	}
+}
+
+// marked prints a line in which only the first word has a style.
+func (p *Printer) marked(indent string, s style, mark, text string) {
+	lines := strings.Join(p.wrap(indent+mark+" "+text), "\n")
+	p.write(indent + p.paint(s, mark) + strings.TrimPrefix(lines, indent+mark) + "\n")
 }
 
 // Line prints one line of plain text.
@@ -86,7 +102,7 @@ func columnWidths(rows [][]string) map[int]int {
 	widths := map[int]int{}
 	for _, row := range rows {
 		for i, cell := range row {
-			widths[i] = max(widths[i], len([]rune(Clean(cell))))
+			widths[i] = max(widths[i], runewidth.StringWidth(Clean(cell)))
 		}
 	}
 	return widths
@@ -95,31 +111,17 @@ func columnWidths(rows [][]string) map[int]int {
 func (p *Printer) row(indent string, cells []string, widths map[int]int) {
 	var line strings.Builder
 	for i, cell := range cells {
-		fmt.Fprintf(&line, "%-*s  ", widths[i], Clean(cell))
+		line.WriteString(runewidth.FillRight(Clean(cell), widths[i]) + "  ")
 	}
 	p.Line(indent + strings.TrimRight(line.String(), " "))
 }
 
-// Problems prints each problem, with its hint on a line of its own so that a
-// flag in it is easy to copy.
-func (p *Printer) Problems(problems diag.List) {
-	styles := map[diag.Severity]style{diag.Error: red, diag.Warning: yellow, diag.Note: faint}
-	for _, problem := range problems.Sorted() {
-		bare := *problem
-		bare.Hint = ""
-		p.write(p.paint(styles[problem.Severity], string(problem.Severity)+":") + " " + Clean(bare.String()) + "\n")
-		if problem.Hint != "" {
-			p.Line("  " + problem.Hint)
-		}
-	}
-}
-
 // Error prints why a command failed, in the way that juju does.
 func (p *Printer) Error(err error) {
-	prefix := p.paint(red, "ERROR") + " "
-	for line := range strings.Lines(strings.TrimSpace(err.Error())) {
-		p.write(prefix + Clean(strings.TrimSuffix(line, "\n")) + "\n")
-		prefix = ""
+	lines := strings.Split(strings.TrimSpace(describeError(err)), "\n")
+	p.marked("", red, "ERROR", lines[0])
+	for _, line := range lines[1:] {
+		p.Line(line)
 	}
 }
 
@@ -133,6 +135,11 @@ func Clean(text string) string {
 	return escape(strings.ToValidUTF8(text, "\uFFFD"), unsafe, func(r rune) string {
 		return strings.Trim(strconv.QuoteRuneToASCII(r), "'")
 	})
+}
+
+// CleanLines is Clean for text that may have several lines.
+func CleanLines(text string) string {
+	return strings.Join(each(strings.Split(text, "\n"), Clean), "\n")
 }
 
 func escape(text string, chosen func(rune) bool, spell func(rune) string) string {

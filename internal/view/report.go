@@ -10,8 +10,10 @@ import (
 
 	"github.com/juju-bundler/juju-bundler/internal/apply"
 	"github.com/juju-bundler/juju-bundler/internal/diag"
-	"github.com/juju-bundler/juju-bundler/internal/placement"
+	"github.com/juju-bundler/juju-bundler/internal/filter"
+	"github.com/juju-bundler/juju-bundler/internal/layout"
 	"github.com/juju-bundler/juju-bundler/internal/plan"
+	"github.com/juju-bundler/juju-bundler/internal/ready"
 )
 
 // Format is a way to print results.
@@ -45,6 +47,10 @@ type Report struct {
 	Start    time.Time
 	// Quiet leaves out progress and notes, but no result, warning or error.
 	Quiet bool
+	// Verbose prints each step as it starts and ends, the bookkeeping too.
+	Verbose bool
+	// Single marks a command whose JSON is one object, with no events before it.
+	Single bool
 	// Size gives the size of the terminal behind Log. It is nil if there is none.
 	Size func() (columns, rows int)
 
@@ -53,6 +59,10 @@ type Report struct {
 	problems diag.List
 	// previewed says that the plan was all that there was to print.
 	previewed, summarised bool
+	// ended says that the outcome has been printed, after which nothing is.
+	ended bool
+	// doing is the step that the run is on, until it has a plan.
+	doing string
 	progress
 	live live
 }
@@ -62,11 +72,11 @@ type progress struct {
 	counts
 	// total counts the changes done under earlier plans too.
 	total   int
-	running []*plan.Change
+	running []plan.Change
 	// unfinished holds the last event of each change that did not end done.
 	unfinished []apply.Event
 	waiting    []string
-	made       map[*placement.Site]string
+	made       map[layout.DestinationID]string
 }
 
 type counts struct {
@@ -80,9 +90,17 @@ type counts struct {
 func (r *Report) update(f func()) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
+	if r.ended {
+		return
+	}
 	r.erase()
 	f()
 	r.draw()
+}
+
+// streams reports whether progress goes to Out as JSON events.
+func (r *Report) streams() bool {
+	return r.Format == JSON && !r.Single
 }
 
 // Problems prints those that have not been printed yet.
@@ -100,9 +118,21 @@ func (r *Report) addProblems(problems diag.List) {
 	r.Log.Problems(slices.DeleteFunc(fresh, func(p *diag.Problem) bool { return r.Quiet && p.Severity == diag.Note }))
 }
 
+// Doing says what the run is busy with before it has a plan. On a terminal the
+// line stays until the next step or the plan replaces it.
+func (r *Report) Doing(step string) {
+	r.update(func() {
+		r.doing = step
+		if r.Verbose {
+			r.Log.Line(step)
+		}
+	})
+}
+
 // Preview prints a plan that will not be applied, as a diff if asked.
 func (r *Report) Preview(p *plan.Plan, diff bool) {
 	r.update(func() {
+		r.doing = ""
 		r.plan, r.previewed, r.waiting = p, true, nil
 		switch {
 		case r.Format == JSON:
@@ -122,8 +152,10 @@ func (r *Report) Preview(p *plan.Plan, diff bool) {
 // takes up the last where it was cut short is not printed again.
 func (r *Report) Planned(p *plan.Plan, resumed bool) {
 	r.update(func() {
-		r.plan, r.waiting, r.unfinished, r.made = p, nil, nil, map[*placement.Site]string{}
+		r.doing = ""
+		r.plan, r.waiting, r.unfinished, r.made = p, nil, nil, map[layout.DestinationID]string{}
 		r.counts, r.total = counts{Done: r.Done}, r.Done+len(p.Visible())
+		r.summarised = false
 		if r.Format == JSON {
 			r.Out.JSON(p)
 		} else if !resumed {
@@ -144,6 +176,9 @@ func (r *Report) Changed(e apply.Event) {
 	if action.Kind() == plan.KindAwait {
 		r.waiting = nil
 	}
+	if r.Verbose && (e.State == apply.Started || action.Kind().Bookkeeping()) {
+		r.Log.linef(faint, "%s: %s", e.State, describe(action))
+	}
 	if action.Kind().Bookkeeping() && e.State != apply.Failed {
 		return
 	}
@@ -151,7 +186,7 @@ func (r *Report) Changed(e apply.Event) {
 	if r.Size != nil {
 		r.animate()
 	} else if r.Format == Text && !r.Quiet && (e.State == apply.Done || e.State == apply.Failed) {
-		made := strings.TrimSuffix(": "+diag.Join(slices.DeleteFunc(slices.Clone(e.Made), func(id string) bool { return id == "" })), ": ")
+		made := strings.TrimSuffix(": "+diag.Join(filter.Without(e.Made, []string{""})), ": ")
 		r.Log.linef(plain, "[%d/%d] %s: %s%s", r.Done+r.Failed, r.total, e.State, describe(action), made)
 	}
 }
@@ -161,7 +196,7 @@ func (p *progress) count(e apply.Event) {
 		p.running = append(p.running, e.Change)
 		return
 	}
-	p.running = slices.DeleteFunc(p.running, func(c *plan.Change) bool { return c == e.Change })
+	p.running = slices.DeleteFunc(p.running, func(c plan.Change) bool { return c.ID == e.Change.ID })
 	switch e.State {
 	case apply.Done:
 		p.Done++
@@ -177,13 +212,17 @@ func (p *progress) count(e apply.Event) {
 	}
 	if batch, ok := e.Change.Action.(plan.AddMachines); ok {
 		for i, id := range e.Made {
-			p.made[batch.Sites[i]] = id
+			p.made[batch.Destinations[i]] = id
 		}
 	}
 }
 
 // Waiting says what the run is waiting for, each time that it looks.
-func (r *Report) Waiting(reasons []string) {
+func (r *Report) Waiting(progress ready.Progress) {
+	reasons := describeProgress(progress)
+	if r.streams() {
+		reasons = each(progress.Pending, describePending)
+	}
 	r.update(func() {
 		if slices.Equal(reasons, r.waiting) {
 			return
@@ -191,8 +230,9 @@ func (r *Report) Waiting(reasons []string) {
 		r.waiting = reasons
 		switch {
 		case len(reasons) == 0:
-		case r.Format == JSON:
-			r.Out.encode(jsonWaiting{header("waiting"), reasons})
+			return
+		case r.streams():
+			r.Out.encode(jsonWaiting{header("waiting"), reasons, each(progress.Applications, tallyJSON)})
 		case r.Size == nil && !r.Quiet:
 			r.Log.Line("waiting for " + abridge(reasons))
 		}
@@ -212,7 +252,7 @@ func abridge(reasons []string) string {
 // Note tells of something that the run has met and is dealing with.
 func (r *Report) Note(message string) {
 	r.update(func() {
-		if r.Format == JSON {
+		if r.streams() {
 			r.Out.encode(jsonNote{header("note"), message})
 		} else if !r.Quiet {
 			r.Log.linef(yellow, "%s", message)
@@ -234,11 +274,22 @@ func (r *Report) Ready() {
 	})
 }
 
+// Removed says that all that was removed has gone.
+func (r *Report) Removed() {
+	r.update(func() {
+		if r.Format == Text {
+			r.Out.linef(green, "Removed.")
+		}
+	})
+}
+
 // Ended prints the summary, and then the error if there is one.
 func (r *Report) Ended(outcome Outcome, err error) {
 	r.update(func() {
 		r.stopAnimating()
-		if r.summary(); r.Format == JSON && !r.previewed {
+		r.summary()
+		r.ended = true
+		if r.Format == JSON && !r.previewed {
 			r.Out.encode(r.outcomeJSON(outcome, err))
 		}
 		if err != nil {
@@ -248,50 +299,16 @@ func (r *Report) Ended(outcome Outcome, err error) {
 }
 
 func (r *Report) outcomeJSON(outcome Outcome, err error) jsonOutcome {
-	j := jsonOutcome{jsonHeader: header("outcome"), Outcome: outcome, Changes: r.counts, Bindings: []jsonBinding{}, Problems: each(r.problems, problemJSON)}
+	j := jsonOutcome{jsonHeader: header("outcome"), Outcome: outcome, Changes: r.counts, Mappings: []jsonMapping{}, Problems: each(r.problems, problemJSON)}
 	if err != nil {
-		j.Error = err.Error()
+		j.Error = describeError(err)
 	}
 	if r.plan != nil {
-		j.Bindings = each(r.plan.Layout.Bindings, func(b *placement.Binding) jsonBinding {
-			binding := bindingJSON(b)
-			binding.Machine, binding.Candidates = cmp.Or(binding.Machine, r.made[b.Site]), nil
-			return binding
+		j.Mappings = each(r.plan.Layout.Mappings, func(m layout.MachineMapping) jsonMapping {
+			mapping := mappingJSON(m)
+			mapping.Machine, mapping.Candidates = cmp.Or(mapping.Machine, r.made[m.Destination]), nil
+			return mapping
 		})
 	}
 	return j
-}
-
-// summary says what was done and what is left. Only a root cause has an error.
-func (r *Report) summary() {
-	if r.Format != Text || r.summarised || r.counts == (counts{}) {
-		return
-	}
-	r.summarised = true
-	slices.SortFunc(r.unfinished, func(a, b apply.Event) int { return a.Change.ID - b.Change.ID })
-	list := func(title string, state apply.State, n int) {
-		if n > 0 {
-			r.Out.heading(title)
-		}
-		for _, e := range r.unfinished {
-			switch text := "  " + describe(e.Change.Action); {
-			case e.State != state:
-			case state == apply.Failed:
-				r.Out.linef(red, "%s: %s", text, r.Out.failure(e))
-			case e.Err != nil:
-				r.Out.Line(text + " (may have taken effect)")
-			default:
-				r.Out.Line(text)
-			}
-		}
-	}
-	list("Not done", apply.Cancelled, r.Cancelled)
-	list("Skipped, as they depend on what failed", apply.Skipped, r.Skipped)
-	list("Failed", apply.Failed, r.Failed)
-	r.Out.write("\n")
-	if took := time.Since(r.Start).Round(100 * time.Millisecond); len(r.unfinished) == 0 {
-		r.Out.linef(green, "Made %s in %s.", diag.Count(r.Done, "change"), took)
-	} else {
-		r.Out.linef(bold, "Made %d of %s in %s. Run the same command again for the rest.", r.Done, diag.Count(r.total, "change"), took)
-	}
 }

@@ -12,19 +12,21 @@ import (
 	"time"
 
 	"github.com/juju-bundler/juju-bundler/internal/apply"
+	"github.com/juju-bundler/juju-bundler/internal/approval"
 	"github.com/juju-bundler/juju-bundler/internal/diag"
-	"github.com/juju-bundler/juju-bundler/internal/model"
-	"github.com/juju-bundler/juju-bundler/internal/placement"
+	"github.com/juju-bundler/juju-bundler/internal/object"
 	"github.com/juju-bundler/juju-bundler/internal/plan"
+	"github.com/juju-bundler/juju-bundler/internal/ready"
+	"github.com/juju-bundler/juju-bundler/internal/sensitive"
 )
 
 const hostile = "a\x1b[2J\u009b\u202e\r\"\\\xff"
 
 func configuring(names ...string) *plan.Plan {
-	p := &plan.Plan{Model: &model.Snapshot{Name: names[0]}, Layout: &placement.Layout{}}
+	p := &plan.Plan{Model: plan.Model{Name: names[0]}}
 	for i, name := range names {
-		options := []plan.Setting{{Name: "motd", New: name}, {Name: "password", Old: "old-word", New: "new-word", Secret: true}}
-		p.Changes = append(p.Changes, &plan.Change{ID: i + 1, Action: plan.Configure{App: plan.App{Application: name}, Options: options}})
+		options := []plan.Setting{{Name: "motd", New: sensitive.Plain(name)}, {Name: "password", Old: sensitive.Secret("old-word"), New: sensitive.Secret("new-word")}}
+		p.Changes = append(p.Changes, plan.Change{ID: plan.ChangeID(i + 1), Action: plan.Configure{Application: name, Options: options}})
 	}
 	return p
 }
@@ -34,15 +36,18 @@ func everything(text string, format Format, options Options) string {
 	var out bytes.Buffer
 	p := configuring(text)
 	p.Problems.Warnf(diag.Pos{File: text}, "%s", text).Hintf("%s", text)
-	p.Differences = []plan.Difference{{Kind: plan.Unstated, Subject: text, Setting: plan.Setting{Old: "old-word", Secret: true}}}
+	p.Differences = []plan.Difference{{Kind: plan.Unstated, Subject: object.Application(text), Old: sensitive.Secret("old-word")}}
 	report := func() *Report { return &Report{Out: New(&out, options), Log: New(&out, options), Format: format} }
 	report().Preview(p, true)
 	r := report()
 	r.Planned(p, false)
-	r.Waiting([]string{text})
+	r.Deviated(approval.Difference{Excess: approval.Of(p).Effects})
+	r.Ask(p)
+	pending := []ready.Pending{{Reason: ready.Workload, Object: object.Unit(text), Message: text}}
+	r.Waiting(ready.Progress{Pending: pending})
 	r.Note(text)
-	r.Changed(apply.Event{Change: p.Changes[0], State: apply.Failed, Made: []string{text}, Err: errors.New(text + `: bad value "new-word"`)})
-	r.Ended(Failed, errors.New(text))
+	r.Changed(apply.Event{Change: p.Changes[0], State: apply.Failed, Made: []string{text}, Err: errors.New(text)})
+	r.Ended(Failed, &ready.Unmet{Cause: errors.New(text), Pending: pending})
 	return out.String()
 }
 
@@ -57,8 +62,16 @@ func TestOutsideTextIsHarmlessAndSecretsAreMasked(t *testing.T) {
 		}
 	}
 	for _, format := range []Format{Text, JSON} {
-		if out := everything("a", format, Options{ShowSecrets: true}); strings.Contains(out, mask) || !strings.Contains(out, "old-word") {
+		if out := everything("a", format, Options{ShowSecrets: true}); strings.Contains(out, sensitive.Mask) || !strings.Contains(out, "old-word") {
 			t.Errorf("%s: secrets were asked for:\n%s", format, out)
+		}
+	}
+}
+
+func TestEveryKindOfChangeHasADescription(t *testing.T) {
+	for _, action := range plan.Actions() {
+		if describe(action) == string(action.Kind()) {
+			t.Errorf("a change of kind %s has no description", action.Kind())
 		}
 	}
 }
@@ -71,7 +84,7 @@ func TestLabelsCannotEndTheirQuotes(t *testing.T) {
 
 func TestColourIsOptional(t *testing.T) {
 	coloured := everything("a", Text, Options{Colour: true})
-	stripped := regexp.MustCompile("\x1b\\[\\d+m").ReplaceAllString(coloured, "")
+	stripped := regexp.MustCompile("\x1b\\[[\\d;]+m").ReplaceAllString(coloured, "")
 	took := regexp.MustCompile(`in \S+\.`)
 	if plain := everything("a", Text, Options{}); stripped == coloured || took.ReplaceAllString(stripped, "") != took.ReplaceAllString(plain, "") {
 		t.Errorf("with colour:\n%q\nwithout:\n%q", coloured, plain)
@@ -123,9 +136,9 @@ func TestLiveProgressFitsAndLeavesNoTrace(t *testing.T) {
 		for _, c := range p.Changes {
 			r.Changed(apply.Event{Change: c, State: apply.Done})
 		}
-		r.Waiting([]string{"b/0"})
+		r.Waiting(ready.Progress{Pending: ready.Each(ready.Leaving, []object.Object{object.Unit("b/0")})})
 		r.Note("A note.")
-		s.want(t, "A note.\nWaiting (1s)\n  for b/0\n")
+		s.want(t, "A note.\nWaiting (1s)\n  for b/0 to be removed\n")
 
 		r.Ended(Done, nil)
 		time.Sleep(time.Second)

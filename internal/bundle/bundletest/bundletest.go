@@ -19,19 +19,6 @@ func Open(t testing.TB, path string) bundle.Source {
 	return src
 }
 
-// Render is bundle.Render, for a bundle that must have loaded.
-func Render(t testing.TB, b *bundle.Bundle) string {
-	t.Helper()
-	if b == nil {
-		t.Fatal("no bundle")
-	}
-	text, problems := bundle.Render(b, false)
-	if problems.Errors() > 0 {
-		t.Fatalf("cannot render:\n%s", problems)
-	}
-	return string(text)
-}
-
 // CheckProblems compares a report with lines in which "..." stands for any text.
 func CheckProblems(t testing.TB, problems diag.List, want ...string) {
 	t.Helper()

@@ -1,8 +1,6 @@
 package bundletest
 
 import (
-	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -10,10 +8,9 @@ import (
 	"testing"
 )
 
-// corpusDir holds public bundles, which are not part of the project. Its
-// SOURCES.tsv gives each one's path, repository, commit, licence and kind.
-// The path is from a package directly under internal.
-const corpusDir = "../../../shared/corpus"
+// corpusVariable names a directory of public bundles, which are not part of the
+// project. Its SOURCES.tsv gives each one's path, repository, commit, licence and kind.
+const corpusVariable = "BUNDLER_CORPUS"
 
 // CorpusFile is one public bundle.
 type CorpusFile struct {
@@ -22,19 +19,33 @@ type CorpusFile struct {
 	Path, Repo string
 }
 
-// Corpus lists the public bundles of some kinds, or skips the test without them.
-func Corpus(t *testing.T, kinds ...string) []CorpusFile {
+// CorpusPath returns the path of a file or directory in the corpus. It skips the
+// test if no corpus is set, and fails it if the corpus lacks that name.
+func CorpusPath(t testing.TB, name string) string {
 	t.Helper()
-	index, err := os.ReadFile(filepath.Join(corpusDir, "SOURCES.tsv"))
-	if errors.Is(err, fs.ErrNotExist) {
-		t.Skipf("no corpus of public bundles at %s", corpusDir)
-	} else if err != nil {
+	dir := os.Getenv(corpusVariable)
+	if dir == "" {
+		t.Skipf("this needs the corpus of public bundles: set %s", corpusVariable)
+	}
+	path := filepath.Join(dir, filepath.FromSlash(name))
+	if _, err := os.Stat(path); err != nil {
+		t.Fatalf("%s must be the absolute path of the corpus: %v", corpusVariable, err)
+	}
+	return path
+}
+
+// Corpus lists the public bundles of some kinds. It skips the test if no corpus is set.
+func Corpus(t testing.TB, kinds ...string) []CorpusFile {
+	t.Helper()
+	index, err := os.ReadFile(CorpusPath(t, "SOURCES.tsv"))
+	if err != nil {
 		t.Fatal(err)
 	}
 	var files []CorpusFile
 	for line := range strings.Lines(string(index)) {
-		if row := strings.Split(strings.TrimSpace(line), "\t"); len(row) == 5 && slices.Contains(kinds, row[4]) {
-			files = append(files, CorpusFile{Name: row[0], Path: filepath.Join(corpusDir, row[0]), Repo: row[1]})
+		row := strings.Split(strings.TrimSpace(line), "\t")
+		if len(row) == 5 && slices.Contains(kinds, row[4]) {
+			files = append(files, CorpusFile{Name: row[0], Path: CorpusPath(t, row[0]), Repo: row[1]})
 		}
 	}
 	return files

@@ -8,32 +8,34 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/sensitive"
 )
 
 // builder turns the library's nodes for one file into Nodes.
 type builder struct {
-	*Parser
-	file   string
-	origin Origin
-	// skipped counts the lines of the prelude.
-	skipped      int
-	replacements map[*yaml.Node]*Node
-	// defined counts the anchors met so far.
-	defined int
+	parser       *Parser
+	file         string
+	origin       Origin
+	preludeLines int
+	// variables holds those of the current document, by the node of their value.
+	variables map[*yaml.Node]variable
+	// anchorCount is the number of anchors defined so far.
+	anchorCount int
 }
 
 func (b *builder) documents(roots []*yaml.Node) ([]*Node, *diag.Problem) {
-	if b.anchors == nil {
-		b.anchors = map[string]anchored{}
+	if b.parser.anchors == nil {
+		b.parser.anchors = map[string]anchored{}
 	}
 	var documents []*Node
 	for _, root := range roots {
-		b.replacements = b.findVariables(root)
+		b.variables = b.parser.findVariables(root)
 		document, problem := b.build(root, 0)
 		if problem != nil {
 			return nil, problem
 		}
 		if !document.IsNull() {
+			b.parser.declareVariables(document)
 			documents = append(documents, document)
 		}
 	}
@@ -41,55 +43,43 @@ func (b *builder) documents(roots []*yaml.Node) ([]*Node, *diag.Problem) {
 }
 
 func (b *builder) at(y *yaml.Node) diag.Pos {
-	return diag.Pos{File: b.file, Line: y.Line - b.skipped}
+	return diag.Pos{File: b.file, Line: y.Line - b.preludeLines}
 }
 
+// build returns the node for a value or an alias, and defines the value's anchor.
 func (b *builder) build(y *yaml.Node, depth int) (*Node, *diag.Problem) {
 	if y.Kind == yaml.AliasNode {
-		target, ok := b.anchors[y.Value]
+		target, ok := b.parser.anchors[y.Value]
 		if !ok {
 			return nil, refuse(b.at(y), "", "the alias refers to a value that contains it")
 		}
-		return target.node, b.spend(y, target.size)
+		return target.node, b.count(y, target.size)
 	}
-	// Until its value is complete, an anchor means nothing.
-	delete(b.anchors, y.Anchor)
-	before := b.spent
+	// An anchor cannot be used until its value is complete.
+	delete(b.parser.anchors, y.Anchor)
+	before := b.parser.used
 	node, problem := b.value(y, depth)
+	if v, isVariable := b.variables[y]; isVariable && problem == nil {
+		node, problem = b.variableValue(v, y, node)
+	}
 	if problem != nil || y.Anchor == "" {
 		return node, problem
 	}
-	if replacement, ok := b.replacements[y]; ok {
-		if node, problem = b.replace(y, replacement); problem != nil {
-			return nil, problem
-		}
+	if node.Kind == Scalar && sensitive.IsSecretName(y.Anchor) {
+		node.Secret = true
 	}
-	b.defined++
-	b.anchors[y.Anchor] = anchored{node, size{b.spent.values - before.values, b.spent.bytes - before.bytes}}
+	after := b.parser.used
+	b.parser.anchors[y.Anchor] = anchored{node, size{after.values - before.values, after.bytes - before.bytes}}
+	b.anchorCount++
 	return node, nil
 }
 
-// replace returns a variable's new value: text in place of a scalar, and YAML
-// in place of a list or a mapping.
-func (b *builder) replace(y *yaml.Node, replacement *Node) (*Node, *diag.Problem) {
-	if y.Kind == yaml.ScalarNode {
-		return replacement, b.spend(y, size{bytes: len(replacement.Text)})
-	}
-	var own Parser
-	documents, problem := own.Parse(replacement.At.File, []byte(replacement.Text), replacement.Origin)
-	if problem != nil {
-		return nil, problem
-	}
-	if len(documents) == 0 {
-		return &Node{At: replacement.At}, nil
-	}
-	return documents[0], b.spend(y, own.spent)
-}
-
-func (b *builder) spend(y *yaml.Node, s size) *diag.Problem {
-	b.spent.values += s.values
-	b.spent.bytes += s.bytes
-	if b.spent.values > MaxValues || b.spent.bytes > MaxText {
+// count adds a value's size to the total, and refuses a total past the limits.
+func (b *builder) count(y *yaml.Node, s size) *diag.Problem {
+	used := &b.parser.used
+	used.values += s.values
+	used.bytes += s.bytes
+	if used.values > MaxValues || used.bytes > MaxText {
 		return refuse(b.at(y), "", "with its aliases expanded, the bundle passes the limit of %d values or %d MiB",
 			MaxValues, MaxText>>20)
 	}
@@ -104,7 +94,7 @@ func (b *builder) value(y *yaml.Node, depth int) (*Node, *diag.Problem) {
 	if !strings.HasPrefix(y.ShortTag(), "!!") {
 		return nil, refuse(node.At, "quote a value that starts with !", "the value has a YAML tag, which bundles do not use")
 	}
-	if problem := b.spend(y, size{1, len(y.Value)}); problem != nil {
+	if problem := b.count(y, size{1, len(y.Value)}); problem != nil {
 		return nil, problem
 	}
 	switch y.Kind {
@@ -134,6 +124,7 @@ func fillScalar(node *Node, y *yaml.Node) *diag.Problem {
 
 func (b *builder) fillList(node *Node, y *yaml.Node, depth int) *diag.Problem {
 	node.Kind = List
+	node.Items = make([]*Node, 0, len(y.Content))
 	for _, content := range y.Content {
 		item, problem := b.build(content, depth)
 		if problem != nil {
@@ -146,6 +137,7 @@ func (b *builder) fillList(node *Node, y *yaml.Node, depth int) *diag.Problem {
 
 func (b *builder) fillMapping(node *Node, y *yaml.Node, depth int) *diag.Problem {
 	node.Kind = Mapping
+	node.Entries = make([]Entry, 0, len(y.Content)/2)
 	index := map[string]int{}
 	var merged []*Node
 	for key, value := range pairs(y) {
@@ -156,7 +148,7 @@ func (b *builder) fillMapping(node *Node, y *yaml.Node, depth int) *diag.Problem
 		if key.ShortTag() == "!!merge" {
 			merged = append(merged, entry.Value)
 		} else if i, ok := index[entry.Key]; ok {
-			b.Duplicates = append(b.Duplicates, Duplicate{First: node.Entries[i], Last: entry})
+			b.parser.duplicates = append(b.parser.duplicates, repeat{first: node.Entries[i], last: entry})
 			node.Entries[i] = entry
 		} else {
 			index[entry.Key] = len(node.Entries)
@@ -200,13 +192,20 @@ func (b *builder) entry(k, v *yaml.Node, depth int) (Entry, *diag.Problem) {
 	if key.Kind == List || key.Kind == Mapping {
 		return Entry{}, refuse(b.at(k), "fill in a {{ template }} first, or quote it", "a key cannot be %s", key.Kind)
 	}
-	if strings.ContainsFunc(key.Text, invisible) {
+	if strings.ContainsFunc(key.Text, isInvisible) {
 		return Entry{}, refuse(b.at(k), "type the line again, with plain spaces",
 			"the key holds a non-breaking space or an invisible character")
 	}
-	defined := b.defined
+	anchorsBefore := b.anchorCount
 	value, problem := b.build(v, depth)
-	return Entry{Key: key.Text, At: b.at(k), Value: value, Anchored: v.Anchor != "", HoldsAnchor: b.defined > defined}, problem
+	if problem != nil {
+		return Entry{}, problem
+	}
+	entry := Entry{Key: key.Text, At: b.at(k), Value: value, Anchored: v.Anchor != "", HoldsAnchor: b.anchorCount > anchorsBefore}
+	if entry.Anchored && value.Kind == Scalar && sensitive.IsSecretName(entry.Key) {
+		value.Secret = true
+	}
+	return entry, nil
 }
 
 // pairs walks the keys and values of y, if it is a mapping.

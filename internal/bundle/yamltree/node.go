@@ -1,9 +1,13 @@
-// Package yamltree reads YAML, within limits, into a tree whose nodes know
-// their file and line. Aliases and merge keys are resolved, and scalars keep
-// the text that was written.
+// Package yamltree reads YAML or JSON, within limits, into a tree whose nodes
+// know their file and line. Aliases and merge keys are resolved, and scalars
+// keep the text that was written.
 package yamltree
 
-import "github.com/juju-bundler/juju-bundler/internal/diag"
+import (
+	"slices"
+
+	"github.com/juju-bundler/juju-bundler/internal/diag"
+)
 
 // Kind is the shape of a node.
 type Kind int
@@ -21,8 +25,8 @@ func (k Kind) String() string {
 	return [...]string{"nothing", "a single value", "a list", "a mapping"}[k]
 }
 
-// Node is one value. Aliases share the node of their anchor, so a node is
-// never changed once it is built.
+// Node is one value. Aliases share the node of their anchor, so a node that
+// a Parser has returned must not be changed.
 type Node struct {
 	Kind Kind
 	At   diag.Pos
@@ -31,8 +35,12 @@ type Node struct {
 	// Text is a scalar's contents.
 	Text string
 	// Bare marks a scalar written without quotes, which YAML may give a type.
-	Bare  bool
-	Items []*Node
+	Bare bool
+	// Secret marks a value whose anchor or variable is named like a secret.
+	Secret bool
+	// Variable names the variable whose --var supplied the value, if one did.
+	Variable string
+	Items    []*Node
 	// Entries are in the order written, and their keys are distinct.
 	Entries []Entry
 }
@@ -70,9 +78,79 @@ func (n *Node) Get(key string) *Node {
 	return nil
 }
 
+// Pairs returns the entries of a mapping, which may be absent.
+func (n *Node) Pairs() []Entry {
+	if n == nil {
+		return nil
+	}
+	return n.Entries
+}
+
+// List returns the items of a list. Any other value that is not empty counts as
+// a list of one.
+func (n *Node) List() []*Node {
+	switch {
+	case n.IsEmpty():
+		return nil
+	case n.Kind == List:
+		return n.Items
+	}
+	return []*Node{n}
+}
+
+// SetAt returns where an entry's value was set. That is the line of its key,
+// which stays with the entry when the value is an alias, unless a --var supplied
+// some of the value.
+func (e Entry) SetAt() diag.Pos {
+	return e.Value.SetAt(e.At)
+}
+
+// SetAt returns the --var that supplied some of n, or else written.
+func (n *Node) SetAt(written diag.Pos) diag.Pos {
+	at := written
+	n.walk(func(part *Node) {
+		if part.Variable != "" {
+			at = diag.Pos{File: part.At.File}
+		}
+	})
+	return at
+}
+
+// walk calls visit for n and for every node inside it.
+func (n *Node) walk(visit func(*Node)) {
+	if n == nil {
+		return
+	}
+	visit(n)
+	for _, item := range n.Items {
+		item.walk(visit)
+	}
+	for _, entry := range n.Entries {
+		entry.Value.walk(visit)
+	}
+}
+
+// equal reports whether two nodes hold the same text in the same shape.
+func (n *Node) equal(other *Node) bool {
+	sameEntry := func(a, b Entry) bool { return a.Key == b.Key && a.Value.equal(b.Value) }
+	return n.Kind == other.Kind && n.Text == other.Text &&
+		slices.EqualFunc(n.Items, other.Items, (*Node).equal) && slices.EqualFunc(n.Entries, other.Entries, sameEntry)
+}
+
 // With returns a mapping that has n's position and the given entries.
 func (n *Node) With(entries []Entry) *Node {
 	return &Node{Kind: Mapping, At: n.At, Origin: n.Origin, Entries: entries}
+}
+
+// Without returns a mapping that has all of n's entries but one.
+func (n *Node) Without(key string) *Node {
+	var kept []Entry
+	for _, entry := range n.Entries {
+		if entry.Key != key {
+			kept = append(kept, entry)
+		}
+	}
+	return n.With(kept)
 }
 
 // WithText returns a scalar that has n's position and the given text.
@@ -82,7 +160,7 @@ func (n *Node) WithText(text string) *Node {
 
 // WithItems returns a list that has n's position and the given items.
 func (n *Node) WithItems(items ...*Node) *Node {
-	return &Node{Kind: List, At: n.At, Origin: n.Origin, Items: items}
+	return &Node{Kind: List, At: n.At, Origin: n.Origin, Variable: n.Variable, Items: items}
 }
 
 // Argument returns the node for a value typed on the command line. Its paths

@@ -16,7 +16,7 @@ type Origin struct {
 	// Dir is where relative paths lead. It is inside Archive, if that is set.
 	Dir     string
 	Archive fs.FS
-	// Downloaded marks somebody else's text, which may name no local file.
+	// Downloaded marks a bundle from Charmhub, which may not name a local file.
 	Downloaded bool
 }
 
@@ -70,7 +70,7 @@ func (o Origin) ReadFile(name string, limit int) ([]byte, error) {
 	return readRegular(info, limit, func() (fs.File, error) { return os.Open(name) })
 }
 
-// readRegular looks before it opens, because opening a pipe can block for ever.
+// readRegular checks the kind of file first, because opening a pipe can block for ever.
 func readRegular(info fs.FileInfo, limit int, open func() (fs.File, error)) ([]byte, error) {
 	if !info.Mode().IsRegular() {
 		return nil, errors.New("it is not a regular file")

@@ -1,7 +1,10 @@
 package yamltree
 
 import (
+	"bytes"
+	"errors"
 	"fmt"
+	"io"
 	"strings"
 
 	"gopkg.in/yaml.v3"
@@ -27,22 +30,26 @@ const (
 // Parser reads the files of one bundle in turn, so that a later file can use
 // the anchors of an earlier one. The zero value is ready to use.
 type Parser struct {
-	// Variables replace anchored values under the top-level key "variables".
-	// Each is named by its key or by its anchor.
-	Variables map[string]*Node
-	// Declared gathers the names that Variables could have used.
-	Declared []string
-	// Duplicates gathers keys written twice, of which the last is kept. How
-	// grave that is depends on the format, so the caller reports them.
-	Duplicates []Duplicate
+	// Variables replace anchored values under the top-level key "variables". Of two
+	// for one value, the later counts.
+	Variables []Var
 
 	anchors map[string]anchored
-	spent   size
+	// used counts towards MaxValues and MaxText.
+	used size
+	// duplicates are the keys that one mapping has twice. The last is kept.
+	duplicates []repeat
+	// declared holds the first entry of each anchored variable, by key, and
+	// redeclared the later entries that give one another value.
+	declared   map[string]Entry
+	redeclared []repeat
+	// variableNames are the names that Variables may use.
+	variableNames []string
 }
 
-// Duplicate is a key that one mapping has twice.
-type Duplicate struct {
-	First, Last Entry
+// repeat is a key that was written twice.
+type repeat struct {
+	first, last Entry
 }
 
 // size is what a value amounts to with its aliases expanded.
@@ -55,75 +62,105 @@ type anchored struct {
 	size size
 }
 
-// Parse returns the documents of a file, without the empty ones, or else the
-// problem that makes it unreadable.
+// Parse returns the documents of a YAML or JSON file, without the empty ones, or
+// else the problem that makes it unreadable. The file is UTF-8, or has a
+// byte-order mark.
 func (p *Parser) Parse(name string, data []byte, origin Origin) ([]*Node, *diag.Problem) {
 	file := diag.Pos{File: name}
 	if len(data) > MaxFileSize {
 		return nil, refuse(file, "", "cannot read the file: %v", tooLarge(MaxFileSize))
 	}
-	text, problem := cleanText(name, data)
-	if problem != nil {
-		return nil, problem
+	text, err := toUTF8(data)
+	if err != nil {
+		return nil, refuse(file, "save the file as UTF-8", "cannot decode the file: %v", err)
 	}
 	if countSeparators(text) > MaxValues {
 		return nil, refuse(file, "", "the file holds more than the limit of %d values", MaxValues)
 	}
-	prelude := p.prelude()
-	roots, err := decodeAll(prelude + text)
+	anchors := natural.Keys(p.anchors)
+	roots, extraLines, err := parseRoots(text, anchors)
 	if err != nil {
-		return nil, syntaxProblem(name, prelude, text, err)
-	}
-	if prelude != "" {
-		roots = roots[1:]
+		return nil, syntaxProblem(name, text, anchors, err)
 	}
 	if len(roots) > MaxDocuments {
 		return nil, refuse(file, "", "the file holds more than the limit of %d documents", MaxDocuments)
 	}
-	b := builder{Parser: p, file: name, origin: origin, skipped: strings.Count(prelude, "\n")}
+	b := builder{parser: p, file: name, origin: origin, preludeLines: extraLines}
 	return b.documents(roots)
 }
 
-// prelude returns a document that declares the anchors of earlier files. The
-// library has no other way to learn of them.
-func (p *Parser) prelude() string {
-	if len(p.anchors) == 0 {
+// parseRoots returns the top node of each document, and how many lines too high
+// their line numbers are.
+func parseRoots(text []byte, anchors []string) (roots []*yaml.Node, extraLines int, err error) {
+	if isJSON(text) {
+		root, err := parseJSON(text)
+		return []*yaml.Node{root}, 0, err
+	}
+	roots, err = parseYAML(io.MultiReader(strings.NewReader(prelude(anchors)), bytes.NewReader(text)))
+	if err != nil || len(anchors) == 0 {
+		return roots, 0, err
+	}
+	return roots[1:], preludeLines(anchors), nil
+}
+
+// prelude returns a document that defines the anchors of earlier files, to be put
+// before a file's text. The library has no other way to learn of them.
+func prelude(anchors []string) string {
+	if len(anchors) == 0 {
 		return ""
 	}
-	return "[&" + strings.Join(natural.Keys(p.anchors), " 0, &") + " 0]\n---\n"
+	return "[&" + strings.Join(anchors, " 0, &") + " 0]\n---\n"
+}
+
+func preludeLines(anchors []string) int {
+	return strings.Count(prelude(anchors), "\n")
+}
+
+// parseYAML stops once it has more documents than any file may hold.
+func parseYAML(r io.Reader) ([]*yaml.Node, error) {
+	var roots []*yaml.Node
+	decoder := yaml.NewDecoder(r)
+	for len(roots) <= 2*MaxDocuments {
+		var document yaml.Node
+		err := decoder.Decode(&document)
+		if errors.Is(err, io.EOF) {
+			break
+		}
+		if err != nil {
+			return nil, err
+		}
+		roots = append(roots, document.Content...)
+	}
+	return roots, nil
 }
 
 // countSeparators bounds the number of values before the library spends a few
 // hundred bytes on each.
-func countSeparators(text string) int {
-	n := 0
-	for _, separator := range []string{",", "[", "{", "?", ": ", ":\t", ":\n", "- ", "-\t", "-\n"} {
-		n += strings.Count(text, separator)
+func countSeparators(text []byte) int {
+	count := 0
+	for _, separator := range []string{",", "[", "{", "?", ": ", ":\t", ":\n", ":\r", "- ", "-\t", "-\n", "-\r"} {
+		count += bytes.Count(text, []byte(separator))
 	}
-	return n
+	return count
 }
 
-// findVariables returns the replacement for each variable of a document that
-// has one.
-func (p *Parser) findVariables(root *yaml.Node) map[*yaml.Node]*Node {
-	found := map[*yaml.Node]*Node{}
-	for key, section := range pairs(root) {
-		if key.Value != "variables" {
-			continue
-		}
-		for name, value := range pairs(section) {
-			if value.Anchor == "" {
-				continue
-			}
-			p.Declared = append(p.Declared, name.Value, value.Anchor)
-			for _, name := range []string{value.Anchor, name.Value} {
-				if replacement, ok := p.Variables[name]; ok {
-					found[value] = replacement
-				}
-			}
+// DuplicateKeys reports the keys that one mapping has twice, among those met
+// since the last call. How grave that is depends on the format, so the caller
+// says whether to be lenient.
+func (p *Parser) DuplicateKeys(lenient bool) diag.List {
+	var problems diag.List
+	for _, duplicate := range p.duplicates {
+		first, last := duplicate.first, duplicate.last
+		problem := problems.Errorf(last.At, "key %.80q is written twice, first on line %d", last.Key, first.At.Line)
+		problem.Hintf("join the two, or remove one")
+		sameScalar := first.Value.Kind == Scalar && first.Value.equal(last.Value)
+		if sameScalar || lenient || last.Value.Origin.Downloaded {
+			problem.Severity = diag.Warning
+			problem.Hintf("the last one counts")
 		}
 	}
-	return found
+	p.duplicates = nil
+	return problems
 }
 
 func refuse(at diag.Pos, hint, format string, args ...any) *diag.Problem {

@@ -55,24 +55,91 @@ func asUTF16(order binary.AppendByteOrder, text string) string {
 	return string(data)
 }
 
-func TestEncodingsReadAlike(t *testing.T) {
-	const clean = "a: é/😀\nb: |\n  x\n  z\n"
-	for name, text := range map[string]string{
-		"plain":      clean,
-		"UTF-8 mark": "\ufeff" + clean,
-		"CRLF":       strings.ReplaceAll(clean, "\n", "\r\n"),
-		"CR":         strings.ReplaceAll(clean, "\n", "\r"),
-		"UTF-16LE":   asUTF16(binary.LittleEndian, "\ufeff"+clean),
-		"UTF-16BE":   asUTF16(binary.BigEndian, "\ufeff"+clean),
-		"JSON":       "\t" + `{"a":"\u00e9\/\ud83d\ude00",` + "\n\t" + `"b":"x\nz\n"}`,
+func asUTF32(order binary.AppendByteOrder, text string) string {
+	var data []byte
+	for _, r := range text {
+		data = order.AppendUint32(data, uint32(r))
+	}
+	return string(data)
+}
+
+// savedForms returns one mapping as editors and tools save it.
+func savedForms() map[string]string {
+	forms := map[string]string{}
+	for format, text := range map[string]string{
+		"YAML": "a: é/😀\nb: |\n  x\n  z\n",
+		"JSON": "\t" + `{"a":"\u00e9\/\ud83d\ude00",` + "\n\t" + `"b":"x\nz\n"}`,
 	} {
-		if got, want := parse(text), "{a@1:é/😀 b@2:x\nz\n}"; got != want {
-			t.Errorf("%s: got %q, want %q", name, got, want)
+		const mark = "\ufeff"
+		forms[format] = text
+		forms[format+" with a mark"] = mark + text
+		forms[format+" with two marks"] = mark + mark + text
+		forms[format+" with CRLF"] = strings.ReplaceAll(text, "\n", "\r\n")
+		forms[format+" with CR"] = strings.ReplaceAll(text, "\n", "\r")
+		forms[format+" in UTF-16LE"] = asUTF16(binary.LittleEndian, mark+text)
+		forms[format+" in UTF-16BE"] = asUTF16(binary.BigEndian, mark+text)
+		forms[format+" in UTF-32LE"] = asUTF32(binary.LittleEndian, mark+text)
+		forms[format+" in UTF-32BE"] = asUTF32(binary.BigEndian, mark+text)
+	}
+	return forms
+}
+
+func TestEncodingsParseAlike(t *testing.T) {
+	const want = "{a@1:é/😀 b@2:x\nz\n}"
+	for name, text := range savedForms() {
+		for _, got := range []string{parse(text), parse("k: &earlier 1", text)} {
+			if got != want {
+				t.Errorf("%s: got %q, want %q", name, got, want)
+			}
 		}
 	}
 }
 
-func TestStructure(t *testing.T) {
+func TestEncodingsDecodeAlike(t *testing.T) {
+	for name, text := range savedForms() {
+		var got struct{ A, B string }
+		err := yamltree.Decode("f", []byte(text), &got)
+		if err != nil || got.A != "é/😀" || got.B != "x\nz\n" {
+			t.Errorf("%s: got %+v, %v", name, got, err)
+		}
+	}
+}
+
+func TestDecodeNamesTheFileOfAFault(t *testing.T) {
+	for text, want := range map[string]string{
+		"a: 1\nb: @": "f:2: cannot parse YAML",
+		"a: [1]":     "f: yaml: unmarshal errors",
+		`{"a": [1]}`: "f: A cannot be a JSON array",
+	} {
+		var value struct{ A string }
+		if err := yamltree.Decode("f", []byte(text), &value); err == nil || !strings.HasPrefix(err.Error(), want) {
+			t.Errorf("%q: got %v, want %q", text, err, want)
+		}
+	}
+}
+
+func TestLargeIntegersKeepEveryDigit(t *testing.T) {
+	const number = "9007199254740993"
+	for _, text := range []string{"n: " + number, `{"n": ` + number + "}"} {
+		var value struct{ N int64 }
+		err := yamltree.Decode("f", []byte(text), &value)
+		if got := fmt.Sprint(value.N); err != nil || got != number {
+			t.Errorf("%s decodes to %s, %v", text, got, err)
+		}
+		if got := parse(text); got != "{n@1:"+number+"}" {
+			t.Errorf("%s parses to %s", text, got)
+		}
+	}
+}
+
+func TestErrorLineAllowsForTheAnchorsOfEarlierFiles(t *testing.T) {
+	got := parse("a: &x 1", "b: *x\nc:\n    d: 1\n  e: 2")
+	if want := "f:4: cannot parse YAML: did not find expected key"; !strings.HasPrefix(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestAliasesMergeKeysAndDocumentsAreResolved(t *testing.T) {
 	for _, test := range []struct {
 		name  string
 		files []string
@@ -92,12 +159,12 @@ func TestStructure(t *testing.T) {
 	}
 }
 
-func TestF12FaultsNameCauseAndLine(t *testing.T) {
+func TestFaultsNameTheirCauseAndLine(t *testing.T) {
 	for text, want := range map[string]string{
 		"a:\n  b: 1\n\tc: 2":                 "f:3: the line is indented with a tab",
-		asUTF16(binary.LittleEndian, "a: 1"): "f:1: the file looks like UTF-16 with no byte-order mark",
+		asUTF16(binary.LittleEndian, "a: 1"): "f:1: the line holds a control character (remove it, or save the file as UTF-8)",
 		"a: 1\nb: caf\xe9":                   "f:2: the line is not valid UTF-8",
-		"a: 1\nb: \x1b[0m":                   "f:2: the line holds the control character U+001B",
+		"a: 1\nb: \x1b[0m":                   "f:2: the line holds a control character",
 		"a:\n\u00a0\u00a0b: 1":               "f:2: the key holds a non-breaking space",
 		"a:\u00a01\nb: 2":                    "f:1: the line holds a non-breaking space",
 		"```yaml\na: 1\n```":                 "f:1: the line is a Markdown code fence",
@@ -109,6 +176,13 @@ func TestF12FaultsNameCauseAndLine(t *testing.T) {
 		"a: &x\n  b: *x":                     "f:2: the alias refers to a value that contains it",
 		"a: 1\nb: {{ name }}":                "f:2: a key cannot be a mapping (fill in a {{ template }} first",
 		"a: !include x":                      "f:1: the value has a YAML tag",
+		"a: 1\rb: @\rc: 2":                   "f:2: cannot parse YAML: found character that cannot start any token",
+		"a: 1\nb\nc: 2\n":                    "f:2: cannot parse YAML: could not find expected ':'",
+		"a: 1\nb: [1,\n":                     "f:2: cannot parse YAML: did not find expected node content",
+		"a: &x 1\n---\nb: *x\nc: @":          "f:4: cannot parse YAML",
+		"{\"a\":\n\"caf\xe9\"}":              "f:2: the line is not valid UTF-8",
+		"a:\n  b: [1\n  c: 2\n  d: |\n    x": "f:2: cannot parse YAML: did not find expected ',' or ']' (a bracket is not closed",
+		"a: 1\nb: &%x 1\nc: *x":              "f:2: cannot parse YAML: did not find expected alphabetic",
 		"a: {<<: 1}":                         "f:1: the merge key << needs a mapping",
 	} {
 		// An earlier file's anchors must not move the line.
@@ -120,7 +194,7 @@ func TestF12FaultsNameCauseAndLine(t *testing.T) {
 	}
 }
 
-func TestF13Limits(t *testing.T) {
+func TestFilesPastTheLimitsAreRefused(t *testing.T) {
 	laughs := "- &a0 [x]\n"
 	for i := range 30 {
 		laughs += fmt.Sprintf("- &a%d [*a%d, *a%[2]d]\n", i+1, i)

@@ -1,97 +1,155 @@
 package yamltree
 
 import (
+	"bytes"
+	"cmp"
 	"errors"
-	"io"
 	"regexp"
-	"sort"
 	"strconv"
 	"strings"
+	"unicode"
 
-	"gopkg.in/yaml.v3"
+	yamlv4 "go.yaml.in/yaml/v4"
+	"go.yaml.in/yaml/v4/plugin/aliasdata"
 
 	"github.com/juju-bundler/juju-bundler/internal/diag"
 )
 
-// maxSearched is the largest text that is parsed again to find a fault's line.
-const maxSearched = 1 << 20
+var (
+	// v3Error matches an error of yaml.v3, and its line and its cause.
+	v3Error = regexp.MustCompile(`(?s)^(?:yaml: )?(?:line (\d+): )?(.*)$`)
+	// structureError matches the causes for which yaml.v3 counts lines from 0.
+	structureError = regexp.MustCompile(`^did not find expected (key|node|'|<)`)
+)
 
-var libraryError = regexp.MustCompile(`(?s)^(?:yaml: )?(?:line (\d+): )?(.*)$`)
-
-// decodeAll returns the top node of each document. It stops once it has more
-// than any file may hold.
-func decodeAll(text string) ([]*yaml.Node, error) {
-	var roots []*yaml.Node
-	decoder := yaml.NewDecoder(strings.NewReader(text))
-	for len(roots) <= 2*MaxDocuments {
-		var document yaml.Node
-		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
-			break
-		} else if err != nil {
-			return nil, err
-		}
-		roots = append(roots, document.Content...)
+// syntaxProblem explains why yaml.v3 refused text, which may use the anchors of
+// earlier files. It quotes nothing from the text, because a common cause is a
+// password that starts with * or @.
+func syntaxProblem(name string, text []byte, anchors []string, err error) *diag.Problem {
+	cause, roughLine := splitError(err)
+	at := diag.Pos{File: name, Line: exactLine(text, anchors, cause)}
+	if at.Line == 0 {
+		at.Line = max(0, roughLine-preludeLines(anchors))
 	}
-	return roots, nil
-}
-
-// syntaxProblem explains a parse error. It quotes nothing from the file, since
-// a password that starts with * or @ is a common cause.
-func syntaxProblem(name, prelude, text string, err error) *diag.Problem {
-	parts := libraryError.FindStringSubmatch(err.Error())
-	at, cause := diag.Pos{File: name, Line: 1}, parts[2]
-	lines := strings.SplitAfter(text, "\n")
-	if len(text) <= maxSearched {
-		at.Line = faultyLine(prelude, lines, err)
-	} else if line, err := strconv.Atoi(parts[1]); err == nil {
-		at.Line = line - strings.Count(prelude, "\n")
-	}
-	at.Line = max(1, min(at.Line, len(lines)))
-
-	line := lines[at.Line-1]
-	// A value can run on into the next line before the parser objects.
-	if before := lines[max(0, at.Line-2)]; !suspect(line) && suspect(before) {
-		at.Line, line = at.Line-1, before
-	}
-	// A comment above JSON starts a value that swallows the opening brace too.
-	if slashComment(lines[0]) {
-		at.Line, line = 1, lines[0]
-	}
-	indent := line[:len(line)-len(strings.TrimLeft(line, " \t-"))]
 	switch {
 	case strings.HasPrefix(cause, "unknown anchor"):
 		return refuse(at, "define the anchor earlier, or quote a value that starts with *",
 			"the alias refers to an anchor that is not defined")
 	case strings.HasPrefix(cause, "exceeded max depth"):
 		return tooDeep(at)
-	case strings.Contains(indent, "\t"):
-		return refuse(at, "indent with spaces", "the line is indented with a tab, which YAML forbids")
-	case strings.ContainsFunc(line, invisible):
-		return refuse(at, "type the line again", "the line holds a non-breaking space or an invisible character")
-	case strings.HasPrefix(line, "```"):
-		return refuse(at, "remove it", "the line is a Markdown code fence")
-	case slashComment(line):
-		return refuse(at, "start it with #", "the line is a comment that YAML does not know")
+	case strings.HasPrefix(cause, "control characters"):
+		return refuse(at, "remove it, or save the file as UTF-8", "the line holds a control character")
+	case strings.Contains(cause, "UTF-8"), strings.HasSuffix(cause, "invalid Unicode character"):
+		return refuse(at, "save the file as UTF-8", "the line is not valid UTF-8")
+	}
+	if problem := commonMistake(at, text); problem != nil {
+		return problem
 	}
 	return refuse(at, syntaxHint(cause), "cannot parse YAML: %s", cause)
 }
 
-func suspect(line string) bool {
-	return strings.ContainsFunc(line, invisible) || slashComment(line)
+// splitError returns the cause of an error of yaml.v3, and its line or 0. That is
+// where the enclosing block or bracket starts, which may be pages before the fault.
+func splitError(err error) (cause string, line int) {
+	parts := v3Error.FindStringSubmatch(err.Error())
+	cause = parts[2]
+	line, _ = strconv.Atoi(parts[1])
+	if structureError.MatchString(cause) {
+		line++
+	}
+	return cause, line
 }
 
-func slashComment(line string) bool {
+// exactLine asks yaml/v4 for the line of a fault. It returns 0 if v4 stops for
+// another cause: it looks further ahead than v3, and may meet a later fault first.
+func exactLine(text []byte, anchors []string, cause string) int {
+	fault, ok := errors.AsType[*yamlv4.LoadError](parseWithV4(text, anchors))
+	switch {
+	case !ok || !strings.HasPrefix(fault.Message, cause):
+		return 0
+	case fault.Mark.Line == 0:
+		// A bad character has only an offset.
+		return countLines(text[:min(fault.Mark.Index, len(text))])
+	case fault.ContextMsg == "while scanning a simple key", strings.HasPrefix(fault.Message, "found unexpected"):
+		// A missing colon or closing quote is noticed lines after the mistake.
+		return fault.ContextMark.Line
+	}
+	// An error at the end of the text is marked after its last line.
+	return min(fault.Mark.Line, countLines(bytes.TrimRight(text, "\r\n")))
+}
+
+// countLines counts lines that end in any of LF, CRLF and CR.
+func countLines(text []byte) int {
+	count := func(end string) int { return bytes.Count(text, []byte(end)) }
+	return 1 + count("\n") + count("\r") - count("\r\n")
+}
+
+// parseWithV4 returns the first error in text, which is io.EOF if it has none.
+func parseWithV4(text []byte, anchors []string) error {
+	known := map[string]any{}
+	for _, anchor := range anchors {
+		known[anchor] = 0
+	}
+	aliases, err := aliasdata.New(aliasdata.WithData(known), aliasdata.WithStream(true))
+	if err != nil {
+		return err
+	}
+	loader, err := yamlv4.NewLoader(bytes.NewReader(text), yamlv4.WithPlugin(aliases))
+	for err == nil {
+		err = loader.Load(&yamlv4.Node{})
+	}
+	return err
+}
+
+// commonMistake looks for a mistake that the library's words do not explain. The
+// parser may object only on a later line, so it also looks at the line before,
+// and at the first line, where a comment above JSON would be.
+func commonMistake(at diag.Pos, text []byte) *diag.Problem {
+	var first, previous, current string
+	number := 0
+	for line := range bytes.Lines(text) {
+		number++
+		switch number {
+		case at.Line - 1:
+			previous = string(line)
+		case at.Line:
+			current = string(line)
+		}
+		if number == 1 {
+			first = string(line)
+		}
+	}
+	indent := strings.TrimSuffix(current, strings.TrimLeft(current, " \t-"))
+	switch {
+	case isSlashComment(first):
+		return mistakeOnLine(diag.Pos{File: at.File, Line: 1}, first)
+	case strings.Contains(indent, "\t"):
+		return refuse(at, "indent with spaces", "the line is indented with a tab, which YAML forbids")
+	}
+	return cmp.Or(mistakeOnLine(at, current), mistakeOnLine(diag.Pos{File: at.File, Line: at.Line - 1}, previous))
+}
+
+func mistakeOnLine(at diag.Pos, line string) *diag.Problem {
+	switch {
+	case strings.ContainsFunc(line, isInvisible):
+		return refuse(at, "type the line again", "the line holds a non-breaking space or an invisible character")
+	case strings.HasPrefix(line, "```"):
+		return refuse(at, "remove it", "the line is a Markdown code fence")
+	case isSlashComment(line):
+		return refuse(at, "start it with #", "the line is a comment that YAML does not know")
+	}
+	return nil
+}
+
+func isSlashComment(line string) bool {
 	line = strings.TrimSpace(line)
 	return strings.HasPrefix(line, "//") || strings.HasPrefix(line, "/*")
 }
 
-// faultyLine returns the fewest lines that give the same error. The library
-// names the start of the enclosing block, which may be pages away.
-func faultyLine(prelude string, lines []string, want error) int {
-	return sort.Search(len(lines), func(n int) bool {
-		_, err := decodeAll(prelude + strings.Join(lines[:n], ""))
-		return err != nil && err.Error() == want.Error()
-	})
+// isInvisible reports whether r looks like a space, or like nothing, on a screen.
+// Such characters come from text that was copied out of a web page.
+func isInvisible(r rune) bool {
+	return r > unicode.MaxASCII && (unicode.IsSpace(r) || unicode.Is(unicode.Cf, r))
 }
 
 func syntaxHint(cause string) string {

@@ -36,6 +36,8 @@ options:
   debug: {type: boolean}
   motd: {type: string}
   password: {type: string}
+  users: {type: secret}
+  tls: {type: secret}
 `
 
 const principal = `
@@ -73,6 +75,19 @@ func (s Store) Resolve(_ context.Context, q charms.Query) (charms.Release, error
 	}
 	release.Ref = model.CharmRef{URL: fmt.Sprintf("ch:%s/%s-%d", q.Arch, q.Name, revision), Name: q.Name, Revision: revision, Channel: q.Channel, Arch: q.Arch}
 	return release, nil
+}
+
+// Resources implements charms.Store. Every channel has revision 1 of each.
+func (Store) Resources(_ context.Context, q charms.Query) (map[string]int, error) {
+	metadata, err := describe(q.Name)
+	if err != nil {
+		return nil, err
+	}
+	revisions := map[string]int{}
+	for name := range metadata.Meta.Resources {
+		revisions[name] = 1
+	}
+	return revisions, nil
 }
 
 // Describe implements charms.Store.

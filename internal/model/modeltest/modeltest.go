@@ -29,10 +29,12 @@ import (
 
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
+	"github.com/juju-bundler/juju-bundler/internal/record"
 )
 
 type description struct {
 	Kubernetes, Manual bool
+	Capabilities       model.Capabilities
 	Constraints        string
 	Spaces             []string
 	Pools              map[string]string
@@ -43,14 +45,15 @@ type description struct {
 	Offers    map[string]*model.Offer
 	Saas      map[string]*model.Saas
 	Storage   []model.Storage
+	Secrets   []secret
 	// Dying names machines, applications and units.
 	Dying, Leaders []string
-	Record         record
+	Record         recorded
 }
 
 type machine struct {
 	Name, Instance, Base, Hardware, Constraints string
-	Addresses, Units                            []string
+	Addresses, Spaces, Units                    []string
 	// Agent is its status. A pending machine has no hardware yet.
 	Agent      status.Status
 	Controller bool
@@ -67,12 +70,12 @@ type application struct {
 	Stranded []string
 }
 
-type record struct {
-	Bindings    []model.Binding
-	Created     map[string][]string
-	Deployments map[string]model.Deployment
-	Digests     map[string]string
-	Intents     []model.Intent
+type recorded struct {
+	Bindings            []record.Mapping
+	Created             map[string][]string
+	Deployments         map[string]record.Deployment
+	Digests, Directives map[string]string
+	Intents             []record.Intent
 }
 
 // Parse returns the model that a description describes.
@@ -86,8 +89,8 @@ func Parse(t testing.TB, text string) *model.Snapshot {
 	}
 	s := &model.Snapshot{
 		Name: "test", User: "admin", Kubernetes: d.Kubernetes, Manual: d.Manual, Constraints: constraints.MustParse(d.Constraints),
-		Spaces: d.Spaces, Pools: model.Pools{Providers: d.Pools}, Offers: d.Offers, Saas: d.Saas, Storage: d.Storage,
-		Machines: map[string]*model.Machine{}, Applications: map[string]*model.Application{}, Record: d.Record.build(),
+		Capabilities: d.Capabilities, Spaces: d.Spaces, Pools: model.Pools{Providers: d.Pools}, Offers: d.Offers, Saas: d.Saas, Storage: d.Storage,
+		Machines: map[string]*model.Machine{}, Applications: map[string]*model.Application{}, Secrets: buildSecrets(d.Secrets), Record: d.Record.build(),
 	}
 	for name := range d.Applications {
 		d.addApplication(s, name, nil)
@@ -109,7 +112,7 @@ func Parse(t testing.TB, text string) *model.Snapshot {
 func (d description) addMachine(s *model.Snapshot, id string) {
 	spec := d.Machines[id]
 	m := &model.Machine{
-		ID: id, Hostname: spec.Name, InstanceID: spec.Instance, Addresses: spec.Addresses,
+		ID: id, Hostname: spec.Name, InstanceID: spec.Instance, Addresses: spec.Addresses, Spaces: spec.Spaces,
 		Base: parseBase(spec.Base), Constraints: constraints.MustParse(spec.Constraints), Hardware: instance.MustParseHardware(spec.Hardware),
 		Dying: slices.Contains(d.Dying, id), Controller: spec.Controller, Agent: model.Status{Value: cmp.Or(spec.Agent, status.Started)},
 	}
@@ -164,10 +167,10 @@ func (d description) addApplication(s *model.Snapshot, name string, on *model.Ma
 	}
 }
 
-func (spec record) build() model.Record {
-	r := model.Record{Created: spec.Created, Digests: spec.Digests, Intents: spec.Intents}.Clone()
+func (spec recorded) build() record.Record {
+	r := record.Record{Created: spec.Created, Digests: spec.Digests, Directives: spec.Directives, Intents: spec.Intents}.Clone()
 	for _, b := range spec.Bindings {
-		r.Bindings[b.ID] = append(r.Bindings[b.ID], b)
+		r.Mappings[b.ID] = append(r.Mappings[b.ID], b)
 	}
 	for name, d := range spec.Deployments {
 		d.Name = name

@@ -1,0 +1,156 @@
+package bundle
+
+import (
+	"encoding/base64"
+	"regexp"
+	"strings"
+
+	"github.com/juju-bundler/juju-bundler/internal/bundle/yamltree"
+	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/filter"
+	"github.com/juju-bundler/juju-bundler/internal/natural"
+	"github.com/juju-bundler/juju-bundler/internal/sensitive"
+)
+
+const (
+	secretScheme = "secret:"
+	// Base64Suffix ends a key of a secret's content whose value is written in base64.
+	Base64Suffix = "#base64"
+	// maxSecretSize is Juju's limit on a secret's values, in base64, which every backend can hold.
+	maxSecretSize = 1_000_000
+)
+
+var (
+	secretKeys = Schema{
+		what:      "secret",
+		known:     []string{"content"},
+		wrongKeys: map[string]string{"data": "content", "value": "content", "values": "content"},
+	}
+	// contentKey is Juju's rule for the keys of a secret.
+	contentKey = regexp.MustCompile(`^[a-z](-?[a-z0-9]){2,}$`)
+)
+
+// Secret is one entry of the secrets section.
+type Secret struct {
+	Name string
+	At   diag.Pos
+	// Content holds values that are all secret, and that need not be text. Without
+	// any, the secret must be in the model already.
+	Content map[string]Text
+	// Unread marks a secret whose content is stated, but could not all be read.
+	// Content is then empty.
+	Unread bool
+}
+
+// StatesContent reports whether the bundle says what the secret holds.
+func (s *Secret) StatesContent() bool {
+	return len(s.Content) > 0 || s.Unread
+}
+
+// SecretReference returns the value by which an option refers to a named secret.
+func SecretReference(name string) string {
+	return secretScheme + name
+}
+
+// SecretName returns what follows "secret:" in an option, which is a name or the
+// rest of a URI. Only the charm knows whether the option is meant that way.
+func (t Text) SecretName() (name string, found bool) {
+	return strings.CutPrefix(strings.TrimSpace(t.Content.Reveal()), secretScheme)
+}
+
+// mergeSecrets lays a document's secrets over the draft's.
+func (d *decoder) mergeSecrets(document *yamltree.Node) {
+	for _, section := range document.Pairs() {
+		isSection := section.Value.Kind == yamltree.Mapping || !section.HoldsAnchor
+		if section.Key == "secrets" && isSection {
+			entries := filter.Keep(d.entries(section.Value, "secrets"), func(entry yamltree.Entry) bool { return !onlyHoldsAnchors(section, entry) })
+			// No relation goes with a secret that an overlay removes.
+			d.mergeSections(d.draft.secrets, entries, secretKeys, map[string]bool{})
+		}
+	}
+}
+
+// onlyHoldsAnchors reports whether an entry of the secrets section is no secret.
+// Juju ignores the section, so some bundles keep their passwords' anchors there.
+func onlyHoldsAnchors(section, entry yamltree.Entry) bool {
+	return (section.Anchored || entry.HoldsAnchor) && !entry.Value.IsEmpty() && entry.Value.Get("content") == nil
+}
+
+func (d *decoder) decodeSecrets() {
+	for name, s := range natural.All(d.draft.secrets) {
+		if name == "" || name != strings.TrimSpace(name) || strings.HasPrefix(name, secretScheme) {
+			d.problems.Errorf(s.at, "secret name %.80q is not valid", name).
+				Hintf(`write the name alone here, and "secret:NAME" in an option`)
+			continue
+		}
+		secret := &Secret{Name: name, At: s.at, Unread: s.malformed}
+		if content := s.fields["content"]; !content.IsNull() {
+			secret.Content = d.secretContent(name, content)
+			secret.Unread = secret.Content == nil
+		}
+		put(&d.bundle.Secrets, name, secret)
+	}
+}
+
+// secretContent returns nil unless all of it can be read, since a part of the
+// content would replace the whole.
+func (d *decoder) secretContent(name string, n *yamltree.Node) map[string]Text {
+	if n.IsEmpty() {
+		d.problems.Errorf(n.At, "secret %.80q has empty content, which Juju refuses", name).
+			Hintf("leave out the content of a secret that the model has already")
+		return nil
+	}
+	content, size := map[string]Text{}, 0
+	entries := d.entries(n, "a secret's content")
+	for _, entry := range entries {
+		key, text, ok := d.secretValue(name, entry)
+		if _, repeated := content[key]; repeated {
+			d.problems.Errorf(entry.At, "secret %.80q has the key %.80q both with and without %s", name, key, Base64Suffix)
+		} else if ok {
+			content[key] = text
+			size += base64.StdEncoding.EncodedLen(len(text.Content.Reveal()))
+		}
+	}
+	if size > maxSecretSize {
+		d.problems.Errorf(n.At, "secret %.80q is too large: its values take %d bytes in base64, and Juju allows %d", name, size, maxSecretSize)
+		return nil
+	}
+	if len(content) == 0 || len(content) < len(entries) {
+		return nil
+	}
+	return content
+}
+
+// secretValue reads one key of a secret's content. A key that is not valid, or
+// that has no value, may be a misplaced password, so no message quotes it.
+func (d *decoder) secretValue(name string, entry yamltree.Entry) (key string, text Text, ok bool) {
+	key, encoded := strings.CutSuffix(entry.Key, Base64Suffix)
+	switch {
+	case entry.Value.IsNull():
+		d.problems.Errorf(entry.At, "a key of secret %.80q has no value", name).Hintf(`write "key: value", with a space after the colon`)
+		return "", Text{}, false
+	case strings.HasSuffix(key, "#file"):
+		d.problems.Errorf(entry.At, "a key of secret %.80q ends in #file", name).Hintf(`write "key: %sPATH"`, includeFile)
+		return "", Text{}, false
+	case !contentKey.MatchString(key):
+		d.problems.Errorf(entry.At, "a key of secret %.80q is not valid", name).
+			Hintf("a key has three or more lower-case letters and digits, starts with a letter, and may have single hyphens inside")
+		return "", Text{}, false
+	}
+	if text, ok = d.userText(entry, "secret key"); !ok {
+		return "", Text{}, false
+	}
+	value := text.Content.Reveal()
+	if encoded {
+		decoded, err := base64.StdEncoding.DecodeString(value)
+		if err != nil {
+			d.problems.Errorf(entry.At, "key %.80q of secret %.80q is not base64", key, name)
+			return "", Text{}, false
+		}
+		value = string(decoded)
+	}
+	if value == "" {
+		d.problems.Warnf(entry.At, "key %.80q of secret %.80q is empty", key, name)
+	}
+	return key, Text{Content: sensitive.Secret(value), At: text.At, Included: text.Included}, true
+}

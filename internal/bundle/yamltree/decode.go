@@ -1,0 +1,59 @@
+package yamltree
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+
+	"gopkg.in/yaml.v3"
+
+	"github.com/juju-bundler/juju-bundler/internal/diag"
+)
+
+// Decode stores a JSON file, or the first document of a YAML file, in value. It
+// reads the same encodings as a Parser, and its errors start with name.
+//
+// JSON is matched to a struct by its json tags and YAML by its yaml tags, so a
+// type that may come as either needs both.
+func Decode(name string, data []byte, value any) error {
+	text, err := toUTF8(data)
+	if err != nil {
+		return fmt.Errorf("%s: %w", name, err)
+	}
+	if isJSON(text) {
+		return unmarshalJSON(name, text, value)
+	}
+	var document yaml.Node
+	if err := yaml.Unmarshal(text, &document); err != nil {
+		return diag.List{syntaxProblem(name, text, nil, err)}.Err()
+	}
+	if err := document.Decode(value); err != nil {
+		return fmt.Errorf("%s: %w", name, err)
+	}
+	return nil
+}
+
+// DecodeJSON is Decode for a file that may only be JSON.
+func DecodeJSON(name string, data []byte, value any) error {
+	text, err := toUTF8(data)
+	if err != nil {
+		return fmt.Errorf("%s: %w", name, err)
+	}
+	return unmarshalJSON(name, text, value)
+}
+
+// unmarshalJSON gives its errors a line, and leaves Go's types out of them.
+func unmarshalJSON(name string, text []byte, value any) error {
+	err := json.Unmarshal(text, value)
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		return fmt.Errorf("%s:%d: %w", name, countLines(text[:syntax.Offset]), err)
+	}
+	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		return fmt.Errorf("%s: %s cannot be a JSON %s", name, cmp.Or(mismatch.Field, "the file"), mismatch.Value)
+	}
+	if err != nil {
+		return fmt.Errorf("%s: %w", name, err)
+	}
+	return nil
+}

@@ -1,0 +1,28 @@
+package charms
+
+import (
+	"github.com/juju/charm/v12"
+
+	"github.com/juju-bundler/juju-bundler/internal/bundle"
+)
+
+// Names returns the name of each application's charm, without asking a store. It
+// leaves out a local charm that cannot be read.
+func Names(b *bundle.Bundle) map[string]string {
+	names := map[string]string{}
+	for application, app := range b.Applications {
+		switch {
+		case app.Charm.Name != "":
+			names[application] = app.Charm.Name
+		case app.Charm.Uploaded != "":
+			if url, err := charm.ParseURL(app.Charm.Uploaded); err == nil {
+				names[application] = url.Name
+			}
+		default:
+			if files, err := readFiles(app.Charm.Path); err == nil {
+				names[application] = files.Charm.Meta().Name
+			}
+		}
+	}
+	return names
+}

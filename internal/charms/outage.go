@@ -1,0 +1,118 @@
+package charms
+
+import (
+	"errors"
+	"sync"
+	"time"
+
+	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/model"
+	"github.com/juju-bundler/juju-bundler/internal/natural"
+)
+
+const (
+	// patience is how long Charmhub may fail every question before no more are put
+	// to it. The controller sleeps for ten seconds after a 503, so this allows two tries.
+	patience = 15 * time.Second
+	// questionsAtOnce keeps the other questions back, where they can still be dropped.
+	questionsAtOnce = 32
+)
+
+// outage is the error of a question that was not asked, as Charmhub is down.
+type outage struct{ cause string }
+
+func (o *outage) Error() string { return o.cause }
+
+// unanswered reports whether the store failed, as opposed to saying no.
+func unanswered(err error) bool {
+	_, down := errors.AsType[*outage](err)
+	return down || errors.Is(err, model.ErrTransient)
+}
+
+// breaker bounds the time that is spent on a Charmhub that is down, however many
+// charms there are to ask about.
+type breaker struct {
+	turns chan struct{}
+
+	mu sync.Mutex
+	// failure is the last error, if there has been no answer after it.
+	failure      error
+	failingSince time.Time
+}
+
+func newBreaker() *breaker {
+	return &breaker{turns: make(chan struct{}, questionsAtOnce)}
+}
+
+// through returns ask, behind the breaker.
+func through[V any](b *breaker, ask func() (V, error)) func() (V, error) {
+	return func() (answer V, err error) {
+		b.turns <- struct{}{}
+		defer func() { <-b.turns }()
+		if err := b.tripped(); err != nil {
+			return answer, err
+		}
+		asked := time.Now()
+		answer, err = ask()
+		b.note(asked, err)
+		return answer, err
+	}
+}
+
+func (b *breaker) tripped() error {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.failure == nil || time.Since(b.failingSince) < patience {
+		return nil
+	}
+	return &outage{b.failure.Error()}
+}
+
+func (b *breaker) note(asked time.Time, err error) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	switch {
+	case !unanswered(err):
+		b.failure = nil
+	case b.failure == nil:
+		b.failure, b.failingSince = err, asked
+	default:
+		b.failure = err
+	}
+}
+
+// reportOutage makes one problem of all the questions that Charmhub did not answer.
+// It is an error only if an application cannot do without its answer.
+func (r *resolver) reportOutage() diag.List {
+	var stopped, unchecked []string
+	var cause error
+	for name, c := range natural.All(r.choosers) {
+		switch {
+		case c.outage == nil:
+			continue
+		case c.choice == nil:
+			stopped = append(stopped, name)
+		default:
+			unchecked = append(unchecked, name)
+		}
+		cause = c.outage
+	}
+	var problems diag.List
+	switch {
+	case len(stopped) > 0:
+		problems.Errorf(diag.Pos{}, "Charmhub did not answer, so there is no charm for %s", describeApplications(stopped)).
+			Hintf("try again later; the controller said: %v", cause)
+	case len(unchecked) > 0:
+		problem := problems.Warnf(diag.Pos{}, "Charmhub did not answer, so there may be newer revisions for %s", describeApplications(unchecked))
+		problem.Hintf("the controller said: %v", cause)
+		problem.Unchecked = diag.Revisions
+	}
+	return problems
+}
+
+func describeApplications(names []string) string {
+	if len(names) > 3 {
+		return diag.Count(len(names), "application")
+	}
+	return diag.Join(names)
+}

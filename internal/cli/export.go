@@ -1,0 +1,108 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/juju/cmd/v3"
+	"github.com/juju/gnuflag"
+
+	"github.com/juju-bundler/juju-bundler/internal/bundle"
+	"github.com/juju-bundler/juju-bundler/internal/converge"
+	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/export"
+	rendering "github.com/juju-bundler/juju-bundler/internal/render"
+)
+
+type exportCommand struct {
+	options            export.Options
+	dir                string
+	showSecrets, force bool
+}
+
+func (*exportCommand) info() cmd.Info {
+	return cmd.Info{
+		Name:    "export",
+		Purpose: "Print the model as a bundle that deploys again.",
+		Doc: `
+The bundle pins every revision, and has only the options that are set. The same
+model gives the same bytes. A warning names whatever is left out. It writes
+nothing to the model, and needs only read access.
+
+Secret values are left out. With --out, each goes in a private file that the
+bundle includes, beside a site file that maps each machine to its hostname.
+`,
+		Examples: `
+    juju bundler export > bundle.yaml
+    juju bundler export --name shop --out ./shop
+`,
+	}
+}
+
+func (x *exportCommand) flags(f *gnuflag.FlagSet, e *env) {
+	e.modelFlags(f)
+	f.StringVar(&x.options.Name, "name", "", "Export only the deployment that is on record under this name")
+	f.StringVar(&x.dir, "out", "", "A directory for bundle.yaml, site.yaml and the secret values")
+	f.BoolVar(&x.showSecrets, "show-secrets", false, "Write secret values in the bundle itself")
+	f.BoolVar(&x.force, "force", false, "Let --out overwrite files")
+}
+
+func (x *exportCommand) init(args []string, _ *env) error {
+	if x.force && x.dir == "" {
+		return errors.New("--force needs --out")
+	}
+	if x.showSecrets && x.dir != "" {
+		return errors.New("--show-secrets and --out cannot be given together: --out keeps secret values in private files")
+	}
+	if x.showSecrets {
+		x.options.Secrets = export.InlineSecrets
+	}
+	if x.dir != "" {
+		x.options.Secrets = export.IncludeSecrets
+	}
+	return cmd.CheckEmpty(args)
+}
+
+func (x *exportCommand) run(ctx context.Context, e *env) error {
+	session, err := e.connect(ctx)
+	if err != nil {
+		return err
+	}
+	exported, err := session.Export(ctx, x.options)
+	if err != nil {
+		return err
+	}
+	e.report.Problems(exported.Problems)
+	if x.dir == "" {
+		return printBundle(e, exported.Bundle, false)
+	}
+	text, err := renderBundle(e, exported.Bundle, false)
+	if err != nil {
+		return err
+	}
+	files, err := exportFiles(exported, text)
+	if err != nil {
+		return err
+	}
+	if err := writeFiles(x.dir, files, x.force); err != nil {
+		return fmt.Errorf("cannot write the export: %w", err)
+	}
+	e.report.Note(fmt.Sprintf("Wrote bundle.yaml, site.yaml and %s to %s.", diag.Count(len(exported.Files), "secret value"), x.dir))
+	return nil
+}
+
+func printBundle(e *env, b *bundle.Bundle, origins bool) error {
+	text, err := renderBundle(e, b, origins)
+	if err != nil {
+		return err
+	}
+	_, err = e.Stdout.Write(text)
+	return err
+}
+
+func renderBundle(e *env, b *bundle.Bundle, origins bool) ([]byte, error) {
+	text, problems := rendering.Bundle(b, origins)
+	e.report.Problems(problems)
+	return text, converge.Refusal(problems)
+}

@@ -1,0 +1,76 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"io"
+
+	"github.com/juju/cmd/v3"
+	"github.com/juju/gnuflag"
+
+	"github.com/juju-bundler/juju-bundler/internal/converge"
+	"github.com/juju-bundler/juju-bundler/internal/placement"
+)
+
+type lock struct {
+	input
+	job        converge.Job
+	machineMap repeated
+}
+
+func (*lock) info() cmd.Info {
+	return cmd.Info{
+		Name:    "lock",
+		Args:    "BUNDLE",
+		Purpose: "Print an overlay that pins every charm and resource revision.",
+		Doc: `
+An application that is deployed gets its live channel and revisions. Any other
+gets those that a deploy would give it now. With --refresh, all get the newest
+of their channel, even if the bundle or an overlay pins others.
+
+It writes nothing to the model, and needs only read access.
+`,
+		Examples: `
+    juju bundler lock ./bundle.yaml -m staging > revisions.yaml
+    juju bundler deploy ./bundle.yaml -m production --overlay revisions.yaml
+`,
+	}
+}
+
+func (l *lock) flags(f *gnuflag.FlagSet, e *env) {
+	e.modelFlags(f)
+	l.input.flags(f)
+	scopeFlags(f, &l.job.Scope)
+	f.Var(&l.machineMap, "map-machines", "As for deploy, since a machine's base and architecture choose the revision")
+	f.BoolVar(&l.job.Consent.Refresh, "refresh", false, "Pin what each channel holds now, in place of the live revisions")
+}
+
+func (l *lock) init(args []string, _ *env) (err error) {
+	l.job.Map, err = placement.ParseMap(l.machineMap, func(name string) ([]byte, error) { return readFile(name, maxMapFile) })
+	return errors.Join(explainConfinement(err), l.input.init(args))
+}
+
+func (l *lock) run(ctx context.Context, e *env) (err error) {
+	l.job.Bundle, err = l.loadSound(ctx, e)
+	if err != nil {
+		return err
+	}
+	session, err := e.connect(ctx)
+	if err != nil {
+		return err
+	}
+	overlay, problems, err := session.PinRevisions(ctx, l.job)
+	if err != nil {
+		return err
+	}
+	e.report.Problems(problems)
+	if problems.Errors() > 0 {
+		return converge.Refusal(problems)
+	}
+	if len(overlay.Applications) == 0 {
+		// An empty file would count as an overlay that was lost.
+		_, err = io.WriteString(e.Stdout, "{}\n")
+		return err
+	}
+	return printBundle(e, overlay, false)
+}

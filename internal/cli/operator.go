@@ -1,0 +1,49 @@
+package cli
+
+import (
+	"bufio"
+	"context"
+	"os"
+	"strings"
+
+	"github.com/juju-bundler/juju-bundler/internal/converge"
+	"github.com/juju-bundler/juju-bundler/internal/hostlock"
+	"github.com/juju-bundler/juju-bundler/internal/plan"
+)
+
+// operator describes this process to the model that it has connected to.
+func (e *env) operator() (converge.Operator, error) {
+	lock, err := hostlock.For(e.client.UUID)
+	// A host with no name only makes another run's message less helpful.
+	host, _ := os.Hostname()
+	return converge.Operator{Host: host, PID: os.Getpid(), Lock: lock}, err
+}
+
+// confirm sums the plan up again, since that may have gone to a file.
+func (e *env) confirm(ctx context.Context, p *plan.Plan) error {
+	if !isTerminal(e.Stdin) && p.NeedsConsent() {
+		return &converge.NotApproved{Reason: "removal needs a yes, and there is no terminal to ask at (--no-prompt says yes)"}
+	}
+	if !isTerminal(e.Stdin) {
+		return &converge.NotApproved{Reason: "--confirm needs a yes, and there is no terminal to ask at"}
+	}
+	e.report.Ask(p)
+	if err := e.report.Log.Err(); err != nil {
+		return err
+	}
+	answered := make(chan string, 1)
+	go func() {
+		// An answer that cannot be read is a no.
+		line, _ := bufio.NewReader(e.Stdin).ReadString('\n')
+		answered <- strings.ToLower(strings.TrimSpace(line))
+	}()
+	select {
+	case answer := <-answered:
+		if answer == "y" || answer == "yes" {
+			return nil
+		}
+		return &converge.NotApproved{Reason: "not approved"}
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	}
+}

@@ -1,0 +1,217 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/juju/cmd/v3"
+	"github.com/juju/gnuflag"
+	"github.com/juju/juju/cmd/modelcmd"
+
+	"github.com/juju-bundler/juju-bundler/internal/bundle"
+	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/site"
+)
+
+// siteFlag is -f, which fills in a command's other flags from a site file.
+type siteFlag struct {
+	paths   repeated
+	flagSet *gnuflag.FlagSet
+}
+
+func (s *siteFlag) flags(f *gnuflag.FlagSet) {
+	s.flagSet = f
+	f.Var(&s.paths, "f", "A site file, whose keys are the long flags and \"bundle\"")
+	f.Var(&s.paths, "site", "")
+}
+
+// apply reads the site file, if there is one, into flags that have been parsed.
+// It returns the command's arguments, with the site's bundle if it needs one.
+func (s *siteFlag) apply(info cmd.Info, args []string) ([]string, error) {
+	if len(s.paths) == 0 {
+		return args, nil
+	}
+	if len(s.paths) > 1 {
+		return nil, errors.New("only one site file can be given")
+	}
+	file, err := site.Read(s.paths[0], siteKeys())
+	if err != nil {
+		return nil, explainConfinement(err)
+	}
+	if err := applySettings(s.flagSet, file.Settings); err != nil {
+		return nil, err
+	}
+	if len(args) == 0 && file.Bundle != "" && strings.Contains(info.Args, "BUNDLE") {
+		return []string{file.Bundle}, nil
+	}
+	return args, nil
+}
+
+// siteKeys returns the long flags of all commands, since they share a site file.
+func siteKeys() []string {
+	var keys []string
+	for _, syntax := range syntaxes() {
+		for _, flag := range syntax.Flags {
+			if key, long := strings.CutPrefix(flag.Name, "--"); long && key != "site" {
+				keys = append(keys, key)
+			}
+		}
+	}
+	return keys
+}
+
+// applySettings sets the flags that a command has, beneath what was typed.
+func applySettings(f *gnuflag.FlagSet, settings []site.Setting) error {
+	// The short and the long name of a flag share its Value.
+	typed := map[gnuflag.Value]bool{}
+	f.Visit(func(flag *gnuflag.Flag) { typed[flag.Value] = true })
+
+	// Whether there is a wait is known only after the other settings.
+	var first, last []site.Setting
+	for _, setting := range settings {
+		if waitFlags[setting.Flag] == nil {
+			first = append(first, setting)
+		} else {
+			last = append(last, setting)
+		}
+	}
+	var problems diag.List
+	for _, setting := range slices.Concat(first, last) {
+		flag := f.Lookup(setting.Flag)
+		if flag == nil || isForAnotherRun(f, setting.Flag) {
+			continue
+		}
+		if err := applySetting(flag.Value, setting, typed[flag.Value]); err != nil {
+			problems.Errorf(setting.At, "%s: %v", setting.Flag, err)
+		}
+	}
+	return problems.Err()
+}
+
+// waitFlags maps each flag that shapes a wait to the flags that ask for one.
+var waitFlags = map[string][]string{
+	"accept-status": {"wait", "order", "prune"},
+	"retry":         {"wait", "order", "prune", "relate-when-ready"},
+}
+
+// isForAnotherRun reports whether a flag shapes a wait that this run could have
+// asked for, and did not. Typing such a flag is wrong usage, but a site file
+// serves runs of both kinds.
+func isForAnotherRun(f *gnuflag.FlagSet, name string) bool {
+	couldAsk := false
+	for _, asker := range waitFlags[name] {
+		flag := f.Lookup(asker)
+		if flag != nil && flag.Value.String() != flag.DefValue {
+			return false
+		}
+		couldAsk = couldAsk || flag != nil
+	}
+	return couldAsk
+}
+
+func applySetting(value gnuflag.Value, setting site.Setting, typed bool) error {
+	switch value := value.(type) {
+	case *repeated:
+		if setting.Flag == "map-machines" {
+			setting.Values = withoutMapped(setting.Values, *value)
+		}
+		*value = slices.Concat(setting.Values, *value)
+		return nil
+	case *list:
+		var own list
+		// An empty list is an error, as it is on the command line.
+		err := own.Set(strings.Join(setting.Values, ","))
+		*value = slices.Concat(own, *value)
+		return err
+	}
+	if len(setting.Values) == 0 {
+		return errors.New("the key has no value")
+	}
+	if !setting.Single {
+		return errors.New("the key takes a single value")
+	}
+	if typed {
+		return checkSameModel(value, setting)
+	}
+	return setScalar(value, setting.Values[0])
+}
+
+// setScalar sets a flag, and reads a boolean as YAML spells it.
+func setScalar(value gnuflag.Value, text string) error {
+	if flag, ok := value.(interface{ IsBoolFlag() bool }); ok && flag.IsBoolFlag() {
+		on, ok := bundle.ParseBool(text)
+		if !ok {
+			return errors.New("the value must be true or false")
+		}
+		text = strconv.FormatBool(on)
+	}
+	err := value.Set(text)
+	if _, ok := errors.AsType[*strconv.NumError](err); ok {
+		return errors.New("the value must be a whole number")
+	}
+	return err
+}
+
+// withoutMapped returns the entries of a site's --map-machines, without those for
+// the bundle machines that the command line maps.
+func withoutMapped(own, typed []string) []string {
+	machineOf := func(entry string) string {
+		machine, _, _ := strings.Cut(entry, "=")
+		return strings.TrimSpace(machine)
+	}
+	mapped := map[string]bool{}
+	for entry := range strings.SplitSeq(strings.Join(typed, ","), ",") {
+		mapped[machineOf(entry)] = true
+	}
+	entries := strings.Split(strings.Join(own, ","), ",")
+	return slices.DeleteFunc(entries, func(entry string) bool { return entry == "" || mapped[machineOf(entry)] })
+}
+
+// checkSameModel refuses a typed -m or -c that leads away from the site's model,
+// since one site's bundle and passwords must not reach another by mistake. If the
+// two name one model, it keeps all that either says of it.
+func checkSameModel(value gnuflag.Value, setting site.Setting) error {
+	typed, own := value.String(), setting.Values[0]
+	switch setting.Flag {
+	case "controller":
+		if typed != own {
+			return fmt.Errorf("the site file names %q, and -c names %q", own, typed)
+		}
+	case "model":
+		name, ok := joinModelNames(own, typed)
+		if !ok {
+			return fmt.Errorf("the site file names %q, and -m names %q", own, typed)
+		}
+		return value.Set(name)
+	}
+	return nil
+}
+
+// joinModelNames returns the [CONTROLLER:][OWNER/]NAME that has the parts of both
+// names, unless they differ in a part that both have.
+func joinModelNames(a, b string) (string, bool) {
+	aParts, bParts := modelNameParts(a), modelNameParts(b)
+	joined := ""
+	for i := range aParts {
+		if aParts[i] != "" && bParts[i] != "" && aParts[i] != bParts[i] {
+			return "", false
+		}
+		joined += cmp.Or(aParts[i], bParts[i])
+	}
+	return joined, true
+}
+
+// modelNameParts returns "CONTROLLER:", "OWNER/" and "NAME". Any may be empty.
+func modelNameParts(text string) [3]string {
+	controller, name := modelcmd.SplitModelName(text)
+	if controller != "" {
+		controller += ":"
+	}
+	owner, name := path.Split(name)
+	return [3]string{controller, owner, name}
+}

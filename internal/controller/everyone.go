@@ -1,0 +1,50 @@
+package controller
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	"github.com/juju/juju/core/permission"
+	"github.com/juju/names/v5"
+
+	"github.com/juju-bundler/juju-bundler/internal/model"
+)
+
+// Juju 4 leaves everyone@external out when it lists an offer's users. Every run
+// would then grant that access again, and none could lower it. So the level last
+// granted is noted in an annotation of the model, and read back in its place.
+
+const everyone = "everyone@external"
+
+func everyoneKey(offer string) string { return "bundler_everyone_" + offer }
+
+// readEveryone fills in the access that Juju has left out.
+func (r Reader) readEveryone(ctx context.Context, offers map[string]*model.Offer) error {
+	if !isJuju4(r.model.conn) || len(offers) == 0 {
+		return nil
+	}
+	found, err := r.annotations(ctx, []string{names.NewModelTag(r.UUID).String()})
+	if err != nil {
+		return fmt.Errorf("cannot read who may use the offers: %w", err)
+	}
+	for name, offer := range offers {
+		if offer.Access != nil && offer.Access[everyone] == "" {
+			// A new offer can be read by everyone.
+			offer.Access[everyone] = cmp.Or(found[0][everyoneKey(name)], string(permission.ReadAccess))
+		}
+	}
+	return nil
+}
+
+// noteEveryone notes the access to offers. An empty access forgets it.
+func (w Writer) noteEveryone(ctx context.Context, access string, offers ...string) error {
+	if !isJuju4(w.model.conn) {
+		return nil
+	}
+	values := map[string]string{}
+	for _, offer := range offers {
+		values[everyoneKey(offer)] = access
+	}
+	return w.annotate(w.conn(ctx), names.NewModelTag(w.UUID), values)
+}

@@ -1,0 +1,175 @@
+package converge
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/juju-bundler/juju-bundler/internal/apply"
+	"github.com/juju-bundler/juju-bundler/internal/approval"
+	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/model"
+	"github.com/juju-bundler/juju-bundler/internal/plan"
+	"github.com/juju-bundler/juju-bundler/internal/record"
+)
+
+// ErrRefused means that a plan has errors among its problems, or was not approved.
+var ErrRefused = errors.New("nothing was changed")
+
+// errorCount counts the errors among some problems, which have been printed already.
+type errorCount int
+
+func (n errorCount) Error() string        { return "found " + diag.Count(int(n), "error") }
+func (n errorCount) Is(target error) bool { return target == ErrRefused }
+
+// Refusal returns the error for a list of problems, if any of them is one.
+func Refusal(problems diag.List) error {
+	if n := problems.Errors(); n > 0 {
+		return errorCount(n)
+	}
+	return nil
+}
+
+// NotApproved is the error of a plan that needed a yes, and did not get one.
+type NotApproved struct{ Reason string }
+
+func (e *NotApproved) Error() string { return e.Reason }
+
+// approvedPlan plans until it has one that the operator has seen, has approved if
+// it needs that, and that was made under the lease if it writes anything.
+func (r *run) approvedPlan(ctx context.Context) (*model.Snapshot, *plan.Plan, error) {
+	r.forgetCharms()
+	for {
+		snapshot, p, leased, err := r.freshPlan(ctx)
+		if err != nil {
+			return nil, nil, err
+		}
+		var excess []approval.Effect
+		if r.shown != nil {
+			excess = r.shown.Excess(p)
+		}
+		if err := r.checkReviewed(p); err != nil {
+			return nil, nil, err
+		}
+		switch {
+		case p.Problems.Errors() > 0:
+			r.show(p, nil, false)
+			return nil, nil, r.refuse(errorCount(p.Problems.Errors()).Error())
+		case r.mustAsk(p, excess):
+			err = r.ask(ctx, p, excess)
+		case leased || len(p.Changes) == 0:
+			r.show(p, excess, r.shown != nil && len(excess) == 0)
+			return snapshot, p, nil
+		default:
+			// Another run may change the model until the lease is taken, so only a
+			// plan that is made afterwards counts.
+			err = r.takeLease(ctx, snapshot.Record.Leases)
+		}
+		if err != nil {
+			return nil, nil, err
+		}
+	}
+}
+
+// checkReviewed refuses a plan that is not within the saved one, if there is one.
+func (r *run) checkReviewed(p *plan.Plan) error {
+	if r.job.Reviewed == nil || p.Problems.Errors() > 0 {
+		return nil
+	}
+	difference, stale := r.job.Reviewed.Check(p)
+	if stale == nil {
+		return nil
+	}
+	r.session.Observer.Planned(p, false)
+	r.session.Observer.Deviated(difference)
+	return r.refuse(stale.Error())
+}
+
+func (r *run) mustAsk(p *plan.Plan, excess []approval.Effect) bool {
+	if r.operator.Confirm == nil || r.job.Reviewed != nil {
+		return false
+	}
+	if r.confirmed {
+		return len(excess) > 0
+	}
+	return p.NeedsConsent() || (r.operator.ConfirmAll && len(approval.Of(p).Effects) > 0)
+}
+
+// show tells the operator of a plan. If it is within the last that they saw, that
+// one goes on being what later plans are held against.
+func (r *run) show(p *plan.Plan, excess []approval.Effect, within bool) {
+	r.session.Observer.Planned(p, within)
+	if len(excess) > 0 {
+		r.session.Observer.Deviated(approval.Difference{Excess: excess})
+	}
+	if !within {
+		r.shown = new(approval.Of(p))
+	}
+}
+
+// ask lets go of the lease first, since the answer may be long in coming.
+func (r *run) ask(ctx context.Context, p *plan.Plan, excess []approval.Effect) error {
+	if err := r.lease.release(r.calls); err != nil {
+		return err
+	}
+	r.show(p, excess, false)
+	err := r.operator.Confirm(ctx, p)
+	if refusal, refused := errors.AsType[*NotApproved](err); refused {
+		return r.refuse(refusal.Reason)
+	}
+	r.confirmed = err == nil
+	r.forgetCharms()
+	return err
+}
+
+// refuse ends the run, and says whether it has left the model as it was.
+func (r *run) refuse(reason string) error {
+	if r.session.applied {
+		return errors.New("cannot go on: " + reason)
+	}
+	return fmt.Errorf("%s; %w", reason, ErrRefused)
+}
+
+// takeLease returns with the lease held, or after stepping back for another run.
+func (r *run) takeLease(ctx context.Context, lapsed []record.Lease) error {
+	acquired, err := r.lease.tryAcquire(r.calls, lapsed)
+	if err != nil {
+		return err
+	}
+	if acquired {
+		r.lease.startRenewing(r.calls)
+		return nil
+	}
+	return sleep(ctx, rand.N(stepBackAtMost))
+}
+
+// recheck plans again just before the removals that follow a change. They go ahead
+// only if a plan made now would remove each of them too, and lose nothing more.
+func (r *run) recheck(ctx context.Context, current *plan.Plan, check plan.Change) error {
+	// Other changes share the connection, so a signal ends the wait and not the read.
+	read := func(context.Context) (*model.Snapshot, error) {
+		return r.session.Model.Snapshot(r.calls, r.job.needs())
+	}
+	snapshot, err := r.session.readWhenStill(ctx, read)
+	if errors.Is(ctx.Err(), context.Canceled) {
+		return apply.ErrStopped
+	}
+	if err != nil {
+		return err
+	}
+	fresh, err := Plan(r.calls, r.store, snapshot, r.job)
+	if err != nil {
+		return err
+	}
+	next := current.Changes[check.ID:]
+	if end := slices.IndexFunc(next, func(c plan.Change) bool { return !plan.Removes(c.Action) }); end >= 0 {
+		next = next[:end]
+	}
+	same := len(approval.Of(current).Excess(fresh))+len(approval.Of(fresh).Excess(&plan.Plan{Changes: next})) == 0
+	if !same || fresh.Problems.Errors() > 0 || fresh.Totals().Units > 0 {
+		return model.ErrStale
+	}
+	return nil
+}

@@ -1,0 +1,14 @@
+// Package converge takes a bundle all the way to a model: it reads, plans, gets
+// approval, applies and waits, and after an interruption reads and plans again.
+// The other packages each do one of those steps, and know nothing of their order.
+//
+// One round of Session.Apply is:
+//
+//	read      a model in which nothing that matters is in motion    fresh.go, read.go, arrivals.go
+//	plan      map machines, resolve charms, place units, compare    plan.go
+//	approve   show the plan, and ask if it needs a yes              approve.go
+//	lease     keep other hosts out, and then read and plan again    lease.go
+//	apply     run the changes, and count what appeared              apply.go
+//
+// Session.Wait, and the waits inside a plan, are in wait.go and watch.go.
+package converge

@@ -1,0 +1,65 @@
+package converge
+
+import (
+	"context"
+
+	"github.com/juju-bundler/juju-bundler/internal/apply"
+	"github.com/juju-bundler/juju-bundler/internal/approval"
+	"github.com/juju-bundler/juju-bundler/internal/charms"
+	"github.com/juju-bundler/juju-bundler/internal/model"
+	"github.com/juju-bundler/juju-bundler/internal/plan"
+	"github.com/juju-bundler/juju-bundler/internal/ready"
+	"github.com/juju-bundler/juju-bundler/internal/record"
+)
+
+// Model is all that a session needs of a controller.
+type Model interface {
+	Reader
+	Writer
+	// Reconnect drops every connection and logs in again. No call may be in flight.
+	Reconnect(ctx context.Context) error
+}
+
+// Reader changes nothing.
+type Reader interface {
+	// Snapshot reads the model. Status reads the part that one status call gives,
+	// and Record only the record.
+	Snapshot(ctx context.Context, needs model.Needs) (*model.Snapshot, error)
+	Status(ctx context.Context) (*model.Snapshot, error)
+	Record(ctx context.Context) (record.Record, error)
+	// RetriesHooks reports whether agents retry a failed hook by themselves.
+	RetriesHooks(ctx context.Context) (bool, error)
+	// ReadOnlyStore looks charms up without adding them to the model.
+	ReadOnlyStore(charmhubURL string) charms.Store
+	DownloadBundle(ctx context.Context, q charms.Query) ([]byte, error)
+}
+
+// Writer changes the model. Its Store adds the charms that it looks up.
+type Writer interface {
+	apply.Target
+	charms.Store
+	// SetLeases writes lease annotations, and does not queue behind other calls.
+	SetLeases(ctx context.Context, values map[string]string) error
+	RetryHook(ctx context.Context, unit string) error
+}
+
+// Lock keeps other runs on this host out of the model.
+type Lock interface {
+	// TryLock takes the lock for a run if it is free. It returns earlier holders,
+	// which have therefore ended.
+	TryLock(run string) (locked bool, ended []string, err error)
+	Unlock() error
+}
+
+// Observer hears how a run goes.
+type Observer interface {
+	// Planned is told each plan before it is applied. A resumed one is within the
+	// last that the operator saw.
+	Planned(p *plan.Plan, resumed bool)
+	// Deviated follows Planned with how the new plan differs from the one that was approved.
+	Deviated(approval.Difference)
+	Changed(apply.Event)
+	// Waiting is told what the run waits for, and at the end nothing.
+	Waiting(ready.Progress)
+	Note(message string)
+}

@@ -1,0 +1,124 @@
+package converge_test
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/juju/juju/core/status"
+
+	"github.com/juju-bundler/juju-bundler/internal/converge"
+	"github.com/juju-bundler/juju-bundler/internal/model"
+	"github.com/juju-bundler/juju-bundler/internal/ready"
+)
+
+const settle = 15 * time.Second
+
+// unavailable is a controller that serves nothing for a time.
+type unavailable struct {
+	*client
+	until time.Time
+	// upgrading lets logins through.
+	upgrading bool
+}
+
+func (u unavailable) Status(ctx context.Context) (*model.Snapshot, error) {
+	if time.Now().Before(u.until) {
+		return nil, model.ErrDisconnected
+	}
+	return u.client.Status(ctx)
+}
+
+// Reconnect gives up after a minute, as the real one does.
+func (u unavailable) Reconnect(ctx context.Context) error {
+	if u.upgrading {
+		return nil
+	}
+	select {
+	case <-ctx.Done():
+	case <-time.After(min(time.Minute, time.Until(u.until))):
+	}
+	if time.Now().Before(u.until) {
+		return model.ErrDisconnected
+	}
+	return nil
+}
+
+func TestWaitRidesOutALostControllerUntilItsTimeout(t *testing.T) {
+	for _, test := range []struct {
+		name            string
+		outage, timeout time.Duration
+		upgrading       bool
+		want            error
+	}{
+		{"restart, with no timeout", 30 * time.Second, 0, false, nil},
+		{"outage, with no timeout", 80 * time.Second, 0, false, model.ErrDisconnected},
+		{"outage", 9 * time.Minute, 10 * time.Minute, false, nil},
+		{"upgrade", 9 * time.Minute, 10 * time.Minute, true, nil},
+		{"outage beyond the timeout", time.Hour, 10 * time.Minute, false, converge.ErrTimeout},
+		{"outage beyond a short timeout", time.Hour, 10 * time.Second, false, converge.ErrTimeout},
+		{"upgrade beyond the timeout", time.Hour, 10 * time.Minute, true, converge.ErrTimeout},
+	} {
+		t.Run(test.name, func(t *testing.T) {
+			synctest.Test(t, func(t *testing.T) {
+				p := newWorld(t, "machines: {0: {units: [a/0]}}").newProcess(0)
+				ctx, back := t.Context(), time.Now().Add(test.outage)
+				if test.timeout > 0 {
+					var cancel context.CancelFunc
+					ctx, cancel = context.WithTimeoutCause(ctx, test.timeout, converge.ErrTimeout)
+					defer cancel()
+				}
+				session := &converge.Session{Model: unavailable{p.client, back, test.upgrading}, Observer: p, Goal: ready.Goal{Settle: settle}}
+				err := session.Wait(ctx, converge.Job{})
+				if !errors.Is(err, test.want) {
+					t.Fatalf("got %v, want %v", err, test.want)
+				}
+				if err == nil && time.Since(back) < settle {
+					t.Errorf("ready %s after the controller came back, before its agents could have settled", time.Since(back))
+				}
+				unmet, explained := errors.AsType[*ready.Unmet](err)
+				if errors.Is(err, converge.ErrTimeout) && (!explained || !slices.Equal(unmet.Pending, []ready.Pending{{Reason: ready.Unreachable}})) {
+					t.Errorf("the timeout does not name the controller: %#v", err)
+				}
+			})
+		})
+	}
+}
+
+// A unit takes its new charm a moment before it starts the hooks that follow, and
+// its agent's status is as old as ever in between.
+func TestSettlingStartsWhenTheLastPendingThingEnds(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		w := newWorld(t, "machines: {0: {units: [a/0]}}")
+		unit := w.Unit("a/0")
+		unit.Agent, unit.UpgradingFrom = model.Status{Value: status.Idle, Since: time.Now().Add(-time.Hour)}, "ch:a-9"
+		taken := time.Now().Add(time.Minute)
+		time.AfterFunc(time.Until(taken), func() { w.locked(func() { unit.UpgradingFrom = "" }) })
+
+		p := w.newProcess(0)
+		session := &converge.Session{Model: p.client, Observer: p, Goal: ready.Goal{Settle: settle}}
+		if err := session.Wait(t.Context(), converge.Job{}); err != nil {
+			t.Fatal(err)
+		}
+		if waited := time.Since(taken); waited < settle-time.Second || waited > settle+time.Second {
+			t.Errorf("ready %s after the unit took its charm, want about %s", waited, settle)
+		}
+	})
+}
+
+func TestWaitSeesAChangeThatWasMadeJustBeforeIt(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		w := newWorld(t, "machines: {0: {units: [a/0]}}")
+		time.AfterFunc(2*time.Second, func() {
+			w.locked(func() { w.Unit("a/0").Workload = model.Status{Value: status.Error, Message: "hook failed"} })
+		})
+		p := w.newProcess(0)
+		session := &converge.Session{Model: p.client, Observer: p, Goal: ready.Goal{Settle: settle}}
+		if err := session.Wait(t.Context(), converge.Job{}); err == nil || err.Error() != "a/0 is in error: hook failed" {
+			t.Errorf("got %v, want the hook's error", err)
+		}
+	})
+}

@@ -1,0 +1,164 @@
+package export
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/juju/charm/v12"
+	"github.com/juju/juju/core/arch"
+	"github.com/juju/juju/core/base"
+	"github.com/juju/juju/core/constraints"
+	"github.com/juju/juju/core/network"
+	"github.com/juju/juju/storage"
+
+	"github.com/juju-bundler/juju-bundler/internal/bundle"
+	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/model"
+	"github.com/juju-bundler/juju-bundler/internal/natural"
+)
+
+// application returns all of an application but its placements and its offers.
+func application(s *model.Snapshot, live *model.Application, defaultBase base.Base, values *valueWriter) (*bundle.Application, diag.List) {
+	wasSecret := s.Record.Sensitive[live.Name]
+	app := &bundle.Application{
+		Name:        live.Name,
+		Base:        baseUnlessDefault(live.Base, defaultBase),
+		Options:     values.options(live, wasSecret.Options),
+		Constraints: constraintsUnlessEmpty(statedConstraints(s, live)),
+		Annotations: values.annotations(live.Name, live.Settings.Annotations, wasSecret.Annotations),
+		Bindings:    bindings(s, live),
+		Offers:      map[string]*bundle.Offer{},
+	}
+	if s.Kubernetes {
+		app.Units = stated(live.Scale)
+	}
+	if live.Settings.Options[trustOption].Value == "true" {
+		app.Trust = stated(true)
+	}
+	setExposure(app, live.Exposure)
+	return app, slices.Concat(setCharm(app, live.Charm), setResources(app, live), setStorage(app, s, live))
+}
+
+func baseUnlessDefault(own, defaultBase base.Base) bundle.Field[base.Base] {
+	return bundle.Field[base.Base]{Value: own, Stated: own != defaultBase}
+}
+
+func constraintsUnlessEmpty(c constraints.Value) bundle.Field[constraints.Value] {
+	return bundle.Field[constraints.Value]{Value: c, Stated: !constraints.IsEmpty(&c)}
+}
+
+// statedConstraints leaves out the usual architecture, which Juju adds to every
+// application. A bundle that states it passes it on to each container, so it stays
+// if the containers show that.
+func statedConstraints(s *model.Snapshot, live *model.Application) constraints.Value {
+	own := live.Settings.Constraints
+	isUsual := own.HasArch() && *own.Arch == arch.DefaultArchitecture && s.DefaultArch() == arch.DefaultArchitecture
+	if isUsual && !inEveryContainer(s, live, func(c constraints.Value) bool { return c.HasArch() }) {
+		own.Arch = nil
+	}
+	return own
+}
+
+// inEveryContainer reports whether an application has units in containers, and the
+// constraints of all those pass a test.
+func inEveryContainer(s *model.Snapshot, live *model.Application, passes func(constraints.Value) bool) bool {
+	found := false
+	for _, u := range live.Units {
+		if container := s.Machines[u.Machine]; container != nil && isPlacedPrincipal(u) && model.ContainerOf(u.Machine) != "" {
+			if !passes(container.Constraints) {
+				return false
+			}
+			found = true
+		}
+	}
+	return found
+}
+
+func setCharm(app *bundle.Application, live model.CharmRef) diag.List {
+	var problems diag.List
+	switch {
+	case live.Local:
+		app.Charm.Uploaded = live.URL
+		problems.Warnf(diag.Pos{}, "%s runs %s, which only this model has", app.Name, live.URL).
+			Hintf("to deploy it elsewhere, write the path of the charm's files")
+	case live.Name == "":
+		app.Charm.Name = live.URL
+		problems.Warnf(diag.Pos{}, "%s runs %s, which is from the old Charm Store", app.Name, live.URL).
+			Hintf("to deploy it, write the name of a charm on Charmhub")
+	default:
+		app.Charm.Name = live.Name
+		app.Channel = channelOf(live)
+		app.Revision = stated(live.Revision)
+	}
+	return problems
+}
+
+// channelOf never returns an empty channel, since a pinned revision needs one.
+func channelOf(ch model.CharmRef) bundle.Field[charm.Channel] {
+	return stated(cmp.Or(ch.Channel, charm.Channel{Risk: charm.Stable}))
+}
+
+func setResources(app *bundle.Application, live *model.Application) diag.List {
+	var uploaded []string
+	app.Resources = map[string]bundle.Resource{}
+	for name, resource := range natural.All(live.Settings.Resources) {
+		if resource.Uploaded {
+			uploaded = append(uploaded, name)
+		} else if resource.Revision >= 0 && !live.Charm.Local {
+			app.Resources[name] = bundle.Resource{Revision: resource.Revision}
+		}
+	}
+	var problems diag.List
+	if len(uploaded) > 0 {
+		problems.Warnf(diag.Pos{}, "%s: uploaded resources are left out: %s", app.Name, diag.Join(uploaded)).
+			Hintf("to deploy it elsewhere, write the file or the image of each")
+	}
+	return problems
+}
+
+// setStorage leaves out the directives for no instances, which Juju keeps for
+// every optional store. A bundle cannot say that: it would mean one.
+func setStorage(app *bundle.Application, s *model.Snapshot, live *model.Application) diag.List {
+	app.Storage = map[string]bundle.Field[storage.Constraints]{}
+	for name, directive := range live.Settings.Storage {
+		if directive.Count > 0 {
+			app.Storage[name] = stated(directive)
+		}
+	}
+	var problems diag.List
+	isOwn := func(instance model.Storage) bool { return model.ApplicationOf(instance.Unit) == app.Name }
+	if live.Settings.Storage == nil && slices.ContainsFunc(s.Storage, isOwn) {
+		problems.Warnf(diag.Pos{}, "%s: storage is left out, since this controller does not tell an application's directives", app.Name)
+	}
+	return problems
+}
+
+// bindings returns those that differ from what an endpoint would get anyway. The
+// default binding also stays if it gave the containers an interface in its space.
+func bindings(s *model.Snapshot, live *model.Application) map[string]bundle.Field[string] {
+	fallback := live.Bindings[""]
+	differing := map[string]bundle.Field[string]{}
+	for endpoint, space := range live.Bindings {
+		if space != fallback {
+			differing[endpoint] = stated(space)
+		}
+	}
+	hasInterface := func(c constraints.Value) bool { return slices.Contains(c.IncludeSpaces(), fallback) }
+	if fallback != "" && (fallback != cmp.Or(s.DefaultSpace, network.AlphaSpaceName) || inEveryContainer(s, live, hasInterface)) {
+		differing[""] = stated(fallback)
+	}
+	return differing
+}
+
+func setExposure(app *bundle.Application, live map[string]model.Exposure) {
+	everywhere := map[string]model.Exposure{"": model.Everywhere()}
+	if maps.EqualFunc(live, everywhere, func(a, b model.Exposure) bool { return a.String() == b.String() }) {
+		app.Expose = stated(true)
+		return
+	}
+	app.ExposedEndpoints = map[string]bundle.Exposure{}
+	for endpoint, exposure := range live {
+		app.ExposedEndpoints[endpoint] = bundle.Exposure{Spaces: exposure.Spaces, CIDRs: exposure.CIDRs}
+	}
+}

@@ -1,0 +1,186 @@
+// Package export describes a live model as a bundle that deploys again. It is
+// pure: the same model gives the same bundle.
+package export
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/juju/juju/core/base"
+
+	"github.com/juju-bundler/juju-bundler/internal/bundle"
+	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/model"
+	"github.com/juju-bundler/juju-bundler/internal/natural"
+	"github.com/juju-bundler/juju-bundler/internal/record"
+	"github.com/juju-bundler/juju-bundler/internal/sensitive"
+)
+
+// Options says what to export.
+type Options struct {
+	// Name is that of one recorded deployment. If it is empty, the whole model is exported.
+	Name    string
+	Secrets SecretPolicy
+}
+
+// SecretPolicy says what becomes of a secret option or annotation.
+type SecretPolicy int
+
+// The policies.
+const (
+	// OmitSecrets leaves each out, with a warning.
+	OmitSecrets SecretPolicy = iota
+	// InlineSecrets writes each in the bundle.
+	InlineSecrets
+	// IncludeSecrets puts each in a file of its own, which the bundle includes.
+	IncludeSecrets
+)
+
+// Export is a model as a bundle, and what goes with that.
+type Export struct {
+	// Model is the name that -m takes.
+	Model  string
+	Bundle *bundle.Bundle
+	// Hosts holds the model's machine for each of the bundle's, as --map-machines names it.
+	Hosts map[string]string
+	// Files holds what the bundle includes, by its path from the bundle.
+	Files map[string]sensitive.Value
+	// Problems warns of all that the bundle leaves out.
+	Problems diag.List
+}
+
+// Needs lists what must be read of a model that has the given applications.
+func Needs(applications []string) model.Needs {
+	needs := model.Needs{Settings: map[string]model.SettingsNeeds{}, MachineAnnotations: true, Storage: true, Offers: true, Secrets: true}
+	for _, name := range applications {
+		needs.Settings[name] = model.SettingsNeeds{Annotations: true, Storage: true}
+	}
+	return needs
+}
+
+// Model exports a snapshot that was read with Needs. What is being removed is left out.
+func Model(s *model.Snapshot, opts Options) (*Export, error) {
+	chosen, err := choose(s, opts.Name)
+	if err != nil {
+		return nil, err
+	}
+	b := &bundle.Bundle{
+		Name:         opts.Name,
+		Kubernetes:   stated(s.Kubernetes),
+		DefaultBase:  stated(commonestBase(s, chosen.Applications)),
+		Applications: map[string]*bundle.Application{},
+		Saas:         map[string]*bundle.Saas{},
+	}
+	values := newValueWriter(opts.Secrets, s.Secrets)
+	var problems diag.List
+	for _, name := range chosen.Applications {
+		app, found := application(s, s.Applications[name], b.DefaultBase.Value, values)
+		b.Applications[name] = app
+		problems = append(problems, found...)
+	}
+	for _, name := range chosen.Saas {
+		b.Saas[name] = &bundle.Saas{Name: name, URL: s.Saas[name].URL}
+	}
+	b.Relations = relations(s, b)
+	problems = append(problems, addOffers(s, b, chosen.Offers)...)
+
+	hosts, placing := addMachines(s, b, values)
+	if opts.Name == "" {
+		placing = append(placing, warnOfEmptyMachines(s)...)
+	}
+	b.Secrets = values.referredTo
+	problems = slices.Concat(problems, placing, values.warnings())
+	return &Export{Model: s.Name, Bundle: b, Hosts: hosts, Files: values.files, Problems: problems}, nil
+}
+
+// choose returns the live applications, offers and saas of a deployment, or with
+// no name those of the whole model.
+func choose(s *model.Snapshot, name string) (record.Deployment, error) {
+	recorded, known := s.Record.Deployments[name]
+	if name != "" && !known {
+		problem := diag.Problem{Message: fmt.Sprintf("the model has no deployment named %q on record", name)}
+		problem.Suggest(name, natural.Keys(s.Record.Deployments))
+		return record.Deployment{}, errors.New(problem.String())
+	}
+	among := func(names []string, candidate string) bool { return name == "" || slices.Contains(names, candidate) }
+	var chosen record.Deployment
+	for appName, app := range natural.All(s.Applications) {
+		if !app.Dying && among(recorded.Applications, appName) {
+			chosen.Applications = append(chosen.Applications, appName)
+		}
+	}
+	for saasName, saas := range natural.All(s.Saas) {
+		if !saas.Dying && !saas.IsConsumer() && among(recorded.Saas, saasName) {
+			chosen.Saas = append(chosen.Saas, saasName)
+		}
+	}
+	for offerName, offer := range natural.All(s.Offers) {
+		if slices.Contains(chosen.Applications, offer.Application) && among(recorded.Offers, offerName) {
+			chosen.Offers = append(chosen.Offers, offerName)
+		}
+	}
+	if len(chosen.Applications) == 0 {
+		return record.Deployment{}, errors.New("there is no application to export")
+	}
+	return chosen, nil
+}
+
+// commonestBase returns the base that most of the applications run. Of several,
+// it is the first by name.
+func commonestBase(s *model.Snapshot, applications []string) base.Base {
+	counts := map[base.Base]int{}
+	for _, name := range applications {
+		counts[s.Applications[name].Base]++
+	}
+	return slices.MinFunc(slices.Collect(maps.Keys(counts)), func(a, b base.Base) int {
+		return cmp.Or(cmp.Compare(counts[b], counts[a]), cmp.Compare(a.String(), b.String()))
+	})
+}
+
+// relations returns those that have both ends in the bundle.
+func relations(s *model.Snapshot, b *bundle.Bundle) []bundle.Relation {
+	inBundle := func(end model.Endpoint) bool {
+		return b.Applications[end.Application] != nil || b.Saas[end.Application] != nil
+	}
+	var found []bundle.Relation
+	for _, relation := range s.Relations {
+		if ends := relation.ID(); inBundle(ends[0]) && inBundle(ends[1]) {
+			found = append(found, bundle.Relation{Ends: [2]bundle.Endpoint{bundle.Endpoint(ends[0]), bundle.Endpoint(ends[1])}})
+		}
+	}
+	return found
+}
+
+func addOffers(s *model.Snapshot, b *bundle.Bundle, names []string) diag.List {
+	var problems diag.List
+	if s.OffersHidden {
+		problems.Warnf(diag.Pos{}, "any offers are left out, since only an admin of the model can list them")
+		return problems
+	}
+	for _, name := range names {
+		live := s.Offers[name]
+		offer := &bundle.Offer{Name: name, Endpoints: live.Endpoints, ACL: map[string]bundle.Field[string]{}}
+		for user, access := range live.Access {
+			if !isDefaultAccess(s, user, access) {
+				offer.ACL[user] = stated(access)
+			}
+		}
+		b.Applications[live.Application].Offers[name] = offer
+	}
+	return problems
+}
+
+// isDefaultAccess reports whether Juju gives a user that access to every new offer.
+func isDefaultAccess(s *model.Snapshot, user, access string) bool {
+	_, qualified, _ := strings.Cut(s.Name, ":")
+	owner, _, _ := strings.Cut(qualified, "/")
+	return (user == owner && access == "admin") || (user == "everyone@external" && access == "read")
+}
+
+func stated[T any](value T) bundle.Field[T] {
+	return bundle.Stated(value, diag.Pos{})
+}

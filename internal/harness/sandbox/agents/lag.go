@@ -1,0 +1,47 @@
+package agents
+
+import "time"
+
+// pace says whether a round lets slow work take its time.
+type pace bool
+
+const (
+	keepLag pace = false
+	skipLag pace = true
+)
+
+// slowWork is something that takes a while in the world, for one machine or unit.
+type slowWork struct {
+	kind workKind
+	name string
+}
+
+type workKind int
+
+const (
+	startMachine workKind = iota
+	changeCharm
+	stopPod
+)
+
+// SetLag sets how long a machine takes to start, a unit to take a new charm, and a
+// surplus pod to begin to go.
+func (m *Model) SetLag(lag time.Duration) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.lag = lag
+}
+
+// due reports whether work has waited out the lag. The first call starts the wait.
+func (r *round) due(kind workKind, name string) bool {
+	work := slowWork{kind, name}
+	if r.begun[work].IsZero() {
+		r.begun[work] = time.Now()
+	}
+	if r.pace == keepLag && time.Since(r.begun[work]) < r.lag {
+		r.waiting = true
+		return false
+	}
+	delete(r.begun, work)
+	return true
+}

@@ -1,0 +1,87 @@
+package charmhub
+
+import (
+	"crypto/sha512"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"slices"
+	"testing"
+	"testing/fstest"
+
+	"github.com/juju/charm/v12"
+	"github.com/juju/juju/charmhub/transport"
+	corebase "github.com/juju/juju/core/base"
+)
+
+var noble = []corebase.Base{corebase.MakeDefaultBase("ubuntu", "24.04")}
+
+func get(c *Catalogue, url string) *httptest.ResponseRecorder {
+	reply := httptest.NewRecorder()
+	c.Handler().ServeHTTP(reply, httptest.NewRequest(http.MethodGet, url, nil))
+	return reply
+}
+
+// download returns what the stable channel holds of db for an architecture.
+func download(t *testing.T, c *Catalogue, arch string) (transport.RefreshEntity, *charm.CharmArchive) {
+	t.Helper()
+	result, failure := c.answer(query{name: "db", base: transport.Base{Name: "ubuntu", Channel: "24.04", Architecture: arch}})
+	if failure != nil {
+		t.Fatal(failure)
+	}
+	archive, err := charm.ReadCharmArchiveBytes(get(c, result.Entity.Download.URL).Body.Bytes())
+	if err != nil {
+		t.Fatal(err)
+	}
+	return result.Entity, archive
+}
+
+func TestStandInIsBuiltForEachArchitecture(t *testing.T) {
+	c := NewCatalogue("http://127.0.0.1")
+	for _, config := range []string{"", "options: {}"} {
+		if _, err := c.PublishCharm(Charm{Metadata: metadata, Config: config, StandIn: true, Bases: noble, Architectures: []string{"amd64", "arm64"}}); err != nil {
+			t.Fatal(err)
+		}
+	}
+	for arch, revision := range map[string]int{"amd64": 2, "arm64": 100_002} {
+		entity, archive := download(t, c, arch)
+		bases := archive.Manifest().Bases
+		if entity.Revision != revision || len(bases) != 1 || !slices.Equal(bases[0].Architectures, []string{arch}) {
+			t.Errorf("%s: got revision %d for %v, want revision %d for it alone", arch, entity.Revision, bases, revision)
+		}
+	}
+}
+
+func TestCodeAndResourcesAreServed(t *testing.T) {
+	c := NewCatalogue("http://127.0.0.1")
+	if _, err := c.PublishCharm(Charm{
+		Metadata: "{name: db, summary: s, description: d, resources: {data: {type: file, filename: data}}}",
+		Code:     fstest.MapFS{"dispatch": {Data: []byte("#!/bin/sh\n"), Mode: 0o755}},
+		Bases:    noble, Architectures: []string{"amd64"}, Resources: map[string]int{"data": 3},
+	}); err != nil {
+		t.Fatal(err)
+	}
+	entity, archive := download(t, c, "amd64")
+	if members, err := archive.ArchiveMembers(); err != nil || !members.Contains("dispatch") {
+		t.Errorf("the archive holds %v (%v), and no dispatch", members, err)
+	}
+	resource := entity.Resources[0].Download
+	content := get(c, resource.URL).Body.Bytes()
+	if string(content) != "data-3" || fmt.Sprintf("%x", sha512.Sum384(content)) != resource.HashSHA384 {
+		t.Errorf("the resource holds %q, want data-3 and the stated hash", content)
+	}
+	if code := get(c, "/download/db/data/4").Code; code != http.StatusNotFound {
+		t.Errorf("an unpublished resource gave status %d", code)
+	}
+}
+
+func TestOutageSaysWhenToRetryOnlyIfAsked(t *testing.T) {
+	c := NewCatalogue("http://127.0.0.1")
+	for retryNow, want := range map[bool]string{false: "", true: "0"} {
+		c.FailNext(1, retryNow)
+		reply := get(c, "/download/db/1")
+		if got := reply.Header().Get("Retry-After"); reply.Code != http.StatusServiceUnavailable || got != want {
+			t.Errorf("retryNow=%t: status %d with Retry-After %q, want 503 with %q", retryNow, reply.Code, got, want)
+		}
+	}
+}

@@ -1,0 +1,67 @@
+package main
+
+import (
+	"strings"
+	"testing"
+)
+
+// These tests hold the simulation to behaviour of real clouds and agents that is
+// inconvenient, and that a client must cope with.
+
+func (sh *shell) expectNow(line, want, unwanted string) {
+	sh.Helper()
+	if output := sh.run(line); !strings.Contains(output, want) || strings.Contains(output, unwanted) {
+		sh.Errorf("%s: want %q and no %q in: %s", line, want, unwanted, output)
+	}
+}
+
+func TestMachineHasNoNameUntilItStarts(t *testing.T) {
+	sh := newShell(t, nil)
+	sh.run("sandbox lag 1h", "juju add-machine rack-7", "juju add-machine zone=zone1", "juju add-machine rack-7")
+	sh.expectNow("juju show-machine 0", "pending", "rack-7")
+	sh.expect("juju machines", "0 started 192.0.2.10 rack-7", "i-1 ubuntu@24.04 zone1", "2 error")
+	sh.expectNow("juju show-machine 0", "cores=4", "root-disk")
+}
+
+func TestUnitKeepsItsCharmForAWhile(t *testing.T) {
+	sh := newShell(t, map[string]string{"src/metadata.yaml": "{name: db, summary: s, description: d}"})
+	sh.run("sandbox publish-charm src", "juju deploy db", "sandbox settle")
+	sh.run("sandbox lag 1h", "sandbox publish-charm src", "juju refresh db")
+	sh.expectNow("juju status --format yaml", "upgrading-from", "charm-rev: 1")
+	sh.run("sandbox settle")
+	sh.expectNow("juju status --format yaml", "charm-rev: 2", "upgrading-from")
+}
+
+func TestDyingUnitStaysUntilItsErrorIsResolved(t *testing.T) {
+	sh := newShell(t, oneApplication)
+	sh.run("sandbox publish .", "juju deploy a", "sandbox set-status a --agent error", "juju remove-unit --no-prompt a/0")
+	sh.expect("juju show-unit a/0", "life: dying")
+	sh.run("juju resolved a/0")
+	sh.expect("juju status", "a unknown 0")
+}
+
+func TestMachineIsOnlyInItsOwnSpaces(t *testing.T) {
+	sh := newShell(t, oneApplication)
+	sh.run("sandbox publish .", "sandbox add-space oam pub", "sandbox add-machine --spaces oam", "sandbox add-machine")
+	sh.run("juju deploy a metal --to 0", "juju deploy a boxed --to lxd:1", "sandbox settle", "juju bind metal oam")
+	sh.expectFailure("juju bind metal pub", "lack an address")
+	sh.expectFailure("juju bind boxed pub", "lack an address")
+}
+
+func TestKubernetesChecksAsTheRealProviderDoes(t *testing.T) {
+	sh := newShell(t, map[string]string{"src/metadata.yaml": `
+{name: a, summary: s, description: d, assumes: [k8s-api],
+ containers: {main: {resource: image}}, resources: {image: {type: oci-image}}}`})
+	sh.run("juju switch "+sh.run("sandbox add-model k --kubernetes --unique"), "sandbox publish-charm src")
+	sh.expectFailure("juju deploy a --constraints cores=2", "cores not supported")
+	sh.expectFailure("juju deploy a --constraints tags=ssd", "invalid node affinity")
+	sh.run("juju deploy a --constraints tags=node.disk=ssd")
+}
+
+func TestServerFinishesACallThatWasCut(t *testing.T) {
+	sh := newShell(t, nil)
+	sh.run("sandbox link --slow 10ms --cut MachineManager.AddMachines")
+	sh.expectFailure("juju add-machine -n 4", "shut down")
+	sh.run("sandbox link --drain")
+	sh.expect("juju machines", "0 started", "3 started")
+}

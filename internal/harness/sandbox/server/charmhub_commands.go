@@ -1,0 +1,125 @@
+package server
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/juju/gnuflag"
+	"github.com/juju/juju/core/arch"
+	corebase "github.com/juju/juju/core/base"
+
+	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/charmhub"
+	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/standin"
+)
+
+func charmhubCommands() []command {
+	return []command{
+		{"publish", 1, unlimited, flagless(publish)},
+		{"publish-charm", 1, 1, publishCharm},
+		{"publish-bundle", 2, 2, publishBundle},
+		{"charmhub", 0, 0, tuneCharmhub},
+	}
+}
+
+func (c *call) readBundle() (*standin.Bundle, error) {
+	var paths []string
+	for _, arg := range c.args {
+		paths = append(paths, c.path(arg))
+	}
+	return standin.Read(paths...)
+}
+
+func publish(_ context.Context, c *call) error {
+	bundle, err := c.readBundle()
+	if err != nil {
+		return err
+	}
+	charms, err := bundle.Charms(c.session.catalogue.Authored)
+	if err != nil {
+		return err
+	}
+	for _, ch := range charms {
+		if _, err := c.session.catalogue.PublishCharm(ch); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func declareRelease(flags *gnuflag.FlagSet, release *charmhub.Release) {
+	flags.Var(repeated(&release.Channels, verbatim), "channel", "")
+	flags.Var(parsed(&release.Revision, func(text string) (*int, error) {
+		n, err := natural(text)
+		return &n, err
+	}), "revision", "")
+}
+
+func publishCharm(flags *gnuflag.FlagSet) action {
+	ch := charmhub.Charm{Resources: map[string]int{}}
+	declareRelease(flags, &ch.Release)
+	flags.StringVar(&ch.DefaultTrack, "default-track", "", "")
+	flags.Var(repeated(&ch.Bases, corebase.ParseBaseFromString), "base", "")
+	flags.Var(repeated(&ch.Architectures, oneOf(arch.AllSupportedArches...)), "arch", "")
+	flags.Var(keyed(ch.Resources, natural), "resource", "")
+	return func(_ context.Context, c *call) error {
+		dir := c.path(c.args[0])
+		metadata, err := os.ReadFile(filepath.Join(dir, "metadata.yaml"))
+		if err != nil {
+			return fmt.Errorf("cannot read charm: %w", err)
+		}
+		config, err := os.ReadFile(filepath.Join(dir, "config.yaml"))
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return fmt.Errorf("cannot read charm: %w", err)
+		}
+		ch.Metadata, ch.Config = string(metadata), string(config)
+		if len(ch.Bases) == 0 {
+			ch.Bases = []corebase.Base{ubuntu("24.04"), ubuntu("22.04")}
+		}
+		if len(ch.Architectures) == 0 {
+			ch.Architectures = []string{arch.AMD64}
+		}
+		_, err = c.session.catalogue.PublishCharm(ch)
+		return err
+	}
+}
+
+func ubuntu(version string) corebase.Base {
+	return corebase.MakeDefaultBase(corebase.UbuntuOS, version)
+}
+
+func publishBundle(flags *gnuflag.FlagSet) action {
+	var bundle charmhub.Bundle
+	declareRelease(flags, &bundle.Release)
+	flags.BoolVar(&bundle.BadHash, "bad-hash", false, "")
+	return func(_ context.Context, c *call) (err error) {
+		bundle.Name = c.args[0]
+		if bundle.Archive, err = charmhub.Zip(c.path(c.args[1])); err != nil {
+			return err
+		}
+		_, err = c.session.catalogue.PublishBundle(bundle)
+		return err
+	}
+}
+
+func tuneCharmhub(flags *gnuflag.FlagSet) action {
+	delay := flags.Duration("delay", 0, "")
+	failures := flags.Int("fail", 0, "")
+	retryNow := flags.Bool("retry-now", false, "")
+	requests := flags.Bool("requests", false, "")
+	return func(_ context.Context, c *call) error {
+		if c.given("delay") {
+			c.session.catalogue.SetDelay(*delay)
+		}
+		if c.given("fail") {
+			c.session.catalogue.FailNext(*failures, *retryNow)
+		}
+		if *requests {
+			c.println(c.session.catalogue.Requests())
+		}
+		return nil
+	}
+}

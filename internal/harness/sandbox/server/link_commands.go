@@ -1,0 +1,134 @@
+package server
+
+import (
+	"context"
+	"time"
+
+	"github.com/juju/gnuflag"
+
+	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/link"
+)
+
+func linkCommands() []command {
+	return []command{
+		{"calls", 0, 0, listCalls},
+		{"link", 0, 0, tuneLink},
+	}
+}
+
+func listCalls(flags *gnuflag.FlagSet) action {
+	writes := flags.Bool("writes", false, "")
+	peak := flags.Bool("peak", false, "")
+	reset := flags.Bool("reset", false, "")
+	return func(_ context.Context, c *call) error {
+		record := c.session.link.Record(*reset)
+		if *peak {
+			c.println(record.Peak)
+			return nil
+		}
+		for _, made := range record.Calls {
+			if !*writes || made.Writes() {
+				c.println(made)
+			}
+		}
+		return nil
+	}
+}
+
+// linkChanges is what the link command was asked for.
+type linkChanges struct {
+	reset, silent, refuse, await, release, drain bool
+
+	delay, slow, timeout         time.Duration
+	facades                      map[string]int
+	version                      string
+	lose, cut, fail, hold, stall []link.Trigger
+	failure                      link.Failure
+	times, statusRaces           int
+}
+
+func tuneLink(flags *gnuflag.FlagSet) action {
+	changes := &linkChanges{facades: map[string]int{}}
+	flags.BoolVar(&changes.reset, "reset", false, "")
+	flags.BoolVar(&changes.silent, "silent", false, "")
+	flags.BoolVar(&changes.refuse, "refuse", false, "")
+	flags.BoolVar(&changes.await, "await", false, "")
+	flags.BoolVar(&changes.release, "release", false, "")
+	flags.BoolVar(&changes.drain, "drain", false, "")
+	flags.DurationVar(&changes.slow, "slow", 0, "")
+	flags.DurationVar(&changes.delay, "delay", 0, "")
+	flags.DurationVar(&changes.timeout, "timeout", time.Minute, "")
+	flags.Var(keyed(changes.facades, natural), "hide-facade", "")
+	flags.StringVar(&changes.version, "juju-version", "", "")
+	flags.Var(repeated(&changes.lose, link.ParseTrigger), "lose-reply", "")
+	flags.Var(repeated(&changes.fail, link.ParseTrigger), "fail", "")
+	flags.Var(repeated(&changes.hold, link.ParseTrigger), "hold", "")
+	flags.Var(repeated(&changes.cut, link.ParseTrigger), "cut", "")
+	flags.Var(repeated(&changes.stall, link.ParseTrigger), "stall", "")
+	flags.StringVar(&changes.failure.Message, "message", "injected failure", "")
+	flags.StringVar(&changes.failure.Code, "code", "", "")
+	flags.Var(parsed(&changes.statusRaces, natural), "race-status", "")
+	flags.IntVar(&changes.times, "times", 1, "")
+	return changes.apply
+}
+
+func (lc *linkChanges) apply(ctx context.Context, c *call) error {
+	l := c.session.link
+	if lc.reset {
+		l.Reset()
+	}
+	if c.given("delay") {
+		l.SetDelay(lc.delay)
+	}
+	if c.given("slow") {
+		l.SetItemTime(lc.slow)
+	}
+	if lc.silent {
+		l.Silence()
+	}
+	if lc.refuse {
+		l.Refuse()
+	}
+	lc.arm(l)
+	ctx, cancel := context.WithTimeout(ctx, lc.timeout)
+	defer cancel()
+	if lc.await {
+		if err := l.Await(ctx); err != nil {
+			return err
+		}
+	}
+	if lc.release {
+		l.Release()
+	}
+	if lc.drain {
+		return l.Drain(ctx)
+	}
+	return nil
+}
+
+func (lc *linkChanges) arm(l *link.Link) {
+	if lc.statusRaces > 0 {
+		l.RaceStatus(lc.statusRaces)
+	}
+	if lc.version != "" {
+		l.ClaimVersion(lc.version)
+	}
+	for name, version := range lc.facades {
+		l.OfferFacade(name, version)
+	}
+	for _, trigger := range lc.lose {
+		l.LoseReply(trigger)
+	}
+	for _, trigger := range lc.fail {
+		l.Fail(trigger, lc.times, lc.failure)
+	}
+	for _, trigger := range lc.hold {
+		l.Hold(trigger)
+	}
+	for _, trigger := range lc.cut {
+		l.Cut(trigger)
+	}
+	for _, trigger := range lc.stall {
+		l.Stall(trigger)
+	}
+}

@@ -1,0 +1,109 @@
+package server
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+
+	"github.com/juju/gnuflag"
+	"github.com/juju/juju/core/permission"
+	"github.com/juju/juju/jujuclient"
+
+	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/controller"
+	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/store"
+)
+
+func sessionCommands() []command {
+	return []command{
+		{"open", 2, 2, flagless(open)},
+		{"close", 0, 0, flagless(func(_ context.Context, c *call) error { return c.server.closeSession(c.session) })},
+		{"add-model", 1, 1, addModel},
+		{"add-user", 2, 2, addUser},
+	}
+}
+
+func open(_ context.Context, c *call) (err error) {
+	dir := c.path(c.args[1])
+	if err := store.CheckTarget(dir); err != nil {
+		return err
+	}
+	if c.session, err = c.server.openSession(); err != nil {
+		return err
+	}
+	m, err := c.session.addModel("sandbox-"+c.session.id, controller.Machines, nil)
+	if err != nil {
+		return errors.Join(err, c.server.closeSession(c.session))
+	}
+	c.newStore(dir, m, jujuclient.AccountDetails{User: controller.AdminUser, Password: controller.AdminPassword})
+	c.println(m.name)
+	return nil
+}
+
+func addModel(flags *gnuflag.FlagSet) action {
+	kubernetes := flags.Bool("kubernetes", false, "")
+	manual := flags.Bool("manual", false, "")
+	unique := flags.Bool("unique", false, "")
+	config := map[string]string{}
+	flags.Var(keyed(config, verbatim), "config", "")
+	return func(_ context.Context, c *call) error {
+		name, cloud := c.args[0], controller.Machines
+		switch {
+		case *kubernetes && *manual:
+			return errors.New("cannot add model: --kubernetes and --manual exclude each other")
+		case *kubernetes:
+			cloud = controller.Kubernetes
+		case *manual:
+			cloud = controller.Manual
+		}
+		if *unique {
+			name += "-" + c.session.id
+		}
+		m, err := c.session.addModel(name, cloud, config)
+		if err != nil {
+			return err
+		}
+		if *unique {
+			c.println(name)
+		}
+		c.store = &store.Contents{Dir: c.request.Store, Models: map[string]jujuclient.ModelDetails{m.qualifiedName(): m.details}}
+		return nil
+	}
+}
+
+func addUser(flags *gnuflag.FlagSet) action {
+	access := permission.ReadAccess
+	flags.Var(parsed(&access, oneOf(permission.ReadAccess, permission.WriteAccess, permission.AdminAccess)), "access", "")
+	noPassword := flags.Bool("no-password", false, "")
+	return onModel(func(_ context.Context, c *call, m *simulatedModel) error {
+		dir := c.path(c.args[1])
+		if err := store.CheckTarget(dir); err != nil {
+			return err
+		}
+		account := jujuclient.AccountDetails{Password: rand.Text()}
+		var err error
+		if account.User, err = c.session.controller.AddUser(c.args[0], account.Password); err != nil {
+			return err
+		}
+		if err := c.session.controller.Grant(account.User, m.details.ModelUUID, access); err != nil {
+			return err
+		}
+		c.newStore(dir, m, account)
+		c.store.Login.ForgetPassword = *noPassword
+		c.println(account.User)
+		return nil
+	})
+}
+
+// newStore has the caller write a store for the session, with m current.
+func (c *call) newStore(dir string, m *simulatedModel, account jujuclient.AccountDetails) {
+	c.store = &store.Contents{
+		Dir: dir,
+		Login: &store.Login{
+			Session:    store.Session{URL: c.server.URL(), ID: c.session.id},
+			Controller: c.session.controllerDetails(),
+			Account:    account,
+		},
+		Models:       map[string]jujuclient.ModelDetails{m.qualifiedName(): m.details},
+		CurrentModel: m.qualifiedName(),
+	}
+}

@@ -1,0 +1,52 @@
+package model
+
+import "github.com/juju/juju/core/constraints"
+
+// Capabilities lists the ways in which a controller does less than Juju 3.6, so
+// that nothing else need know its version. The zero value is Juju 3.6.
+type Capabilities struct {
+	// NoKVM means that every container is LXD.
+	NoKVM bool
+	// UbuntuOnly means that no machine or application can have another base.
+	UbuntuOnly bool
+	// NoDirectives means that a new machine cannot be asked for with a directive
+	// to its cloud, such as zone=a or a MAAS node's name.
+	NoDirectives bool
+	// NoMixedBases means that a subordinate application must have the very base of
+	// its principal, and not just a charm that supports it.
+	NoMixedBases bool
+	// NoMachineReuse means that a unit with no placement gets a new machine, even
+	// when the model has empty ones.
+	NoMachineReuse bool
+	// NoLXDProfiles means that a charm's lxd-profile.yaml is ignored.
+	NoLXDProfiles bool
+	// NoOfferChanges means that an offer keeps the endpoints that it was made with.
+	NoOfferChanges bool
+	// NoNewResources means that a refresh cannot bring a resource that the running charm lacks.
+	NoNewResources bool
+	// StrictRefresh means that a refresh cannot drop any storage or peer endpoint, nor
+	// raise the least size or count of storage, and cannot be forced past a relation limit.
+	StrictRefresh bool
+	// NoDeviceCheck means that a refresh on Kubernetes is not checked for other devices.
+	NoDeviceCheck bool
+	// NoPendingResources means that a live application takes up a resource as soon
+	// as it is added, and not at the refresh that follows.
+	NoPendingResources bool
+	// NoKubernetesSettings means that an application has no settings for its
+	// service or ingress, such as kubernetes-service-type.
+	NoKubernetesSettings bool
+	// NeedsManifest means that a charm must have a manifest.yaml.
+	NeedsManifest bool
+	// HidesTagsSpacesAndZones means that Machine.Constraints never has those
+	// three, whatever the machine was asked for with.
+	HidesTagsSpacesAndZones bool
+}
+
+// Reported returns what Machine.Constraints would hold for a machine that was
+// asked for with the given constraints. Compare the two only through this.
+func (c Capabilities) Reported(asked constraints.Value) constraints.Value {
+	if c.HidesTagsSpacesAndZones {
+		asked.Tags, asked.Spaces, asked.Zones = nil, nil, nil
+	}
+	return asked
+}

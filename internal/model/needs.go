@@ -1,0 +1,33 @@
+package model
+
+// Needs says which of the more expensive parts of a model to read.
+type Needs struct {
+	// Settings maps the applications whose settings are wanted to what else is.
+	Settings           map[string]SettingsNeeds
+	MachineAnnotations bool
+	Spaces             bool
+	Pools              bool
+	Storage            bool
+	// Offers asks for this model's, with their users.
+	Offers bool
+	// RemoteOffers holds the URLs of other models' offers, by saas name.
+	RemoteOffers map[string]string
+	Users        []string
+	// Secrets asks for the model's. They are also read if the record lists any
+	// under the name Deployment.
+	Secrets    bool
+	Deployment string
+
+	// OnStatus, if not nil, is shown the snapshot as soon as it has the status, so that
+	// other work can overlap the remaining reads. It must not block, or keep the snapshot.
+	OnStatus func(*Snapshot)
+}
+
+// SettingsNeeds says what to read of an application beyond its options,
+// constraints and resources.
+type SettingsNeeds struct {
+	Annotations, Storage bool
+	// MayRefresh reports whether the application could leave the charm that it runs.
+	// If so, its storage is read, as the next charm has to suit that. It may be nil.
+	MayRefresh func(running CharmRef) bool
+}

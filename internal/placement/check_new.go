@@ -1,0 +1,121 @@
+package placement
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/juju/juju/core/constraints"
+
+	"github.com/juju-bundler/juju-bundler/internal/assign"
+	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/filter"
+	"github.com/juju-bundler/juju-bundler/internal/layout"
+	"github.com/juju-bundler/juju-bundler/internal/model"
+)
+
+// checkNewMachines refuses whatever could create a top-level machine, where the
+// operator or the cloud rules that out.
+func checkNewMachines(in *input, decided decisions, drafted draft, platforms map[string]model.Platform) (problems diag.List) {
+	if mayMakeMachines(in) {
+		return nil
+	}
+	why := "this cloud cannot create machines"
+	if in.req.NoNewMachines {
+		why = "--no-new-machines forbids it"
+	}
+	wanting := filter.Keep(drafted.destinations, func(dest destination) bool {
+		return dest.machine == nil && dest.host == 0 && !isUnresolved(decided, dest)
+	})
+	vacant := vacantHosts(in, decided, drafted)
+	needs := needsForJuju(in, wanting, platforms)
+	cost := func(n *machineNeeds, column int) int64 {
+		switch {
+		case column == assign.None:
+			return 1
+		case n != nil && obstaclesForJuju(n, vacant[column]) == nil:
+			return 0
+		}
+		return assign.Forbidden
+	}
+	for i, column := range assign.Solve(needs, len(vacant), cost) {
+		if column != assign.None {
+			continue
+		}
+		what, hint := describeNeed(in, decided, wanting[i])
+		if needs[i] != nil && len(vacant) > 0 {
+			hint = fmt.Sprintf("Juju would give it no empty machine: %s; %s", listObstacles(vacant, func(m *model.Machine) string {
+				return cmp.Or(obstaclesForJuju(needs[i], m).String(), "is needed for another unit")
+			}), hint)
+		}
+		problems.Errorf(wanting[i].at, "%s a new machine, and %s", what, why).Hintf("%s", hint)
+	}
+	return problems
+}
+
+func mayMakeMachines(in *input) bool {
+	return !in.req.NoNewMachines && !in.req.Model.Manual
+}
+
+// vacantHosts returns the machines that Juju can be left to give to units with
+// no placement.
+func vacantHosts(in *input, decided decisions, drafted draft) []*model.Machine {
+	if in.req.NoNewMachines || in.req.Model.Capabilities.NoMachineReuse {
+		return nil
+	}
+	claimed := claimedMachines(decided, drafted)
+	return filter.Keep(in.hosts, func(m *model.Machine) bool { return m.Empty() && unusableReason(m) == "" && !claimed[m] })
+}
+
+// needsForJuju returns what Juju asks of an empty machine for each destination
+// that it picks, and nil for any other. An application's units share one value.
+func needsForJuju(in *input, destinations []destination, platforms map[string]model.Platform) []*machineNeeds {
+	needs, byApplication := make([]*machineNeeds, len(destinations)), map[string]*machineNeeds{}
+	for i, dest := range destinations {
+		if !dest.jujuPicks {
+			continue
+		}
+		name := dest.application
+		if byApplication[name] == nil {
+			// A validator with no rules lets the model's constraints fill the gaps, and cannot fail.
+			cons, _ := constraints.NewValidator().Merge(in.req.Model.Constraints, in.appNamed[name].constraints)
+			byApplication[name] = &machineNeeds{platform: platforms[name], hardware: hardwareOf(cons)}
+		}
+		needs[i] = byApplication[name]
+	}
+	return needs
+}
+
+// obstaclesForJuju says why Juju would not pick m. Unlike "auto", it takes no
+// machine that leaves a needed amount unreported.
+func obstaclesForJuju(needs *machineNeeds, m *model.Machine) layout.Obstacles {
+	return append(needs.obstacles(m), needs.hardware.unreported(m)...)
+}
+
+// isUnresolved reports whether an error has said why a destination has no machine.
+func isUnresolved(decided decisions, dest destination) bool {
+	return dest.bundleMachine != nil && decided[dest.bundleMachine.index].rule == layout.Unresolved
+}
+
+// describeNeed says what it is that wants a new machine, and how to do without.
+func describeNeed(in *input, decided decisions, dest destination) (what, hint string) {
+	const (
+		useAuto  = `, or have "auto" choose among empty machines`
+		autoLost = `"auto" has no empty machine left that fits`
+	)
+	auto := in.req.Map.Auto
+	if machine := dest.bundleMachine; machine != nil {
+		what = fmt.Sprintf("bundle machine %s needs", machine.id)
+		if auto && !decided[machine.index].hasEntry() {
+			return what, autoLost + "; --explain says why"
+		}
+		return what, "map it with " + pasteFlag(machine.id+"=MACHINE") + useAuto
+	}
+	if !dest.jujuPicks {
+		return dest.application + " asks for", "place it on a machine of the bundle"
+	}
+	what = dest.application + " has a unit with no placement, which may need"
+	if auto {
+		return what, autoLost
+	}
+	return what, `place it with "to"` + useAuto
+}

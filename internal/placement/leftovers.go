@@ -1,0 +1,202 @@
+package placement
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/juju/juju/core/constraints"
+
+	"github.com/juju-bundler/juju-bundler/internal/filter"
+	"github.com/juju-bundler/juju-bundler/internal/model"
+	"github.com/juju-bundler/juju-bundler/internal/natural"
+	"github.com/juju-bundler/juju-bundler/internal/record"
+)
+
+// leftoverMachines are those that interrupted runs seem to have made and not used.
+type leftoverMachines struct {
+	// batches holds those of this bundle's intents.
+	batches []batch
+	// awaited holds the IDs of those of any bundle's.
+	awaited map[string]bool
+}
+
+// batch is the requests of one intent whose machines look alike, with the
+// machines that have appeared for them.
+type batch struct {
+	intent   *record.Intent
+	requests []record.Request
+	// appeared is in the order in which Juju numbered the machines. It includes
+	// those that the intent's applications have begun to use.
+	appeared []*model.Machine
+}
+
+// leftover is a machine with no unit, and the request that it came of.
+type leftover struct {
+	intent  *record.Intent
+	request record.Request
+	machine *model.Machine
+}
+
+// Outstanding counts the machines that an intent asked for and that have not
+// appeared in the model yet.
+func Outstanding(s *model.Snapshot, intent record.Intent) int {
+	outstanding := 0
+	for _, b := range batchesOf(s, &intent) {
+		outstanding += max(0, len(b.requests)-len(b.appeared))
+	}
+	return outstanding
+}
+
+// Unused returns the machines that seem to have come of an intent, but hold no
+// unit and are not otherwise on record.
+func Unused(s *model.Snapshot, intent record.Intent) []model.MachineRef {
+	recorded := s.Record.CreatedMachines()
+	var unused []model.MachineRef
+	for _, b := range batchesOf(s, &intent) {
+		for _, m := range filter.Keep(b.appeared, holdsNoUnit) {
+			if _, onRecord := recorded[m.ID]; !onRecord {
+				unused = append(unused, m.Ref())
+			}
+		}
+	}
+	slices.SortFunc(unused, func(a, b model.MachineRef) int { return natural.Compare(a.ID, b.ID) })
+	return unused
+}
+
+func findLeftovers(req Request) leftoverMachines {
+	found := leftoverMachines{awaited: map[string]bool{}}
+	inBundle := func(name string) bool { return req.Bundle.Applications[name] != nil }
+	for _, intent := range req.Model.Record.Intents {
+		batches := batchesOf(req.Model, &intent)
+		for _, b := range batches {
+			for _, m := range filter.Keep(b.appeared, holdsNoUnit) {
+				found.awaited[m.ID] = true
+			}
+		}
+		if slices.ContainsFunc(intent.Applications, inBundle) {
+			found.batches = append(found.batches, batches...)
+		}
+	}
+	return found
+}
+
+func holdsNoUnit(m *model.Machine) bool {
+	return len(m.AllUnits()) == 0
+}
+
+// batchesOf sorts an intent's requests into batches, and finds their machines.
+func batchesOf(s *model.Snapshot, intent *record.Intent) []batch {
+	accounted := make(map[string]bool, len(intent.Seen))
+	for _, id := range intent.Seen {
+		accounted[id] = true
+	}
+	var batches []batch
+	position, byParent := map[appearance]int{}, map[string][]appearance{}
+	for _, r := range intent.Requests {
+		if r.Machine != "" {
+			// An earlier run has found its machine, so it is a batch of its own.
+			accounted[r.Machine] = true
+			if m := s.Machines[r.Machine]; m != nil && !m.Dying {
+				batches = append(batches, batch{intent: intent, requests: []record.Request{r}, appeared: []*model.Machine{m}})
+			}
+			continue
+		}
+		a := appearanceOf(s, r)
+		if _, known := position[a]; !known {
+			position[a] = len(batches)
+			batches = append(batches, batch{intent: intent})
+			byParent[a.parent] = append(byParent[a.parent], a)
+		}
+		b := &batches[position[a]]
+		b.requests = append(b.requests, r)
+	}
+	if len(position) == 0 {
+		return batches
+	}
+	for id, m := range natural.All(s.Machines) {
+		units := m.AllUnits()
+		usedByOthers := len(units) > 0 && !slices.Contains(intent.Applications, units[0].Application())
+		if accounted[id] || m.Dying || usedByOthers {
+			continue
+		}
+		if a, found := closestAppearance(s, byParent[parentOf(id)], m); found {
+			b := &batches[position[a]]
+			b.appeared = append(b.appeared, m)
+		}
+	}
+	return batches
+}
+
+func parentOf(id string) string {
+	if host := model.HostOf(id); host != id {
+		return host
+	}
+	return ""
+}
+
+// appearance is the part of a request that status shows as soon as the machine exists.
+type appearance struct {
+	base, constraints, parent, container string
+}
+
+func appearanceOf(s *model.Snapshot, r record.Request) appearance {
+	a := appearance{base: r.Base, constraints: r.Constraints, parent: r.Parent, container: r.Container}
+	// Constraints that cannot be read stay as they are, and match no machine.
+	if asked, err := constraints.Parse(r.Constraints); err == nil {
+		a.constraints = s.Capabilities.Reported(asked).String()
+	}
+	return a
+}
+
+// closestAppearance returns the most particular of the appearances that m has.
+// The controller adds the model's constraints to those that were asked for.
+func closestAppearance(s *model.Snapshot, appearances []appearance, m *model.Machine) (best appearance, found bool) {
+	has, inherited := strings.Fields(m.Constraints.String()), strings.Fields(s.Constraints.String())
+	for _, a := range appearances {
+		if a.base != m.Base.DisplayString() || a.container != string(model.ContainerOf(m.ID)) {
+			continue
+		}
+		asked := strings.Fields(a.constraints)
+		matches := containsAll(has, asked) && containsAll(slices.Concat(asked, inherited), has)
+		if matches && (!found || len(a.constraints) > len(best.constraints)) {
+			best, found = a, true
+		}
+	}
+	return best, found
+}
+
+func containsAll(all, some []string) bool {
+	for _, item := range some {
+		if !slices.Contains(all, item) {
+			return false
+		}
+	}
+	return true
+}
+
+// inDoubt reports whether more machines appeared than were asked for. Then some
+// are another writer's, and there is no telling which.
+func (b batch) inDoubt() bool {
+	return len(b.appeared) > len(b.requests)
+}
+
+// leftovers pairs the machines of a batch that is not in doubt with their
+// requests. Juju numbers machines in the order in which they were asked for, but
+// it may have refused some, so a zone or a name counts once the machine has one.
+func (b batch) leftovers() []leftover {
+	var leftovers []leftover
+	waiting := slices.Clone(b.requests)
+	for _, m := range b.appeared {
+		i := slices.IndexFunc(waiting, func(r record.Request) bool { return couldMeet(m, "", r.Directive) })
+		if i < 0 {
+			continue
+		}
+		if holdsNoUnit(m) {
+			leftovers = append(leftovers, leftover{intent: b.intent, request: waiting[i], machine: m})
+		}
+		// Closing the gap from the front costs nothing in the usual case, where i is 0.
+		copy(waiting[1:], waiting[:i])
+		waiting = waiting[1:]
+	}
+	return leftovers
+}

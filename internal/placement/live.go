@@ -1,0 +1,165 @@
+package placement
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/juju-bundler/juju-bundler/internal/bundle"
+	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/filter"
+	"github.com/juju-bundler/juju-bundler/internal/layout"
+	"github.com/juju-bundler/juju-bundler/internal/model"
+	"github.com/juju-bundler/juju-bundler/internal/natural"
+	"github.com/juju-bundler/juju-bundler/internal/record"
+)
+
+// liveUnits lists the live units that are not as the bundle would have them,
+// leaving out the applications that this run skips.
+type liveUnits struct {
+	misplaced                []misplacedUnit
+	surplus, stranded, dying []*model.Unit
+	// replaced is part of surplus.
+	replaced []*model.Unit
+	// leftBehind holds, by bundle machine ID, the misplaced units that should be
+	// there. It covers the skipped applications too.
+	leftBehind map[string][]*model.Unit
+}
+
+type misplacedUnit struct {
+	unit *model.Unit
+	slot *slot
+	// wanted is nil unless the slot means one machine that the model has.
+	wanted *model.Machine
+}
+
+// unfitUnits returns the units that can fill no slot, wherever they are.
+func unfitUnits(in *input) liveUnits {
+	var live liveUnits
+	for _, app := range in.apps {
+		if len(app.slots) > 0 && !app.skipped {
+			live.dying = append(live.dying, app.dying...)
+			live.stranded = append(live.stranded, app.stranded...)
+		}
+	}
+	return live
+}
+
+func misplacedUnits(in *input, match unitMatch) []misplacedUnit {
+	var misplaced []misplacedUnit
+	for _, s := range match.misplaced {
+		if s.app.skipped {
+			continue
+		}
+		u := misplacedUnit{unit: match.unitIn[s], slot: s}
+		if w := match.wants[s]; w.exact() {
+			u.wanted = in.req.Model.Machines[w.name]
+		}
+		misplaced = append(misplaced, u)
+	}
+	return misplaced
+}
+
+func surplusUnits(in *input, match unitMatch) []*model.Unit {
+	return filter.Keep(match.surplus, func(u *model.Unit) bool { return !in.req.Skip[u.Application()] })
+}
+
+// replacedUnits returns the surplus units whose work moves to another unit: one
+// that this run adds, or a newer one that an earlier run added.
+func replacedUnits(in *input, match unitMatch) []*model.Unit {
+	if len(match.surplus) == 0 {
+		return nil
+	}
+	growing, newest := map[string]bool{}, map[string]int{}
+	for _, app := range in.apps {
+		for _, s := range app.slots {
+			if u := match.unitIn[s]; u != nil {
+				newest[app.name] = max(newest[app.name], u.Number())
+			} else {
+				growing[app.name] = true
+			}
+		}
+	}
+	remapped := remappedTest(in.req.Model.Record)
+	return filter.Keep(surplusUnits(in, match), func(u *model.Unit) bool {
+		name := u.Application()
+		return growing[name] || (u.Number() < newest[name] && (in.req.Relocate || remapped(u)))
+	})
+}
+
+// remappedTest returns the test of whether the record has machines for a unit's
+// application, and the unit's host is no longer among them.
+func remappedTest(r record.Record) func(*model.Unit) bool {
+	mapped, hosts := map[string]bool{}, map[appOnHost]bool{}
+	for _, mappings := range r.Mappings {
+		for _, recorded := range mappings {
+			for _, name := range recorded.Applications {
+				mapped[name], hosts[appOnHost{name, model.HostOf(recorded.Machine)}] = true, true
+			}
+		}
+	}
+	for name, ids := range r.Created {
+		for _, id := range ids {
+			hosts[appOnHost{name, id}] = true
+		}
+	}
+	return func(u *model.Unit) bool {
+		return mapped[u.Application()] && !hosts[appOnHost{u.Application(), model.HostOf(u.Machine)}]
+	}
+}
+
+func unitsLeftBehind(match unitMatch) map[string][]*model.Unit {
+	left := map[string][]*model.Unit{}
+	for _, s := range match.misplaced {
+		if s.to.Target == bundle.OnMachine {
+			left[s.to.Name] = append(left[s.to.Name], match.unitIn[s])
+		}
+	}
+	return left
+}
+
+// isOperatorsChoice reports whether the flag, and not the model, led to a decision.
+func isOperatorsChoice(d decision) bool {
+	return d.hasEntry() || d.rule == layout.Existing
+}
+
+// isProvisional reports whether a decision must stay out of the record, because
+// most of the bundle machine's units would still be elsewhere. The next run
+// would find such a record contradicted.
+func isProvisional(in *input, d decision, live liveUnits) bool {
+	if d.machine == nil || in.req.Relocate || !isOperatorsChoice(d) {
+		return false
+	}
+	return 2*len(live.leftBehind[d.of.id]) > d.of.slots && !isOnRecord(in, d)
+}
+
+// checkUnitsLeftBehind warns once for each bundle machine that the operator has
+// mapped away from its units.
+func checkUnitsLeftBehind(in *input, decided decisions, live liveUnits) (problems diag.List) {
+	for _, d := range filter.Keep(decided, isOperatorsChoice) {
+		units := filter.Keep(live.leftBehind[d.of.id], func(u *model.Unit) bool { return !in.req.Skip[u.Application()] })
+		if len(units) == 0 {
+			continue
+		}
+		hint := "add --relocate to replace them with units in the right place"
+		if isProvisional(in, d, live) {
+			hint += "; until then, the mapping is not remembered"
+		}
+		problems.Warnf(d.at(), "bundle machine %s is mapped away from its units: %s", d.of.id, listWhereabouts(in, units)).Hintf("%s", hint)
+	}
+	return problems
+}
+
+// listWhereabouts says which host each unit is on.
+func listWhereabouts(in *input, units []*model.Unit) string {
+	onHost := map[string][]string{}
+	for _, u := range units {
+		host := model.HostOf(u.Machine)
+		onHost[host] = append(onHost[host], u.Name)
+	}
+	var parts []string
+	for id, names := range natural.All(onHost) {
+		host := model.MachineRef{ID: id, Name: in.req.Model.Machines[id].Ref().Name}
+		parts = append(parts, fmt.Sprintf("%s on machine %s", diag.Join(names), host))
+	}
+	return strings.Join(parts, "; ")
+}

@@ -1,0 +1,59 @@
+package placement_test
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/juju-bundler/juju-bundler/internal/load/loadtest"
+	"github.com/juju-bundler/juju-bundler/internal/model"
+	"github.com/juju-bundler/juju-bundler/internal/model/modeltest"
+	"github.com/juju-bundler/juju-bundler/internal/placement"
+)
+
+func TestWhatCameOfAnIntent(t *testing.T) {
+	s := modeltest.Parse(t, `
+machines:
+  0: {}
+  1: {units: [a/0]}
+  2: {name: node-2}
+  3: {}
+  4: {units: [other/0]}
+  5: {base: ubuntu@24.04}
+record:
+  created: {a: [3]}
+  intents:
+    - applications: [a]
+      seen: [0]
+      requests: [{base: ubuntu@22.04}, {base: ubuntu@22.04}, {base: ubuntu@22.04}, {base: ubuntu@22.04}]`)
+	intent := s.Record.Intents[0]
+	if got := placement.Outstanding(s, intent); got != 1 {
+		t.Errorf("%d machines are outstanding, want 1", got)
+	}
+	if got, want := placement.Unused(s, intent), []model.MachineRef{{ID: "2", Name: "node-2"}}; !slices.Equal(got, want) {
+		t.Errorf("%v are unused, want %v", got, want)
+	}
+}
+
+func TestSurplusUnitIsReplacedOnlyAfterAMove(t *testing.T) {
+	const (
+		machines = "machines: {4: {units: [db/0]}, 5: {units: [db/1]}}\n"
+		moved    = "record: {bindings: [{id: 0, machine: 5, applications: [db]}]}"
+		shrunk   = "record: {bindings: [{id: 0, machine: 5, applications: [db]}, {id: 1, machine: 4, applications: [db]}]}"
+	)
+	b := loadtest.MustLoad(t, "applications: {db: {charm: db, num_units: 1, to: [0]}}\nmachines: {0: {}}")
+	for _, test := range []struct {
+		name, record string
+		relocate     bool
+		want         []string
+	}{
+		{"an earlier run relocated it", moved, false, []string{"db/0"}},
+		{"the bundle has dropped its machine", shrunk, false, nil},
+		{"this run relocates", shrunk, true, []string{"db/0"}},
+	} {
+		mapping, _ := placement.MapMachines(placement.Request{Bundle: b, Model: modeltest.Parse(t, machines+test.record), Relocate: test.relocate})
+		placed, _ := placement.PlaceUnits(mapping, mapping.Platforms())
+		if !slices.Equal(placed.Surplus, []string{"db/0"}) || !slices.Equal(placed.Replaced, test.want) {
+			t.Errorf("%s: %v are surplus and %v replaced, want %v replaced", test.name, placed.Surplus, placed.Replaced, test.want)
+		}
+	}
+}

@@ -1,0 +1,63 @@
+package placement
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/layout"
+)
+
+// byEqualID is the third rule: with "existing", a bundle machine is the model's
+// machine of the same ID.
+func byEqualID(in *input, before decisions) (decisions, diag.List) {
+	decided := slices.Clone(before)
+	made := madeForBundle(in)
+	var problems diag.List
+	for i, d := range before {
+		m := in.req.Model.Machines[d.of.id]
+		if !wantsEqualID(in, d) || d.hasEntry() || m == nil || made[m.ID] {
+			continue
+		}
+		if d.rule == layout.Remembered {
+			decided[i].overridesExisting = d.machine != m
+		}
+		if !d.open() || d.lost {
+			continue
+		}
+		if m.Dying {
+			problems.Errorf(d.at(), "bundle machine %s would be machine %s, which is being removed", d.of.id, m).Hintf("%s", listHosts(in))
+			decided[i] = d.refuse()
+			continue
+		}
+		decided[i] = d.decide(layout.Existing, m, rejectOthers(layout.OtherID, ""))
+	}
+	return decided, problems
+}
+
+// wantsEqualID reports whether "existing" applies: by the map, or because the
+// bundle's format numbers machines as the model does.
+func wantsEqualID(in *input, d decision) bool {
+	return in.req.Map.Existing || d.of.spec.InModel
+}
+
+// madeForBundle returns the IDs of the machines that Bundler made for this
+// bundle, or in any interrupted run. Their IDs are an accident, so "existing"
+// cannot have meant them.
+func madeForBundle(in *input) map[string]bool {
+	made := maps.Clone(in.leftovers.awaited)
+	inBundle := func(name string) bool { return in.appNamed[name] != nil }
+	for _, mappings := range in.req.Model.Record.Mappings {
+		for _, recorded := range mappings {
+			if recorded.Created && slices.ContainsFunc(recorded.Applications, inBundle) {
+				made[recorded.Machine] = true
+			}
+		}
+	}
+	for application, ids := range in.req.Model.Record.Created {
+		for _, id := range ids {
+			made[id] = made[id] || inBundle(application)
+		}
+	}
+	return made
+}

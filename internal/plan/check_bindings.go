@@ -1,0 +1,85 @@
+package plan
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/juju/juju/core/network"
+
+	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/filter"
+	"github.com/juju-bundler/juju-bundler/internal/model"
+	"github.com/juju-bundler/juju-bundler/internal/natural"
+)
+
+// checkBoundMachines refuses to change the bindings of a live application while one
+// of its machines lacks a space. Juju then checks every binding, not only those that change.
+func checkBoundMachines(in Input, app application) diag.List {
+	var problems diag.List
+	for _, space := range spacesToVerify(in.Options, app) {
+		lacking := machinesWithout(in.Model, app.live, space)
+		if len(lacking) == 0 {
+			continue
+		}
+		problems.Errorf(app.boundAt(space), "%s cannot be bound to space %s: there is no address in it on %s", app.name, space, diag.Join(lacking)).
+			Hintf("give each machine an interface in that space first")
+	}
+	return problems
+}
+
+// spacesToVerify returns the spaces that Juju will look for on the application's machines.
+func spacesToVerify(options Options, app application) []string {
+	if app.live == nil {
+		return nil
+	}
+	var spaces []string
+	bindings := maps.Clone(app.live.Bindings)
+	maps.DeleteFunc(bindings, func(endpoint, _ string) bool { return !app.keepsEndpoint(endpoint) })
+	if app.refreshChangesEndpoints() && !options.Force {
+		spaces = slices.AppendSeq(spaces, maps.Values(bindings))
+	}
+	if changed := changedBindings(app); len(changed) > 0 {
+		kept := func(endpoint string) bool {
+			return !slices.ContainsFunc(changed, func(s Setting) bool { return s.Name == endpoint })
+		}
+		for endpoint, space := range bindings {
+			if kept(endpoint) {
+				spaces = append(spaces, space)
+			}
+		}
+		spaces = slices.AppendSeq(spaces, maps.Values(Wanted(changed)))
+	}
+	return filter.Without(natural.Sorted(spaces), []string{"", network.AlphaSpaceName})
+}
+
+func (a application) refreshChangesEndpoints() bool {
+	return a.metadata() != nil && a.choice.Running != nil &&
+		!slices.Equal(natural.Sorted(a.metadata().Bindable()), natural.Sorted(a.choice.Running.Bindable()))
+}
+
+// machinesWithout names the machines of an application that are known to lack a space.
+func machinesWithout(s *model.Snapshot, app *model.Application, space string) []string {
+	if s.Spaces != nil && !slices.Contains(s.Spaces, space) {
+		// That the model lacks it is an error already.
+		return nil
+	}
+	var lacking []string
+	for _, u := range app.Units {
+		if m := s.Machines[u.Machine]; m != nil && len(m.Spaces) > 0 && !slices.Contains(m.Spaces, space) {
+			lacking = append(lacking, "machine "+m.String())
+		}
+	}
+	return natural.Sorted(lacking)
+}
+
+// boundAt returns the line that binds the application to a space, or else its own.
+func (a application) boundAt(space string) diag.Pos {
+	var at diag.Pos
+	for _, binding := range natural.All(a.spec.Bindings) {
+		if binding.Value == space {
+			at = cmp.Or(at, binding.At)
+		}
+	}
+	return cmp.Or(at, a.spec.At)
+}

@@ -1,0 +1,99 @@
+package plan
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/juju/charm/v12"
+	"github.com/juju/charm/v12/resource"
+	"github.com/juju/juju/core/constraints"
+
+	"github.com/juju-bundler/juju-bundler/internal/charms"
+	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/model"
+	"github.com/juju-bundler/juju-bundler/internal/natural"
+)
+
+const serviceTypeOption = "kubernetes-service-type"
+
+// serviceTypes are Juju's names, which are not those of Kubernetes.
+var serviceTypes = []string{"cluster", "loadbalancer", "external", "omit"}
+
+// checkKubernetes finds what a Kubernetes model would refuse, or could never start.
+func checkKubernetes(s *model.Snapshot, app application) diag.List {
+	if !s.Kubernetes {
+		return nil
+	}
+	problems := checkImages(app)
+	if app.live != nil {
+		// Juju makes the other checks only of a new application.
+		return problems
+	}
+	problems = slices.Concat(problems, checkPodConstraints(s, app), checkServiceType(app))
+	if app.metadata() == nil {
+		return problems
+	}
+	for name, declared := range natural.All(app.metadata().Meta.Storage) {
+		if declared.Type == charm.StorageBlock {
+			problems.Errorf(app.spec.Charm.At, "%s: charm %s has the block storage %s, and Kubernetes has only filesystems", app.name, app.choice.Name, name)
+		}
+	}
+	return problems
+}
+
+// checkImages refuses an image that neither the bundle nor a channel supplies. Juju
+// would accept that, and the pods would wait for ever.
+func checkImages(app application) diag.List {
+	var problems diag.List
+	for _, r := range neededResources(app) {
+		_, stated := app.spec.Resources[r.Meta.Name]
+		if r.Meta.Type == resource.TypeContainerImage && r.Revision == charms.AnyRevision && !stated {
+			problems.Errorf(app.spec.Charm.At, "%s: charm %s needs an image for its resource %s", app.name, app.choice.Name, r.Meta.Name).
+				Hintf("add it to the application, as in: resources: {%s: registry/image:tag}", r.Meta.Name)
+		}
+	}
+	return problems
+}
+
+// checkPodConstraints checks the application's constraints together with the model's.
+func checkPodConstraints(s *model.Snapshot, app application) diag.List {
+	validator := constraints.NewValidator()
+	validator.RegisterUnsupported([]string{
+		constraints.AllocatePublicIP, constraints.Container, constraints.Cores, constraints.ImageID,
+		constraints.InstanceType, constraints.Spaces, constraints.VirtType,
+	})
+	// A validator with no conflicts and no vocabulary cannot fail.
+	cons, _ := validator.Merge(s.Constraints, app.spec.Constraints.Value)
+	unsupported, _ := validator.Validate(cons)
+
+	var problems diag.List
+	at := cmp.Or(app.spec.Constraints.At, app.spec.At)
+	for _, name := range natural.Sorted(unsupported) {
+		problem := problems.Errorf(at, "%s: Kubernetes does not support the constraint %s", app.name, name)
+		if name == constraints.Cores {
+			problem.Hintf("use cpu-power, which counts thousandths of a core there")
+		}
+	}
+	if cons.Tags == nil {
+		return problems
+	}
+	for _, tag := range *cons.Tags {
+		label, _, _ := strings.Cut(tag, "=")
+		if strings.Count(tag, "=") != 1 || strings.TrimSpace(label) == "^" {
+			problems.Errorf(at, "%s: on Kubernetes a tag must be a label and its value, not %q", app.name, tag).
+				Hintf("write it like tags=node.disk=ssd")
+		}
+	}
+	return problems
+}
+
+func checkServiceType(app application) diag.List {
+	var problems diag.List
+	stated := app.spec.Options[serviceTypeOption]
+	if value := stated.Content.Reveal(); value != "" && !slices.Contains(serviceTypes, value) {
+		problems.Errorf(stated.At, "%s: option %s cannot be %.40q", app.name, serviceTypeOption, stated.Content).
+			Hintf("choose from %s", strings.Join(serviceTypes, ", "))
+	}
+	return problems
+}

@@ -1,0 +1,153 @@
+package plan
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/juju/juju/storage"
+
+	"github.com/juju-bundler/juju-bundler/internal/bundle"
+	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/natural"
+)
+
+// applicationWork holds the actions on one application, by the part that each
+// plays in the order of a plan. Any may be missing.
+type applicationWork struct {
+	name      string
+	upload    *Upload
+	resources *resourceWork
+	// install is the Deploy or Refresh after which it runs the chosen charm.
+	install Action
+	grants  []GrantSecret
+	// settings are the changes that its new units and relations should see.
+	settings []Action
+	scale    *Scale
+	expose   *Expose
+	annotate *Annotate
+}
+
+// compareApplication adds an application, or applies to a live one what the
+// bundle states. What the bundle does not state is left alone.
+func compareApplication(in Input, app application) (applicationWork, findings) {
+	w := applicationWork{name: app.name, upload: planUpload(in.Options, app), resources: planResources(in.Model.Capabilities, app), grants: planGrants(in, app)}
+	var found findings
+	if app.live == nil {
+		w.install = planDeploy(in, app)
+	} else {
+		w.install = planRefresh(in.Options, app, w.resources)
+		found.add(reportKeptCharm(app))
+		found.add(reportFixed(in.Bundle, app))
+		settings, more := compareSettings(in, app)
+		w.settings = settings
+		found.add(more)
+	}
+	// Scaling down is a removal.
+	if in.Model.Kubernetes && app.live != nil && app.spec.Units.Value > app.live.Scale {
+		w.scale = &Scale{Application: app.name, Old: app.live.Scale, New: app.spec.Units.Value}
+	}
+	expose, more := compareExposure(in.Model, app)
+	w.expose = expose
+	found.add(more)
+
+	wasSecret := in.Model.Record.Sensitive[app.name].Annotations
+	values := changedAnnotations(app.spec.Annotations, app.liveSettings().Annotations, wasSecret)
+	if len(values) > 0 && !app.settingsUnknown() {
+		w.annotate = &Annotate{Application: app.name, Values: values}
+	}
+	return holdPods(w), found
+}
+
+func planDeploy(in Input, app application) Deploy {
+	deploy := Deploy{
+		Application: app.name,
+		Charm:       charmOf(app.choice),
+		Options:     app.options,
+		Constraints: app.spec.Constraints.Value,
+		Bindings:    values(app.spec.Bindings),
+		Storage:     values(app.spec.Storage),
+		Devices:     values(app.spec.Devices),
+		Force:       in.Options.Force,
+	}
+	// Otherwise Juju stamps the model's architecture, whatever the charm is for.
+	subordinate := app.metadata() != nil && app.metadata().Meta.Subordinate
+	if app.choice.Arch != in.Model.DefaultArch() && !subordinate {
+		deploy.Constraints.Arch = new(app.choice.Arch)
+	}
+	if in.Model.Kubernetes {
+		deploy.Scale = app.spec.Units.Value
+	}
+	return deploy
+}
+
+func values[T any](fields map[string]bundle.Field[T]) map[string]T {
+	plain := make(map[string]T, len(fields))
+	for name, field := range fields {
+		plain[name] = field.Value
+	}
+	return plain
+}
+
+// compareSettings returns the changes to a live application's bindings,
+// constraints and options.
+func compareSettings(in Input, app application) ([]Action, findings) {
+	var actions []Action
+	if bindings := changedBindings(app); len(bindings) > 0 {
+		actions = append(actions, Bind{Application: app.name, Bindings: bindings})
+	}
+	if app.settingsUnknown() {
+		return actions, findings{}
+	}
+	constrain, found := compareConstraints(app)
+	actions = append(actions, constrain...)
+	configure, more := compareOptions(in, app)
+	if len(configure.Options)+len(configure.Reset) > 0 {
+		actions = append(actions, configure)
+	}
+	found.add(more)
+	return actions, found
+}
+
+// reportFixed lists what the bundle states and Juju cannot change in place.
+func reportFixed(b *bundle.Bundle, app application) findings {
+	var found findings
+	fixed := func(at diag.Pos, aspect Aspect, name, live, wanted string) {
+		d := differing(Fixed, app.object(), aspect, live, wanted)
+		d.Name = name
+		found.leave(d)
+		found.problems.Warnf(at, "%s has %s %s, not %s, and that cannot be changed in place",
+			app.name, strings.TrimSpace(string(aspect)+" "+name), live, wanted)
+	}
+	if stated := app.spec.Base.Or(b.DefaultBase); stated.Stated && !stated.Value.IsCompatible(app.choice.Base) {
+		fixed(stated.At, AspectBase, "", app.choice.Base.DisplayString(), stated.Value.DisplayString())
+	}
+	if cons := app.spec.Constraints; cons.Value.HasArch() && *cons.Value.Arch != app.choice.Arch {
+		fixed(cons.At, AspectArchitecture, "", app.choice.Arch, *cons.Value.Arch)
+	}
+	if app.settingsUnknown() {
+		return found
+	}
+	if len(app.spec.Storage) > 0 && app.live.Settings.Storage == nil {
+		found.problems.Notef(app.spec.At, "%s: storage is not compared, as this controller does not tell an application's directives", app.name).
+			Unchecked = diag.Storage
+	}
+	for name, directive := range natural.All(app.spec.Storage) {
+		live, known := app.live.Settings.Storage[name]
+		stated := directive.Value
+		wanted := storage.Constraints{Pool: cmp.Or(stated.Pool, live.Pool), Size: cmp.Or(stated.Size, live.Size), Count: cmp.Or(stated.Count, live.Count)}
+		if known && live != wanted {
+			fixed(directive.At, AspectStorage, name, SpellStorage(live), SpellStorage(wanted))
+		}
+	}
+	return found
+}
+
+// SpellStorage writes a storage directive as a bundle does.
+func SpellStorage(c storage.Constraints) string {
+	text := strings.TrimPrefix(fmt.Sprintf("%s,%d", c.Pool, c.Count), ",")
+	if c.Size > 0 {
+		text += fmt.Sprintf(",%dM", c.Size)
+	}
+	return text
+}

@@ -1,0 +1,90 @@
+package plan
+
+import (
+	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/model"
+	"github.com/juju-bundler/juju-bundler/internal/object"
+	"github.com/juju-bundler/juju-bundler/internal/sensitive"
+)
+
+// Difference is a way in which the model will still differ from the bundle.
+type Difference struct {
+	Kind    DifferenceKind
+	Subject object.Object
+	// Aspect is empty if the difference is that the subject is there at all.
+	Aspect Aspect
+	// Name is the option's, the storage's or the user's, where the aspect has one.
+	Name string
+	// Old is the model's value, and New the bundle's if it has one.
+	Old, New sensitive.Value
+	// Exposure is the model's, in place of Old, if that is the aspect.
+	Exposure map[string]model.Exposure
+}
+
+// DifferenceKind says why a difference is left. The names are part of the JSON output.
+type DifferenceKind string
+
+// The kinds of difference.
+const (
+	MisplacedUnit DifferenceKind = "misplaced"
+	SurplusUnit   DifferenceKind = "surplus"
+	// Unstated is set in the model, and not in the bundle.
+	Unstated      DifferenceKind = "unstated"
+	ExtraRelation DifferenceKind = "extra-relation"
+	OtherRevision DifferenceKind = "revision"
+	Narrowed      DifferenceKind = "narrowed"
+	// Fixed is something that Juju cannot change in place.
+	Fixed DifferenceKind = "fixed"
+	// Dropped is recorded under this name, and no longer in the bundle.
+	Dropped DifferenceKind = "dropped"
+	// Unaccounted is in the model, and neither in the bundle nor in another deployment.
+	Unaccounted DifferenceKind = "unaccounted"
+)
+
+// Aspect is one side of an object that can differ or change.
+type Aspect string
+
+// The aspects.
+const (
+	AspectAccess       Aspect = "access"
+	AspectAnnotation   Aspect = "annotation"
+	AspectArchitecture Aspect = "architecture"
+	AspectBase         Aspect = "base"
+	AspectBinding      Aspect = "binding"
+	AspectCharm        Aspect = "charm"
+	AspectConstraints  Aspect = "constraints"
+	AspectContent      Aspect = "content"
+	AspectDevice       Aspect = "device"
+	AspectEndpoints    Aspect = "endpoints"
+	AspectExposure     Aspect = "exposure"
+	AspectKeys         Aspect = "keys"
+	AspectLocalCharm   Aspect = "local-charm"
+	AspectMachine      Aspect = "machine"
+	AspectOption       Aspect = "option"
+	AspectResource     Aspect = "resource"
+	AspectRevision     Aspect = "revision"
+	AspectScale        Aspect = "scale"
+	AspectStatus       Aspect = "status"
+	AspectStorage      Aspect = "storage"
+	AspectURL          Aspect = "url"
+)
+
+// findings is what a phase has to tell the operator, beside its result.
+type findings struct {
+	differences []Difference
+	problems    diag.List
+}
+
+func (f *findings) add(other findings) {
+	f.differences = append(f.differences, other.differences...)
+	f.problems = append(f.problems, other.problems...)
+}
+
+func (f *findings) leave(d Difference) {
+	f.differences = append(f.differences, d)
+}
+
+// differing returns a difference between two values that are not secret.
+func differing(kind DifferenceKind, subject object.Object, aspect Aspect, live, wanted string) Difference {
+	return Difference{Kind: kind, Subject: subject, Aspect: aspect, Old: sensitive.Plain(live), New: sensitive.Plain(wanted)}
+}

@@ -1,0 +1,17 @@
+// Package plan compares a bundle with a model and returns the changes that would
+// make them agree, as plain values. It is pure. It also finds every problem that
+// can be known beforehand, and lists the differences that it leaves alone.
+//
+// Build is a series of phases, each a function from values to values:
+//
+//	read      what the bundle wants, in the charms' own terms     wanted.go, options.go, relations.go
+//	check     what the controller would refuse                    check*.go
+//	compare   the actions that close each gap                     compare*.go, units.go
+//	remove    what may be pruned, and what goes with it           prune.go, ownership.go, sources.go, losses.go
+//	stage     which changes wait for others to be ready           stages.go, retire.go
+//	record    what to write down before and afterwards            record.go
+//	order     which change waits for which                        order*.go
+//
+// Removal, in remove.go, runs remove, record and order. What each phase does about secrets is
+// in secrets*.go and order_secrets.go.
+package plan

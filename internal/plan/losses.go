@@ -1,0 +1,197 @@
+package plan
+
+import (
+	"slices"
+
+	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/filter"
+	"github.com/juju-bundler/juju-bundler/internal/model"
+	"github.com/juju-bundler/juju-bundler/internal/natural"
+	"github.com/juju-bundler/juju-bundler/internal/object"
+	"github.com/juju-bundler/juju-bundler/internal/record"
+)
+
+// removalWork holds the actions that take things away, in order.
+type removalWork struct {
+	removes []Remove
+	scales  []Scale
+	// retirements follow, one after another.
+	retirements []retirement
+	// readers are the applications that must have gone before any secret does.
+	readers []object.Object
+	// machines are removed last, once they are empty.
+	machines []string
+}
+
+// split takes out the removals of the relations that must go first.
+func (w removalWork) split(first []object.Relation) (early []Remove, late removalWork) {
+	late = w
+	late.removes = nil
+	for _, remove := range w.removes {
+		if slices.Contains(first, remove.Objects[0].Ends) {
+			remove.MakesRoom = true
+			early = append(early, remove)
+		} else {
+			late.removes = append(late.removes, remove)
+		}
+	}
+	return early, late
+}
+
+// planRemovals returns the actions of a removal, and works out what goes with
+// them. first lists relations to remove even if they would end by themselves.
+// force is Juju's --force for removals, which a deploy's --force is not.
+func planRemovals(in Input, r removal, first []object.Relation, force bool) (removalWork, Losses, diag.List) {
+	if r.empty() {
+		return removalWork{}, Losses{}, nil
+	}
+	going := record.NewDeployment("", r.objects)
+	leaving := slices.Concat(going.Applications, going.Saas)
+	w := removalWork{scales: r.scales}
+	remove := func(what object.Kind, objects ...object.Object) {
+		if len(objects) > 0 {
+			w.removes = append(w.removes, Remove{What: what, Objects: objects, DestroyStorage: in.Options.DestroyStorage, Force: force})
+		}
+	}
+	for _, relation := range going.Relations {
+		if slices.Contains(first, relation) || !slices.ContainsFunc(leaving, relation.Joins) {
+			remove(object.KindRelation, relation.Object())
+		}
+	}
+	offers := offersGoing(in.Model, going)
+	remove(object.KindOffer, object.Named(object.KindOffer, offers)...)
+	replaced, surplus := filter.Split(r.units, func(unit string) bool { return slices.Contains(in.Layout.Replaced, unit) })
+	remove(object.KindUnit, object.Named(object.KindUnit, surplus)...)
+	w.retirements = planRetirements(in.Bundle, replaced, Remove{What: object.KindUnit, Replaced: true, DestroyStorage: in.Options.DestroyStorage})
+	remove(object.KindApplication, object.Named(object.KindApplication, going.Applications)...)
+	remove(object.KindSaas, object.Named(object.KindSaas, going.Saas)...)
+	remove(object.KindSecret, object.Named(object.KindSecret, going.Secrets)...)
+	w.readers = departingReaders(in.Model, going)
+
+	losses := findLosses(in, r, going)
+	problems := slices.Concat(checkConsents(in, losses), checkCanRetire(in.Model, replaced))
+	if !force {
+		problems = append(problems, checkOffersUnused(in.Model, offers)...)
+	}
+	return w, losses, problems
+}
+
+// offersGoing adds the offers that cannot outlive their applications.
+func offersGoing(s *model.Snapshot, going record.Deployment) []string {
+	return filter.Keep(natural.Keys(s.Offers), func(name string) bool {
+		return slices.Contains(going.Offers, name) || slices.Contains(going.Applications, s.Offers[name].Application)
+	})
+}
+
+func checkOffersUnused(s *model.Snapshot, offers []string) diag.List {
+	var problems diag.List
+	for _, name := range offers {
+		if connections := s.Offers[name].Connections; connections > 0 {
+			problems.Errorf(diag.Pos{}, "cannot remove offer %s: it has %s from %s",
+				name, diag.Count(connections, "relation"), describeConsumers(s.Offers[name].Consumers)).
+				Hintf("remove those first; remove --force breaks them")
+		}
+	}
+	return problems
+}
+
+func findLosses(in Input, r removal, going record.Deployment) Losses {
+	units := slices.Clone(r.units)
+	for _, name := range going.Applications {
+		units = append(units, model.UnitNames(in.Model.Applications[name].Units)...)
+	}
+	losses := Losses{Relations: lostRelations(in.Model, going), Subordinates: lostSubordinates(in.Model, going, setOf(units))}
+	unitGoes := setOf(slices.Concat(units, losses.Subordinates))
+	losses.Machines = lostMachines(in, unitGoes)
+	for _, s := range filter.Keep(in.Model.Storage, func(s model.Storage) bool { return unitGoes[s.Unit] }) {
+		if s.Detachable && !in.Options.DestroyStorage {
+			losses.Detached = append(losses.Detached, s)
+		} else {
+			losses.Destroyed = append(losses.Destroyed, s)
+		}
+	}
+	return losses
+}
+
+// lostRelations lists the relations that end with an application or a saas, while
+// their other end stays.
+func lostRelations(s *model.Snapshot, going record.Deployment) []object.Relation {
+	goes := setOf(slices.Concat(going.Applications, going.Saas))
+	var lost []object.Relation
+	for _, r := range s.Relations {
+		if goes[r.Ends[0].Application] != goes[r.Ends[1].Application] {
+			lost = append(lost, r.ID())
+		}
+	}
+	return lost
+}
+
+// lostSubordinates lists the subordinates whose principal goes, and those that no
+// relation will keep beside it.
+func lostSubordinates(s *model.Snapshot, going record.Deployment, unitGoes map[string]bool) []string {
+	ended, kept := map[pair]bool{}, map[pair]bool{}
+	for _, r := range filter.Keep(s.Relations, func(r model.Relation) bool { return r.Container }) {
+		if slices.Contains(going.Relations, r.ID()) {
+			ended[applicationsOf(r)] = true
+		} else {
+			kept[applicationsOf(r)] = true
+		}
+	}
+	var lost []string
+	for name, app := range natural.All(s.Applications) {
+		for _, u := range app.Units {
+			between := pairOf(name, model.ApplicationOf(u.Principal))
+			unrelated := ended[between] && !kept[between]
+			if !unitGoes[u.Name] && (unitGoes[u.Principal] || unrelated) {
+				lost = append(lost, u.Name)
+			}
+		}
+	}
+	return lost
+}
+
+// lostMachines lists the machines that Juju will destroy unasked.
+func lostMachines(in Input, unitGoes map[string]bool) []LostMachine {
+	refilled := map[string]bool{}
+	for _, d := range in.Layout.Destinations {
+		refilled[d.Machine.ID] = true
+		refilled[model.HostOf(d.Machine.ID)] = true
+	}
+	created := in.Model.Record.CreatedMachines()
+	goes := func(u *model.Unit) bool { return unitGoes[u.Name] }
+	var lost []LostMachine
+	for id, m := range natural.All(in.Model.Machines) {
+		if !refilled[id] && m.GoesWith(goes) && slices.ContainsFunc(m.AllUnits(), goes) {
+			lost = append(lost, LostMachine{Machine: m.Ref(), Foreign: model.HostOf(id) == id && !created[id], HasContainers: len(m.Containers) > 0})
+		}
+	}
+	return lost
+}
+
+// checkConsents refuses to give up hardware that Bundler did not create, or to
+// destroy storage, unless the flag for that was given.
+func checkConsents(in Input, losses Losses) diag.List {
+	var foreign, destroyed []string
+	for _, m := range losses.Machines {
+		if m.Foreign {
+			foreign = append(foreign, m.Machine.String())
+		}
+	}
+	for _, s := range losses.Destroyed {
+		destroyed = append(destroyed, s.ID)
+	}
+	var problems diag.List
+	if len(foreign) > 0 && !in.Options.ReleaseMachines {
+		outcome := "the cloud then takes the machine back, and may erase it"
+		if in.Model.Manual {
+			outcome = "the host then leaves the model and keeps its disks, and must be added again to be used"
+		}
+		problems.Errorf(diag.Pos{}, "Juju destroys a machine when its last unit goes, and Bundler did not create machine %s", diag.Join(foreign)).
+			Hintf("--release-machines allows that: %s", outcome)
+	}
+	if len(destroyed) > 0 && !in.Options.DestroyStorage {
+		problems.Errorf(diag.Pos{}, "storage %s cannot be detached, and would be destroyed with its unit", diag.Join(destroyed)).
+			Hintf("--destroy-storage allows that, and destroys detachable storage too")
+	}
+	return problems
+}

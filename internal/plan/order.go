@@ -1,0 +1,192 @@
+package plan
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/juju-bundler/juju-bundler/internal/filter"
+)
+
+// graph is a list of changes under construction. The files named order*.go make
+// every edge of a plan.
+type graph struct {
+	changes []Change
+	// start is what every later change that alters the model waits for.
+	start ChangeID
+	// installed holds, by application, the change after which it runs the chosen
+	// charm, and ready those that its new units and relations must wait for.
+	installed map[string]ChangeID
+	ready     map[string][]ChangeID
+}
+
+// order puts work in a list, and says which change waits for which.
+func order(w work) []Change {
+	g := &graph{installed: map[string]ChangeID{}, ready: map[string][]ChangeID{}}
+	w, staged := splitStaged(w)
+	g.start = g.record(w.opening)
+	inputs := g.addInputs(w.applications)
+	g.addSecrets(w)
+	g.makeRoom(w.makeRoom)
+	var scales []ChangeID
+	for _, app := range w.applications {
+		scales = append(scales, g.addApplication(app, inputs[app.name]))
+	}
+	for _, consume := range w.consumes {
+		g.ready[consume.Name] = []ChangeID{g.then(consume)}
+	}
+	units := g.addUnits(w.units)
+	g.addRelations(w, slices.Concat(units, scales))
+	g.addStages(staged, inputs)
+	g.addOffers(w.offers)
+	removals := g.addRemovals(w.removals)
+	g.record(w.afterUnits, units...)
+	if len(removals) == 0 {
+		removals = []ChangeID{g.start}
+	}
+	g.record(w.afterRemovals, removals...)
+	return g.changes
+}
+
+// add appends a change. Zeros among the changes that it waits for are ignored.
+func (g *graph) add(action Action, after ...ChangeID) ChangeID {
+	after = filter.Without(after, []ChangeID{0})
+	slices.Sort(after)
+	id := ChangeID(len(g.changes) + 1)
+	g.changes = append(g.changes, Change{ID: id, Action: action, After: slices.Compact(after)})
+	return id
+}
+
+// then appends a change that waits for g.start, directly or through another.
+func (g *graph) then(action Action, after ...ChangeID) ChangeID {
+	if slices.ContainsFunc(after, func(id ChangeID) bool { return id >= g.start }) {
+		return g.add(action, after...)
+	}
+	return g.add(action, append(slices.Clip(after), g.start)...)
+}
+
+// gate returns one change that stands for many, so that many more can wait for
+// them without an edge for every pair.
+func (g *graph) gate(reason GateReason, after []ChangeID) ChangeID {
+	after = filter.Without(after, []ChangeID{0})
+	switch len(after) {
+	case 0:
+		return 0
+	case 1:
+		return after[0]
+	}
+	return g.add(Gate{reason}, after...)
+}
+
+func (g *graph) record(edit *Record, after ...ChangeID) ChangeID {
+	if edit == nil {
+		return 0
+	}
+	return g.add(*edit, after...)
+}
+
+// addInputs adds the uploads and resources, and returns those of each application.
+// Only the controller can judge the ones that the bundle names, so nothing else
+// starts until it has accepted them all.
+func (g *graph) addInputs(applications []applicationWork) map[string][]ChangeID {
+	inputs, uploads := map[string][]ChangeID{}, map[string]ChangeID{}
+	addResources := func(app applicationWork) ChangeID {
+		id := g.then(app.resources.action, inputs[app.name]...)
+		inputs[app.name] = append(inputs[app.name], id)
+		return id
+	}
+	var mustBeAccepted []ChangeID
+	for _, app := range applications {
+		if upload := app.upload; upload != nil {
+			if uploads[upload.Digest] == 0 {
+				uploads[upload.Digest] = g.then(*upload)
+				mustBeAccepted = append(mustBeAccepted, uploads[upload.Digest])
+			}
+			inputs[app.name] = []ChangeID{uploads[upload.Digest]}
+		}
+		if app.resources == nil || app.resources.takesEffect {
+			continue
+		}
+		id := addResources(app)
+		if app.resources.stated {
+			mustBeAccepted = append(mustBeAccepted, id)
+		}
+	}
+	if len(mustBeAccepted) > 0 {
+		g.start = g.add(Gate{UploadsAccepted}, append(mustBeAccepted, g.start)...)
+	}
+	for _, app := range applications {
+		if app.resources != nil && app.resources.takesEffect {
+			addResources(app)
+		}
+	}
+	return inputs
+}
+
+// makeRoom removes relations ahead of the additions, and waits for them to go.
+func (g *graph) makeRoom(removals []Remove) {
+	if len(removals) == 0 {
+		return
+	}
+	var await Await
+	var removed []ChangeID
+	for _, remove := range removals {
+		removed = append(removed, g.then(remove))
+		await.Gone = append(await.Gone, remove.Objects...)
+	}
+	g.start = g.add(await, removed...)
+}
+
+// addApplication returns the change that scales it up, if there is one.
+func (g *graph) addApplication(app applicationWork, inputs []ChangeID) (scale ChangeID) {
+	var installed ChangeID
+	if app.install != nil {
+		installed = g.add(app.install, append(slices.Clip(inputs), g.start)...)
+	}
+	installed = g.grantOnceDeployed(app, installed)
+	ready := []ChangeID{installed}
+	for _, action := range app.settings {
+		if action.Kind() == KindConstrain {
+			// Constraints do not depend on the charm.
+			ready = append(ready, g.then(action))
+		} else {
+			ready = append(ready, g.then(action, installed))
+		}
+	}
+	g.installed[app.name], g.ready[app.name] = installed, ready
+	if app.scale != nil {
+		scale = g.then(*app.scale, ready...)
+	}
+	if app.expose != nil && len(app.expose.Endpoints) == 0 {
+		// Closing ports waits for nothing.
+		g.then(*app.expose)
+	} else if app.expose != nil {
+		g.then(*app.expose, ready...)
+	}
+	if app.annotate != nil {
+		g.then(*app.annotate, installed)
+	}
+	return scale
+}
+
+func (g *graph) addRelations(w work, units []ChangeID) {
+	var settled ChangeID
+	if w.awaitAgents != nil {
+		settled = g.then(*w.awaitAgents, slices.AppendSeq(units, maps.Values(g.installed))...)
+	}
+	for _, relate := range w.relates {
+		ends := relate.Relation.Ends
+		g.then(relate, slices.Concat([]ChangeID{settled}, g.ready[ends[0].Application], g.ready[ends[1].Application])...)
+	}
+}
+
+func (g *graph) addOffers(offers []offerWork) {
+	for _, w := range offers {
+		var offered ChangeID
+		if w.offer != nil {
+			offered = g.then(*w.offer, g.installed[w.offer.Application])
+		}
+		for _, grant := range w.grants {
+			g.then(grant, offered)
+		}
+	}
+}

@@ -1,0 +1,156 @@
+package plan
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/juju-bundler/juju-bundler/internal/filter"
+	"github.com/juju-bundler/juju-bundler/internal/model"
+	"github.com/juju-bundler/juju-bundler/internal/natural"
+	"github.com/juju-bundler/juju-bundler/internal/object"
+)
+
+// stagedWork is what --order takes out of the rest of a plan. The rest goes first,
+// so new units join their application before it is upgraded, and go through the
+// upgrade with the others.
+type stagedWork struct {
+	stages   []stageWork
+	upgrades map[string]upgrade
+	// makeRoom and relates are on endpoints that a refresh changes.
+	makeRoom []Remove
+	relates  []Relate
+	changing map[model.Endpoint]bool
+}
+
+// splitStaged leaves the work as it is if there are no stages.
+func splitStaged(w work) (work, stagedWork) {
+	staged := stagedWork{stages: w.stages, upgrades: map[string]upgrade{}, changing: w.changingEndpoints}
+	if len(w.stages) == 0 {
+		return w, staged
+	}
+	w.applications = slices.Clone(w.applications)
+	for i, app := range w.applications {
+		w.applications[i], staged.upgrades[app.name] = splitUpgrade(app)
+	}
+	changes := func(r object.Relation) bool { return staged.changing[r[0]] || staged.changing[r[1]] }
+	staged.makeRoom, w.makeRoom = filter.Split(w.makeRoom, func(r Remove) bool { return changes(r.Objects[0].Ends) })
+	staged.relates, w.relates = filter.Split(w.relates, func(r Relate) bool { return changes(r.Relation.ID()) || staged.needsRoom(r) })
+	return w, staged
+}
+
+// needsRoom reports whether a relation shares an endpoint with one that has yet to go.
+func (w stagedWork) needsRoom(r Relate) bool {
+	return slices.ContainsFunc(w.makeRoom, func(remove Remove) bool {
+		return len(filter.Among(r.Relation.Ends[:], remove.Objects[0].Ends[:])) > 0
+	})
+}
+
+// addStages adds each stage after every change before it. inputs holds the uploads
+// of each application.
+func (g *graph) addStages(w stagedWork, inputs map[string][]ChangeID) {
+	earlier := map[string]int{}
+	for number, stage := range w.stages {
+		upgrades := w.upgradesIn(stage)
+		reached := func(end model.Endpoint) bool {
+			_, inThis := stage.units[end.Application]
+			_, inEarlier := earlier[end.Application]
+			return inThis || inEarlier
+		}
+		var room []Remove
+		var relates []Relate
+		room, w.makeRoom = filter.Split(w.makeRoom, func(r Remove) bool {
+			return slices.ContainsFunc(r.Objects[0].Ends[:], func(end model.Endpoint) bool { return w.changing[end] && reached(end) })
+		})
+		relates, w.relates = filter.Split(w.relates, func(r Relate) bool {
+			comesLater := func(end model.Endpoint) bool { return w.changing[end] && !reached(end) }
+			return !slices.ContainsFunc(r.Relation.Ends[:], comesLater) && !w.needsRoom(r)
+		})
+		if len(upgrades) > 0 {
+			first := len(g.changes)
+			g.awaitReady(earlier)
+			if len(room) > 0 {
+				g.recheck()
+				g.makeRoom(room)
+			}
+			g.addStage(stage, upgrades, relates, inputs)
+			for i := first; i < len(g.changes); i++ {
+				g.changes[i].Stage = number + 1
+			}
+		}
+		maps.Copy(earlier, stage.units)
+	}
+}
+
+// upgradesIn returns those of a stage that have anything to do, in order.
+func (w stagedWork) upgradesIn(stage stageWork) []upgrade {
+	var upgrades []upgrade
+	for _, name := range natural.Keys(stage.units) {
+		if u := w.upgrades[name]; u.refresh != nil || u.configure != nil {
+			upgrades = append(upgrades, u)
+		}
+	}
+	return upgrades
+}
+
+// addStage refreshes, waits, and only then configures. It waits even if there is no
+// refresh, which an interrupted run may have made.
+func (g *graph) addStage(stage stageWork, upgrades []upgrade, relates []Relate, inputs map[string][]ChangeID) {
+	toConfigure := map[string]int{}
+	for _, u := range upgrades {
+		after := inputs[u.name]
+		if u.resources != nil {
+			after = []ChangeID{g.then(u.resources.action, after...)}
+		}
+		if u.refresh != nil {
+			g.installed[u.name] = g.then(u.refresh, after...)
+		}
+		if u.bind != nil {
+			g.then(u.bind, g.installed[u.name])
+		}
+		if u.configure != nil {
+			toConfigure[u.name] = stage.units[u.name]
+		}
+	}
+	for _, relate := range relates {
+		ends := relate.Relation.Ends
+		g.then(relate, g.installed[ends[0].Application], g.installed[ends[1].Application])
+	}
+	if len(toConfigure) == 0 {
+		return
+	}
+	g.awaitReady(toConfigure)
+	for _, u := range filter.Keep(upgrades, func(u upgrade) bool { return u.configure != nil }) {
+		configured := g.then(u.configure)
+		if u.expose != nil {
+			g.then(*u.expose, configured)
+		}
+	}
+}
+
+// awaitReady makes all that follows wait for every change so far, and then for the
+// applications to be ready with so many units.
+func (g *graph) awaitReady(units map[string]int) {
+	if len(units) == 0 {
+		g.start = g.gate(EarlierChangesDone, g.unawaited())
+		return
+	}
+	g.start = g.add(Await{Ready: maps.Clone(units)}, g.unawaited()...)
+}
+
+// unawaited returns the changes that nothing waits for yet. To wait for them is to
+// wait for every change.
+func (g *graph) unawaited() []ChangeID {
+	awaited := map[ChangeID]bool{}
+	for _, c := range g.changes {
+		for _, id := range c.After {
+			awaited[id] = true
+		}
+	}
+	var ids []ChangeID
+	for _, c := range g.changes {
+		if !awaited[c.ID] {
+			ids = append(ids, c.ID)
+		}
+	}
+	return ids
+}

@@ -1,0 +1,149 @@
+package plan
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/kballard/go-shellquote"
+
+	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/filter"
+	"github.com/juju-bundler/juju-bundler/internal/model"
+	"github.com/juju-bundler/juju-bundler/internal/natural"
+	"github.com/juju-bundler/juju-bundler/internal/object"
+	"github.com/juju-bundler/juju-bundler/internal/record"
+)
+
+// This file holds the rules for what is the bundle's own to remove.
+
+// otherOwners maps each object that another deployment records to that deployment's name.
+func otherOwners(in Input) map[object.Object]string {
+	owners := map[object.Object]string{}
+	for name, d := range natural.All(in.Model.Record.Deployments) {
+		if name == in.Options.Name {
+			continue
+		}
+		for _, o := range d.Objects() {
+			owners[o] = cmp.Or(owners[o], name)
+		}
+	}
+	return owners
+}
+
+// withoutShared leaves out the objects that another deployment records, with a warning.
+func withoutShared(in Input, objects []object.Object) (own []object.Object, problems diag.List) {
+	owners := otherOwners(in)
+	for _, o := range objects {
+		if owners[o] == "" {
+			own = append(own, o)
+			continue
+		}
+		suggestName(problems.Warnf(diag.Pos{}, "leaving %s, which deployment %q records", o, owners[o]), in.Options, owners[o])
+	}
+	return own, problems
+}
+
+// withoutSharedUnits does the same for applications that have surplus units: the
+// other deployment may want them all.
+func withoutSharedUnits(in Input, oversized []string) (own []string, problems diag.List) {
+	owners := otherOwners(in)
+	for _, name := range oversized {
+		owner := owners[object.Application(name)]
+		if owner == "" {
+			own = append(own, name)
+			continue
+		}
+		at := in.Bundle.Applications[name].Units.At
+		suggestName(problems.Warnf(at, "leaving the surplus units of %s, which deployment %q records", name, owner), in.Options, owner)
+	}
+	return own, problems
+}
+
+func suggestName(problem *diag.Problem, options Options, owner string) {
+	if options.Name == "" {
+		problem.Hintf("if that is this bundle, add --name %s", shellquote.Join(owner))
+	}
+}
+
+// withoutReusedNames leaves out the dropped applications that run another charm
+// than the record says, with their offers and relations. Someone else has taken
+// the name since. A prune is refused, and any other run takes them off the record.
+func withoutReusedNames(in Input, dropped []object.Object) ([]object.Object, diag.List) {
+	var reused []string
+	var problems diag.List
+	for _, name := range object.IDs(object.KindApplication, dropped) {
+		recorded, live := in.recorded().Charms[name], in.Model.Applications[name].Charm
+		if recorded == "" || recorded == live.Name || !in.Options.Scope.Includes(name) {
+			continue
+		}
+		reused = append(reused, name)
+		if in.Options.Prune {
+			problems.Errorf(pruneFlag, "application %s is not this deployment's: it runs %s, and the record says %s", name, charmName(live), recorded).
+				Hintf("a deploy without --prune takes it off the record")
+		} else {
+			problems.Warnf(diag.Pos{}, "application %s is no longer this deployment's: it runs %s, and the record says %s", name, charmName(live), recorded)
+		}
+	}
+	return filter.Keep(dropped, func(o object.Object) bool { return !partOf(in.Model, o, reused) }), problems
+}
+
+// partOf reports whether an object is one of the applications, or cannot outlive them.
+func partOf(s *model.Snapshot, o object.Object, applications []string) bool {
+	switch o.Kind {
+	case object.KindRelation:
+		return slices.ContainsFunc(applications, o.Ends.Joins)
+	case object.KindOffer:
+		return s.Offers[o.Name] != nil && slices.Contains(applications, s.Offers[o.Name].Application)
+	case object.KindSecret:
+		return false
+	}
+	return slices.Contains(applications, o.Name)
+}
+
+// checkSameCharms refuses to remove an application that has the name of one in
+// the bundle, and another charm.
+func checkSameCharms(in Input, applications []string) diag.List {
+	var problems diag.List
+	for _, name := range applications {
+		live, spec := in.Model.Applications[name].Charm, in.Bundle.Applications[name]
+		expected := cmp.Or(in.CharmNames[name], in.recorded().Charms[name])
+		// With neither, all that is known is that the bundle's charm is a local one.
+		if expected == live.Name || (expected == "" && live.Local) {
+			continue
+		}
+		problems.Errorf(spec.Charm.At, "application %s is not this bundle's: it runs %s, not %s", name, charmName(live), cmp.Or(expected, "a local charm")).
+			Hintf("--except %s leaves it", name)
+	}
+	return problems
+}
+
+func charmName(ref model.CharmRef) string {
+	return cmp.Or(ref.Name, ref.URL)
+}
+
+// checkDamagedEntries refuses a removal while an entry that may have guarded
+// against it cannot be read. Damage to any other entry makes Bundler more careful.
+func checkDamagedEntries(in Input, r removal) diag.List {
+	var problems diag.List
+	var keys []string
+	for _, entry := range in.Model.Record.Damaged {
+		keys = append(keys, entry.Key)
+		drop := "--drop-entry " + shellquote.Join(entry.Key)
+		guards := entry.Kind == record.DeploymentEntry || entry.Kind == record.SourcesEntry
+		switch {
+		case slices.Contains(in.Options.DropEntries, entry.Key):
+			problems.Notef(diag.Pos{}, "dropping the damaged entry %s from the record", entry.Key)
+		case guards && !r.empty():
+			problems.Errorf(diag.Pos{}, "cannot remove anything while the record's entry %s is damaged: it may list what would go", entry.Key).
+				Hintf("deploy that bundle again, with its overlays and without --prune, to mend the entry; or erase it with %s", drop)
+		default:
+			problems.Warnf(diag.Pos{}, "ignoring the model annotation %s, which is a damaged entry of the record", entry.Key).
+				Hintf("%s erases it", drop)
+		}
+	}
+	for _, key := range filter.Without(in.Options.DropEntries, keys) {
+		// Only a warning, so that the same command can be run again.
+		problems.Warnf(diag.Pos{File: "--drop-entry"}, "the record has no damaged entry %s", key).Suggest(key, keys)
+	}
+	return problems
+}

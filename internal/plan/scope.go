@@ -1,0 +1,54 @@
+package plan
+
+import (
+	"path"
+	"slices"
+
+	"github.com/juju-bundler/juju-bundler/internal/bundle"
+	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/natural"
+)
+
+// Scope picks the applications that a run deals with. An entry is a name or a glob.
+type Scope struct {
+	Only, Except []string
+}
+
+// Includes reports whether the run deals with an application.
+func (s Scope) Includes(name string) bool {
+	return (len(s.Only) == 0 || matchesAny(s.Only, name)) && !matchesAny(s.Except, name)
+}
+
+// Partial reports whether the run may leave any application out.
+func (s Scope) Partial() bool {
+	return len(s.Only)+len(s.Except) > 0
+}
+
+// Check reports each entry that matches no application of the bundle, nor one on record.
+func (s Scope) Check(of *bundle.Bundle, recorded []string) diag.List {
+	return slices.Concat(checkPatterns("--only", s.Only, of, recorded), checkPatterns("--except", s.Except, of, recorded))
+}
+
+func matchesAny(patterns []string, name string) bool {
+	return slices.ContainsFunc(patterns, func(pattern string) bool {
+		// checkPatterns reports a malformed one.
+		matched, _ := path.Match(pattern, name)
+		return matched
+	})
+}
+
+func checkPatterns(flag string, patterns []string, of *bundle.Bundle, recorded []string) diag.List {
+	var problems diag.List
+	at, known := diag.Pos{File: flag}, natural.Keys(of.Applications)
+	for _, pattern := range patterns {
+		if _, err := path.Match(pattern, ""); err != nil {
+			problems.Errorf(at, "cannot read the glob %q", pattern).Hintf("a glob may use *, ? and [a-z]")
+			continue
+		}
+		matches := func(name string) bool { return matchesAny([]string{pattern}, name) }
+		if !slices.ContainsFunc(known, matches) && !slices.ContainsFunc(recorded, matches) {
+			problems.Errorf(at, "the bundle has no application %q", pattern).Suggest(pattern, known)
+		}
+	}
+	return problems
+}

@@ -1,0 +1,160 @@
+package plan
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/juju-bundler/juju-bundler/internal/bundle"
+	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/filter"
+	"github.com/juju-bundler/juju-bundler/internal/model"
+	"github.com/juju-bundler/juju-bundler/internal/natural"
+	"github.com/juju-bundler/juju-bundler/internal/record"
+	"github.com/juju-bundler/juju-bundler/internal/sensitive"
+)
+
+// SecretRef identifies a secret. One that is yet to be made has no URI, and one
+// that the bundle gives by its URI may have no Name.
+type SecretRef struct{ Name, URI string }
+
+// String returns the name, or else the URI.
+func (r SecretRef) String() string { return cmp.Or(r.Name, r.URI) }
+
+func refTo(s *model.Secret) SecretRef { return SecretRef{Name: s.Name, URI: s.URI()} }
+
+// CreateSecret adds a secret. Later changes refer to it by its name.
+type CreateSecret struct {
+	Name, Description string
+	Content           model.SecretContent
+}
+
+// Kind implements Action.
+func (CreateSecret) Kind() Kind { return KindCreateSecret }
+
+// UpdateSecret replaces the whole of a secret's content.
+type UpdateSecret struct {
+	Secret  SecretRef
+	Content model.SecretContent
+	// Readers names the applications whose units may be told of the change.
+	Readers []string
+}
+
+// Kind implements Action.
+func (UpdateSecret) Kind() Kind { return KindUpdateSecret }
+
+// GrantSecret lets an application read a secret.
+type GrantSecret struct {
+	Secret      SecretRef
+	Application string
+}
+
+// Kind implements Action.
+func (GrantSecret) Kind() Kind { return KindGrantSecret }
+
+// sentValues returns a secret's values, both as they are and as they are sent.
+func sentValues(content model.SecretContent) []sensitive.Value {
+	var sent []sensitive.Value
+	for key, encoded := range natural.All(content.Encoded()) {
+		sent = append(sent, content[key], sensitive.Secret(encoded))
+	}
+	return sent
+}
+
+// secretsInScope names the bundle's secrets that the run deals with. If it leaves
+// any application out, they are those that the others use.
+func secretsInScope(in Input, want wanted) []string {
+	return filter.Keep(natural.Keys(in.Bundle.Secrets), func(name string) bool {
+		return !in.Options.Scope.Partial() || slices.ContainsFunc(want.applications, func(app application) bool { return app.statesSecret(name) })
+	})
+}
+
+// compareSecrets returns the actions that give each secret the content that the bundle states.
+func compareSecrets(in Input, want wanted) ([]Action, findings) {
+	var actions []Action
+	var found findings
+	if in.Model.Saved {
+		found.problems = noteUncheckedSecrets(in, want)
+		return nil, found
+	}
+	for _, name := range secretsInScope(in, want) {
+		stated, live := in.Bundle.Secrets[name], in.Model.Secrets.Named(name)
+		content := contentOf(stated)
+		switch {
+		case live == nil && stated.StatesContent():
+			actions = append(actions, CreateSecret{Name: name, Description: record.SecretMark(in.Options.Name), Content: content})
+		case live == nil:
+			problem := found.problems.Errorf(stated.At, "the model has no secret %q, and the bundle gives it no content", name)
+			suggestSecret(problem, name, in.Model.Secrets.Names())
+		case len(content) > 0 && content.Checksum() != live.Checksum:
+			actions = append(actions, UpdateSecret{Secret: refTo(live), Content: content, Readers: live.Granted})
+			if live.Checksum.Reveal() == "" {
+				found.problems.Notef(stated.At, "not checked: the content of secret %s, as Juju has no checksum of it; a deploy writes it once more", name).
+					Unchecked = diag.Secrets
+			}
+		}
+	}
+	return actions, found
+}
+
+// suggestSecret hints at what to do about a secret that does not exist.
+func suggestSecret(problem *diag.Problem, name string, known []string) {
+	if near, ok := diag.Nearest(name, known); ok {
+		problem.Hintf("did you mean %q?", near)
+	} else {
+		problem.Hintf("give its content in the bundle's secrets section, or make it with juju add-secret")
+	}
+}
+
+func contentOf(secret *bundle.Secret) model.SecretContent {
+	content := model.SecretContent{}
+	for key, text := range secret.Content {
+		content[key] = text.Content
+	}
+	return content
+}
+
+func noteUncheckedSecrets(in Input, want wanted) diag.List {
+	names := secretsInScope(in, want)
+	for _, app := range want.applications {
+		for _, ref := range app.secrets() {
+			names = append(names, ref.String())
+		}
+	}
+	var problems diag.List
+	if len(names) > 0 {
+		problems.Notef(diag.Pos{}, "not checked, as saved status does not hold secrets: %s", diag.Join(natural.Sorted(names))).
+			Unchecked = diag.Secrets
+	}
+	return problems
+}
+
+// planGrants lets an application read each secret that its options refer to.
+func planGrants(in Input, app application) []GrantSecret {
+	if app.settingsUnknown() {
+		return nil
+	}
+	var grants []GrantSecret
+	for _, ref := range app.secrets() {
+		live := in.Model.Secrets.At(ref.URI)
+		if app.live == nil || live == nil || !mayRead(live, app.name) {
+			grants = append(grants, GrantSecret{Secret: ref, Application: app.name})
+		}
+	}
+	return grants
+}
+
+func mayRead(s *model.Secret, application string) bool {
+	return s.Owner == application || slices.Contains(s.Granted, application)
+}
+
+// holdPods moves a new application's scale out of its Deploy if it needs a grant.
+// Only an application that exists can be given one, and its pods would not wait.
+func holdPods(w applicationWork) applicationWork {
+	deploy, isNew := w.install.(Deploy)
+	if isNew && deploy.Scale > 0 && len(w.grants) > 0 {
+		w.scale = &Scale{Application: w.name, New: deploy.Scale}
+		deploy.Scale = 0
+		w.install = deploy
+	}
+	return w
+}

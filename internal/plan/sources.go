@@ -1,0 +1,266 @@
+package plan
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/juju-bundler/juju-bundler/internal/bundle"
+	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/filter"
+	"github.com/juju-bundler/juju-bundler/internal/natural"
+	"github.com/juju-bundler/juju-bundler/internal/object"
+	"github.com/juju-bundler/juju-bundler/internal/record"
+)
+
+// This file keeps a forgotten overlay or --var from reading as a wish to remove
+// what it supplied.
+
+// supply is one thing that a source gives a bundle: an object, or with count set
+// an application's number of units.
+type supply struct {
+	object object.Object
+	count  bool
+}
+
+func isObject(s supply) bool { return !s.count }
+
+func suppliesOf(objects []object.Object, unitCounts []string) []supply {
+	var supplies []supply
+	for _, o := range objects {
+		supplies = append(supplies, supply{object: o})
+	}
+	for _, name := range unitCounts {
+		supplies = append(supplies, supply{object: object.Application(name), count: true})
+	}
+	return supplies
+}
+
+func supplied(s record.Source) []supply {
+	return suppliesOf(s.Objects, s.UnitCounts)
+}
+
+// withSupplies returns the source with exactly the given supplies.
+func withSupplies(s record.Source, supplies []supply) record.Source {
+	var objects []object.Object
+	var counts []string
+	for _, supply := range supplies {
+		if supply.count {
+			counts = append(counts, supply.object.Name)
+		} else {
+			objects = append(objects, supply.object)
+		}
+	}
+	s.Objects, s.UnitCounts = object.Sorted(objects), natural.Sorted(counts)
+	return s
+}
+
+// givenSources returns the run's variables that set unit counts, and its overlays
+// but for the empty ones. placeholders names those that hold only {}.
+func givenSources(in Input, want wanted) (given []record.Source, placeholders []string) {
+	for _, overlay := range in.Bundle.OverlayFiles {
+		if overlay.Placeholder {
+			placeholders = append(placeholders, overlay.Name)
+		} else if !overlay.Blank {
+			given = append(given, overlaySource(overlay, want))
+		}
+	}
+	counts := map[string][]string{}
+	for name, app := range natural.All(in.Bundle.Applications) {
+		if app.UnitsVariable != "" {
+			counts[app.UnitsVariable] = append(counts[app.UnitsVariable], name)
+		}
+	}
+	for variable, applications := range natural.All(counts) {
+		given = append(given, record.Source{Kind: record.Variable, Name: variable, UnitCounts: applications})
+	}
+	return given, placeholders
+}
+
+func overlaySource(overlay bundle.Overlay, want wanted) record.Source {
+	objects := slices.Concat(
+		object.Named(object.KindApplication, overlay.Applications),
+		object.Named(object.KindOffer, overlay.Offers),
+		object.Named(object.KindSaas, overlay.Saas),
+		object.Named(object.KindSecret, overlay.Secrets),
+	)
+	written := map[diag.Pos]bool{}
+	for _, r := range overlay.Relations {
+		written[r.At] = true
+	}
+	for _, r := range want.relations {
+		if written[r.at] {
+			objects = append(objects, r.relation.ID().Object())
+		}
+	}
+	// The record is JSON, which would store any other bytes as something else.
+	name := strings.ToValidUTF8(overlay.Name, "?")
+	return record.Source{Kind: record.Overlay, Name: name, Objects: object.Sorted(objects), UnitCounts: overlay.UnitCounts}
+}
+
+// recordedSources returns none once the whole deployment has gone.
+func recordedSources(in Input) []record.Source {
+	applications := natural.Keys(in.Bundle.Applications)
+	isLive := func(name string) bool { return in.Model.Applications[name] != nil }
+	if !slices.ContainsFunc(slices.Concat(applications, in.recorded().Applications), isLive) {
+		return nil
+	}
+	return in.Model.Record.SourcesOf(in.Options.Name, applications)
+}
+
+// What can stand for a recorded source, other than a given one.
+const (
+	noStandIn   = -1
+	placeholder = -2
+)
+
+// findStandIns returns, for each recorded source, the position of the given one
+// that stands for it, or noStandIn, or placeholder. atRisk is what a prune would remove.
+func findStandIns(recorded, given []record.Source, placeholders []string, atRisk []supply) []int {
+	standIns := slices.Repeat([]int{noStandIn}, len(recorded))
+	// namesake holds the recorded source that each given one has been matched to by name.
+	namesake := map[int]record.Source{}
+	match := func(fits func(old record.Source, j int) bool, exclusive bool) {
+		for i, old := range recorded {
+			for j := range given {
+				_, taken := namesake[j]
+				if standIns[i] != noStandIn || (exclusive && taken) || !fits(old, j) {
+					continue
+				}
+				standIns[i] = j
+				if exclusive {
+					namesake[j] = old
+				}
+			}
+		}
+	}
+	sameName := func(old record.Source, j int) bool { return old.Kind == given[j].Kind && old.Name == given[j].Name }
+	// Files in different directories can have one name, so contents decide first.
+	match(func(old record.Source, j int) bool {
+		return sameName(old, j) && len(filter.Among(supplied(old), supplied(given[j]))) > 0
+	}, true)
+	match(sameName, true)
+	// Then a source may stand for one of another name, by supplying some of the same.
+	match(func(old record.Source, j int) bool {
+		shared := filter.Among(supplied(old), supplied(given[j]))
+		if slices.ContainsFunc(shared, isObject) {
+			return true
+		}
+		// Any overlay may set a number of units, so that is weak evidence. It does not count
+		// for a source that is on record itself, nor where it would let a whole object go.
+		_, onRecord := namesake[j]
+		if onRecord || slices.ContainsFunc(filter.Among(supplied(old), atRisk), isObject) {
+			return false
+		}
+		return len(shared) > 1 || len(filter.Without(shared, atRisk)) == 1
+	}, false)
+	match(func(old record.Source, j int) bool { return len(supplied(old)) == 0 && given[j].Kind == old.Kind }, true)
+	return matchPlaceholders(recorded, standIns, placeholders)
+}
+
+// matchPlaceholders lets each placeholder stand for one missing source: the one of its own
+// name, or any if there are enough placeholders to go round.
+func matchPlaceholders(recorded []record.Source, standIns []int, placeholders []string) []int {
+	standIns, placeholders = slices.Clone(standIns), slices.Clone(placeholders)
+	var missing []int
+	for i, old := range recorded {
+		if standIns[i] != noStandIn {
+			continue
+		}
+		if j := slices.Index(placeholders, old.Name); j >= 0 {
+			standIns[i], placeholders = placeholder, slices.Delete(placeholders, j, j+1)
+		} else {
+			missing = append(missing, i)
+		}
+	}
+	if len(missing) <= len(placeholders) {
+		for _, i := range missing {
+			standIns[i] = placeholder
+		}
+	}
+	return standIns
+}
+
+// checkSources warns of each overlay that the run lacks, and refuses to prune
+// what a missing source supplied.
+func checkSources(in Input, want wanted, r removal) diag.List {
+	const retireHint = "to retire it, give in its place an overlay that holds only {}"
+	var problems diag.List
+	given, placeholders := givenSources(in, want)
+	atRisk := suppliesOf(r.before.dropped, r.before.oversized)
+	going := suppliesOf(r.objects, oversizedApplications(r.units, r.scales))
+	missing := func(sources []record.Source) []record.Source {
+		var found []record.Source
+		for i, standIn := range findStandIns(sources, given, placeholders, atRisk) {
+			if standIn == noStandIn {
+				found = append(found, sources[i])
+			}
+		}
+		return found
+	}
+	for _, other := range missing(in.Model.Record.SourcesOfOthers(in.Options.Name, natural.Keys(in.Bundle.Applications))) {
+		if lost := filter.Among(supplied(other), going); len(lost) > 0 {
+			problems.Errorf(pruneFlag, "a bundle with no name was deployed with %s, which supplied %s", describeSource(other), describeSupplies(lost)).
+				Hintf("if that is this bundle, give it again; otherwise --except leaves the application out")
+		}
+	}
+	for _, old := range missing(recordedSources(in)) {
+		name := describeSource(old)
+		if lost := filter.Among(supplied(old), going); len(lost) > 0 {
+			problems.Errorf(pruneFlag, "this run lacks %s, which supplied %s", name, describeSupplies(lost)).Hintf("give it again; %s", retireHint)
+		} else if old.Kind == record.Overlay || len(filter.Among(supplied(old), atRisk)) > 0 {
+			problems.Warnf(diag.Pos{}, "this run lacks %s, which the bundle was deployed with", name).Hintf("give it again; %s", retireHint)
+		}
+	}
+	if had, has := in.recorded().Overlays, len(in.Bundle.OverlayFiles); has < had && !r.empty() {
+		problems.Errorf(pruneFlag, "%s was deployed with %s, and this run has %d", in.Options.Name, diag.Count(had, "overlay"), has).
+			Hintf("give the same overlays; to retire one, give in its place a file that holds only {}")
+	}
+	return problems
+}
+
+func describeSource(s record.Source) string {
+	if s.Kind == record.Variable {
+		return "--var " + s.Name
+	}
+	return "overlay " + s.Name
+}
+
+func describeSupplies(supplies []supply) string {
+	phrases := make([]string, len(supplies))
+	for i, s := range supplies {
+		phrases[i] = s.object.String()
+		if s.count {
+			phrases[i] = "the number of units of " + s.object.Name
+		}
+	}
+	return diag.Join(phrases)
+}
+
+// nextSources returns what the record should hold of the bundle's sources, while
+// the model still has what is left. That stays credited to the source that
+// supplied it, so that a later run is guarded too.
+func nextSources(in Input, want wanted, r removal, left unwanted) *record.Sources {
+	recorded := recordedSources(in)
+	given, placeholders := givenSources(in, want)
+	// The run cannot tell whether an application out of its scope is oversized.
+	unknown := filter.Without(natural.Keys(in.Bundle.Applications), in.applicationsInScope())
+	stays := suppliesOf(left.dropped, slices.Concat(left.oversized, unknown))
+	list := slices.Clone(given)
+	for i, standIn := range findStandIns(recorded, given, placeholders, suppliesOf(r.before.dropped, r.before.oversized)) {
+		old := recorded[i]
+		leftover := filter.Among(supplied(old), stays)
+		switch {
+		case standIn >= 0:
+			list[standIn] = withSupplies(list[standIn], append(supplied(list[standIn]), leftover...))
+		case standIn == noStandIn && old.Kind == record.Overlay:
+			list = append(list, old)
+		case len(leftover) > 0:
+			list = append(list, withSupplies(old, leftover))
+		}
+	}
+	slices.SortStableFunc(list, func(a, b record.Source) int {
+		return cmp.Or(cmp.Compare(a.Kind, b.Kind), natural.Compare(a.Name, b.Name))
+	})
+	return &record.Sources{Deployment: in.Options.Name, Applications: natural.Keys(in.Bundle.Applications), List: list}
+}

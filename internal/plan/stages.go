@@ -1,0 +1,133 @@
+package plan
+
+import (
+	"slices"
+
+	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/filter"
+	"github.com/juju-bundler/juju-bundler/internal/model"
+	"github.com/juju-bundler/juju-bundler/internal/natural"
+)
+
+// Stage is one step of an ordered upgrade. It starts only when the applications of
+// every earlier stage are ready, whether or not this run has changed them.
+type Stage struct {
+	Applications []string
+	// Refreshed lists those that get a new charm or resources in this stage, and
+	// Configured those that get new options, once they are ready.
+	Refreshed, Configured []string
+}
+
+// stageWork is a stage, with the number of units that make each application ready.
+type stageWork struct {
+	units map[string]int
+}
+
+// planStages sorts the bundle's applications into the stages of --order. Those that
+// no entry matches come last. An application that the model will not have is in none.
+func planStages(in Input) ([]stageWork, diag.List) {
+	order := in.Options.Order
+	if len(order) == 0 {
+		return nil, nil
+	}
+	problems := checkPatterns("--order", slices.Concat(order...), in.Bundle, nil)
+	stages := make([]stageWork, len(order)+1)
+	for i := range stages {
+		stages[i].units = map[string]int{}
+	}
+	for name, app := range natural.All(in.Bundle.Applications) {
+		named := filter.Keep(order, func(stage []string) bool { return slices.Contains(stage, name) })
+		if len(named) > 1 {
+			problems.Errorf(diag.Pos{File: "--order"}, "%s is in more than one stage", name)
+		}
+		units := stages[stageOf(order, name)].units
+		if in.inScope(name) {
+			units[name] = app.Units.Value
+		} else if in.Model.Applications[name] != nil {
+			units[name] = 0
+		}
+	}
+	return filter.Keep(stages, func(s stageWork) bool { return len(s.units) > 0 }), problems
+}
+
+// stageOf prefers an entry that is the very name to a glob, and an earlier glob to a later.
+func stageOf(order [][]string, application string) int {
+	if i := slices.IndexFunc(order, func(stage []string) bool { return slices.Contains(stage, application) }); i >= 0 {
+		return i
+	}
+	if i := slices.IndexFunc(order, func(stage []string) bool { return matchesAny(stage, application) }); i >= 0 {
+		return i
+	}
+	return len(order)
+}
+
+// upgrade is the part of a live application's work that waits for its stage.
+type upgrade struct {
+	name      string
+	resources *resourceWork
+	refresh   Action
+	// bind is set only with a refresh, whose endpoints it may name.
+	bind      Action
+	configure Action
+	// expose may need an option.
+	expose *Expose
+}
+
+// splitUpgrade takes a live application's charm, resources and options out of its work.
+func splitUpgrade(w applicationWork) (rest applicationWork, staged upgrade) {
+	if _, isNew := w.install.(Deploy); isNew {
+		return w, upgrade{name: w.name}
+	}
+	rest, staged = w, upgrade{name: w.name, resources: w.resources, refresh: w.install}
+	rest.resources, rest.install, rest.settings = nil, nil, nil
+	for _, action := range w.settings {
+		switch {
+		case action.Kind() == KindConfigure:
+			staged.configure, staged.expose, rest.expose = action, w.expose, nil
+		case action.Kind() == KindBind && staged.refresh != nil:
+			staged.bind = action
+		default:
+			rest.settings = append(rest.settings, action)
+		}
+	}
+	return rest, staged
+}
+
+// changingEndpoints returns the endpoints that a refresh adds, drops or redefines.
+// A relation on one of them is made or removed in its application's stage.
+func changingEndpoints(want wanted) map[model.Endpoint]bool {
+	changing := map[model.Endpoint]bool{}
+	for _, app := range want.applications {
+		if app.metadata() == nil || app.choice.Running == nil {
+			continue
+		}
+		before, after := app.choice.Running.Meta.CombinedRelations(), app.metadata().Meta.CombinedRelations()
+		for _, name := range slices.Concat(natural.Keys(before), natural.Keys(after)) {
+			changing[model.Endpoint{Application: app.name, Name: name}] = before[name] != after[name]
+		}
+	}
+	return changing
+}
+
+// describeStages returns nil if no stage has anything to do.
+func describeStages(w work) []Stage {
+	upgrades := map[string]upgrade{}
+	for _, app := range w.applications {
+		_, upgrades[app.name] = splitUpgrade(app)
+	}
+	var stages []Stage
+	busy := false
+	for _, s := range w.stages {
+		names := natural.Keys(s.units)
+		stage := Stage{
+			Applications: names,
+			Refreshed:    filter.Keep(names, func(name string) bool { return upgrades[name].refresh != nil }),
+			Configured:   filter.Keep(names, func(name string) bool { return upgrades[name].configure != nil }),
+		}
+		stages, busy = append(stages, stage), busy || len(stage.Refreshed)+len(stage.Configured) > 0
+	}
+	if !busy {
+		return nil
+	}
+	return stages
+}

@@ -1,0 +1,92 @@
+package plan
+
+import (
+	"slices"
+
+	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/filter"
+	"github.com/juju-bundler/juju-bundler/internal/model"
+	"github.com/juju-bundler/juju-bundler/internal/natural"
+	"github.com/juju-bundler/juju-bundler/internal/object"
+	"github.com/juju-bundler/juju-bundler/internal/record"
+	"github.com/juju-bundler/juju-bundler/internal/sensitive"
+)
+
+// withUnaccounted adds the applications, offers, saas and empty machines that
+// neither the bundle nor another recorded deployment accounts for.
+func withUnaccounted(in Input, found findings) findings {
+	accounted := accountedFor(in)
+	unaccounted := filter.Keep(topLevelObjects(in.Model), func(o object.Object) bool { return !accounted[o] })
+	// What the bundle has dropped is among them, and is listed once.
+	found.differences = filter.Keep(found.differences, func(d Difference) bool {
+		return d.Kind != Dropped || !slices.Contains(unaccounted, d.Subject)
+	})
+	for _, o := range unaccounted {
+		d := Difference{Kind: Unaccounted, Subject: o}
+		if o.Kind == object.KindMachine {
+			d.Old = sensitive.Plain(in.Model.Machines[o.Name].Name())
+		}
+		found.leave(d)
+	}
+	if in.Model.OffersHidden {
+		found.problems = append(found.problems, offersHidden())
+	}
+	return found
+}
+
+func offersHidden() *diag.Problem {
+	return &diag.Problem{Severity: diag.Note, Message: "not checked: offers, which only an admin of the model can list", Unchecked: diag.Offers}
+}
+
+// topLevelObjects lists the applications, offers, saas and empty machines that are not
+// being removed, in order.
+func topLevelObjects(s *model.Snapshot) []object.Object {
+	objects := object.Named(object.KindOffer, natural.Keys(s.Offers))
+	for name, app := range s.Applications {
+		if !app.Dying {
+			objects = append(objects, object.Application(name))
+		}
+	}
+	for name, saas := range s.Saas {
+		if !saas.Dying && !saas.IsConsumer() {
+			objects = append(objects, object.Saas(name))
+		}
+	}
+	for _, m := range s.EmptyMachines() {
+		objects = append(objects, object.Machine(m.ID))
+	}
+	return object.Sorted(objects)
+}
+
+func accountedFor(in Input) map[object.Object]bool {
+	var objects []object.Object
+	for name, app := range in.Bundle.Applications {
+		objects = append(objects, object.Application(name))
+		objects = append(objects, object.Named(object.KindOffer, natural.Keys(app.Offers))...)
+	}
+	objects = append(objects, object.Named(object.KindSaas, natural.Keys(in.Bundle.Saas))...)
+	for name, deployment := range in.Model.Record.Deployments {
+		if name != in.Options.Name {
+			objects = append(objects, deployment.Objects()...)
+			objects = append(objects, mappedMachines(in.Model.Record, deployment.Applications)...)
+		}
+	}
+	for _, mapping := range in.Layout.Mappings {
+		objects = append(objects, object.Machine(mapping.Machine.ID))
+	}
+	for _, destination := range in.Layout.Destinations {
+		objects = append(objects, object.Machine(destination.Machine.ID))
+	}
+	return setOf(objects)
+}
+
+// mappedMachines returns the machines that the record keeps for some applications.
+func mappedMachines(r record.Record, applications []string) []object.Object {
+	var machines []object.Object
+	for id := range r.Mappings {
+		for _, mapping := range r.MappingsFor(id, applications) {
+			machines = append(machines, object.Machine(mapping.Machine))
+		}
+	}
+	return machines
+}

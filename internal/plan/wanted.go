@@ -1,0 +1,100 @@
+package plan
+
+import (
+	"slices"
+
+	"github.com/juju-bundler/juju-bundler/internal/bundle"
+	"github.com/juju-bundler/juju-bundler/internal/charms"
+	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/model"
+	"github.com/juju-bundler/juju-bundler/internal/natural"
+	"github.com/juju-bundler/juju-bundler/internal/object"
+)
+
+// wanted is what the bundle asks for, read in the terms of its charms.
+type wanted struct {
+	// applications are those in scope, in order.
+	applications []application
+	// relations are all the bundle's, in order, with their endpoints inferred.
+	relations []statedRelation
+}
+
+// application is one application of the bundle, beside what is known of it.
+type application struct {
+	name string
+	spec *bundle.Application
+	// live is nil for an application that the plan adds.
+	live *model.Application
+	// choice is nil if its charm had an error.
+	choice *charms.Choice
+	// options holds what the bundle sets, spelt as the controller takes it.
+	options []Setting
+	// defaults names the options that the bundle resets.
+	defaults []string
+}
+
+func readWanted(in Input) (wanted, diag.List) {
+	var want wanted
+	var problems diag.List
+	for _, name := range in.applicationsInScope() {
+		app := application{name: name, spec: in.Bundle.Applications[name], live: in.Model.Applications[name], choice: in.Charms[name]}
+		var found diag.List
+		app.options, app.defaults, found = readOptions(in, app)
+		problems = append(problems, found...)
+		want.applications = append(want.applications, app)
+	}
+	relations, found := resolveRelations(in)
+	want.relations = relations
+	return want, append(problems, found...)
+}
+
+func (a application) object() object.Object {
+	return object.Application(a.name)
+}
+
+// metadata returns what the application's charm declares, or nil if unknown.
+func (a application) metadata() *charms.Metadata {
+	if a.choice == nil {
+		return nil
+	}
+	return a.choice.Metadata
+}
+
+// settingsUnknown reports whether the application is live and its settings could
+// not be read, as from saved status.
+func (a application) settingsUnknown() bool {
+	return a.live != nil && a.live.Settings == nil
+}
+
+// liveSettings returns empty settings if there are none or they are unknown.
+func (a application) liveSettings() model.Settings {
+	if a.live == nil || a.live.Settings == nil {
+		return model.Settings{}
+	}
+	return *a.live.Settings
+}
+
+// statedObjects lists all that the bundle states, in scope or not.
+func statedObjects(b *bundle.Bundle, relations []statedRelation) []object.Object {
+	objects := slices.Concat(
+		object.Named(object.KindApplication, natural.Keys(b.Applications)),
+		object.Named(object.KindSaas, natural.Keys(b.Saas)),
+		object.Named(object.KindSecret, natural.Keys(b.Secrets)),
+	)
+	for _, app := range b.Applications {
+		objects = append(objects, object.Named(object.KindOffer, natural.Keys(app.Offers))...)
+	}
+	for _, r := range relations {
+		objects = append(objects, r.relation.ID().Object())
+	}
+	return object.Sorted(objects)
+}
+
+// setOf makes a list quick to search.
+func setOf[T comparable](items []T) map[T]bool {
+	set := make(map[T]bool, len(items))
+	for _, item := range items {
+		set[item] = true
+	}
+	return set
+}

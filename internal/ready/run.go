@@ -1,0 +1,33 @@
+package ready
+
+// The reasons for which a run waits before or between its changes.
+const (
+	// NoMachine is a new unit that Juju has yet to give a machine.
+	NoMachine Reason = "no-machine"
+	// HostLock is another run on this host.
+	HostLock Reason = "host-lock"
+	// Lease is another run, whose Holder has the model's lease.
+	Lease Reason = "lease"
+	// Arrivals is a call that was cut short, on which the controller may still be at work.
+	Arrivals Reason = "arrivals"
+	// Unreachable is a controller that has been lost, or that is being upgraded.
+	Unreachable Reason = "unreachable"
+	// Changing is a model that changes so fast that Juju cannot give its status.
+	Changing Reason = "changing"
+)
+
+// Holder says whose run has the model's lease.
+type Holder struct {
+	User, Host string
+	PID        int
+}
+
+// Unmet is the error of a wait that was cut short.
+type Unmet struct {
+	Cause error
+	// Pending says what had yet to happen.
+	Pending []Pending
+}
+
+func (e *Unmet) Error() string { return e.Cause.Error() }
+func (e *Unmet) Unwrap() error { return e.Cause }

@@ -1,0 +1,65 @@
+package record
+
+import (
+	"slices"
+
+	"github.com/juju-bundler/juju-bundler/internal/filter"
+)
+
+// Intent is written before machines or units are added, and erased once they
+// all are. A run that finds one knows that it follows an interruption.
+type Intent struct {
+	Applications []string `json:"applications"`
+	// Run identifies the run that wrote it.
+	Run string `json:"run,omitempty"`
+	// Seen lists the machines that were there before.
+	Seen     []string  `json:"seen,omitempty"`
+	Requests []Request `json:"requests,omitempty"`
+	// Bases holds the base chosen for each application that is not deployed yet.
+	// The machines that a run makes could lead the next run to choose another.
+	Bases map[string]string `json:"bases,omitempty"`
+	// Units holds how many units each growing application is to have. It is nil in
+	// the first format, which leaves that unknown.
+	Units map[string]int `json:"units,omitempty"`
+	// Answered says that the controller has replied to every call that the run
+	// made, so nothing more will appear.
+	Answered bool `json:"answered,omitempty"`
+}
+
+// Request is all that tells one requested machine from another, since Juju
+// lets no marker be attached to it.
+type Request struct {
+	Base        string `json:"base"`
+	Constraints string `json:"constraints,omitempty"`
+	Parent      string `json:"parent,omitempty"`
+	Container   string `json:"container,omitempty"`
+	// Directive is for the cloud, such as "zone=az1" or a MAAS host's name.
+	Directive string `json:"directive,omitempty"`
+	// BundleMachine, or else Application, is what the machine is for.
+	BundleMachine string `json:"bundle-machine,omitempty"`
+	Application   string `json:"application,omitempty"`
+	// Machine is set once a later run has found which machine came of the request.
+	Machine string `json:"machine,omitempty"`
+}
+
+// fitsFirstFormat reports whether the first format has a place for all of it.
+func (i Intent) fitsFirstFormat() bool {
+	extended := func(r Request) bool { return r.Directive+r.BundleMachine+r.Application+r.Machine != "" }
+	return i.Run == "" && len(i.Units) == 0 && !i.Answered && !slices.ContainsFunc(i.Requests, extended)
+}
+
+// IntentsFor returns the intents that concern any of the applications.
+func (r Record) IntentsFor(applications []string) []Intent {
+	return filter.Keep(r.Intents, func(i Intent) bool { return overlap(i.Applications, applications) })
+}
+
+// Intend writes an intent in place of any for the same applications.
+func (r *Record) Intend(intent Intent) {
+	r.EraseIntents(intent.Applications)
+	r.Intents = append(r.Intents, intent)
+}
+
+// EraseIntents erases the intents that concern any of the applications.
+func (r *Record) EraseIntents(applications []string) {
+	r.Intents = filter.Keep(r.Intents, func(i Intent) bool { return !overlap(i.Applications, applications) })
+}

@@ -1,0 +1,46 @@
+package record
+
+import (
+	"encoding/json"
+	"time"
+)
+
+// leasePrefix differs from keyPrefix because the first release reports any key
+// under that prefix which it does not know as damaged.
+const leasePrefix = "lease-bundler-"
+
+// Lease is one run's claim to be the only one that changes the model.
+type Lease struct {
+	// ID is part of the key. It is never used again, so that erasing a lapsed lease
+	// cannot erase a later one.
+	ID string `json:"-"`
+	// Run identifies the holder.
+	Run  string `json:"run"`
+	User string `json:"user"`
+	Host string `json:"host"`
+	PID  int    `json:"pid"`
+	// Expires is by the controller's clock.
+	Expires time.Time `json:"expires"`
+}
+
+// Key returns the annotation that holds the lease.
+func (l Lease) Key() string {
+	return leasePrefix + l.ID
+}
+
+// Value returns the lease as it is stored.
+func (l Lease) Value() string {
+	value, _ := json.Marshal(l) // Its fields always encode.
+	return string(value)
+}
+
+// parseLease takes a lease that cannot be read for one that has expired, so that
+// it holds nobody up and the next holder erases it.
+func parseLease(id, value string) Lease {
+	var l Lease
+	if err := json.Unmarshal([]byte(value), &l); err != nil {
+		l = Lease{}
+	}
+	l.ID = id
+	return l
+}

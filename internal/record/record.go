@@ -1,0 +1,64 @@
+// Package record holds what Bundler remembers in a model, and the form in which
+// the model's annotations store it.
+package record
+
+import (
+	"maps"
+	"slices"
+)
+
+// Record is what Bundler remembers in a model. Its methods never write to a
+// slice in place, so a Clone is independent.
+type Record struct {
+	// Mappings is keyed by the bundle's ID for a machine. Entries under one ID
+	// belong to different bundles, and so share no application.
+	Mappings map[string][]Mapping
+	// Created lists, by application, the machines made for its "new" slots.
+	Created map[string][]string
+	// Directives maps the machines that Bundler asked for with a directive to
+	// that directive. Status tells neither name nor zone of a pending machine.
+	Directives  map[string]string
+	Deployments map[string]Deployment
+	// Sources has one entry for each bundle that was given overlays or variables.
+	Sources []Sources
+	// Sensitive is keyed by application.
+	Sensitive map[string]Sensitive
+	// Digests maps a local charm's URL to the digest of its files.
+	Digests map[string]string
+	Intents []Intent
+
+	// Leases are read with the record, but each is written by its own holder.
+	Leases []Lease
+	// Damaged lists the entries that could not be read.
+	Damaged []DamagedEntry
+}
+
+// Sensitive names an application's values that were secret when they were set.
+// They stay masked after the bundle has dropped them.
+type Sensitive struct {
+	Application string   `json:"application"`
+	Options     []string `json:"options,omitempty"`
+	Annotations []string `json:"annotations,omitempty"`
+}
+
+// Clone returns a record that can be changed without changing r.
+func (r Record) Clone() Record {
+	r.Mappings = cloneMap(r.Mappings)
+	r.Created = cloneMap(r.Created)
+	r.Directives = cloneMap(r.Directives)
+	r.Deployments = cloneMap(r.Deployments)
+	r.Sensitive = cloneMap(r.Sensitive)
+	r.Digests = cloneMap(r.Digests)
+	return r
+}
+
+// cloneMap never returns nil, so that the result can be written to.
+func cloneMap[V any](m map[string]V) map[string]V {
+	clone := make(map[string]V, len(m))
+	maps.Copy(clone, m)
+	return clone
+}
+
+func overlap(a, b []string) bool {
+	return slices.ContainsFunc(a, func(name string) bool { return slices.Contains(b, name) })
+}

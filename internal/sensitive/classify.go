@@ -1,0 +1,82 @@
+package sensitive
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// These rules err towards masking: --show-secrets undoes a mask, and nothing
+// undoes a leak.
+var (
+	secretName = anyOf(
+		// Words that mean a secret wherever they stand.
+		`(?i:pass(word|wd|phrase)|secret|token|credential|private|apikey|licen[sc]e)`,
+		// Words that do so at the end, as in "rootpw" but not "key-size".
+		`(?i:(keys?|pass|pwd?|psk)`+formatSuffix+`)$`,
+		// Words that also end harmless ones, such as "spin", and so must stand alone.
+		`((^|[-_.])(?i:auth|salt|pin)|Auth|Salt|Pin)(?i:`+formatSuffix+`)$`,
+	)
+	// harmlessName holds the words that end like a secret's name by chance.
+	harmlessName = regexp.MustCompile(`(?i)bypass|compass|hotkey|monkey|turnkey`)
+
+	// secretTexts match text in lower case. Each starts with a literal, which lets
+	// it skip through megabytes. Joined into one expression, they could not.
+	secretTexts = compileAll(
+		`private key`,
+		// A URL with a password, and a database address such as user:pw@tcp(db)/name.
+		`://[^/\s]*:[^/\s]*@`,
+		`:\S+@(\w+\(|/)`,
+		// The value of an HTTP Authorization header.
+		`bearer\s+\S`,
+		`basic\s+[a-z]*[0-9+/=][a-z0-9+/=]*\s*$`,
+		// A setting in a configuration file, a header or a query string.
+		`pass(word|wd|phrase)`+assignment,
+		`pwd`+assignment,
+		`secret([-_]?key)?`+assignment,
+		`token`+assignment,
+		`auth(orization|[-_]?key)`+assignment,
+		`api[-_]?key`+assignment,
+		`access[-_]?key`+assignment,
+		`private[-_]?key`+assignment,
+	)
+)
+
+// assignment matches what comes between a setting's name and its value.
+const assignment = `["']?\s*[:=]`
+
+// formatSuffix matches what may follow the telling word, as in "ssl-key-pem".
+const formatSuffix = `([-_.]?(pem|der|b64|base64|hex|data|contents?|text|value|hash))*`
+
+func anyOf(patterns ...string) *regexp.Regexp {
+	return regexp.MustCompile(strings.Join(patterns, "|"))
+}
+
+func compileAll(patterns ...string) []*regexp.Regexp {
+	var compiled []*regexp.Regexp
+	for _, pattern := range patterns {
+		compiled = append(compiled, regexp.MustCompile(pattern))
+	}
+	return compiled
+}
+
+// Classify returns a setting's text as a Value, which is secret if either the
+// name or the text looks so.
+func Classify(name, text string) Value {
+	if IsSecretName(name) || IsSecretText(text) {
+		return Secret(text)
+	}
+	return Plain(text)
+}
+
+// IsSecretName reports whether an option, an annotation or a variable is named
+// like a secret.
+func IsSecretName(name string) bool {
+	return secretName.MatchString(name) && secretName.MatchString(harmlessName.ReplaceAllString(name, "x"))
+}
+
+// IsSecretText reports whether text seems to hold a secret, whatever its name.
+func IsSecretText(text string) bool {
+	lower := strings.ToLower(text)
+	return slices.ContainsFunc(secretTexts, func(pattern *regexp.Regexp) bool { return pattern.MatchString(lower) })
+}

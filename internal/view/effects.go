@@ -1,0 +1,116 @@
+package view
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/juju-bundler/juju-bundler/internal/approval"
+	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/object"
+	"github.com/juju-bundler/juju-bundler/internal/plan"
+	"github.com/juju-bundler/juju-bundler/internal/sensitive"
+)
+
+// Deviated says how the plan that was just announced differs from the approved one.
+func (r *Report) Deviated(difference approval.Difference) {
+	r.update(func() {
+		r.listEffects("Not in the earlier plan", difference.Excess)
+		r.listEffects("Only in the earlier plan, or done already", difference.Missing)
+	})
+}
+
+func (r *Report) listEffects(title string, effects []approval.Effect) {
+	if len(effects) == 0 {
+		return
+	}
+	phrases, to := r.Out.describeEffects(effects), r.Out
+	if r.streams() {
+		r.Out.encode(jsonNote{header("note"), title + ": " + strings.Join(phrases, "; ") + "."})
+		return
+	}
+	if r.Format != Text {
+		to = r.Log
+	}
+	to.heading(title)
+	for _, phrase := range phrases {
+		to.linef(yellow, "  %s", phrase)
+	}
+}
+
+// describeEffects words what a plan does beyond another, and counts repeats.
+func (o Options) describeEffects(effects []approval.Effect) []string {
+	var distinct []approval.Effect
+	times := map[approval.Effect]int{}
+	for _, e := range effects {
+		times[e]++
+		if times[e] == 1 {
+			distinct = append(distinct, e)
+		}
+	}
+	return each(distinct, func(e approval.Effect) string { return o.describeEffect(e, times[e]) })
+}
+
+func (o Options) describeEffect(e approval.Effect, times int) string {
+	switch e.Verb {
+	case approval.AddUnit:
+		return fmt.Sprintf("add %s of %s %s", diag.Count(times, "unit"), e.Object.Name, describePlace(e.Place))
+	case approval.AddMachine:
+		return describeNewMachine(e, times)
+	case approval.ScaleDown:
+		return fmt.Sprintf("remove %d more of the units of %s", times, e.Object.Name)
+	case approval.Set:
+		value := quote(o.reveal(e.Value))
+		if e.Sealed != "" {
+			value = sensitive.Mask
+		}
+		if e.Aspect == plan.AspectCharm {
+			value = describeExactCharm(e.Charm)
+		}
+		return fmt.Sprintf("set %s of %s to %s", label(e.Aspect, e.Name), e.Object, value)
+	case approval.Reset:
+		return fmt.Sprintf("reset %s of %s", label(e.Aspect, e.Name), e.Object)
+	case approval.RemoveByForce:
+		return fmt.Sprintf("remove %s by force", e.Object)
+	case approval.RemoveStranded:
+		return fmt.Sprintf("remove %s, which has no machine", e.Object)
+	case approval.Lose:
+		return fmt.Sprintf("Juju will also destroy %s", e.Object)
+	}
+	return strings.TrimSpace(fmt.Sprintf("%s %s %s", e.Verb, e.Object, e.Value))
+}
+
+func describeNewMachine(e approval.Effect, times int) string {
+	owner := e.Object.Name
+	if e.Object.Kind == object.KindMachine {
+		owner = "bundle machine " + owner
+	}
+	if e.Place.NewContainer == "" {
+		return fmt.Sprintf("add %s for %s (%s)", diag.Count(times, "machine"), owner, e.Value)
+	}
+	host := e.Place
+	host.NewContainer = ""
+	return fmt.Sprintf("add %s for %s (%s) %s", diag.Count(times, "container"), owner, e.Value, describePlace(host))
+}
+
+func describePlace(p approval.Place) string {
+	where := "on a new machine"
+	switch {
+	case p.Machine != "":
+		where = "on machine " + p.Machine
+	case p.BundleMachine != "":
+		where += " for bundle machine " + p.BundleMachine
+	case p.JujuPicks:
+		where = "on a machine chosen by Juju"
+	}
+	if p.NewContainer != "" {
+		return fmt.Sprintf("in a new %s container %s", p.NewContainer, where)
+	}
+	return where
+}
+
+func describeExactCharm(ch approval.Charm) string {
+	if ch.Digest != "" {
+		return fmt.Sprintf("local charm %s (%.19s, %s, %s)", ch.Name, ch.Digest, ch.Base, ch.Arch)
+	}
+	return fmt.Sprintf("%s (%s rev %d, %s, %s)", ch.Name, ch.Channel, ch.Revision, ch.Base, ch.Arch)
+}

@@ -1,0 +1,66 @@
+package view
+
+import (
+	"strings"
+
+	"github.com/juju-bundler/juju-bundler/internal/layout"
+)
+
+// describeMapping says what there is to add to a mapping's reason, if anything.
+func describeMapping(m layout.MachineMapping) string {
+	if m.Ambiguous {
+		return "one of several ways that its units fit"
+	}
+	var parts []string
+	if m.MapEntry != "" {
+		parts = append(parts, m.MapEntry)
+	}
+	if m.FoundBy == layout.Remembered {
+		parts = append(parts, "remembered")
+	}
+	if m.FoundBy == layout.Inferred || m.Reason == layout.Inferred {
+		parts = append(parts, "its units are there")
+	}
+	if m.OverridesExisting {
+		parts = append(parts, `the record overrides "existing"`)
+	}
+	if m.Gone.ID != "" {
+		parts = append(parts, "machine "+m.Gone.String()+" has gone")
+	}
+	return strings.Join(parts, "; ")
+}
+
+// describeRejection says why a candidate lost. It is empty for the winner.
+func describeRejection(c layout.Candidate) string {
+	switch r := c.Rejection; r.Code {
+	case layout.NotInMap:
+		return "the map says " + r.Subject
+	case layout.MapWantsNew:
+		return "the map asks for a new machine"
+	case layout.NotInRecord:
+		return "the record names machine " + r.Subject
+	case layout.OtherID:
+		return `"existing" takes the machine with the same ID`
+	case layout.FewerUnits:
+		return "holds fewer of its units"
+	case layout.LessEvidence:
+		return "holds units that other slots account for"
+	case layout.NotRequested:
+		return "is not what the interrupted run made for it"
+	case layout.Obstructed, layout.LessCertain:
+		return r.Obstacles.String()
+	case layout.NotNeeded:
+		return "no unit is waiting for a machine"
+	case layout.AutoIsOff:
+		return `fits, but only "auto" takes empty machines`
+	case layout.NotStarted:
+		return "has not started yet"
+	case layout.MoreWaste:
+		return "wastes more"
+	case layout.TwoPlatforms:
+		return "would put an application on two platforms"
+	case layout.Tie:
+		return "ties, and is later in order"
+	}
+	return ""
+}

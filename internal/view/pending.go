@@ -1,0 +1,85 @@
+package view
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/model"
+	"github.com/juju-bundler/juju-bundler/internal/object"
+	"github.com/juju-bundler/juju-bundler/internal/ready"
+)
+
+// describePending completes the words "waiting for".
+func describePending(p ready.Pending) string {
+	name := p.Object.Name
+	if p.Object.Kind == object.KindRelation || p.Object.Kind == object.KindMachine {
+		name = p.Object.String()
+	}
+	state := string(p.Status)
+	if p.Message != "" {
+		state += ": " + p.Message
+	}
+	switch p.Reason {
+	case ready.Missing:
+		if p.Object.Kind == object.KindRelation {
+			return name + " to be added"
+		}
+		return name + " to be deployed"
+	case ready.Leaving:
+		return name + " to be removed"
+	case ready.UnitCount:
+		return fmt.Sprintf("%s to have %s, not %d", name, diag.Count(p.Want, "unit"), p.Have)
+	case ready.NoSubordinate:
+		return fmt.Sprintf("%s to get its %s", name, p.Other)
+	case ready.OldCharm:
+		return name + " to take its new charm"
+	case ready.Agent:
+		return fmt.Sprintf("%s, whose agent is %s", name, state)
+	case ready.Workload:
+		return fmt.Sprintf("%s, which is %s", name, state)
+	case ready.Machine:
+		return fmt.Sprintf("machine %s, which is %s", model.Label(p.Object.Name, p.Other), state)
+	case ready.Neighbour:
+		return fmt.Sprintf("%s, which shares machine %s and is busy: %s", name, p.Other, p.Message)
+	case ready.Settling:
+		return fmt.Sprintf("agents to stay idle for %s", p.Duration)
+	case ready.Retrying:
+		return name + " to retry its hook"
+	case ready.Recovering:
+		return fmt.Sprintf("%s to recover, within %s, from: %s", name, p.Duration, p.Message)
+	}
+	return describeRunPending(p)
+}
+
+// describeRunPending words the waits before and between a run's changes.
+func describeRunPending(p ready.Pending) string {
+	switch p.Reason {
+	case ready.NoMachine:
+		return p.Object.Name + " to get a machine"
+	case ready.Occupied:
+		return fmt.Sprintf("machine %s to be empty", model.Label(p.Object.Name, p.Other))
+	case ready.HostLock:
+		return "another run on this host to finish with the model"
+	case ready.Lease:
+		return fmt.Sprintf("another run to finish with the model: %s on %s, process %d, holds its lease", p.Holder.User, p.Holder.Host, p.Holder.PID)
+	case ready.Arrivals:
+		return "the controller to finish adding the machines and units that were asked for"
+	case ready.Unreachable:
+		return "the controller to be available again"
+	case ready.Changing:
+		return "the model to stop changing"
+	}
+	return p.Object.ID()
+}
+
+// describeError adds what a wait that was cut short was waiting for.
+func describeError(err error) string {
+	unmet, cutShort := errors.AsType[*ready.Unmet](err)
+	if !cutShort {
+		return err.Error()
+	}
+	lines := each(unmet.Pending, func(p ready.Pending) string { return Clean(describePending(p)) })
+	return fmt.Sprintf("%v, while waiting for:\n  %s", err, strings.Join(lines, "\n  "))
+}

@@ -1,0 +1,162 @@
+package view
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/juju/juju/core/devices"
+
+	"github.com/juju-bundler/juju-bundler/internal/charms"
+	"github.com/juju-bundler/juju-bundler/internal/natural"
+	"github.com/juju-bundler/juju-bundler/internal/plan"
+	"github.com/juju-bundler/juju-bundler/internal/sensitive"
+)
+
+// setting is a named value before and after, as it may be shown.
+type setting struct {
+	Name     string
+	Old, New string
+	Masked   bool
+	// HasSizes marks constraints, or a storage directive.
+	HasSizes bool
+}
+
+func (o Options) reveal(v sensitive.Value) string {
+	if o.ShowSecrets {
+		return v.Reveal()
+	}
+	return v.String()
+}
+
+func (o Options) setting(name string, before, after sensitive.Value) setting {
+	masked := (before.IsSecret() || after.IsSecret()) && !o.ShowSecrets
+	return setting{Name: name, Old: o.reveal(before), New: o.reveal(after), Masked: masked}
+}
+
+// label names what is set, as in "option port".
+func label(aspect plan.Aspect, name string) string {
+	switch {
+	case aspect == plan.AspectBinding && name == "":
+		return "default binding"
+	case aspect == plan.AspectAccess && name != "":
+		return "access for " + name
+	case aspect == plan.AspectLocalCharm:
+		return "local charm"
+	}
+	return strings.TrimSpace(string(aspect) + " " + name)
+}
+
+// settingsOf returns the values that an action sets, beside those they replace.
+func (o Options) settingsOf(action plan.Action) []setting {
+	switch a := action.(type) {
+	case plan.AddResources:
+		return each(a.Resources, func(r charms.Resource) setting {
+			return setting{Name: label(plan.AspectResource, r.Meta.Name), New: describeResource(r)}
+		})
+	case plan.Deploy:
+		return o.deploySettings(a)
+	case plan.Refresh:
+		return refreshSettings(a)
+	case plan.Configure:
+		resets := o.labelled(plan.AspectOption, a.Reset)
+		for i := range resets {
+			resets[i].New = "(default)"
+		}
+		return append(o.labelled(plan.AspectOption, a.Options), resets...)
+	case plan.Constrain:
+		return []setting{{Name: "constraints", Old: a.Old.String(), New: a.New.String(), HasSizes: true}}
+	case plan.Bind:
+		return o.labelled(plan.AspectBinding, a.Bindings)
+	case plan.Expose:
+		return exposureSettings(a)
+	case plan.Annotate:
+		return o.labelled(plan.AspectAnnotation, a.Values)
+	case plan.CreateSecret:
+		return o.contentSettings(a.Content)
+	case plan.UpdateSecret:
+		return o.contentSettings(a.Content)
+	case plan.Offer:
+		if len(a.Old) > 0 {
+			return []setting{{Name: "endpoints", Old: strings.Join(a.Old, ","), New: strings.Join(a.Endpoints, ",")}}
+		}
+	case plan.Grant:
+		if a.Old != "" {
+			return []setting{{Name: "access", Old: a.Old, New: a.New}}
+		}
+	}
+	return nil
+}
+
+func (o Options) labelled(aspect plan.Aspect, settings []plan.Setting) []setting {
+	return each(settings, func(s plan.Setting) setting { return o.setting(label(aspect, s.Name), s.Old, s.New) })
+}
+
+func listed[T any](aspect plan.Aspect, values map[string]T, spell func(T) string) []setting {
+	var settings []setting
+	for name, value := range natural.All(values) {
+		settings = append(settings, setting{Name: label(aspect, name), New: spell(value), HasSizes: aspect == plan.AspectStorage})
+	}
+	return settings
+}
+
+func (o Options) deploySettings(a plan.Deploy) []setting {
+	var own []setting
+	if a.Scale > 0 {
+		own = append(own, setting{Name: "scale", New: strconv.Itoa(a.Scale)})
+	}
+	if cons := a.Constraints.String(); cons != "" {
+		own = append(own, setting{Name: "constraints", New: cons, HasSizes: true})
+	}
+	return slices.Concat(own,
+		o.labelled(plan.AspectOption, a.Options),
+		listed(plan.AspectBinding, a.Bindings, func(space string) string { return space }),
+		listed(plan.AspectStorage, a.Storage, plan.SpellStorage),
+		listed(plan.AspectDevice, a.Devices, func(d devices.Constraints) string { return fmt.Sprintf("%d,%s", d.Count, d.Type) }),
+	)
+}
+
+func refreshSettings(a plan.Refresh) []setting {
+	var settings []setting
+	charm := setting{Name: "charm", Old: describeRelease(a.Old), New: describeRelease(a.Charm.Ref)}
+	if a.Old.Name != a.Charm.Ref.Name {
+		charm.Old, charm.New = a.Old.Name+" "+charm.Old, a.Charm.Ref.Name+" "+charm.New
+	}
+	if charm.Old != charm.New {
+		settings = append(settings, charm)
+	}
+	if !a.OldBase.Empty() {
+		settings = append(settings, setting{Name: "base", Old: a.OldBase.DisplayString(), New: a.Charm.Base.DisplayString()})
+	}
+	for _, r := range a.Resources {
+		s := setting{Name: label(plan.AspectResource, r.New.Meta.Name), New: describeResource(r.New)}
+		if r.Had {
+			s.Old = describeResource(charms.Resource{Resource: r.Old, Source: "an earlier upload"})
+		}
+		settings = append(settings, s)
+	}
+	return append(settings, listed(plan.AspectStorage, a.Storage, plan.SpellStorage)...)
+}
+
+func describeResource(r charms.Resource) string {
+	switch {
+	case r.Uploaded:
+		return r.Source
+	case r.Revision == charms.AnyRevision:
+		return "nothing yet"
+	}
+	return fmt.Sprintf("revision %d", r.Revision)
+}
+
+func exposureSettings(a plan.Expose) []setting {
+	var settings []setting
+	for endpoint, exposure := range natural.All(a.Endpoints) {
+		name := "endpoint " + endpoint
+		if endpoint == "" {
+			name = "all endpoints"
+		}
+		settings = append(settings, setting{Name: name, Old: a.Old[endpoint].String(), New: exposure.String()})
+	}
+	return settings
+}

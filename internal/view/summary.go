@@ -1,0 +1,72 @@
+package view
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/juju-bundler/juju-bundler/internal/apply"
+	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/filter"
+	"github.com/juju-bundler/juju-bundler/internal/model"
+	"github.com/juju-bundler/juju-bundler/internal/plan"
+)
+
+// summary says what was done and what is left. Only a root cause has an error.
+func (r *Report) summary() {
+	if r.Format != Text || r.summarised || r.counts == (counts{}) {
+		return
+	}
+	r.summarised = true
+	slices.SortFunc(r.unfinished, func(a, b apply.Event) int { return cmp.Compare(a.Change.ID, b.Change.ID) })
+	list := func(title string, state apply.State, n int) {
+		if n > 0 {
+			r.Out.heading(title)
+		}
+		for _, e := range filter.Keep(r.unfinished, func(e apply.Event) bool { return e.State == state }) {
+			switch text := "  " + describe(e.Change.Action); {
+			case state == apply.Failed:
+				r.Out.linef(red, "%s: %s", text, r.Out.failure(e))
+			case e.Err != nil:
+				r.Out.Line(text + " (may have taken effect)")
+			default:
+				r.Out.Line(text)
+			}
+		}
+	}
+	list("Not done", apply.Cancelled, r.Cancelled)
+	list("Skipped, as they depend on what failed", apply.Skipped, r.Skipped)
+	list("Failed", apply.Failed, r.Failed)
+	r.Out.write("\n")
+	took := time.Since(r.Start).Round(100 * time.Millisecond)
+	if len(r.unfinished) == 0 {
+		r.Out.linef(green, "Made %s in %s.", diag.Count(r.Done, "change"), took)
+		return
+	}
+	advice := "Run the same command again for the rest."
+	if slices.ContainsFunc(r.unfinished, failsAgain) {
+		advice = "The rest need the cause of each failure to be fixed first."
+	}
+	r.Out.linef(bold, "Made %d of %s in %s. %s", r.Done, diag.Count(r.total, "change"), took, advice)
+}
+
+// failsAgain reports whether a change failed for a reason that a rerun alone would not cure.
+func failsAgain(e apply.Event) bool {
+	passing := []error{model.ErrDisconnected, model.ErrTransient, model.ErrStale, context.Canceled, context.DeadlineExceeded}
+	isCause := func(kind error) bool { return errors.Is(e.Err, kind) }
+	// Whatever a change waits for may yet come by itself.
+	return e.State == apply.Failed && e.Change.Action.Kind() != plan.KindAwait && !slices.ContainsFunc(passing, isCause)
+}
+
+// failure returns why a change failed.
+func (o Options) failure(e apply.Event) string {
+	if e.Err == nil {
+		return ""
+	}
+	if redacted, ok := errors.AsType[*apply.Redacted](e.Err); ok && o.ShowSecrets {
+		return redacted.Cause.Error()
+	}
+	return e.Err.Error()
+}

@@ -1,0 +1,134 @@
+package main
+
+import (
+	"cmp"
+	"maps"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	gocmp "github.com/google/go-cmp/cmp"
+
+	"github.com/juju-bundler/juju-bundler/internal/harness/testbed"
+	"github.com/juju-bundler/juju-bundler/internal/load/loadtest"
+)
+
+// TestExportRoundTrip exports each bundle's model, once as Bundler deploys it and
+// once as stock juju does. -parity.dir gives it other bundles than the project's.
+func TestExportRoundTrip(t *testing.T) {
+	needSandbox(t)
+	t.Parallel()
+	dir := cmp.Or(*parityDir, "../testdata/parity")
+	deployers := map[string]func(*rig) error{"bundler": deployBundler}
+	if !testbed.IsJuju4() {
+		deployers["stock"] = func(r *rig) error { return deployStock(r, "--trust") }
+	}
+	for _, b := range modernBundles(t, dir) {
+		for name, deploy := range deployers {
+			t.Run(b.name+"/"+name, func(t *testing.T) {
+				t.Parallel()
+				if testbed.IsJuju4() && b.name == "kvm/bundle.yaml" {
+					t.Skip("Juju 4 has no KVM")
+				}
+				r := newRig(t, filepath.Join(dir, b.name), b.modelFlags...).published()
+				err := deploy(r)
+				if err != nil && *parityDir != "" {
+					t.Skip("it does not deploy:", firstError(err))
+				}
+				r.check(err)
+				again := maps.Clone(deployers)
+				if *parityDir == "" && len(again) > 1 {
+					// To save time, the project's own bundles only cross over.
+					delete(again, name)
+				}
+				r.checkRoundTrip(b.modelFlags, again)
+			})
+		}
+	}
+}
+
+func deployBundler(r *rig) error {
+	return r.bundler("deploy", "--trust", "--lenient")
+}
+
+// checkRoundTrip exports the model, and deploys that on an empty model in each way.
+func (r *rig) checkRoundTrip(modelFlags []string, deployers map[string]func(*rig) error) {
+	source, want := r.bundle, r.facts()
+	text := r.export()
+	if again := r.export(); again != text {
+		r.t.Errorf("a second export differs:\n%s", gocmp.Diff(text, again))
+	}
+	r.bundle = filepath.Join(r.t.TempDir(), "bundle.yaml")
+	r.check(os.WriteFile(r.bundle, []byte(text), 0o600))
+	r.t.Log(text)
+	r.check(r.bundler("diff", "--strict", "--whole-model"))
+	if strings.Contains(text, "charm: local:") {
+		r.t.Log("no other model has its local charms")
+		return
+	}
+	for name, deploy := range deployers {
+		r.Model = r.must("sandbox", append([]string{"add-model", name, "--unique"}, modelFlags...)...)
+		r.must("juju", "switch", r.Model)
+		r.must("sandbox", "prepare", source)
+		r.check(deploy(r))
+		got, second := r.facts(), r.export()
+		uploads := uploadsLeftOut(r.t, text, second)
+		if diff := withoutFacts(got, uploads).Diff(withoutFacts(want, uploads)); diff != "" {
+			r.t.Errorf("deployed by %s, the export gives another model:\n%s", name, diff)
+		}
+		if diff := gocmp.Diff(loadtest.Renumbered(r.t, text), loadtest.Renumbered(r.t, second)); diff != "" && len(uploads) == 0 {
+			r.t.Errorf("deployed by %s, it exports differently (-first +second):\n%s", name, diff)
+		}
+	}
+}
+
+func (r *rig) export() string {
+	r.t.Helper()
+	return r.must("juju", "bundler", "export", "--show-secrets") + "\n"
+}
+
+// uploadsLeftOut returns the paths of the facts about resources that the first
+// export lacks. They were uploads, so the second model has the store's.
+func uploadsLeftOut(t *testing.T, first, second string) []string {
+	t.Helper()
+	var paths []string
+	before := loadtest.MustLoad(t, first).Applications
+	for name, app := range loadtest.MustLoad(t, second).Applications {
+		for resource := range app.Resources {
+			if _, had := before[name].Resources[resource]; !had {
+				paths = append(paths, "applications."+name+".resources."+resource)
+			}
+		}
+	}
+	return paths
+}
+
+func withoutFacts(facts testbed.Facts, paths []string) testbed.Facts {
+	kept := facts.Under("")
+	for _, path := range paths {
+		delete(kept, path)
+	}
+	return kept
+}
+
+func TestExportCallsDoNotGrowWithUnits(t *testing.T) {
+	t.Parallel()
+	calls := map[int]map[string]int{}
+	for _, units := range []int{3, 30} {
+		r := generatedRig(t, testbed.LargeBundle(units, 3))
+		r.check(r.bundler("deploy"))
+		r.must("sandbox", "settle")
+		all, writes := r.traffic(func() { r.export() })
+		if len(writes) > 0 || len(all) == 0 {
+			t.Errorf("with %d units, export made %d calls and wrote %v", units, len(all), writes)
+		}
+		calls[units] = map[string]int{}
+		for _, call := range all {
+			calls[units][call]++
+		}
+	}
+	if diff := gocmp.Diff(calls[3], calls[30]); diff != "" {
+		t.Errorf("calls (-3 units +30 units):\n%s", diff)
+	}
+}

@@ -1,0 +1,2 @@
+options:
+  users: {type: secret, description: The accounts to make.}

@@ -1,0 +1,3 @@
+name: keeper
+summary: A local charm that does nothing
+description: It has an option of type secret.
