@@ -9,7 +9,7 @@ import (
 	"github.com/juju/juju/api"
 	"github.com/juju/juju/api/client/annotations"
 	"github.com/juju/juju/jujuclient"
-	"github.com/juju/names/v5"
+	"github.com/juju-bundler/juju-bundler/internal/juju/names"
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"github.com/juju-bundler/juju-bundler/internal/natural"

@@ -3,7 +3,7 @@ package approval
 import (
 	"cmp"
 
-	"github.com/juju/juju/core/instance"
+	"github.com/juju-bundler/juju-bundler/internal/juju/instance"
 
 	"github.com/juju-bundler/juju-bundler/internal/layout"
 	"github.com/juju-bundler/juju-bundler/internal/model"

@@ -6,10 +6,10 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/juju/charm/v12"
-	"github.com/juju/juju/core/devices"
-	"github.com/juju/juju/storage"
-	"github.com/juju/names/v5"
+	"github.com/juju-bundler/juju-bundler/internal/juju/charm"
+	"github.com/juju-bundler/juju-bundler/internal/juju/devices"
+	"github.com/juju-bundler/juju-bundler/internal/juju/storage"
+	"github.com/juju-bundler/juju-bundler/internal/juju/names"
 
 	"github.com/juju-bundler/juju-bundler/internal/bundle/yamltree"
 	"github.com/juju-bundler/juju-bundler/internal/diag"

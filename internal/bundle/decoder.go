@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/juju/juju/core/base"
+	"github.com/juju-bundler/juju-bundler/internal/juju/base"
 
 	"github.com/juju-bundler/juju-bundler/internal/bundle/yamltree"
 	"github.com/juju-bundler/juju-bundler/internal/diag"

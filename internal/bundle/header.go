@@ -4,8 +4,8 @@ import (
 	"errors"
 	"strings"
 
-	"github.com/juju/charm/v12"
-	"github.com/juju/juju/core/base"
+	"github.com/juju-bundler/juju-bundler/internal/juju/charm"
+	"github.com/juju-bundler/juju-bundler/internal/juju/base"
 
 	"github.com/juju-bundler/juju-bundler/internal/bundle/yamltree"
 )

@@ -5,9 +5,9 @@ import (
 	"net"
 	"strings"
 
-	"github.com/juju/charm/v12"
-	"github.com/juju/juju/core/permission"
-	"github.com/juju/names/v5"
+	"github.com/juju-bundler/juju-bundler/internal/juju/charm"
+	"github.com/juju-bundler/juju-bundler/internal/juju/permission"
+	"github.com/juju-bundler/juju-bundler/internal/juju/names"
 
 	"github.com/juju-bundler/juju-bundler/internal/bundle/yamltree"
 	"github.com/juju-bundler/juju-bundler/internal/natural"

@@ -3,7 +3,7 @@ package bundle
 import (
 	"fmt"
 
-	"github.com/juju/juju/core/instance"
+	"github.com/juju-bundler/juju-bundler/internal/juju/instance"
 
 	"github.com/juju-bundler/juju-bundler/internal/diag"
 )

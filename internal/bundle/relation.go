@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/juju/names/v5"
+	"github.com/juju-bundler/juju-bundler/internal/juju/names"
 
 	"github.com/juju-bundler/juju-bundler/internal/bundle/yamltree"
 )

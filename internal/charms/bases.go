@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/juju/juju/core/base"
+	"github.com/juju-bundler/juju-bundler/internal/juju/base"
 	"github.com/juju/juju/version"
 
 	"github.com/juju-bundler/juju-bundler/internal/diag"

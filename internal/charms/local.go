@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/juju/charm/v12"
+	"github.com/juju-bundler/juju-bundler/internal/juju/charm"
 	corecharm "github.com/juju/juju/core/charm"
 )
 

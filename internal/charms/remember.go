@@ -4,7 +4,7 @@ import (
 	"context"
 	"sync"
 
-	"github.com/juju/juju/core/base"
+	"github.com/juju-bundler/juju-bundler/internal/juju/base"
 
 	"github.com/juju-bundler/juju-bundler/internal/model"
 )

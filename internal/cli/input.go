@@ -10,9 +10,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/juju/charm/v12"
+	"github.com/juju-bundler/juju-bundler/internal/juju/charm"
 	"github.com/juju/gnuflag"
-	"github.com/juju/juju/core/arch"
+	"github.com/juju-bundler/juju-bundler/internal/juju/arch"
 
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
 	"github.com/juju-bundler/juju-bundler/internal/charms"

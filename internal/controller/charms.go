@@ -5,15 +5,15 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/juju/charm/v12"
+	"github.com/juju-bundler/juju-bundler/internal/juju/charm"
 	charmresource "github.com/juju/charm/v12/resource"
 	apicharms "github.com/juju/juju/api/client/charms"
 	"github.com/juju/juju/api/client/resources"
 	apicharm "github.com/juju/juju/api/common/charm"
-	"github.com/juju/juju/core/base"
+	"github.com/juju-bundler/juju-bundler/internal/juju/base"
 	corecharm "github.com/juju/juju/core/charm"
 	"github.com/juju/juju/rpc/params"
-	"github.com/juju/names/v5"
+	"github.com/juju-bundler/juju-bundler/internal/juju/names"
 
 	"github.com/juju-bundler/juju-bundler/internal/charms"
 	"github.com/juju-bundler/juju-bundler/internal/model"

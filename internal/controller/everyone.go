@@ -5,8 +5,8 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/juju/juju/core/permission"
-	"github.com/juju/names/v5"
+	"github.com/juju-bundler/juju-bundler/internal/juju/permission"
+	"github.com/juju-bundler/juju-bundler/internal/juju/names"
 
 	"github.com/juju-bundler/juju-bundler/internal/model"
 )

@@ -12,8 +12,8 @@ import (
 	"time"
 
 	"github.com/juju/juju/api"
-	"github.com/juju/names/v5"
-	"github.com/juju/version/v2"
+	"github.com/juju-bundler/juju-bundler/internal/juju/names"
+	"github.com/juju-bundler/juju-bundler/internal/juju/version"
 
 	"github.com/juju-bundler/juju-bundler/internal/model"
 )

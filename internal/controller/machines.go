@@ -6,10 +6,10 @@ import (
 
 	"github.com/juju/juju/api/client/application"
 	"github.com/juju/juju/api/client/machinemanager"
-	"github.com/juju/juju/core/instance"
+	"github.com/juju-bundler/juju-bundler/internal/juju/instance"
 	coremodel "github.com/juju/juju/core/model"
 	"github.com/juju/juju/rpc/params"
-	"github.com/juju/names/v5"
+	"github.com/juju-bundler/juju-bundler/internal/juju/names"
 
 	"github.com/juju-bundler/juju-bundler/internal/apply"
 	"github.com/juju-bundler/juju-bundler/internal/model"

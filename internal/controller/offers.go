@@ -8,14 +8,14 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/juju/charm/v12"
+	"github.com/juju-bundler/juju-bundler/internal/juju/charm"
 	"github.com/juju/juju/api/client/application"
 	"github.com/juju/juju/api/client/applicationoffers"
 	"github.com/juju/juju/api/client/usermanager"
 	"github.com/juju/juju/core/crossmodel"
-	"github.com/juju/juju/core/permission"
+	"github.com/juju-bundler/juju-bundler/internal/juju/permission"
 	"github.com/juju/juju/rpc/params"
-	"github.com/juju/names/v5"
+	"github.com/juju-bundler/juju-bundler/internal/juju/names"
 
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/natural"

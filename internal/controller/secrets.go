@@ -5,8 +5,8 @@ import (
 	"fmt"
 
 	secretsapi "github.com/juju/juju/api/client/secrets"
-	"github.com/juju/juju/core/secrets"
-	"github.com/juju/names/v5"
+	"github.com/juju-bundler/juju-bundler/internal/juju/secrets"
+	"github.com/juju-bundler/juju-bundler/internal/juju/names"
 
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/natural"

@@ -14,7 +14,7 @@ import (
 	"github.com/juju/juju/api/client/resources"
 	coremodel "github.com/juju/juju/core/model"
 	"github.com/juju/juju/rpc/params"
-	"github.com/juju/names/v5"
+	"github.com/juju-bundler/juju-bundler/internal/juju/names"
 	"golang.org/x/sync/errgroup"
 
 	"github.com/juju-bundler/juju-bundler/internal/model"

@@ -7,7 +7,7 @@ import (
 
 	"github.com/juju/juju/api"
 	"github.com/juju/juju/rpc/params"
-	"github.com/juju/version/v2"
+	"github.com/juju-bundler/juju-bundler/internal/juju/version"
 
 	"github.com/juju-bundler/juju-bundler/internal/model"
 )

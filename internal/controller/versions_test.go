@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/juju/version/v2"
+	"github.com/juju-bundler/juju-bundler/internal/juju/version"
 )
 
 // lacking is a controller that offers every facade but the one named.

@@ -6,7 +6,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/juju/juju/core/status"
+	"github.com/juju-bundler/juju-bundler/internal/juju/status"
 
 	"github.com/juju-bundler/juju-bundler/internal/apply"
 	"github.com/juju-bundler/juju-bundler/internal/charms/charmstest"

@@ -5,12 +5,12 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/juju/charm/v12"
-	"github.com/juju/juju/core/arch"
-	"github.com/juju/juju/core/base"
-	"github.com/juju/juju/core/constraints"
+	"github.com/juju-bundler/juju-bundler/internal/juju/charm"
+	"github.com/juju-bundler/juju-bundler/internal/juju/arch"
+	"github.com/juju-bundler/juju-bundler/internal/juju/base"
+	"github.com/juju-bundler/juju-bundler/internal/juju/constraints"
 	"github.com/juju/juju/core/network"
-	"github.com/juju/juju/storage"
+	"github.com/juju-bundler/juju-bundler/internal/juju/storage"
 
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
 	"github.com/juju-bundler/juju-bundler/internal/diag"

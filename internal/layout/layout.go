@@ -4,9 +4,9 @@
 package layout
 
 import (
-	"github.com/juju/juju/core/base"
-	"github.com/juju/juju/core/constraints"
-	"github.com/juju/juju/core/instance"
+	"github.com/juju-bundler/juju-bundler/internal/juju/base"
+	"github.com/juju-bundler/juju-bundler/internal/juju/constraints"
+	"github.com/juju-bundler/juju-bundler/internal/juju/instance"
 
 	"github.com/juju-bundler/juju-bundler/internal/diag"
 	"github.com/juju-bundler/juju-bundler/internal/model"

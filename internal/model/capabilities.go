@@ -1,6 +1,6 @@
 package model
 
-import "github.com/juju/juju/core/constraints"
+import "github.com/juju-bundler/juju-bundler/internal/juju/constraints"
 
 // Capabilities lists the ways in which a controller does less than Juju 3.6, so
 // that nothing else need know its version. The zero value is Juju 3.6.

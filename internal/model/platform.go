@@ -1,6 +1,6 @@
 package model
 
-import "github.com/juju/juju/core/base"
+import "github.com/juju-bundler/juju-bundler/internal/juju/base"
 
 // Platform is what a charm is built for. An empty field is not decided yet.
 type Platform struct {

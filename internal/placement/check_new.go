@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"fmt"
 
-	"github.com/juju/juju/core/constraints"
+	"github.com/juju-bundler/juju-bundler/internal/juju/constraints"
 
 	"github.com/juju-bundler/juju-bundler/internal/assign"
 	"github.com/juju-bundler/juju-bundler/internal/diag"

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/juju/juju/core/constraints"
+	"github.com/juju-bundler/juju-bundler/internal/juju/constraints"
 	"github.com/juju/juju/core/network"
 
 	"github.com/juju-bundler/juju-bundler/internal/bundle"

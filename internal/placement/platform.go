@@ -3,7 +3,7 @@ package placement
 import (
 	"cmp"
 
-	"github.com/juju/juju/core/base"
+	"github.com/juju-bundler/juju-bundler/internal/juju/base"
 
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
 	"github.com/juju-bundler/juju-bundler/internal/model"

@@ -1,7 +1,7 @@
 package placement
 
 import (
-	"github.com/juju/juju/core/instance"
+	"github.com/juju-bundler/juju-bundler/internal/juju/instance"
 
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
 	"github.com/juju-bundler/juju-bundler/internal/model"

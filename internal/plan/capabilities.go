@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/juju/juju/core/base"
-	"github.com/juju/juju/core/instance"
+	"github.com/juju-bundler/juju-bundler/internal/juju/base"
+	"github.com/juju-bundler/juju-bundler/internal/juju/instance"
 
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
 	"github.com/juju-bundler/juju-bundler/internal/diag"

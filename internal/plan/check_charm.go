@@ -5,11 +5,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/juju/charm/v12"
+	"github.com/juju-bundler/juju-bundler/internal/juju/charm"
 	"github.com/juju/juju/core/assumes"
-	"github.com/juju/juju/core/base"
-	"github.com/juju/juju/core/constraints"
-	"github.com/juju/version/v2"
+	"github.com/juju-bundler/juju-bundler/internal/juju/base"
+	"github.com/juju-bundler/juju-bundler/internal/juju/constraints"
+	"github.com/juju-bundler/juju-bundler/internal/juju/version"
 
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
 	"github.com/juju-bundler/juju-bundler/internal/charms"

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/juju/charm/v12"
+	"github.com/juju-bundler/juju-bundler/internal/juju/charm"
 
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
 	"github.com/juju-bundler/juju-bundler/internal/charms"

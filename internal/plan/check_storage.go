@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/juju/charm/v12"
-	"github.com/juju/juju/storage"
+	"github.com/juju-bundler/juju-bundler/internal/juju/charm"
+	"github.com/juju-bundler/juju-bundler/internal/juju/storage"
 	"github.com/juju/juju/storage/provider"
 
 	"github.com/juju-bundler/juju-bundler/internal/bundle"

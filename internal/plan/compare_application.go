@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/juju/juju/storage"
+	"github.com/juju-bundler/juju-bundler/internal/juju/storage"
 
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
 	"github.com/juju-bundler/juju-bundler/internal/diag"

@@ -5,7 +5,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/juju/juju/core/constraints"
+	"github.com/juju-bundler/juju-bundler/internal/juju/constraints"
 
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
 	"github.com/juju-bundler/juju-bundler/internal/natural"

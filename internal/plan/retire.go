@@ -1,7 +1,7 @@
 package plan
 
 import (
-	"github.com/juju/juju/core/status"
+	"github.com/juju-bundler/juju-bundler/internal/juju/status"
 
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
 	"github.com/juju-bundler/juju-bundler/internal/diag"

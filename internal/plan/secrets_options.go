@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/juju/juju/core/secrets"
+	"github.com/juju-bundler/juju-bundler/internal/juju/secrets"
 
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
 	"github.com/juju-bundler/juju-bundler/internal/diag"

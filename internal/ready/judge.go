@@ -4,7 +4,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/juju/juju/core/status"
+	"github.com/juju-bundler/juju-bundler/internal/juju/status"
 
 	"github.com/juju-bundler/juju-bundler/internal/filter"
 	"github.com/juju-bundler/juju-bundler/internal/model"

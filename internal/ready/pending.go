@@ -3,7 +3,7 @@ package ready
 import (
 	"time"
 
-	"github.com/juju/juju/core/status"
+	"github.com/juju-bundler/juju-bundler/internal/juju/status"
 
 	"github.com/juju-bundler/juju-bundler/internal/object"
 )

@@ -9,9 +9,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/juju/charm/v12"
-	"github.com/juju/juju/core/base"
-	"github.com/juju/juju/core/constraints"
+	"github.com/juju-bundler/juju-bundler/internal/juju/charm"
+	"github.com/juju-bundler/juju-bundler/internal/juju/base"
+	"github.com/juju-bundler/juju-bundler/internal/juju/constraints"
 	"gopkg.in/yaml.v3"
 
 	"github.com/juju-bundler/juju-bundler/internal/bundle"

@@ -6,8 +6,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/juju/juju/core/devices"
-	"github.com/juju/juju/storage"
+	"github.com/juju-bundler/juju-bundler/internal/juju/devices"
+	"github.com/juju-bundler/juju-bundler/internal/juju/storage"
 	"gopkg.in/yaml.v3"
 
 	"github.com/juju-bundler/juju-bundler/internal/bundle"

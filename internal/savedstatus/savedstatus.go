@@ -6,12 +6,12 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/juju/charm/v12"
-	"github.com/juju/juju/core/base"
-	"github.com/juju/juju/core/constraints"
-	"github.com/juju/juju/core/instance"
-	"github.com/juju/juju/core/status"
-	"github.com/juju/names/v5"
+	"github.com/juju-bundler/juju-bundler/internal/juju/charm"
+	"github.com/juju-bundler/juju-bundler/internal/juju/base"
+	"github.com/juju-bundler/juju-bundler/internal/juju/constraints"
+	"github.com/juju-bundler/juju-bundler/internal/juju/instance"
+	"github.com/juju-bundler/juju-bundler/internal/juju/status"
+	"github.com/juju-bundler/juju-bundler/internal/juju/names"
 
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
 	"github.com/juju-bundler/juju-bundler/internal/bundle/yamltree"

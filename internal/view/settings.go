@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/juju/juju/core/devices"
+	"github.com/juju-bundler/juju-bundler/internal/juju/devices"
 
 	"github.com/juju-bundler/juju-bundler/internal/charms"
 	"github.com/juju-bundler/juju-bundler/internal/natural"

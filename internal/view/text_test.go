@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
-	"github.com/juju/juju/core/constraints"
+	"github.com/juju-bundler/juju-bundler/internal/juju/constraints"
 
 	"github.com/juju-bundler/juju-bundler/internal/apply"
 	"github.com/juju-bundler/juju-bundler/internal/diag"

@@ -3,7 +3,7 @@ package view
 import (
 	"strings"
 
-	"github.com/juju/names/v5"
+	"github.com/juju-bundler/juju-bundler/internal/juju/names"
 	"github.com/mattn/go-runewidth"
 )
 

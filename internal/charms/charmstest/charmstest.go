@@ -12,8 +12,8 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/juju/charm/v12"
-	"github.com/juju/juju/core/base"
+	"github.com/juju-bundler/juju-bundler/internal/juju/charm"
+	"github.com/juju-bundler/juju-bundler/internal/juju/base"
 
 	"github.com/juju-bundler/juju-bundler/internal/charms"
 	"github.com/juju-bundler/juju-bundler/internal/model"

@@ -1,5 +1,0 @@
-name: db
-summary: A principal that provides a database
-description: It logs its hooks.
-provides:
-  db: {interface: sql}

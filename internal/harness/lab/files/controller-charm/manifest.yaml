@@ -1,2 +1,0 @@
-bases:
-  - {name: ubuntu, channel: "24.04", architectures: [amd64, arm64]}
