@@ -1,5 +1,5 @@
 # Sourced by demo and sandbox. It starts a sandbox that has three machines and the
-# example's charms, points juju at it, and removes it when the script ends.
+# example's charms, points the stand-in for juju at it, and removes it when the script ends.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 cd "$root"
@@ -27,7 +27,8 @@ stop() {
 trap stop EXIT
 
 # The server lives for as long as descriptor 3 is open, so not even SIGKILL orphans it.
-echo "Starting the sandbox: a real Juju API server on loopback, with simulated machines."
+echo "Starting the sandbox: this project's own imitation of a Juju controller, on loopback."
+echo "It is not Juju, and the \"juju\" used with it is a stand-in that knows only a few commands."
 mkfifo "$dir/lifeline" "$dir/ready"
 sandbox serve "$dir/server" --until-stdin-closes <"$dir/lifeline" >"$dir/ready" &
 server=$!

@@ -27,7 +27,7 @@ platforms:
 
 apps:
   juju-bundler:
-    # Set no JUJU_DATA: Juju's libraries find the store through SNAP_REAL_HOME.
+    # Set no JUJU_DATA: the plugin finds the store through SNAP_REAL_HOME.
     command: bin/juju-bundler
     completer: share/juju-bundler/completion.bash
     plugs:
