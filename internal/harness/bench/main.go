@@ -1,5 +1,8 @@
-// Command bench times Bundler on the sandbox, beside stock juju or another build
-// of itself, and prints the tables of docs/performance.md. "make bench" runs it.
+// Command bench times Bundler on the sandbox, and prints the tables of
+// docs/performance.md. "make bench" runs it.
+//
+// The sandbox is not Juju, so a time means little alone. Each row compares two
+// commands that are measured in turn, in the same run.
 package main
 
 import (
@@ -8,10 +11,8 @@ import (
 	"fmt"
 	"log"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"time"
 
 	"github.com/juju-bundler/juju-bundler/internal/harness/testbed"
@@ -22,21 +23,20 @@ type options struct {
 	runs, units             int
 	slow                    delays
 	only                    *regexp.Regexp
-	stock, scale            bool
+	scale                   bool
 }
 
 func main() {
 	log.SetFlags(0)
 	o := options{only: regexp.MustCompile("")}
-	flag.StringVar(&o.bundle, "bundle", "", "deploy this `file`, in place of the generated bundle")
-	flag.StringVar(&o.plugin, "plugin", "bin", "the `directory` that holds juju-bundler")
-	flag.StringVar(&o.against, "against", "", "compare with the juju-bundler in this `directory`, in place of stock juju")
+	flag.Func("bundle", "deploy this `file`, in place of the generated bundle", existing(&o.bundle))
+	flag.Func("against", "compare with this `program`, another build of juju-bundler, in place of each row's baseline", existing(&o.against))
+	flag.StringVar(&o.plugin, "plugin", "bin/juju-bundler", "the `program` to measure")
 	flag.BoolVar(&o.scale, "scale", false, "measure the whole life of large deployments, in place of the comparison")
 	flag.IntVar(&o.runs, "runs", 3, "how often to measure each row")
 	flag.IntVar(&o.units, "units", 5000, "the size of the smaller dry run; the larger is ten times that")
 	flag.DurationVar(&o.slow.controller, "rtt", 50*time.Millisecond, "the slow link's round trip to the controller")
 	flag.DurationVar(&o.slow.charmhub, "charmhub", 300*time.Millisecond, "the slow link's time for a Charmhub request")
-	flag.BoolVar(&o.stock, "stock", true, "measure stock juju too")
 	flag.Func("only", "measure only the rows that match this `regexp`", func(text string) (err error) {
 		o.only, err = regexp.Compile("(?i)" + text)
 		return err
@@ -51,15 +51,15 @@ func main() {
 }
 
 func run(o options) (err error) {
+	if err := existing(&o.plugin)(o.plugin); err != nil {
+		return fmt.Errorf(`cannot find the plugin, which "make build" builds: %w`, err)
+	}
 	dir, err := os.MkdirTemp("", "bench")
 	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
 	b := &bench{dir: dir}
-	if b.bundler, b.other, err = o.tools(); err != nil {
-		return err
-	}
 	if b.server, err = testbed.Start(); err != nil {
 		return err
 	}
@@ -77,45 +77,13 @@ func run(o options) (err error) {
 	return err
 }
 
-// tool is a way to deploy a bundle.
-type tool struct {
-	name string
-	// plugin is the directory of a build of Bundler, or empty for stock juju.
-	plugin string
-}
-
-// tools returns Bundler, and what to compare it with if there is anything.
-func (o options) tools() (bundler tool, other *tool, err error) {
-	if bundler, err = findPlugin("Bundler", o.plugin); err != nil {
-		return tool{}, nil, err
+// existing returns a flag's parser, which stores the absolute path of a file.
+func existing(path *string) func(string) error {
+	return func(name string) (err error) {
+		if _, err := os.Stat(name); err != nil {
+			return err
+		}
+		*path, err = filepath.Abs(name)
+		return err
 	}
-	switch {
-	case o.against != "":
-		earlier, err := findPlugin("Other build", o.against)
-		return bundler, &earlier, err
-	case o.stock:
-		return bundler, &tool{name: "Stock"}, nil
-	}
-	return bundler, nil, nil
-}
-
-func findPlugin(name, dir string) (tool, error) {
-	dir, err := filepath.Abs(dir)
-	if err != nil {
-		return tool{}, err
-	}
-	if _, err := os.Stat(filepath.Join(dir, "juju-bundler")); err != nil {
-		return tool{}, fmt.Errorf(`cannot find the plugin, which "make build" builds: %w`, err)
-	}
-	return tool{name, dir}, nil
-}
-
-// command prepares one of the tool's commands. It always goes through stock juju.
-func (t tool) command(session *testbed.Session, args ...string) *exec.Cmd {
-	if t.plugin == "" {
-		return session.Command("juju", args...)
-	}
-	command := session.Command("juju", append([]string{"bundler"}, args...)...)
-	command.Env = append(slices.Clone(command.Env), "PATH="+t.plugin+string(os.PathListSeparator)+os.Getenv("PATH"))
-	return command
 }

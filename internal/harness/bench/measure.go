@@ -2,14 +2,12 @@ package main
 
 import (
 	"bytes"
-	"cmp"
 	"errors"
 	"fmt"
 	"log"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
@@ -20,102 +18,72 @@ import (
 type sample struct {
 	elapsed       time.Duration
 	calls, writes int
-	// peak is the most memory that any one of its processes held, in bytes.
+	// peak is the most memory that it held, in bytes.
 	peak int64
-	// cpu is the processor time that they used.
+	// cpu is the processor time that it used.
 	cpu time.Duration
 }
 
-// row holds the samples of one kind of work.
+// row holds the samples of a comparison's two sides.
 type row struct {
-	name           string
-	other, bundler []sample
+	name, baselineName string
+	subject, baseline  []sample
 }
 
 type bench struct {
-	server  *testbed.Server
-	dir     string
-	bundler tool
-	// other is nil if Bundler is measured alone.
-	other *tool
-	rows  []*row
+	server *testbed.Server
+	dir    string
 }
 
-func (b *bench) row(name string) *row {
-	if i := slices.IndexFunc(b.rows, func(r *row) bool { return r.name == name }); i >= 0 {
-		return b.rows[i]
-	}
-	b.rows = append(b.rows, &row{name: name})
-	return b.rows[len(b.rows)-1]
-}
-
-// comparison returns the table that compares Bundler with the other tool.
+// comparison returns the table of ratios.
 func (b *bench) comparison(o options) (string, error) {
-	trials, err := o.trials()
-	if err != nil {
-		return "", err
+	comparisons := o.comparisons()
+	if len(comparisons) == 0 {
+		return "", errors.New("no row matches -only")
 	}
-	for _, t := range trials {
-		for range o.runs {
-			if err := b.compare(t); err != nil {
-				return "", err
-			}
+	var rows []row
+	for _, c := range comparisons {
+		r, err := b.compare(c, o.runs)
+		if err != nil {
+			return "", err
 		}
+		rows = append(rows, r)
 	}
-	return table(cmp.Or(b.other, &tool{name: "Stock"}).name, b.rows), nil
+	return table(rows), nil
 }
 
-// compare puts each tool through a trial in turn, so that a change in the host's
-// load falls on both.
-func (b *bench) compare(t trial) error {
-	samples, ours, err := b.try(t, b.bundler)
-	if err != nil {
-		return err
+// compare measures each side in turn, so that a change in the host's load falls on both.
+func (b *bench) compare(c comparison, runs int) (row, error) {
+	r := row{name: c.name, baselineName: c.baselineName}
+	for range runs {
+		subject, err := b.try(c.subject)
+		if err != nil {
+			return row{}, err
+		}
+		baseline, err := b.try(c.baseline)
+		if err != nil {
+			return row{}, err
+		}
+		log.Printf("%s: %s against %s", c.name, seconds(subject.elapsed), seconds(baseline.elapsed))
+		r.subject, r.baseline = append(r.subject, subject), append(r.baseline, baseline)
 	}
-	for i, name := range t.rows {
-		r := b.row(name)
-		r.bundler = append(r.bundler, samples[i])
-	}
-	if b.other == nil || (t.beyondStock && b.other.plugin == "") {
-		return nil
-	}
-	samples, theirs, err := b.try(t, *b.other)
-	if err != nil {
-		return err
-	}
-	for i, name := range t.rows {
-		r := b.row(name)
-		r.other = append(r.other, samples[i])
-	}
-	if diff := ours.Diff(theirs); diff != "" {
-		log.Printf("warning: the two did not build the same, so the times may not compare:\n%s", diff)
-	}
-	return nil
+	return r, nil
 }
 
-// try returns a sample for each row of the trial, and what the first run built.
-func (b *bench) try(t trial, with tool) (samples []sample, built testbed.Facts, err error) {
+// try measures a trial on a new model.
+func (b *bench) try(t trial) (_ sample, err error) {
 	session, bundle, err := b.open(t.path, t.text)
 	if err != nil {
-		return nil, nil, err
+		return sample{}, err
 	}
 	defer func() { err = errors.Join(err, session.Close()) }()
-	args := []string{"deploy", bundle, "--trust"}
-	if t.dryRun {
-		args = append(args, "--dry-run")
-	}
-	for _, name := range t.rows {
-		s, err := measurePaused(session, t.link, with.command(session, args...))
-		if err == nil && built == nil {
-			built, err = session.Facts()
+	args := append([]string{"deploy", bundle, "--trust"}, t.flags...)
+	if t.rerun {
+		if _, err := session.Run(t.plugin, args...); err != nil {
+			return sample{}, err
 		}
-		if err != nil {
-			return nil, nil, err
-		}
-		log.Printf("%s: %s took %s", name, with.name, seconds(s.elapsed))
-		samples = append(samples, s)
 	}
-	return samples, built, nil
+	return measurePaused(session, t.link, session.Command(t.plugin, args...))
 }
 
 // open returns a new model that is ready for a bundle: the file at path, or else text.
@@ -160,7 +128,7 @@ func measure(session *testbed.Session, command *exec.Cmd) (sample, error) {
 	command.Stdout, command.Stderr = &output, &output
 	start := time.Now()
 	if err := command.Run(); err != nil {
-		return sample{}, fmt.Errorf("juju %s: %w\n%s", strings.Join(command.Args[1:], " "), err, &output)
+		return sample{}, fmt.Errorf("juju-bundler %s: %w\n%s", strings.Join(command.Args[1:], " "), err, &output)
 	}
 	elapsed, state := time.Since(start), command.ProcessState
 	calls, writes, err := session.Calls()

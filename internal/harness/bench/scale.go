@@ -23,7 +23,7 @@ func (b *bench) scaling(o options) (string, error) {
 		if !o.only.MatchString(shape.name) {
 			continue
 		}
-		rows, err := b.wholeLife(shape.name, shape.bundle)
+		rows, err := b.wholeLife(o.plugin, shape.name, shape.bundle)
 		if err != nil {
 			return "", err
 		}
@@ -33,7 +33,7 @@ func (b *bench) scaling(o options) (string, error) {
 }
 
 // wholeLife returns a row for each command, with the simulated agents at work.
-func (b *bench) wholeLife(name, text string) (rows string, err error) {
+func (b *bench) wholeLife(plugin, name, text string) (rows string, err error) {
 	session, bundle, err := b.open("", text)
 	if err != nil {
 		return "", err
@@ -47,11 +47,11 @@ func (b *bench) wholeLife(name, text string) (rows string, err error) {
 		// Juju chose or made the machines of unplaced units, so they are not Bundler's.
 		{"remove", bundle, "--wait", "--no-prompt", "--release-machines", "--timeout", "2h"},
 	} {
-		s, err := measure(session, b.bundler.command(session, args...))
+		s, err := measure(session, session.Command(plugin, args...))
 		if err != nil {
 			return "", err
 		}
-		d := describe([]sample{s})
+		d := describe(s)
 		row := fmt.Sprintf("| %s | `%s` | %s | %s | %s | %s |\n", name, args[0], d.time, seconds(s.cpu), d.calls, d.memory)
 		log.Print(row)
 		rows += row

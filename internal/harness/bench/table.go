@@ -9,28 +9,21 @@ import (
 )
 
 // table lays out the medians in Markdown.
-func table(otherName string, rows []*row) string {
+func table(rows []row) string {
 	var text strings.Builder
-	fmt.Fprintf(&text, "| Work | %s | Bundler | Times faster | %[1]s calls (writes) | Bundler calls (writes) | %[1]s memory | Bundler memory |\n", otherName)
-	text.WriteString("|---|---|---|---|---|---|---|---|\n")
+	text.WriteString("| Work | Baseline | Ratio of times | Time | Calls (writes) | Memory |\n|---|---|---|---|---|---|\n")
 	for _, r := range rows {
-		other, bundler, ratio := describe(r.other), describe(r.bundler), "-"
-		if len(r.other) > 0 {
-			ratio = fmt.Sprintf("%.2f", typical(r.other).elapsed.Seconds()/typical(r.bundler).elapsed.Seconds())
-		}
-		cells := []string{r.name, other.time, bundler.time, ratio, other.calls, bundler.calls, other.memory, bundler.memory}
-		fmt.Fprintf(&text, "| %s |\n", strings.Join(cells, " | "))
+		subject, baseline := typical(r.subject), typical(r.baseline)
+		s, b := describe(subject), describe(baseline)
+		fmt.Fprintf(&text, "| %s | %s | %.2f | %s / %s | %s / %s | %s / %s |\n", r.name, r.baselineName,
+			subject.elapsed.Seconds()/baseline.elapsed.Seconds(), s.time, b.time, s.calls, b.calls, s.memory, b.memory)
 	}
 	return text.String()
 }
 
 type description struct{ time, calls, memory string }
 
-func describe(samples []sample) description {
-	if len(samples) == 0 {
-		return description{"not run", "-", "-"}
-	}
-	s := typical(samples)
+func describe(s sample) description {
 	return description{seconds(s.elapsed), fmt.Sprintf("%d (%d)", s.calls, s.writes), thousands(int(s.peak>>20)) + " MiB"}
 }
 

@@ -1,9 +1,7 @@
 package main
 
 import (
-	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"time"
 
@@ -13,39 +11,61 @@ import (
 // delays are what the link adds. The zero value is plain loopback.
 type delays struct{ controller, charmhub time.Duration }
 
-// trial is some runs of one bundle, one after another on a model that starts empty.
+// trial is one deploy to measure.
 type trial struct {
-	// rows names each run.
-	rows []string
+	plugin string
 	// The bundle is the file at path, or else text.
 	path, text string
+	flags      []string
 	link       delays
-	dryRun     bool
-	// beyondStock marks a bundle that stock would take hours over.
-	beyondStock bool
+	// rerun says that the bundle is deployed beforehand.
+	rerun bool
 }
 
-func (o options) trials() ([]trial, error) {
-	path, text := "", testbed.CloudBundle()
-	if o.bundle != "" {
-		var err error
-		if path, err = filepath.Abs(o.bundle); err != nil {
-			return nil, err
+// comparison is a row of the table.
+type comparison struct {
+	name, baselineName string
+	subject, baseline  trial
+}
+
+// comparisons returns those that the options ask for.
+func (o options) comparisons() []comparison {
+	first := trial{plugin: o.plugin, path: o.bundle, text: testbed.CloudBundle(), link: o.slow}
+	rerun := first
+	rerun.rerun = true
+
+	var chosen []comparison
+	for _, c := range []comparison{
+		{"First deploy, slow link", "`--parallel 1`", first, first.serial()},
+		{"Unchanged rerun, slow link", "`--parallel 1`", rerun, rerun.serial()},
+		{"Unchanged rerun, slow link", "The first deploy", rerun, first},
+		o.tenfold(1),
+		o.tenfold(10),
+	} {
+		if o.against != "" {
+			c.baselineName, c.baseline = "The other build", c.subject
+			c.baseline.plugin = o.against
+		}
+		repeated := slices.ContainsFunc(chosen, func(d comparison) bool { return d.name == c.name && d.baselineName == c.baselineName })
+		if o.only.MatchString(c.name) && !repeated {
+			chosen = append(chosen, c)
 		}
 	}
-	dryRun := func(units, applications int) trial {
-		name := fmt.Sprintf("Dry run, %d × %s units", applications, thousands(units/applications))
-		return trial{rows: []string{name}, text: testbed.LargeBundle(units, applications), dryRun: true, beyondStock: units > o.units}
+	return chosen
+}
+
+func (t trial) serial() trial {
+	t.flags = []string{"--parallel", "1"}
+	return t
+}
+
+// tenfold compares the dry runs of two bundles, one with ten times the units of the other.
+func (o options) tenfold(applications int) comparison {
+	dryRun := func(units int) (string, trial) {
+		size := fmt.Sprintf("%d × %s units", applications, thousands(units/applications))
+		return size, trial{plugin: o.plugin, text: testbed.LargeBundle(units, applications), flags: []string{"--dry-run"}}
 	}
-	trials := slices.DeleteFunc([]trial{
-		{rows: []string{"First deploy, loopback"}, path: path, text: text},
-		{rows: []string{"First deploy, slow link", "Unchanged rerun, slow link"}, path: path, text: text, link: o.slow},
-		// Stock's cost grows with the square of one application's units, so the shape matters.
-		dryRun(o.units, 1), dryRun(10*o.units, 1),
-		dryRun(o.units, 10), dryRun(10*o.units, 10),
-	}, func(t trial) bool { return !slices.ContainsFunc(t.rows, o.only.MatchString) })
-	if len(trials) == 0 {
-		return nil, errors.New("no row matches -only")
-	}
-	return trials, nil
+	largeSize, large := dryRun(10 * o.units)
+	smallSize, small := dryRun(o.units)
+	return comparison{"Dry run, " + largeSize, smallSize, large, small}
 }

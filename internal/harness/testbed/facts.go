@@ -17,8 +17,8 @@ import (
 // depends on the time, or on the numbers that Juju happened to hand out.
 type Facts map[string]string
 
-// Facts reads the session's model once it has settled. It asks stock juju, so
-// that a fault in Bundler's own reading cannot hide one in its writing. Only the
+// Facts reads the session's model once it has settled. It uses none of Bundler's
+// code, so that a fault in Bundler's reading cannot hide one in its writing. Only the
 // machines that are listed go by their IDs.
 func (s *Session) Facts(knownMachines ...string) (Facts, error) {
 	if _, err := s.Run("sandbox", "settle"); err != nil {
@@ -31,10 +31,10 @@ func (s *Session) Facts(knownMachines ...string) (Facts, error) {
 	facts, names := Facts{}, st.machineNames(knownMachines)
 	facts.addStatus(st, names)
 	if len(st.Applications) == 0 {
-		// Juju refuses to export such a model.
+		// There is no bundle to export.
 		return facts, s.addSecrets(facts)
 	}
-	exported, err := s.export()
+	exported, err := s.Run("sandbox", "export")
 	if err != nil {
 		return nil, err
 	}
@@ -49,14 +49,7 @@ func (s *Session) Facts(knownMachines ...string) (Facts, error) {
 	}
 }
 
-func (s *Session) export() (string, error) {
-	if IsJuju4() {
-		return s.Run("sandbox", "export")
-	}
-	return s.Run("juju", "export-bundle")
-}
-
-// export is one document of "juju export-bundle".
+// export is one document of "sandbox export", which has the form of a bundle.
 type export struct {
 	Applications map[string]map[string]yaml.Node
 	Machines     map[string]map[string]yaml.Node
@@ -87,11 +80,15 @@ func (f Facts) addExport(doc export, machineNames map[string]string) {
 	}
 	f.add("saas", &doc.Saas)
 	for _, ends := range doc.Relations {
-		f["relations."+strings.Join(slices.Sorted(slices.Values(ends)), " ")] = "related"
+		f[relationPath(ends...)] = "related"
 	}
 }
 
-// add takes in every value under a node. No list that Juju exports has an order.
+func relationPath(ends ...string) string {
+	return "relations." + strings.Join(slices.Sorted(slices.Values(ends)), " ")
+}
+
+// add takes in every value under a node. No list in an export has an order.
 func (f Facts) add(path string, node *yaml.Node) {
 	switch node.Kind {
 	case yaml.MappingNode:
@@ -104,6 +101,8 @@ func (f Facts) add(path string, node *yaml.Node) {
 			items = append(items, item.Value)
 		}
 		f[path] = strings.Join(slices.Sorted(slices.Values(items)), " ")
+	case yaml.AliasNode:
+		f.add(path, node.Alias)
 	case yaml.ScalarNode:
 		f[path] = node.Value
 	}

@@ -8,7 +8,7 @@ import (
 	"strings"
 )
 
-// shownSecret is one secret, as stock juju prints it.
+// shownSecret is one secret, as "juju show-secret" prints it.
 type shownSecret struct {
 	Name, Description string
 	Revision          int
@@ -33,7 +33,7 @@ func (s *Session) addSecrets(facts Facts) error {
 	return nil
 }
 
-// secrets runs a command of stock juju that prints secrets by ID.
+// secrets runs a juju command that prints secrets by ID.
 func (s *Session) secrets(args ...string) (map[string]shownSecret, error) {
 	output, err := s.Run("juju", append(args, "--format=json")...)
 	if err != nil {

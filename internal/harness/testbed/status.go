@@ -13,10 +13,12 @@ import (
 // status is the part of "juju status --format json" that says what is where.
 type status struct {
 	Machines     map[string]machineStatus
-	Applications map[string]struct {
-		Base  baseStatus
-		Units map[string]unitStatus
-	}
+	Applications map[string]applicationStatus
+}
+
+type applicationStatus struct {
+	Base  baseStatus
+	Units map[string]unitStatus
 }
 
 type machineStatus struct {

@@ -1,5 +1,5 @@
-// Package testbed drives the sandbox and stock juju for the end-to-end tests
-// and the benchmarks. Both are separate programs, which "make tools" builds.
+// Package testbed drives the sandbox and the stand-in for juju, for the end-to-end
+// tests and the benchmarks. Both are separate programs, which "make tools" builds.
 package testbed
 
 import (
@@ -14,8 +14,15 @@ import (
 	"strings"
 )
 
-// ToolsVariable names the directory that holds the sandbox and juju programs.
-const ToolsVariable = "BUNDLER_TOOLS"
+const (
+	// ToolsVariable names the directory that holds the sandbox and juju programs.
+	ToolsVariable = "BUNDLER_TOOLS"
+	// JujuVariable names the version of Juju that the sandbox imitates. The default is 3.6.
+	JujuVariable = "BUNDLER_JUJU"
+	// SchemasVariable names the directory of Juju's API schemas. A server inherits it,
+	// and then checks every request and reply.
+	SchemasVariable = "BUNDLER_SCHEMAS"
+)
 
 // ErrNoTools means that nobody has asked for a sandbox.
 var ErrNoTools = errors.New(`this needs the sandbox: run "make test", or set ` + ToolsVariable)
@@ -47,7 +54,11 @@ func Start() (*Server, error) {
 }
 
 func (s *Server) serve() (err error) {
-	s.process = exec.Command(s.Tool("sandbox"), "serve", s.dir, "--until-stdin-closes")
+	args := []string{"serve", s.dir, "--until-stdin-closes"}
+	if version := os.Getenv(JujuVariable); version != "" {
+		args = append(args, "--juju", version)
+	}
+	s.process = exec.Command(s.Tool("sandbox"), args...)
 	s.process.Stderr = os.Stderr
 	if s.lifeline, err = s.process.StdinPipe(); err != nil {
 		return err
@@ -72,10 +83,9 @@ func (s *Server) Tool(name string) string {
 	return filepath.Join(s.tools, name)
 }
 
-// IsJuju4 reports whether the tools are those of "make tools4".
+// IsJuju4 reports whether the sandbox imitates Juju 4.
 func IsJuju4() bool {
-	_, err := os.Stat(filepath.Join(os.Getenv(ToolsVariable), "sandbox4"))
-	return err == nil
+	return strings.HasPrefix(os.Getenv(JujuVariable), "4.")
 }
 
 // Stop ends the sandbox, and removes its files.
@@ -93,8 +103,6 @@ type Session struct {
 	Env []string
 
 	server *Server
-	// closed, if set, is called once the session has closed.
-	closed func() error
 }
 
 // Open starts a session that keeps its files in dir.
@@ -111,18 +119,11 @@ func (s *Server) Open(dir string) (*Session, error) {
 	return session, err
 }
 
-// Close ends the session's link and simulation.
+// Close ends the session's link and simulation. It fails if any of the session's
+// requests or replies broke Juju's schema, so no caller may drop its error.
 func (s *Session) Close() error {
 	_, err := s.Run("sandbox", "close")
-	if s.closed != nil {
-		return errors.Join(err, s.closed())
-	}
 	return err
-}
-
-// OpenBeside starts another session on the same server. It must close before this one.
-func (s *Session) OpenBeside(dir string) (*Session, error) {
-	return s.server.Open(dir)
 }
 
 // Command prepares a program to run in the session. As on the session's PATH, one
