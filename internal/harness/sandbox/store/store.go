@@ -1,25 +1,19 @@
-// Package store writes Juju client stores that lead to a sandbox.
+// Package store reads and writes Juju client stores that lead to a sandbox.
 package store
 
 import (
-	"crypto/ed25519"
 	"encoding/json"
-	"encoding/pem"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 
-	jujuerrors "github.com/juju/errors"
-	"github.com/juju/juju/juju/osenv"
-	"github.com/juju/juju/jujuclient"
-	"golang.org/x/crypto/ssh"
+	"gopkg.in/macaroon.v2"
 )
 
-const (
-	controllerName = "sandbox"
-	sessionFile    = "sandbox.json"
-)
+// ControllerName is what every store calls the sandbox's controller.
+const ControllerName = "sandbox"
+
+const sessionFile = "sandbox.json"
 
 // Session says how to reach a server, and which of its sessions is meant.
 type Session struct {
@@ -34,17 +28,17 @@ type Contents struct {
 	// Login is nil when the store exists already.
 	Login *Login
 	// Models is keyed by qualified name, such as "admin/default".
-	Models       map[string]jujuclient.ModelDetails
+	Models       map[string]Model
 	CurrentModel string
 }
 
 // Login is what makes a store.
 type Login struct {
 	Session    Session
-	Controller jujuclient.ControllerDetails
-	Account    jujuclient.AccountDetails
-	// ForgetPassword trades the password for a macaroon, as "juju login" does.
-	ForgetPassword bool
+	Controller Controller
+	Account    Account
+	// Macaroons is for an account with no password, as "juju login" leaves it.
+	Macaroons macaroon.Slice
 }
 
 // Write creates a store or adds to one.
@@ -61,21 +55,26 @@ func write(c Contents) error {
 			return err
 		}
 	}
-	client := open(c.Dir)
-	for name, details := range c.Models {
-		if err := client.UpdateModel(controllerName, name, details); err != nil {
-			return err
+	return Update(c.Dir, func(client *Client) error {
+		if c.Login != nil {
+			client.CurrentController = ControllerName
+			client.Controllers[ControllerName] = c.Login.Controller
+			client.Accounts[ControllerName] = c.Login.Account
+			delete(client.Models, ControllerName) // The store may have served an earlier session.
 		}
-	}
-	if c.CurrentModel == "" {
+		for name, model := range c.Models {
+			client.SetModel(ControllerName, name, model)
+		}
+		if c.CurrentModel != "" {
+			client.SetCurrentModel(ControllerName, c.CurrentModel)
+		}
 		return nil
-	}
-	return client.SetCurrentModel(controllerName, c.CurrentModel)
+	})
 }
 
 // CheckTarget refuses a directory that holds a store other than a sandbox's.
 func CheckTarget(dir string) error {
-	if exists(filepath.Join(dir, "controllers.yaml")) && !exists(filepath.Join(dir, sessionFile)) {
+	if exists(filepath.Join(dir, controllersFile)) && !exists(filepath.Join(dir, sessionFile)) {
 		return fmt.Errorf("cannot use %s: it holds a client store that is not a sandbox's", dir)
 	}
 	return nil
@@ -88,47 +87,7 @@ func create(dir string, login Login) error {
 	if err := WriteSession(filepath.Join(dir, sessionFile), login.Session); err != nil {
 		return err
 	}
-	client := open(dir)
-	// The store may have served an earlier session.
-	if err := client.RemoveController(controllerName); err != nil {
-		return err
-	}
-	if err := client.AddController(controllerName, login.Controller); err != nil {
-		return err
-	}
-	if login.ForgetPassword {
-		if err := fetchMacaroon(client, login); err != nil {
-			return fmt.Errorf("cannot log in: %w", err)
-		}
-		login.Account.Password = ""
-	}
-	return errors.Join(
-		client.UpdateAccount(controllerName, login.Account),
-		client.SetCurrentController(controllerName),
-		writeSSHKey(filepath.Join(dir, "ssh")),
-	)
-}
-
-// writeSSHKey spares the first Juju command the making of an RSA key.
-func writeSSHKey(dir string) error {
-	_, key, err := ed25519.GenerateKey(nil)
-	if err != nil {
-		return err
-	}
-	private, err := ssh.MarshalPrivateKey(key, "")
-	if err != nil {
-		return err
-	}
-	public, err := ssh.NewPublicKey(key.Public())
-	if err != nil {
-		return err
-	}
-	path := filepath.Join(dir, "juju_id_ed25519")
-	return errors.Join(
-		os.MkdirAll(dir, 0o700),
-		os.WriteFile(path, pem.EncodeToMemory(private), 0o600),
-		os.WriteFile(path+".pub", ssh.MarshalAuthorizedKey(public), 0o600),
-	)
+	return WriteMacaroons(dir, ControllerName, login.Controller.UUID, login.Macaroons)
 }
 
 // Read returns a store's session, and its current model if it has one.
@@ -136,11 +95,11 @@ func Read(dir string) (session Session, model string, err error) {
 	if session, err = ReadSession(filepath.Join(dir, sessionFile)); err != nil {
 		return Session{}, "", fmt.Errorf("cannot find a sandbox session in %s: %w", dir, err)
 	}
-	model, err = open(dir).CurrentModel(controllerName)
-	if err != nil && !errors.Is(err, jujuerrors.NotFound) {
-		return Session{}, "", fmt.Errorf("cannot read client store %s: %w", dir, err)
+	client, err := Load(dir)
+	if err != nil {
+		return Session{}, "", err
 	}
-	return session, model, nil
+	return session, client.Models[ControllerName].Current, nil
 }
 
 // ReadSession reads a file that WriteSession wrote.
@@ -160,12 +119,6 @@ func WriteSession(path string, session Session) error {
 		return err
 	}
 	return os.WriteFile(path, data, 0o600)
-}
-
-// open moves Juju's idea of where the store is, which is a global.
-func open(dir string) jujuclient.ClientStore {
-	osenv.SetJujuXDGDataHome(dir)
-	return jujuclient.NewFileClientStore()
 }
 
 func exists(path string) bool {
