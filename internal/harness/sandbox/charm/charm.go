@@ -31,6 +31,18 @@ type Charm struct {
 // ReadDir reads a charm's directory.
 func ReadDir(dir string) (*Charm, error) { return Read(os.DirFS(dir)) }
 
+// ReadPath reads a charm's directory, or its archive.
+func ReadPath(path string) (*Charm, error) {
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		return ReadDir(path)
+	}
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	return ReadArchive(data)
+}
+
 // ReadArchive reads a packed charm.
 func ReadArchive(data []byte) (*Charm, error) {
 	archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))

@@ -10,13 +10,12 @@ import (
 	"io/fs"
 	"maps"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
-	"github.com/juju/charm/v12"
-	"github.com/juju/juju/charmhub/transport"
-	corebase "github.com/juju/juju/core/base"
+	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/charm"
+	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/charmhub/transport"
+	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/value"
 )
 
 // Release says where a charm or bundle is published.
@@ -38,7 +37,7 @@ type Charm struct {
 	// Code holds the archive's other files, if it has any.
 	Code fs.FS
 	// It runs on each of Architectures on each of Bases.
-	Bases         []corebase.Base
+	Bases         []value.Base
 	Architectures []string
 	// Resources gives the revisions released with it. The default is 1.
 	Resources map[string]int
@@ -137,7 +136,7 @@ func (c *Catalogue) PublishBundle(b Bundle) (int, error) {
 }
 
 func (ch Charm) build(architectures []string) (*revision, error) {
-	meta, err := charm.ReadMeta(strings.NewReader(ch.Metadata))
+	meta, err := charm.ParseMeta(ch.Metadata)
 	if err != nil {
 		return nil, err
 	}
@@ -153,7 +152,7 @@ func (ch Charm) build(architectures []string) (*revision, error) {
 	}
 	for _, base := range ch.Bases {
 		for _, arch := range architectures {
-			rev.bases = append(rev.bases, transport.Base{Name: base.OS, Channel: base.Channel.Track, Architecture: arch})
+			rev.bases = append(rev.bases, transport.Base{Name: base.OS, Channel: base.Track, Architecture: arch})
 		}
 	}
 	if rev.archive, err = charmArchive(rev, ch.Code); err != nil {
@@ -270,11 +269,8 @@ func fullChannels(names []string, defaultTrack string) ([]string, error) {
 }
 
 // parseChannel fills in the default track and risk.
-func parseChannel(name, defaultTrack string) (charm.Channel, error) {
-	if name == "" {
-		name = "stable"
-	}
-	channel, err := charm.ParseChannelNormalize(name)
+func parseChannel(name, defaultTrack string) (value.Channel, error) {
+	channel, err := value.ParseChannel(cmp.Or(name, value.Stable))
 	if channel.Track == "" {
 		channel.Track = defaultTrack
 	}

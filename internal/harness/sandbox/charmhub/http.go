@@ -1,16 +1,14 @@
 package charmhub
 
 import (
-	"bytes"
 	"encoding/json"
-	"io"
 	"maps"
 	"net/http"
 	"slices"
 	"strconv"
 	"time"
 
-	"github.com/juju/juju/charmhub/transport"
+	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/charmhub/transport"
 )
 
 // Handler serves the catalogue, at paths relative to its URL.
@@ -21,12 +19,6 @@ func (c *Catalogue) Handler() http.Handler {
 	mux.HandleFunc("GET /download/{name}/{revision}", c.serveDownload)
 	mux.HandleFunc("GET /download/{name}/{resource}/{revision}", c.serveResource)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		// Juju's client retries a POST without its body. That must not count.
-		body, err := io.ReadAll(r.Body)
-		if err != nil {
-			return
-		}
-		r.Body = io.NopCloser(bytes.NewReader(body))
 		delay, fail := c.admit()
 		select {
 		case <-time.After(delay):
@@ -157,7 +149,7 @@ func writeFile(w http.ResponseWriter, content []byte) {
 }
 
 func writeError(w http.ResponseWriter, status int, code transport.APIErrorCode, message string) {
-	writeJSON(w, status, transport.RefreshResponses{ErrorList: transport.APIErrors{*apiError(code, message)}})
+	writeJSON(w, status, transport.RefreshResponses{ErrorList: []transport.APIError{*apiError(code, message)}})
 }
 
 func writeJSON(w http.ResponseWriter, status int, body any) {

@@ -1,20 +1,23 @@
 package charmhub
 
 import (
+	"archive/zip"
+	"bytes"
 	"crypto/sha512"
 	"fmt"
+	"io/fs"
 	"net/http"
 	"net/http/httptest"
 	"slices"
 	"testing"
 	"testing/fstest"
 
-	"github.com/juju/charm/v12"
-	"github.com/juju/juju/charmhub/transport"
-	corebase "github.com/juju/juju/core/base"
+	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/charm"
+	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/charmhub/transport"
+	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/value"
 )
 
-var noble = []corebase.Base{corebase.MakeDefaultBase("ubuntu", "24.04")}
+var noble = []value.Base{value.Ubuntu("24.04")}
 
 func get(c *Catalogue, url string) *httptest.ResponseRecorder {
 	reply := httptest.NewRecorder()
@@ -23,13 +26,14 @@ func get(c *Catalogue, url string) *httptest.ResponseRecorder {
 }
 
 // download returns what the stable channel holds of db for an architecture.
-func download(t *testing.T, c *Catalogue, arch string) (transport.RefreshEntity, *charm.CharmArchive) {
+func download(t *testing.T, c *Catalogue, arch string) (transport.RefreshEntity, fs.FS) {
 	t.Helper()
 	result, failure := c.answer(query{name: "db", base: transport.Base{Name: "ubuntu", Channel: "24.04", Architecture: arch}})
 	if failure != nil {
 		t.Fatal(failure)
 	}
-	archive, err := charm.ReadCharmArchiveBytes(get(c, result.Entity.Download.URL).Body.Bytes())
+	data := get(c, result.Entity.Download.URL).Body.Bytes()
+	archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -45,7 +49,11 @@ func TestStandInIsBuiltForEachArchitecture(t *testing.T) {
 	}
 	for arch, revision := range map[string]int{"amd64": 2, "arm64": 100_002} {
 		entity, archive := download(t, c, arch)
-		bases := archive.Manifest().Bases
+		ch, err := charm.Read(archive)
+		if err != nil {
+			t.Fatal(err)
+		}
+		bases := ch.Manifest.Bases
 		if entity.Revision != revision || len(bases) != 1 || !slices.Equal(bases[0].Architectures, []string{arch}) {
 			t.Errorf("%s: got revision %d for %v, want revision %d for it alone", arch, entity.Revision, bases, revision)
 		}
@@ -62,8 +70,8 @@ func TestCodeAndResourcesAreServed(t *testing.T) {
 		t.Fatal(err)
 	}
 	entity, archive := download(t, c, "amd64")
-	if members, err := archive.ArchiveMembers(); err != nil || !members.Contains("dispatch") {
-		t.Errorf("the archive holds %v (%v), and no dispatch", members, err)
+	if _, err := fs.Stat(archive, "dispatch"); err != nil {
+		t.Errorf("the archive has no code: %v", err)
 	}
 	resource := entity.Resources[0].Download
 	content := get(c, resource.URL).Body.Bytes()

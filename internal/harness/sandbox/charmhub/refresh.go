@@ -7,8 +7,8 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/juju/charm/v12"
-	"github.com/juju/juju/charmhub/transport"
+	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/charmhub/transport"
+	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/value"
 )
 
 // A query is one action of a refresh request, joined with its context.
@@ -34,9 +34,9 @@ func newQuery(action transport.RefreshRequestAction, contexts []transport.Refres
 	return q
 }
 
-func override[T any](value, with *T) {
+func override[T any](target, with *T) {
 	if with != nil {
-		*value = *with
+		*target = *with
 	}
 }
 
@@ -137,13 +137,14 @@ func (e *entry) choose(q query) (*revision, string, *transport.APIError) {
 }
 
 // followed lists a channel and the safer ones that it falls back to when empty.
-func followed(channel charm.Channel) []string {
+func followed(channel value.Channel) []string {
 	names := []string{channel.String()}
 	if channel.Branch != "" {
 		return names
 	}
-	for i := slices.Index(charm.Risks, channel.Risk) - 1; i >= 0; i-- {
-		channel.Risk = charm.Risks[i]
+	risks := value.Risks()
+	for i := slices.Index(risks, channel.Risk) - 1; i >= 0; i-- {
+		channel.Risk = risks[i]
 		names = append(names, channel.String())
 	}
 	return names
@@ -186,7 +187,7 @@ func (c *Catalogue) resource(rev *revision, name string, number int) transport.R
 	sum := sha512.Sum384(content)
 	return transport.ResourceRevision{
 		Name:        name,
-		Type:        meta.Type.String(),
+		Type:        meta.Type,
 		Filename:    meta.Path,
 		Description: meta.Description,
 		Revision:    number,

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"testing"
 
-	"github.com/juju/juju/charmhub/transport"
-	corebase "github.com/juju/juju/core/base"
+	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/charmhub/transport"
+	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/value"
 )
 
 const metadata = "{name: db, summary: s, description: d}"
@@ -13,7 +13,7 @@ const metadata = "{name: db, summary: s, description: d}"
 func publish(t *testing.T, c *Catalogue, ch Charm, version string) int {
 	t.Helper()
 	ch.Metadata, ch.Architectures = metadata, []string{"amd64"}
-	ch.Bases = []corebase.Base{corebase.MakeDefaultBase("ubuntu", version)}
+	ch.Bases = []value.Base{value.Ubuntu(version)}
 	revision, err := c.PublishCharm(ch)
 	if err != nil {
 		t.Fatal(err)

@@ -9,11 +9,10 @@ import (
 	"path/filepath"
 
 	"github.com/juju/gnuflag"
-	"github.com/juju/juju/core/arch"
-	corebase "github.com/juju/juju/core/base"
 
 	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/charmhub"
 	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/standin"
+	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/value"
 )
 
 func charmhubCommands() []command {
@@ -62,8 +61,8 @@ func publishCharm(flags *gnuflag.FlagSet) action {
 	ch := charmhub.Charm{Resources: map[string]int{}}
 	declareRelease(flags, &ch.Release)
 	flags.StringVar(&ch.DefaultTrack, "default-track", "", "")
-	flags.Var(repeated(&ch.Bases, corebase.ParseBaseFromString), "base", "")
-	flags.Var(repeated(&ch.Architectures, oneOf(arch.AllSupportedArches...)), "arch", "")
+	flags.Var(repeated(&ch.Bases, value.ParseBase), "base", "")
+	flags.Var(repeated(&ch.Architectures, oneOf(value.Architectures()...)), "arch", "")
 	flags.Var(keyed(ch.Resources, natural), "resource", "")
 	return func(_ context.Context, c *call) error {
 		dir := c.path(c.args[0])
@@ -77,18 +76,14 @@ func publishCharm(flags *gnuflag.FlagSet) action {
 		}
 		ch.Metadata, ch.Config = string(metadata), string(config)
 		if len(ch.Bases) == 0 {
-			ch.Bases = []corebase.Base{ubuntu("24.04"), ubuntu("22.04")}
+			ch.Bases = []value.Base{value.Ubuntu("24.04"), value.Ubuntu("22.04")}
 		}
 		if len(ch.Architectures) == 0 {
-			ch.Architectures = []string{arch.AMD64}
+			ch.Architectures = []string{value.DefaultArchitecture}
 		}
 		_, err = c.session.catalogue.PublishCharm(ch)
 		return err
 	}
-}
-
-func ubuntu(version string) corebase.Base {
-	return corebase.MakeDefaultBase(corebase.UbuntuOS, version)
 }
 
 func publishBundle(flags *gnuflag.FlagSet) action {

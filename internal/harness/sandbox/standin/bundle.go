@@ -13,9 +13,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/juju/juju/core/constraints"
-	"github.com/juju/juju/storage"
 	"gopkg.in/yaml.v2"
+
+	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/value"
 )
 
 // A document is what one YAML document says that bears on charms. It is read
@@ -165,7 +165,7 @@ func (b *Bundle) Pools() []string {
 	var pools []string
 	for _, app := range slices.Concat(slices.Collect(maps.Values(b.mentions))...) {
 		for _, directive := range app.Storage {
-			if parsed, err := storage.ParseConstraints(directive); err == nil {
+			if parsed, err := value.ParseStorage(directive); err == nil {
 				pools = append(pools, parsed.Pool)
 			}
 		}
@@ -174,11 +174,15 @@ func (b *Bundle) Pools() []string {
 }
 
 func constrainedSpaces(text string) []string {
-	cons, err := constraints.Parse(text)
-	if err != nil {
+	cons, err := value.ParseConstraints(text)
+	if err != nil || cons.Spaces == nil {
 		return nil
 	}
-	return append(cons.IncludeSpaces(), cons.ExcludeSpaces()...)
+	var spaces []string
+	for _, space := range *cons.Spaces {
+		spaces = append(spaces, strings.TrimPrefix(space, "^"))
+	}
+	return spaces
 }
 
 // distinct sorts names, dropping repeats and the empty one.

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/juju/charm/v12"
+	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/charm"
 )
 
 // jujuInfo is the endpoint, and the interface, that every charm provides
@@ -25,7 +25,7 @@ type endpoint struct {
 	offered   bool
 	container bool
 	iface     string
-	role      charm.RelationRole
+	role      charm.Role
 }
 
 // An end is one side of a relation. Its endpoint is nil until known.
@@ -213,8 +213,12 @@ func (e *endpoint) declared() (charm.Relation, bool) {
 	if e.charm.real == nil {
 		return charm.Relation{}, false
 	}
-	declared, ok := e.charm.real.CombinedRelations()[e.name]
-	return declared, ok
+	for _, declared := range e.charm.real.Relations() {
+		if declared.Name == e.name {
+			return declared, true
+		}
+	}
+	return charm.Relation{}, false
 }
 
 func (e *endpoint) authority() int {
@@ -237,28 +241,28 @@ func (e *endpoint) authority() int {
 // preference returns the role that e would have, and its interface if that is
 // not free to choose. Both sides of an offer provide it under the endpoint's
 // name, so that bundles published apart still fit.
-func (e *endpoint) preference() (iface string, role charm.RelationRole) {
+func (e *endpoint) preference() (iface string, role charm.Role) {
 	if declared, ok := e.declared(); ok {
 		return declared.Interface, declared.Role
 	}
 	switch {
 	case e.name == jujuInfo && e.charm.subordinate:
-		return jujuInfo, charm.RoleRequirer
+		return jujuInfo, charm.Requirer
 	case e.name == jujuInfo:
-		return jujuInfo, charm.RoleProvider
+		return jujuInfo, charm.Provider
 	case e.offered || e.charm.remote:
-		return unreserved(e.name), charm.RoleProvider
+		return unreserved(e.name), charm.Provider
 	case e.container:
-		return "", charm.RoleRequirer
+		return "", charm.Requirer
 	}
-	return "", charm.RoleProvider
+	return "", charm.Provider
 }
 
-func counterpart(role charm.RelationRole) charm.RelationRole {
-	if role == charm.RoleProvider {
-		return charm.RoleRequirer
+func counterpart(role charm.Role) charm.Role {
+	if role == charm.Provider {
+		return charm.Requirer
 	}
-	return charm.RoleProvider
+	return charm.Provider
 }
 
 // unreserved steers clear of the names that Juju keeps for itself.

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/juju/charm/v12"
 	"gopkg.in/yaml.v2"
 
+	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/charm"
 	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/charmhub"
 )
 
@@ -27,8 +27,8 @@ type metadata struct {
 }
 
 type endpointSpec struct {
-	Interface string              `yaml:"interface"`
-	Scope     charm.RelationScope `yaml:"scope,omitempty"`
+	Interface string      `yaml:"interface"`
+	Scope     charm.Scope `yaml:"scope,omitempty"`
 }
 
 type storageSpec struct {
@@ -86,21 +86,21 @@ func (d *draft) addEndpoints(meta *metadata) {
 	for name, e := range d.endpoints {
 		spec := endpointSpec{Interface: e.iface}
 		if e.container || name == jujuInfo {
-			spec.Scope = charm.ScopeContainer
+			spec.Scope = charm.ContainerScope
 		}
 		switch {
-		case name == jujuInfo && e.role == charm.RoleProvider:
+		case name == jujuInfo && e.role == charm.Provider:
 			// Juju adds this one itself.
-		case e.role == charm.RoleProvider:
+		case e.role == charm.Provider:
 			meta.Provides[name] = spec
 		default:
 			meta.Requires[name] = spec
-			attached = attached || spec.Scope == charm.ScopeContainer
+			attached = attached || spec.Scope == charm.ContainerScope
 		}
 	}
 	// Juju refuses a subordinate that requires nothing in container scope.
 	if d.subordinate && !attached {
-		meta.Requires[jujuInfo] = endpointSpec{Interface: jujuInfo, Scope: charm.ScopeContainer}
+		meta.Requires[jujuInfo] = endpointSpec{Interface: jujuInfo, Scope: charm.ContainerScope}
 	}
 }
 

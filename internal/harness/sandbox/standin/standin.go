@@ -8,12 +8,9 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/juju/charm/v12"
-	"github.com/juju/juju/core/arch"
-	corebase "github.com/juju/juju/core/base"
-	"github.com/juju/juju/core/constraints"
-
+	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/charm"
 	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/charmhub"
+	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/value"
 )
 
 // A draft is a charm that the bundle uses, while its shape is worked out.
@@ -37,7 +34,7 @@ func (b *Bundle) Charms(existing func(name string) *charm.Meta) ([]charmhub.Char
 	wire(byApplication, b.relations)
 	var charms []charmhub.Charm
 	for _, d := range drafts {
-		if d.local || d.real != nil || !charm.IsValidName(d.name) {
+		if d.local || d.real != nil || !value.IsName(d.name) {
 			continue
 		}
 		ch, err := d.render(b.kubernetes)
@@ -86,9 +83,9 @@ func newDraft(app application, existing func(string) *charm.Meta) *draft {
 	d := &draft{name: app.charmName(), endpoints: map[string]*endpoint{}}
 	if _, d.local = app.localPath(); !d.local {
 		d.real = existing(d.name)
-	} else if ch, err := charm.ReadCharm(d.name); err == nil {
+	} else if ch, err := charm.ReadPath(d.name); err == nil {
 		// A local charm that cannot be read is for the deployment to report.
-		d.real = ch.Meta()
+		d.real = ch.Meta
 	}
 	return d
 }
@@ -100,7 +97,7 @@ func (d *draft) releases() []charmhub.Release {
 	floating := []string{"stable"}
 	for _, use := range d.uses {
 		channel := cmp.Or(use.Channel, "stable")
-		if _, err := charm.ParseChannel(channel); err != nil {
+		if _, err := value.ParseChannel(channel); err != nil {
 			continue
 		}
 		if use.Revision != nil && *use.Revision >= 0 {
@@ -116,15 +113,15 @@ func (d *draft) releases() []charmhub.Release {
 // architectures lists them all. The first has the revisions that are pinned, so it is
 // the one that a pinning application asks for.
 func (d *draft) architectures() []string {
-	first := arch.AMD64
+	first := value.DefaultArchitecture
 	for _, use := range d.uses {
-		cons, err := constraints.Parse(use.Constraints)
-		if err == nil && cons.HasArch() && use.Revision != nil {
-			first = *cons.Arch
+		cons, err := value.ParseConstraints(use.Constraints)
+		if err == nil && cons.Architecture() != "" && use.Revision != nil {
+			first = cons.Architecture()
 		}
 	}
 	all := []string{first}
-	for _, other := range arch.AllSupportedArches {
+	for _, other := range value.Architectures() {
 		if other != first {
 			all = append(all, other)
 		}
@@ -133,14 +130,14 @@ func (d *draft) architectures() []string {
 }
 
 // bases lists the recent Ubuntu releases, then any other that the bundle names.
-func (b *Bundle) bases() []corebase.Base {
-	var bases []corebase.Base
+func (b *Bundle) bases() []value.Base {
+	var bases []value.Base
 	for _, name := range slices.Concat([]string{"noble", "jammy", "focal"}, distinct(slices.Clone(b.platforms))) {
-		base, err := corebase.ParseBaseFromString(name)
+		base, err := value.ParseBase(name)
 		if err != nil {
-			base, err = corebase.GetBaseFromSeries(name)
+			base, err = value.SeriesBase(name)
 		}
-		if err == nil && name != "kubernetes" && !slices.ContainsFunc(bases, base.IsCompatible) {
+		if err == nil && name != "kubernetes" && !slices.ContainsFunc(bases, base.Compatible) {
 			bases = append(bases, base)
 		}
 	}

@@ -6,11 +6,9 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"testing"
 
-	"github.com/juju/charm/v12"
-
+	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/charm"
 	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/charmhub"
 	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/standin"
 )
@@ -39,10 +37,7 @@ func charmsFor(t *testing.T, text string, existing map[string]*charm.Meta) []cha
 
 func parseMeta(t *testing.T, text string) *charm.Meta {
 	t.Helper()
-	meta, err := charm.ReadMeta(strings.NewReader(text))
-	if err == nil {
-		err = meta.Check(charm.FormatV2, charm.SelectionManifest)
-	}
+	meta, err := charm.ParseMeta(text)
 	if err != nil {
 		t.Fatalf("%v in:\n%s", err, text)
 	}
@@ -106,7 +101,7 @@ relations: [["a:data", "far:sql"]]`,
 			var got []string
 			for _, ch := range charmsFor(t, test.bundle, existing) {
 				meta := parseMeta(t, ch.Metadata)
-				for _, r := range meta.CombinedRelations() {
+				for _, r := range meta.Relations() {
 					got = append(got, fmt.Sprintf("%s:%s %s %s %s", meta.Name, r.Name, r.Role, r.Interface, r.Scope))
 				}
 			}
@@ -122,12 +117,12 @@ func TestOptionsTakeEveryValueGiven(t *testing.T) {
 applications:
   a: {charm: "ch:c", num_units: 1, options: {ratio: 1, port: "80", debug: yes, name: x, trust: true}}
   b: {charm: c, num_units: 1, options: {ratio: 0.5, port: 80}}`, nil)
-	config, err := charm.ReadConfig(strings.NewReader(charms[0].Config))
+	config, err := charm.ParseConfig(charms[0].Config)
 	if err != nil {
 		t.Fatal(err)
 	}
 	got := map[string]string{}
-	for name, option := range config.Options {
+	for name, option := range config {
 		got[name] = option.Type
 	}
 	if want := map[string]string{"ratio": "float", "port": "int", "debug": "boolean", "name": "string"}; !maps.Equal(got, want) {
