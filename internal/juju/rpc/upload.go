@@ -1,0 +1,127 @@
+package rpc
+
+import (
+	"cmp"
+	"context"
+	"encoding/base64"
+	"encoding/json"
+	"errors"
+	"io"
+	"maps"
+	"net/http"
+	"net/url"
+	"strconv"
+	"strings"
+)
+
+// UploadCall stands for an upload wherever a call is named.
+const UploadCall = "an upload"
+
+const maxReceipt = 1 << 20
+
+// Upload is an HTTPS request with a body.
+type Upload struct {
+	Method string
+	// Path is under the endpoint's own.
+	Path   string
+	Query  url.Values
+	Header http.Header
+	Body   io.Reader
+	// Size is that of Body. Juju takes no body in chunks.
+	Size int64
+}
+
+// Receipt is the controller's answer to an upload that it has accepted.
+type Receipt struct {
+	Header http.Header
+	Body   []byte
+}
+
+// Upload sends a file to the endpoint that the connection reached, as the same
+// user. It ends if the connection does, which is how a dead network is noticed.
+func (c *Conn) Upload(ctx context.Context, u Upload) (Receipt, error) {
+	if c.open.Err() != nil {
+		return Receipt{}, &NotSent{context.Cause(c.open)}
+	}
+	sending, cancel := context.WithCancel(ctx)
+	defer cancel()
+	defer context.AfterFunc(c.open, cancel)()
+	request, err := c.newRequest(sending, u)
+	if err != nil {
+		return Receipt{}, err
+	}
+	logger.Debugf("upload: %s %s, %d bytes", u.Method, u.Path, u.Size)
+	status, receipt, err := c.roundTrip(request)
+	switch {
+	case err == nil && status == http.StatusOK:
+		return receipt, nil
+	case err == nil:
+		return Receipt{}, uploadRefusal(status, receipt.Body)
+	case ctx.Err() != nil:
+		return Receipt{}, context.Cause(ctx)
+	case c.open.Err() != nil:
+		return Receipt{}, c.unanswered(UploadCall)
+	}
+	return Receipt{}, &ReplyLost{err}
+}
+
+func (c *Conn) newRequest(ctx context.Context, u Upload) (*http.Request, error) {
+	address := c.route.root.JoinPath(u.Path)
+	address.RawQuery = u.Query.Encode()
+	// The transport would close a file that the caller may want to send again.
+	body := io.NopCloser(u.Body)
+	if u.Size == 0 {
+		body = http.NoBody
+	}
+	request, err := http.NewRequestWithContext(ctx, u.Method, address.String(), body)
+	if err != nil {
+		return nil, err
+	}
+	request.ContentLength = u.Size
+	maps.Copy(request.Header, u.Header)
+	if tag := c.credentials.tag(); tag != "" {
+		request.SetBasicAuth(tag, c.credentials.Password)
+	}
+	request.Header.Set("Bakery-Protocol-Version", strconv.Itoa(bakeryVersion))
+	for i, macaroons := range c.credentials.Macaroons {
+		request.AddCookie(&http.Cookie{Name: "macaroon-" + strconv.Itoa(i), Value: base64.StdEncoding.EncodeToString(macaroons)})
+	}
+	return request, nil
+}
+
+// roundTrip follows no redirect, which could take the credentials elsewhere.
+func (c *Conn) roundTrip(request *http.Request) (status int, _ Receipt, _ error) {
+	transport := &http.Transport{DialContext: c.route.dial, TLSClientConfig: c.route.tls, Proxy: Proxy, DisableKeepAlives: true}
+	reply, err := transport.RoundTrip(request)
+	if err != nil {
+		return 0, Receipt{}, err
+	}
+	defer reply.Body.Close()
+	body, err := io.ReadAll(io.LimitReader(reply.Body, maxReceipt))
+	return reply.StatusCode, Receipt{Header: reply.Header, Body: body}, err
+}
+
+// uploadRefusal reads an error in any of the four shapes that Juju's handlers give it.
+func uploadRefusal(status int, body []byte) error {
+	var (
+		bare   Refusal
+		nested struct{ Error Refusal }
+		flat   response
+	)
+	refusal := &Refusal{Message: strings.TrimSpace(string(body))}
+	switch {
+	case json.Unmarshal(body, &flat) == nil && flat.Error != "":
+		refusal = &Refusal{Message: flat.Error, Code: flat.ErrorCode}
+	case json.Unmarshal(body, &nested) == nil && nested.Error.Message != "":
+		refusal = &nested.Error
+	case json.Unmarshal(body, &bare) == nil:
+		refusal = &bare
+	}
+	refusal.Call, refusal.Status = UploadCall, status
+	refusal.Message = cmp.Or(refusal.Message, http.StatusText(status))
+	if status == http.StatusBadGateway || status == http.StatusServiceUnavailable || status == http.StatusGatewayTimeout {
+		// This is a gateway's answer, or that of a controller that is restarting.
+		return &ReplyLost{errors.New("the upload was answered with " + http.StatusText(status))}
+	}
+	return refusal
+}
