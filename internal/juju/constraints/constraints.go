@@ -3,6 +3,7 @@
 package constraints
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/juju-bundler/juju-bundler/internal/juju/arch"
@@ -76,6 +77,24 @@ func (v Value) Or(fallback Value) Value {
 		}
 	}
 	return v
+}
+
+// Canonical returns v with its lists in order and without repeats. Constraints that
+// ask for the same thing then print alike.
+func (v Value) Canonical() Value {
+	sorted := func(list *[]string) *[]string {
+		if list == nil || len(*list) == 0 {
+			return list
+		}
+		return new(slices.Compact(slices.Sorted(slices.Values(*list))))
+	}
+	v.Tags, v.Spaces, v.Zones = sorted(v.Tags), sorted(v.Spaces), sorted(v.Zones)
+	return v
+}
+
+// Equal reports whether v and other ask for the same thing.
+func (v Value) Equal(other Value) bool {
+	return v.Canonical().String() == other.Canonical().String()
 }
 
 // HasArch reports whether an architecture is asked for.
