@@ -6,13 +6,12 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/juju-bundler/juju-bundler/internal/juju/charm"
-	"github.com/juju-bundler/juju-bundler/internal/juju/devices"
-	"github.com/juju-bundler/juju-bundler/internal/juju/storage"
-	"github.com/juju-bundler/juju-bundler/internal/juju/names"
-
 	"github.com/juju-bundler/juju-bundler/internal/bundle/yamltree"
 	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/juju/charm"
+	"github.com/juju-bundler/juju-bundler/internal/juju/devices"
+	"github.com/juju-bundler/juju-bundler/internal/juju/names"
+	"github.com/juju-bundler/juju-bundler/internal/juju/storage"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
 )
 

@@ -5,10 +5,9 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/juju-bundler/juju-bundler/internal/juju/charm"
-
 	"github.com/juju-bundler/juju-bundler/internal/bundle/yamltree"
 	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/juju/charm"
 )
 
 // storeURL matches [ch:|cs:][~owner/][[architecture/]series/]name[-revision].

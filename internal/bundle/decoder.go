@@ -5,10 +5,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/juju-bundler/juju-bundler/internal/juju/base"
-
 	"github.com/juju-bundler/juju-bundler/internal/bundle/yamltree"
 	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/juju/base"
 )
 
 // Each suggestion compares a word with every known name, so these keep a
@@ -65,7 +64,7 @@ func newDecoder(tree Tree, opts Options) *decoder {
 		d.draft.at, d.draft.origin = tree.Documents[0].At, tree.Documents[0].Origin
 	}
 	if opts.Base != "" {
-		d.forcedBase = parseField(d, yamltree.Argument("--base", opts.Base), "base", parseBase)
+		d.forcedBase = parseField(d, yamltree.Argument("--base", opts.Base), "base", base.ParseStated)
 	}
 	return d
 }

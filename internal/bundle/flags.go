@@ -4,11 +4,10 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/juju-bundler/juju-bundler/internal/juju/devices"
-	"github.com/juju-bundler/juju-bundler/internal/juju/storage"
-
 	"github.com/juju-bundler/juju-bundler/internal/bundle/yamltree"
 	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/juju/devices"
+	"github.com/juju-bundler/juju-bundler/internal/juju/storage"
 )
 
 func (d *decoder) applyFlags(opts Options) {

@@ -4,10 +4,8 @@ import (
 	"errors"
 	"strings"
 
-	"github.com/juju-bundler/juju-bundler/internal/juju/charm"
-	"github.com/juju-bundler/juju-bundler/internal/juju/base"
-
 	"github.com/juju-bundler/juju-bundler/internal/bundle/yamltree"
+	"github.com/juju-bundler/juju-bundler/internal/juju/base"
 )
 
 // kubernetes is a bundle's type and, in old bundles, a series.
@@ -35,7 +33,7 @@ func (d *decoder) base(baseNode, seriesNode *yamltree.Node) Field[base.Base] {
 	if d.forcedBase.Stated && (!baseNode.IsEmpty() || !seriesNode.IsEmpty()) {
 		return d.forcedBase
 	}
-	stated, series := parseField(d, baseNode, "base", parseBase), d.series(seriesNode)
+	stated, series := parseField(d, baseNode, "base", base.ParseStated), d.series(seriesNode)
 	if stated.Stated && series.Stated && !stated.Value.IsCompatible(series.Value) {
 		d.problems.Errorf(series.At, "series %q is %s, but the base is %s",
 			seriesNode.Text, series.Value.DisplayString(), stated.Value.DisplayString()).Hintf("remove the series")
@@ -49,10 +47,6 @@ func (d *decoder) series(n *yamltree.Node) Field[base.Base] {
 		return Field[base.Base]{}
 	}
 	value, err := base.GetBaseFromSeries(name)
-	if err == nil {
-		// Juju also knows series, such as genericlinux, that no base stands for.
-		value, err = parseBase(value.String())
-	}
 	if err != nil {
 		d.problems.Errorf(n.At, "unknown series %.80q", name).
 			Hintf("state a base such as ubuntu@24.04, or replace every series with --base")
@@ -65,16 +59,4 @@ func (d *decoder) series(n *yamltree.Node) Field[base.Base] {
 		d.problems.Notef(n.At, "%s, such as %s for %q", note, value.DisplayString(), name)
 	}
 	return Stated(value, n.At)
-}
-
-func parseBase(text string) (base.Base, error) {
-	value, err := base.ParseBaseFromString(strings.ToLower(text))
-	if err == nil {
-		// Only this parser knows which operating systems there are.
-		_, err = charm.ParseBase(value.String())
-	}
-	if err != nil || !strings.ContainsAny(value.Channel.Track, "0123456789") {
-		return base.Base{}, errors.New("a base is a system and its version, such as ubuntu@24.04")
-	}
-	return value, nil
 }

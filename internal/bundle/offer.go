@@ -5,11 +5,10 @@ import (
 	"net"
 	"strings"
 
-	"github.com/juju-bundler/juju-bundler/internal/juju/charm"
-	"github.com/juju-bundler/juju-bundler/internal/juju/permission"
-	"github.com/juju-bundler/juju-bundler/internal/juju/names"
-
 	"github.com/juju-bundler/juju-bundler/internal/bundle/yamltree"
+	"github.com/juju-bundler/juju-bundler/internal/juju/charm"
+	"github.com/juju-bundler/juju-bundler/internal/juju/names"
+	"github.com/juju-bundler/juju-bundler/internal/juju/permission"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
 )
 
@@ -48,7 +47,7 @@ func (d *decoder) offers(n *yamltree.Node) map[string]*Offer {
 		offer := &Offer{
 			Name:      entry.Key,
 			At:        f["endpoints"].SetAt(entry.At),
-			Endpoints: parseList(d, f["endpoints"], "endpoint", validated(endpointName.MatchString)),
+			Endpoints: parseList(d, f["endpoints"], "endpoint", validated(names.IsValidEndpoint)),
 			ACL:       d.acl(f["acl"]),
 		}
 		switch {

@@ -3,9 +3,8 @@ package bundle
 import (
 	"fmt"
 
-	"github.com/juju-bundler/juju-bundler/internal/juju/instance"
-
 	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/juju/instance"
 )
 
 // Target is the kind of place that a "to" entry names.

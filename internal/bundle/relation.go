@@ -2,16 +2,12 @@ package bundle
 
 import (
 	"errors"
-	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/juju-bundler/juju-bundler/internal/juju/names"
-
 	"github.com/juju-bundler/juju-bundler/internal/bundle/yamltree"
+	"github.com/juju-bundler/juju-bundler/internal/juju/names"
 )
-
-var endpointName = regexp.MustCompile("^" + names.RelationSnippet + "$")
 
 func (d *decoder) decodeRelations() {
 	seen := map[[2]Endpoint]bool{}
@@ -74,7 +70,7 @@ func (d *decoder) endpoint(n *yamltree.Node) (Endpoint, bool) {
 
 func parseEndpoint(text string) (Endpoint, error) {
 	application, name, named := strings.Cut(text, ":")
-	if application == "" || (named && !endpointName.MatchString(name)) {
+	if application == "" || (named && !names.IsValidEndpoint(name)) {
 		return Endpoint{}, errors.New("the form is APPLICATION or APPLICATION:ENDPOINT")
 	}
 	return Endpoint{Application: application, Name: name}, nil

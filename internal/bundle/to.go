@@ -5,13 +5,13 @@ import (
 	"fmt"
 	"math"
 	"regexp"
+	"strconv"
 	"strings"
-
-	"github.com/juju-bundler/juju-bundler/internal/juju/charm"
-	"github.com/juju-bundler/juju-bundler/internal/juju/instance"
 
 	"github.com/juju-bundler/juju-bundler/internal/bundle/yamltree"
 	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/juju/instance"
+	"github.com/juju-bundler/juju-bundler/internal/juju/names"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
 )
 
@@ -48,20 +48,24 @@ func ParsePlacement(text string) (Placement, error) {
 	return parseTarget(p, text)
 }
 
-// parseTarget completes p from text that Juju's own parser can read.
+// parseTarget completes p from one of the targets that Juju has too: NUM, new, APP or APP/NUM.
 func parseTarget(p Placement, text string) (Placement, error) {
-	target, err := charm.ParsePlacement(text)
+	name, number, _ := strings.Cut(text, "/")
 	switch {
-	case err != nil, target.ContainerType != "", target.Unit >= math.MaxInt32:
-		return Placement{}, errPlacement
-	case target.Machine == "new":
+	case text == "new":
 		p.Target = OnNew
-	case target.Machine != "":
-		p.Target, p.Name = OnMachine, target.Machine
-	case target.Unit < 0:
-		p.Target, p.Name = BesideApplication, target.Application
+	case names.IsValidMachine(text) && !names.IsContainerMachine(text):
+		p.Target, p.Name = OnMachine, text
+	case names.IsValidApplication(text):
+		p.Target, p.Name = BesideApplication, text
+	case names.IsValidUnit(text) && name != "new":
+		unit, err := strconv.Atoi(number)
+		if err != nil || unit >= math.MaxInt32 {
+			return Placement{}, errPlacement
+		}
+		p.Target, p.Name, p.Unit = BesideUnit, name, unit
 	default:
-		p.Target, p.Name, p.Unit = BesideUnit, target.Application, target.Unit
+		return Placement{}, errPlacement
 	}
 	return p, nil
 }

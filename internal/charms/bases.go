@@ -7,10 +7,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/juju-bundler/juju-bundler/internal/juju/base"
-	"github.com/juju/juju/version"
-
 	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/juju/base"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
 )
@@ -64,7 +62,7 @@ func (c *chooser) pickBase(name string, supported []base.Base) (base.Base, error
 			"choose another base or channel; --force deploys it regardless",
 		}
 	}
-	for _, b := range []base.Base{c.platform.Preferred, c.Model.DefaultBase, version.DefaultSupportedLTSBase()} {
+	for _, b := range []base.Base{c.platform.Preferred, c.Model.DefaultBase, base.Default()} {
 		if !b.Empty() && (len(supported) == 0 || supports(supported, b)) {
 			return b, nil
 		}

@@ -6,10 +6,9 @@ import (
 	"context"
 	"errors"
 
-	"github.com/juju-bundler/juju-bundler/internal/juju/charm"
-	"github.com/juju-bundler/juju-bundler/internal/juju/base"
-
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
+	"github.com/juju-bundler/juju-bundler/internal/juju/base"
+	"github.com/juju-bundler/juju-bundler/internal/juju/charm"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 )
 
@@ -86,7 +85,7 @@ type Choice struct {
 	Running *Metadata
 	// Passed is a revision of the channel that the application was not moved to.
 	Passed *model.CharmRef
-	// Unverified marks a live local charm with no digest to compare.
+	// Unverified marks a live local charm whose record does not tell if its files have changed.
 	Unverified bool
 	// Resources holds those that the bundle states.
 	Resources map[string]Resource

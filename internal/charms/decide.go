@@ -5,9 +5,8 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/juju-bundler/juju-bundler/internal/juju/charm"
-
 	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/juju/charm"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 )
 
@@ -152,14 +151,16 @@ func (c *chooser) decideLocal(ctx context.Context) (*Choice, error) {
 	if err != nil {
 		return nil, err
 	}
-	name := files.Charm.Meta().Name
+	name := files.Charm.Meta.Name
 	if c.live != nil && c.live.Charm.Local && c.live.Charm.Name == name {
-		digest, known := c.Model.Record.Digests[c.live.Charm.URL]
-		if digest == files.Digest || (!known && !c.Consent.Refresh) {
-			choice := c.keep()
-			if choice.Unverified = !known && !c.Model.Saved; known {
-				choice.Metadata = files.metadata
-			}
+		found := files.compare(c.Model.Record.Digests[c.live.Charm.URL])
+		choice := c.keep()
+		if found == sameFiles {
+			choice.Metadata = files.metadata
+			return choice, nil
+		}
+		if found == noTelling && !c.Consent.Refresh {
+			choice.Unverified = !c.Model.Saved
 			return choice, nil
 		}
 	} else if err := c.allowSwitch("the local charm " + name); err != nil {
@@ -169,16 +170,16 @@ func (c *chooser) decideLocal(ctx context.Context) (*Choice, error) {
 	if err != nil && !c.Consent.Force {
 		return nil, err
 	}
-	ref := model.CharmRef{URL: c.uploaded(files.Digest), Name: name, Local: true, Revision: AnyRevision, Arch: c.platform.Arch}
+	ref := model.CharmRef{URL: c.uploaded(files), Name: name, Local: true, Revision: AnyRevision, Arch: c.platform.Arch}
 	return &Choice{Charm: Charm{CharmRef: ref, Base: on, Metadata: files.metadata, Files: files}, Refresh: c.live != nil}, nil
 }
 
 // uploaded returns the URL under which the model has these very files. Only a
 // charm in use is sure to be there still.
-func (c *chooser) uploaded(digest string) string {
+func (c *chooser) uploaded(files *Files) string {
 	var url string
 	for _, app := range c.Model.Applications {
-		if !app.Dying && c.Model.Record.Digests[app.Charm.URL] == digest {
+		if !app.Dying && files.compare(c.Model.Record.Digests[app.Charm.URL]) == sameFiles {
 			url = max(url, app.Charm.URL)
 		}
 	}

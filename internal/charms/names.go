@@ -1,9 +1,9 @@
 package charms
 
 import (
-	"github.com/juju-bundler/juju-bundler/internal/juju/charm"
-
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
+	"github.com/juju-bundler/juju-bundler/internal/juju/charm"
+	"github.com/juju-bundler/juju-bundler/internal/juju/charmfile"
 )
 
 // Names returns the name of each application's charm, without asking a store. It
@@ -19,8 +19,9 @@ func Names(b *bundle.Bundle) map[string]string {
 				names[application] = url.Name
 			}
 		default:
-			if files, err := readFiles(app.Charm.Path); err == nil {
-				names[application] = files.Charm.Meta().Name
+			// A charm that could not be packed or uploaded still has a name.
+			if local, err := charmfile.Read(app.Charm.Path); err == nil {
+				names[application] = local.Meta.Name
 			}
 		}
 	}

@@ -5,7 +5,6 @@ import (
 	"sync"
 
 	"github.com/juju-bundler/juju-bundler/internal/juju/base"
-
 	"github.com/juju-bundler/juju-bundler/internal/model"
 )
 

@@ -10,13 +10,12 @@ import (
 	"io/fs"
 	"os"
 
-	charmresource "github.com/juju/charm/v12/resource"
-	"github.com/juju/juju/core/resources"
 	"gopkg.in/yaml.v2"
 
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
 	"github.com/juju-bundler/juju-bundler/internal/bundle/yamltree"
 	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/juju/charm"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
 )
@@ -26,7 +25,7 @@ const maxImageDetails = 1 << 20
 
 // Resource is a resource to give to an application.
 type Resource struct {
-	Meta charmresource.Meta
+	Meta charm.ResourceMeta
 	// Resource is what the application will then have.
 	model.Resource
 	// Source is the file or image as the bundle names it.
@@ -45,7 +44,7 @@ func (r Resource) Is(live model.Resource) bool {
 
 // Open returns the contents of an upload.
 func (r Resource) Open() (io.ReadSeekCloser, error) {
-	if r.Meta.Type == charmresource.TypeContainerImage {
+	if r.Meta.Type == charm.TypeContainerImage {
 		// The details may hold a registry's password, so they are read each time and never kept.
 		details, err := imageDetails(r.Source, r.Path)
 		return struct {
@@ -110,9 +109,9 @@ func (r *Resource) readUpload(path string) error {
 		return err
 	}
 	defer contents.Close()
-	fingerprint, err := charmresource.GenerateFingerprint(contents)
+	fingerprint, err := charm.GenerateFingerprint(contents)
 	r.Fingerprint = fingerprint.String()
-	if err == nil && r.Meta.Type == charmresource.TypeContainerImage {
+	if err == nil && r.Meta.Type == charm.TypeContainerImage {
 		r.JSONFingerprint, err = jsonFingerprint(r.Source, r.Path)
 	}
 	return err
@@ -123,7 +122,7 @@ func jsonFingerprint(source, path string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	details, err := resources.UnmarshalDockerResource(data)
+	details, err := charm.UnmarshalDockerResource(data)
 	if err != nil {
 		return "", err
 	}
@@ -139,18 +138,18 @@ func imageDetails(source, path string) ([]byte, error) {
 		return nil, err
 	}
 	if err != nil {
-		if resources.ValidateDockerRegistryPath(source) != nil {
+		if charm.ValidateDockerRegistryPath(source) != nil {
 			return nil, fmt.Errorf("%q is neither a file nor an image reference", source)
 		}
-		return yaml.Marshal(resources.DockerImageDetails{RegistryPath: source})
+		return yaml.Marshal(charm.DockerImageDetails{RegistryPath: source})
 	}
 	defer file.Close()
 	data, err := yamltree.ReadAll(file, maxImageDetails)
 	if err != nil {
 		return nil, fmt.Errorf("cannot read %s: %w", path, err)
 	}
-	details, err := resources.UnmarshalDockerResource(data)
-	if err != nil || resources.ValidateDockerRegistryPath(details.RegistryPath) != nil {
+	details, err := charm.UnmarshalDockerResource(data)
+	if err != nil || charm.ValidateDockerRegistryPath(details.RegistryPath) != nil {
 		// The parser's own message could quote a password.
 		return nil, fmt.Errorf("%s is not JSON or YAML with a valid registrypath", path)
 	}

@@ -2,6 +2,8 @@ package charms
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
@@ -10,8 +12,8 @@ import (
 )
 
 // Running returns the charms that live applications run, without asking Charmhub.
-// It leaves out those that it cannot read. The error is for what would spoil any
-// other call too.
+// It leaves out those that the store cannot know. Any other failure is an error,
+// since relations to that application would go unchecked.
 func Running(ctx context.Context, store Store, applications []*model.Application) (Set, error) {
 	var (
 		group errgroup.Group
@@ -19,16 +21,21 @@ func Running(ctx context.Context, store Store, applications []*model.Application
 	)
 	cache, set := newCache(store), Set{}
 	for _, app := range applications {
+		if app.Charm.Name == "" {
+			// It came from the retired store, whose URLs no controller reads any more.
+			continue
+		}
 		group.Go(func() error {
 			metadata, err := cache.inModel(ctx, app.Charm.URL)
-			if fatal(ctx, err) {
-				return err
+			if errors.Is(err, ErrUnchecked) {
+				return nil
 			}
-			if err == nil {
-				mu.Lock()
-				defer mu.Unlock()
-				set[app.Name] = &Choice{Charm: Charm{CharmRef: app.Charm, Base: app.Base, Metadata: metadata}}
+			if err != nil {
+				return fmt.Errorf("cannot check the relations to %s: %w", app.Name, err)
 			}
+			mu.Lock()
+			defer mu.Unlock()
+			set[app.Name] = &Choice{Charm: Charm{CharmRef: app.Charm, Base: app.Base, Metadata: metadata}}
 			return nil
 		})
 	}

@@ -6,11 +6,11 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/juju-bundler/juju-bundler/internal/juju/devices"
-	"github.com/juju-bundler/juju-bundler/internal/juju/storage"
 	"gopkg.in/yaml.v3"
 
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
+	"github.com/juju-bundler/juju-bundler/internal/juju/devices"
+	"github.com/juju-bundler/juju-bundler/internal/juju/storage"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
 )
 

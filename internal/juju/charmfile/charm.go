@@ -14,6 +14,9 @@ import (
 	"strconv"
 	"strings"
 
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
 	"github.com/juju-bundler/juju-bundler/internal/juju/charm"
 	"github.com/juju-bundler/juju-bundler/internal/juju/version"
 )
@@ -104,12 +107,18 @@ func readFile(files fs.FS, name string) ([]byte, error) {
 	return fs.ReadFile(files, name)
 }
 
+// readText reads UTF-8, or the encoding that a byte order mark announces.
+func readText(r io.Reader) (string, error) {
+	data, err := io.ReadAll(transform.NewReader(r, unicode.BOMOverride(transform.Nop)))
+	return string(data), err
+}
+
 func readRevision(r io.Reader) (int, error) {
-	data, err := io.ReadAll(r)
+	text, err := readText(r)
 	if err != nil {
 		return 0, err
 	}
-	revision, err := strconv.Atoi(strings.TrimSpace(strings.TrimPrefix(string(data), byteOrderMark)))
+	revision, err := strconv.Atoi(strings.TrimSpace(text))
 	if err != nil {
 		return 0, errors.New("it does not hold a whole number")
 	}

@@ -1,7 +1,6 @@
 package charmfile
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -10,7 +9,7 @@ import (
 	"strings"
 )
 
-const byteOrderMark = "\uFEFF"
+var lineEnd = regexp.MustCompile(`\r\n|\r|\n`)
 
 // defaultRules come before a charm's own. The packer writes revision and version itself.
 var defaultRules = mustParseRules(".git", ".svn", ".hg", ".bzr", ".tox", ".jujuignore", "/build/", "/revision", "/version")
@@ -37,18 +36,16 @@ func mustParseRules(lines ...string) ignoreRules {
 
 func withDefaultRules(own ignoreRules) ignoreRules { return slices.Concat(defaultRules, own) }
 
-// readIgnoreRules reads a .jujuignore. A rule that is misread would upload what
-// its author meant to hold back, so another encoding is an error.
 func readIgnoreRules(r io.Reader) (ignoreRules, error) {
-	data, err := io.ReadAll(r)
+	text, err := readText(r)
 	if err != nil {
 		return nil, err
 	}
-	if bytes.IndexByte(data, 0) >= 0 {
-		return nil, errors.New("it holds NUL bytes, as UTF-16 does; save it as UTF-8")
+	// Rules that are misread would upload what their author meant to hold back.
+	if strings.Contains(text, "\x00") {
+		return nil, errors.New("it holds NUL bytes; save it as UTF-8")
 	}
-	text := strings.TrimPrefix(string(data), byteOrderMark)
-	return parseRules(strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text), "\n"))
+	return parseRules(lineEnd.Split(text, -1))
 }
 
 func parseRules(lines []string) (ignoreRules, error) {

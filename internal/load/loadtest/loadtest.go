@@ -4,14 +4,12 @@ package loadtest
 import (
 	"archive/zip"
 	"bytes"
-	"errors"
 	"fmt"
 	"strconv"
 	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
-	"github.com/juju-bundler/juju-bundler/internal/juju/charm"
 
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
 	"github.com/juju-bundler/juju-bundler/internal/diag"
@@ -92,39 +90,6 @@ func Render(t testing.TB, b *bundle.Bundle) string {
 		t.Fatalf("cannot render:\n%s", problems)
 	}
 	return string(text)
-}
-
-// ReadAsJuju merges and verifies a rendered bundle with Juju's own reader.
-func ReadAsJuju(t testing.TB, text string) *charm.BundleData {
-	t.Helper()
-	src, err := charm.StreamBundleDataSource(strings.NewReader(text), ".")
-	if err != nil {
-		t.Fatalf("Juju cannot parse:\n%s\n%v", text, err)
-	}
-	data, err := charm.ReadAndMergeBundleData(src)
-	if err == nil {
-		err = VerifyAsJuju(data)
-	}
-	if err != nil {
-		t.Fatalf("Juju refuses:\n%s\n%v", text, err)
-	}
-	return data
-}
-
-// VerifyAsJuju returns what Juju finds wrong, absent local charms aside.
-func VerifyAsJuju(data *charm.BundleData) error {
-	err := data.Verify(nil, nil, nil)
-	verification, ok := errors.AsType[*charm.VerificationError](err)
-	if !ok {
-		return err
-	}
-	var faults []error
-	for _, fault := range verification.Errors {
-		if !strings.HasPrefix(fault.Error(), "charm path in application") {
-			faults = append(faults, fault)
-		}
-	}
-	return errors.Join(faults...)
 }
 
 // CheckFixedPoint asserts that a rendering, with or without origins, renders
