@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/juju-bundler/juju-bundler/internal/juju/devices"
-
+	"github.com/juju-bundler/juju-bundler/internal/juju/storage"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
 	"github.com/juju-bundler/juju-bundler/internal/object"
@@ -114,14 +114,14 @@ func deployEffects(a plan.Deploy) []Effect {
 	return slices.Concat(effects,
 		settings(Set, app, plan.AspectOption, a.Options),
 		setEach(app, plan.AspectBinding, a.Bindings, func(space string) string { return space }),
-		setEach(app, plan.AspectStorage, a.Storage, plan.SpellStorage),
+		setEach(app, plan.AspectStorage, a.Storage, storage.Constraints.String),
 		setEach(app, plan.AspectDevice, a.Devices, func(d devices.Constraints) string { return fmt.Sprintf("%d,%s", d.Count, d.Type) }),
 	)
 }
 
 // refreshEffects leaves the resources to the AddResources that goes before it.
 func refreshEffects(a plan.Refresh) []Effect {
-	effects := setEach(object.Application(a.Application), plan.AspectStorage, a.Storage, plan.SpellStorage)
+	effects := setEach(object.Application(a.Application), plan.AspectStorage, a.Storage, storage.Constraints.String)
 	if a.Charm.Ref.URL == a.Old.URL && a.Charm.Ref.Channel == a.Old.Channel {
 		return effects
 	}

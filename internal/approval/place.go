@@ -4,7 +4,6 @@ import (
 	"cmp"
 
 	"github.com/juju-bundler/juju-bundler/internal/juju/instance"
-
 	"github.com/juju-bundler/juju-bundler/internal/layout"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/plan"

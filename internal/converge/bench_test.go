@@ -8,9 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/juju/juju/version"
-
 	"github.com/juju-bundler/juju-bundler/internal/converge"
+	"github.com/juju-bundler/juju-bundler/internal/juju/base"
 	"github.com/juju-bundler/juju-bundler/internal/layout"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/plan"
@@ -51,7 +50,7 @@ func (w *world) populate(job converge.Job) {
 	p := w.plan(job)
 	made := map[layout.DestinationID]string{}
 	for _, d := range p.Layout.Destinations {
-		made[d.ID] = w.provision(cmp.Or(d.Base, version.DefaultSupportedLTSBase()), d.Constraints, made[d.Host], d.Container).ID
+		made[d.ID] = w.provision(cmp.Or(d.Base, base.Default()), d.Constraints, made[d.Host], d.Container).ID
 	}
 	var errs []error
 	for _, c := range p.Changes {

@@ -7,11 +7,10 @@ import (
 	"testing"
 	"time"
 
-	"github.com/juju-bundler/juju-bundler/internal/juju/base"
-	"github.com/juju-bundler/juju-bundler/internal/juju/constraints"
-
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
 	"github.com/juju-bundler/juju-bundler/internal/converge"
+	"github.com/juju-bundler/juju-bundler/internal/juju/base"
+	"github.com/juju-bundler/juju-bundler/internal/juju/constraints"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
 	"github.com/juju-bundler/juju-bundler/internal/object"

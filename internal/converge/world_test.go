@@ -15,7 +15,6 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/juju/constraints"
 	"github.com/juju-bundler/juju-bundler/internal/juju/instance"
 	"github.com/juju-bundler/juju-bundler/internal/juju/status"
-
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/model/modeltest"
 	"github.com/juju-bundler/juju-bundler/internal/natural"

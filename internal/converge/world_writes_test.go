@@ -6,11 +6,10 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/juju-bundler/juju-bundler/internal/juju/status"
-
 	"github.com/juju-bundler/juju-bundler/internal/apply"
 	"github.com/juju-bundler/juju-bundler/internal/charms/charmstest"
 	"github.com/juju-bundler/juju-bundler/internal/filter"
+	"github.com/juju-bundler/juju-bundler/internal/juju/status"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
 	"github.com/juju-bundler/juju-bundler/internal/object"

@@ -5,15 +5,14 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/juju-bundler/juju-bundler/internal/juju/charm"
-	"github.com/juju-bundler/juju-bundler/internal/juju/arch"
-	"github.com/juju-bundler/juju-bundler/internal/juju/base"
-	"github.com/juju-bundler/juju-bundler/internal/juju/constraints"
-	"github.com/juju/juju/core/network"
-	"github.com/juju-bundler/juju-bundler/internal/juju/storage"
-
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
 	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/juju/arch"
+	"github.com/juju-bundler/juju-bundler/internal/juju/base"
+	"github.com/juju-bundler/juju-bundler/internal/juju/charm"
+	"github.com/juju-bundler/juju-bundler/internal/juju/constraints"
+	"github.com/juju-bundler/juju-bundler/internal/juju/names"
+	"github.com/juju-bundler/juju-bundler/internal/juju/storage"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
 )
@@ -45,7 +44,7 @@ func baseUnlessDefault(own, defaultBase base.Base) bundle.Field[base.Base] {
 }
 
 func constraintsUnlessEmpty(c constraints.Value) bundle.Field[constraints.Value] {
-	return bundle.Field[constraints.Value]{Value: c, Stated: !constraints.IsEmpty(&c)}
+	return bundle.Field[constraints.Value]{Value: c, Stated: !c.IsEmpty()}
 }
 
 // statedConstraints leaves out the usual architecture, which Juju adds to every
@@ -145,7 +144,7 @@ func bindings(s *model.Snapshot, live *model.Application) map[string]bundle.Fiel
 		}
 	}
 	hasInterface := func(c constraints.Value) bool { return slices.Contains(c.IncludeSpaces(), fallback) }
-	if fallback != "" && (fallback != cmp.Or(s.DefaultSpace, network.AlphaSpaceName) || inEveryContainer(s, live, hasInterface)) {
+	if fallback != "" && (fallback != cmp.Or(s.DefaultSpace, names.DefaultSpace) || inEveryContainer(s, live, hasInterface)) {
 		differing[""] = stated(fallback)
 	}
 	return differing

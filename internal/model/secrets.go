@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/juju-bundler/juju-bundler/internal/juju/secrets"
-
 	"github.com/juju-bundler/juju-bundler/internal/sensitive"
 )
 
@@ -66,8 +65,8 @@ func (list Secrets) find(matches func(*Secret) bool) *Secret {
 	return nil
 }
 
-// ParseSecretURI reads a URI as an option must have it. Juju's own parser also
-// takes a bare ID, which an option refuses.
+// ParseSecretURI reads a URI as an option must have it. Juju takes a bare ID
+// elsewhere, but not in an option.
 func ParseSecretURI(text string) (uri *secrets.URI, ok bool) {
 	uri, err := secrets.ParseURI(text)
 	return uri, err == nil && strings.HasPrefix(text, secrets.SecretScheme+":")
@@ -87,6 +86,5 @@ func (c SecretContent) Encoded() map[string]string {
 
 // Checksum returns the checksum of a secret that has this content.
 func (c SecretContent) Checksum() sensitive.Value {
-	sum, _ := secrets.NewSecretValue(c.Encoded()).Checksum() // A map of strings always encodes.
-	return sensitive.Secret(sum)
+	return sensitive.Secret(secrets.Checksum(c.Encoded()))
 }

@@ -5,12 +5,11 @@ import (
 	"slices"
 	"time"
 
-	"github.com/juju-bundler/juju-bundler/internal/juju/charm"
 	"github.com/juju-bundler/juju-bundler/internal/juju/base"
+	"github.com/juju-bundler/juju-bundler/internal/juju/charm"
 	"github.com/juju-bundler/juju-bundler/internal/juju/constraints"
 	"github.com/juju-bundler/juju-bundler/internal/juju/status"
 	"github.com/juju-bundler/juju-bundler/internal/juju/version"
-
 	"github.com/juju-bundler/juju-bundler/internal/natural"
 	"github.com/juju-bundler/juju-bundler/internal/object"
 	"github.com/juju-bundler/juju-bundler/internal/record"
@@ -209,5 +208,5 @@ func (s *Snapshot) AddUnit(u, principal *Unit) {
 
 // DefaultArch returns the architecture of a machine for which none is asked.
 func (s *Snapshot) DefaultArch() string {
-	return constraints.ArchOrDefault(s.Constraints, nil)
+	return s.Constraints.ArchOrDefault()
 }

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"fmt"
 
-	"github.com/juju-bundler/juju-bundler/internal/juju/constraints"
-
 	"github.com/juju-bundler/juju-bundler/internal/assign"
 	"github.com/juju-bundler/juju-bundler/internal/diag"
 	"github.com/juju-bundler/juju-bundler/internal/filter"
@@ -76,8 +74,7 @@ func needsForJuju(in *input, destinations []destination, platforms map[string]mo
 		}
 		name := dest.application
 		if byApplication[name] == nil {
-			// A validator with no rules lets the model's constraints fill the gaps, and cannot fail.
-			cons, _ := constraints.NewValidator().Merge(in.req.Model.Constraints, in.appNamed[name].constraints)
+			cons := in.appNamed[name].constraints.Or(in.req.Model.Constraints)
 			byApplication[name] = &machineNeeds{platform: platforms[name], hardware: hardwareOf(cons)}
 		}
 		needs[i] = byApplication[name]

@@ -5,11 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/juju-bundler/juju-bundler/internal/juju/constraints"
-	"github.com/juju/juju/core/network"
-
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
 	"github.com/juju-bundler/juju-bundler/internal/filter"
+	"github.com/juju-bundler/juju-bundler/internal/juju/constraints"
+	"github.com/juju-bundler/juju-bundler/internal/juju/names"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
 )
@@ -43,7 +42,7 @@ func spacesOf(spec *bundle.Application, live *model.Application, defaultSpace st
 			spaces[endpoint] = space.Value
 		}
 	}
-	named := func(space string) bool { return space != "" && space != network.AlphaSpaceName }
+	named := func(space string) bool { return space != "" && space != names.DefaultSpace }
 	return natural.Sorted(filter.Keep(slices.Collect(maps.Values(spaces)), named))
 }
 
@@ -54,7 +53,7 @@ func constraintsForNew(in *input, app *appSlots, container bool) constraints.Val
 	cons, spaces := app.constraints, app.spaces
 	// Asked for alone, alpha would only make a cloud with no subnets refuse a machine.
 	if bindsToAlpha(app.spec) && (container || len(spaces) > 0) {
-		spaces = slices.Concat(spaces, []string{network.AlphaSpaceName})
+		spaces = slices.Concat(spaces, []string{names.DefaultSpace})
 	}
 	if len(spaces) == 0 {
 		return cons
@@ -73,7 +72,7 @@ func constraintsForNew(in *input, app *appSlots, container bool) constraints.Val
 
 func bindsToAlpha(spec *bundle.Application) bool {
 	for _, space := range spec.Bindings {
-		if space.Value == network.AlphaSpaceName {
+		if space.Value == names.DefaultSpace {
 			return true
 		}
 	}

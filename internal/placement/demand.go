@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/juju-bundler/juju-bundler/internal/juju/instance"
-
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
 )

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/juju-bundler/juju-bundler/internal/juju/constraints"
-
 	"github.com/juju-bundler/juju-bundler/internal/layout"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 )

@@ -2,11 +2,10 @@ package placement
 
 import (
 	"slices"
-	"strings"
-
-	"github.com/juju-bundler/juju-bundler/internal/juju/constraints"
 
 	"github.com/juju-bundler/juju-bundler/internal/filter"
+	"github.com/juju-bundler/juju-bundler/internal/juju/base"
+	"github.com/juju-bundler/juju-bundler/internal/juju/constraints"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
 	"github.com/juju-bundler/juju-bundler/internal/record"
@@ -91,7 +90,7 @@ func batchesOf(s *model.Snapshot, intent *record.Intent) []batch {
 		accounted[id] = true
 	}
 	var batches []batch
-	position, byParent := map[appearance]int{}, map[string][]appearance{}
+	position, byParent := map[appearance]int{}, map[string][]expectation{}
 	for _, r := range intent.Requests {
 		if r.Machine != "" {
 			// An earlier run has found its machine, so it is a batch of its own.
@@ -101,13 +100,13 @@ func batchesOf(s *model.Snapshot, intent *record.Intent) []batch {
 			}
 			continue
 		}
-		a := appearanceOf(s, r)
-		if _, known := position[a]; !known {
-			position[a] = len(batches)
+		e := expectationOf(s, r)
+		if _, known := position[e.appearance]; !known {
+			position[e.appearance] = len(batches)
 			batches = append(batches, batch{intent: intent})
-			byParent[a.parent] = append(byParent[a.parent], a)
+			byParent[e.parent] = append(byParent[e.parent], e)
 		}
-		b := &batches[position[a]]
+		b := &batches[position[e.appearance]]
 		b.requests = append(b.requests, r)
 	}
 	if len(position) == 0 {
@@ -136,30 +135,45 @@ func parentOf(id string) string {
 
 // appearance is the part of a request that status shows as soon as the machine exists.
 type appearance struct {
-	base, constraints, parent, container string
+	base base.Base
+	// constraints is in canonical form, so that appearances can be compared with ==.
+	constraints       string
+	parent, container string
+}
+
+// expectation is an appearance, with its constraints one by one.
+type expectation struct {
+	appearance
+	words []string
 }
 
 func appearanceOf(s *model.Snapshot, r record.Request) appearance {
-	a := appearance{base: r.Base, constraints: r.Constraints, parent: r.Parent, container: r.Container}
-	// Constraints that cannot be read stay as they are, and match no machine.
-	if asked, err := constraints.Parse(r.Constraints); err == nil {
-		a.constraints = s.Capabilities.Reported(asked).String()
-	}
-	return a
+	return expectationOf(s, r).appearance
 }
 
-// closestAppearance returns the most particular of the appearances that m has.
+func expectationOf(s *model.Snapshot, r record.Request) expectation {
+	on, asked := askedFor(r)
+	reported := s.Capabilities.Reported(asked)
+	return expectation{appearance{base: on, constraints: reported.String(), parent: r.Parent, container: r.Container}, reported.Words()}
+}
+
+// askedFor returns a request's base and constraints, with no trace of their spelling.
+func askedFor(r record.Request) (base.Base, constraints.Value) {
+	on, asked, _ := r.Parse() // The record lists an intent as damaged if this fails.
+	return on, asked.Canonical()
+}
+
+// closestAppearance returns the most particular expected appearance that m has.
 // The controller adds the model's constraints to those that were asked for.
-func closestAppearance(s *model.Snapshot, appearances []appearance, m *model.Machine) (best appearance, found bool) {
-	has, inherited := strings.Fields(m.Constraints.String()), strings.Fields(s.Constraints.String())
-	for _, a := range appearances {
-		if a.base != m.Base.DisplayString() || a.container != string(model.ContainerOf(m.ID)) {
+func closestAppearance(s *model.Snapshot, expected []expectation, m *model.Machine) (best appearance, found bool) {
+	has, inherited := m.Constraints.Canonical().Words(), s.Constraints.Canonical().Words()
+	for _, e := range expected {
+		if e.base != m.Base || e.container != string(model.ContainerOf(m.ID)) {
 			continue
 		}
-		asked := strings.Fields(a.constraints)
-		matches := containsAll(has, asked) && containsAll(slices.Concat(asked, inherited), has)
-		if matches && (!found || len(a.constraints) > len(best.constraints)) {
-			best, found = a, true
+		matches := containsAll(has, e.words) && containsAll(slices.Concat(e.words, inherited), has)
+		if matches && (!found || len(e.constraints) > len(best.constraints)) {
+			best, found = e.appearance, true
 		}
 	}
 	return best, found

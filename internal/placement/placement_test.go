@@ -34,6 +34,33 @@ record:
 	}
 }
 
+func TestIntentIsRecoveredHoweverItIsSpelled(t *testing.T) {
+	b := loadtest.MustLoad(t, `
+applications: {a: {charm: a, num_units: 1, to: [0]}}
+machines: {0: {base: ubuntu@22.04, constraints: "cores=2 mem=2G tags=fast,ssd"}}`)
+	for request, want := range map[string]string{
+		`{base: ubuntu@22.04, constraints: "cores=2 mem=2048M tags=fast,ssd"}`:                "7",
+		`{base: Ubuntu@22.04/stable, constraints: "cores=2 mem=2048M tags=fast,ssd"}`:         "7",
+		`{base: ubuntu@22.04, constraints: "tags=fast,ssd  mem=2G cpu-cores=2"}`:              "7",
+		`{base: ubuntu@22.04, constraints: "cores=2 mem=2048M tags=ssd,fast"}`:                "7",
+		`{base: ubuntu@22.04, constraints: "cores=2 mem=2048M tags=fast,ssd ip-family=dual"}`: "7",
+		`{base: ubuntu@24.04, constraints: "cores=2 mem=2048M tags=fast,ssd"}`:                "",
+		`{base: ubuntu@22.04, constraints: "cores=2 mem=4096M tags=fast,ssd"}`:                "",
+	} {
+		s := modeltest.Parse(t, `
+machines: {7: {constraints: "cores=2 mem=2048M tags=fast,ssd"}}
+record: {intents: [{applications: [a], requests: [`+request+`]}]}`)
+		if got := placement.Outstanding(s, s.Record.Intents[0]); (got == 0) != (want != "") {
+			t.Errorf("%s: %d machines are outstanding", request, got)
+		}
+		mapping, _ := placement.MapMachines(placement.Request{Bundle: b, Model: s})
+		placed, _ := placement.PlaceUnits(mapping, mapping.Platforms())
+		if got := placed.Destination(placed.Units[0].Destination).Machine.ID; got != want {
+			t.Errorf("%s: the unit goes to machine %q, want %q", request, got, want)
+		}
+	}
+}
+
 func TestSurplusUnitIsReplacedOnlyAfterAMove(t *testing.T) {
 	const (
 		machines = "machines: {4: {units: [db/0]}, 5: {units: [db/1]}}\n"

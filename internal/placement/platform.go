@@ -3,9 +3,8 @@ package placement
 import (
 	"cmp"
 
-	"github.com/juju-bundler/juju-bundler/internal/juju/base"
-
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
+	"github.com/juju-bundler/juju-bundler/internal/juju/base"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 )
 
@@ -18,7 +17,7 @@ func applicationPlatforms(in *input, drafted draft) map[string]model.Platform {
 	for _, intent := range in.req.Model.Record.Intents {
 		for name, text := range intent.Bases {
 			if p, inBundle := platforms[name]; inBundle {
-				// A base that cannot be read is no preference.
+				// The record lists an intent as damaged if this fails.
 				p.Preferred, _ = base.ParseBaseFromString(text)
 				platforms[name] = p
 			}

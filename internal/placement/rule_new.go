@@ -4,9 +4,8 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/juju/juju/version"
-
 	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/juju/base"
 	"github.com/juju-bundler/juju-bundler/internal/layout"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 )
@@ -48,7 +47,7 @@ func specifyMachines(in *input, drafted draft, offered []model.Platform, platfor
 			dest.constraints = constraintsForNew(in, in.appNamed[dest.application], dest.host != 0)
 			p.Base = cmp.Or(p.Base, platforms[dest.application].Base)
 		}
-		dest.base = cmp.Or(p.Base, in.req.Model.DefaultBase, version.DefaultSupportedLTSBase())
+		dest.base = cmp.Or(p.Base, in.req.Model.DefaultBase, base.Default())
 		if p.Arch != "" && p.Arch != in.req.Model.DefaultArch() {
 			dest.constraints.Arch = &p.Arch
 		}

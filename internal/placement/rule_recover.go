@@ -80,7 +80,8 @@ type offerKey struct {
 
 // key is equal for the requests that have this likeness.
 func (l likeness) key(r record.Request) offerKey {
-	r.Machine = ""
+	on, asked := askedFor(r)
+	r.Base, r.Constraints, r.Machine = on.String(), asked.String(), ""
 	if l >= sameDirective {
 		r.BundleMachine, r.Application = "", ""
 	}

@@ -1,9 +1,8 @@
 package placement
 
 import (
-	"github.com/juju-bundler/juju-bundler/internal/juju/instance"
-
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
+	"github.com/juju-bundler/juju-bundler/internal/juju/instance"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 )
 

@@ -4,11 +4,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/juju-bundler/juju-bundler/internal/juju/base"
-	"github.com/juju-bundler/juju-bundler/internal/juju/instance"
-
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
 	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/juju/base"
+	"github.com/juju-bundler/juju-bundler/internal/juju/instance"
 	"github.com/juju-bundler/juju-bundler/internal/layout"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
@@ -85,7 +84,7 @@ func checkNewCharm(can model.Capabilities, app application) diag.List {
 	if can.UbuntuOnly && !isUbuntu(choice.Base) {
 		problems.Errorf(at, "%s: this controller runs only Ubuntu, not %s", app.name, choice.Base.DisplayString())
 	}
-	if can.NeedsManifest && choice.Files != nil && choice.Files.Charm.Manifest() == nil {
+	if can.NeedsManifest && choice.Files != nil && choice.Files.Charm.Manifest == nil {
 		problems.Errorf(at, "%s: charm %s has no manifest.yaml, and this controller needs one", app.name, choice.Name).
 			Hintf("pack it with charmcraft, or add a manifest.yaml that lists its bases")
 	}

@@ -5,10 +5,9 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/juju/juju/core/network"
-
 	"github.com/juju-bundler/juju-bundler/internal/diag"
 	"github.com/juju-bundler/juju-bundler/internal/filter"
+	"github.com/juju-bundler/juju-bundler/internal/juju/names"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
 )
@@ -50,7 +49,7 @@ func spacesToVerify(options Options, app application) []string {
 		}
 		spaces = slices.AppendSeq(spaces, maps.Values(Wanted(changed)))
 	}
-	return filter.Without(natural.Sorted(spaces), []string{"", network.AlphaSpaceName})
+	return filter.Without(natural.Sorted(spaces), []string{"", names.DefaultSpace})
 }
 
 func (a application) refreshChangesEndpoints() bool {

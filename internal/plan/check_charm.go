@@ -5,15 +5,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/juju-bundler/juju-bundler/internal/juju/charm"
-	"github.com/juju/juju/core/assumes"
-	"github.com/juju-bundler/juju-bundler/internal/juju/base"
-	"github.com/juju-bundler/juju-bundler/internal/juju/constraints"
-	"github.com/juju-bundler/juju-bundler/internal/juju/version"
-
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
 	"github.com/juju-bundler/juju-bundler/internal/charms"
 	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/juju/base"
+	"github.com/juju-bundler/juju-bundler/internal/juju/charm"
+	"github.com/juju-bundler/juju-bundler/internal/juju/version"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
 )
@@ -25,7 +22,7 @@ func checkCharm(in Input, app application) diag.List {
 		problems.Errorf(spec.Units.At, "%s: charm %s is subordinate, and cannot have units of its own", app.name, app.choice.Name).
 			Hintf("drop num_units and to, and relate it to a principal")
 	}
-	if meta.Subordinate && !constraints.IsEmpty(&spec.Constraints.Value) {
+	if meta.Subordinate && !spec.Constraints.Value.IsEmpty() {
 		problems.Errorf(spec.Constraints.At, "%s: charm %s is subordinate, and cannot have constraints", app.name, app.choice.Name)
 	}
 	if app.live == nil && in.Model.Saas[app.name] != nil {
@@ -38,7 +35,7 @@ func checkCharm(in Input, app application) diag.List {
 	if app.live == nil {
 		problems = append(problems, checkDeployable(in.Model, app)...)
 	}
-	needsKubernetes := len(meta.Containers) > 0 || slices.Contains(meta.Series, base.Kubernetes.String())
+	needsKubernetes := len(meta.Containers) > 0 || slices.Contains(meta.Series, base.KubernetesSeries)
 	if needsKubernetes && !in.Model.Kubernetes {
 		problems.Errorf(spec.Charm.At, "%s: charm %s runs on Kubernetes, and %s is a machine model", app.name, app.choice.Name, in.Model.Name)
 		return problems
@@ -81,14 +78,14 @@ func checkDeployable(s *model.Snapshot, app application) diag.List {
 // checkRequirements makes the controller's checks that --force waives: what the
 // charm assumes, and its LXD profile.
 func checkRequirements(s *model.Snapshot, metadata *charms.Metadata) error {
-	juju := assumes.Feature{Name: "juju"}
+	juju := charm.Feature{Name: "juju"}
 	if s.Version != version.Zero {
 		juju.Version = &s.Version
 	}
-	var features assumes.FeatureSet
+	var features charm.FeatureSet
 	features.Add(juju)
 	if s.Kubernetes {
-		features.Add(assumes.Feature{Name: "k8s-api"})
+		features.Add(charm.Feature{Name: "k8s-api"})
 	}
 	if err := features.Satisfies(metadata.Meta.Assumes); err != nil || metadata.Profile == nil || s.Capabilities.NoLXDProfiles {
 		return err

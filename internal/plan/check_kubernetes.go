@@ -5,12 +5,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/juju-bundler/juju-bundler/internal/juju/charm"
-	"github.com/juju/charm/v12/resource"
-	"github.com/juju-bundler/juju-bundler/internal/juju/constraints"
-
 	"github.com/juju-bundler/juju-bundler/internal/charms"
 	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/filter"
+	"github.com/juju-bundler/juju-bundler/internal/juju/charm"
+	"github.com/juju-bundler/juju-bundler/internal/juju/constraints"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
 )
@@ -19,6 +18,12 @@ const serviceTypeOption = "kubernetes-service-type"
 
 // serviceTypes are Juju's names, which are not those of Kubernetes.
 var serviceTypes = []string{"cluster", "loadbalancer", "external", "omit"}
+
+// notForPods lists the constraints that a Kubernetes model refuses.
+var notForPods = []string{
+	constraints.AllocatePublicIP, constraints.Container, constraints.Cores, constraints.ImageID,
+	constraints.InstanceType, constraints.Spaces, constraints.VirtType,
+}
 
 // checkKubernetes finds what a Kubernetes model would refuse, or could never start.
 func checkKubernetes(s *model.Snapshot, app application) diag.List {
@@ -48,7 +53,7 @@ func checkImages(app application) diag.List {
 	var problems diag.List
 	for _, r := range neededResources(app) {
 		_, stated := app.spec.Resources[r.Meta.Name]
-		if r.Meta.Type == resource.TypeContainerImage && r.Revision == charms.AnyRevision && !stated {
+		if r.Meta.Type == charm.TypeContainerImage && r.Revision == charms.AnyRevision && !stated {
 			problems.Errorf(app.spec.Charm.At, "%s: charm %s needs an image for its resource %s", app.name, app.choice.Name, r.Meta.Name).
 				Hintf("add it to the application, as in: resources: {%s: registry/image:tag}", r.Meta.Name)
 		}
@@ -58,14 +63,8 @@ func checkImages(app application) diag.List {
 
 // checkPodConstraints checks the application's constraints together with the model's.
 func checkPodConstraints(s *model.Snapshot, app application) diag.List {
-	validator := constraints.NewValidator()
-	validator.RegisterUnsupported([]string{
-		constraints.AllocatePublicIP, constraints.Container, constraints.Cores, constraints.ImageID,
-		constraints.InstanceType, constraints.Spaces, constraints.VirtType,
-	})
-	// A validator with no conflicts and no vocabulary cannot fail.
-	cons, _ := validator.Merge(s.Constraints, app.spec.Constraints.Value)
-	unsupported, _ := validator.Validate(cons)
+	cons := app.spec.Constraints.Value.Or(s.Constraints)
+	unsupported := filter.Keep(cons.Keys(), func(key string) bool { return slices.Contains(notForPods, key) })
 
 	var problems diag.List
 	at := cmp.Or(app.spec.Constraints.At, app.spec.At)

@@ -6,11 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/juju-bundler/juju-bundler/internal/juju/charm"
-	"github.com/juju-bundler/juju-bundler/internal/juju/base"
-
 	"github.com/juju-bundler/juju-bundler/internal/charms"
 	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/juju/base"
+	"github.com/juju-bundler/juju-bundler/internal/juju/charm"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
 )
@@ -61,7 +60,7 @@ func differ[V any](x, y map[string]V) bool {
 }
 
 func isPodSpec(metadata *charms.Metadata) bool {
-	return metadata.Format == charm.FormatV1 && slices.Contains(metadata.Meta.Series, base.Kubernetes.String())
+	return metadata.Format == charm.FormatV1 && slices.Contains(metadata.Meta.Series, base.KubernetesSeries)
 }
 
 // refusedStorageChange says what the new charm does to one storage of the running

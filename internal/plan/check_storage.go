@@ -4,12 +4,10 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/juju-bundler/juju-bundler/internal/juju/charm"
-	"github.com/juju-bundler/juju-bundler/internal/juju/storage"
-	"github.com/juju/juju/storage/provider"
-
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
 	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/juju/charm"
+	"github.com/juju-bundler/juju-bundler/internal/juju/storage"
 	"github.com/juju-bundler/juju-bundler/internal/layout"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
@@ -84,9 +82,9 @@ func checkPool(pools model.Pools, application string, declared charm.Storage, di
 	switch {
 	case !known:
 		problems.Errorf(directive.At, "%s comes from pool %q, which the model does not have", subject, pool).Suggest(pool, natural.Keys(pools.Providers))
-	case declared.Type == charm.StorageBlock && (kind == string(provider.RootfsProviderType) || kind == string(provider.TmpfsProviderType)):
+	case declared.Type == charm.StorageBlock && storage.ProviderType(kind).HasOnlyFilesystems():
 		problems.Errorf(directive.At, "%s is a block device, and pool %s has only filesystems", subject, pool)
-	case attached && h.inContainer && !provider.AllowedContainerProvider(storage.ProviderType(kind)):
+	case attached && h.inContainer && !storage.ProviderType(kind).AllowedInContainer():
 		problems.Errorf(directive.At, "%s comes from %s, and Juju cannot attach that to a container", subject, pool).
 			Hintf("place %s on a machine, or use rootfs, loop or tmpfs", application)
 	case attached && h.placed && kind == "maas":

@@ -2,13 +2,11 @@ package plan
 
 import (
 	"cmp"
-	"fmt"
 	"strings"
-
-	"github.com/juju-bundler/juju-bundler/internal/juju/storage"
 
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
 	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/juju/storage"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
 )
 
@@ -137,17 +135,8 @@ func reportFixed(b *bundle.Bundle, app application) findings {
 		stated := directive.Value
 		wanted := storage.Constraints{Pool: cmp.Or(stated.Pool, live.Pool), Size: cmp.Or(stated.Size, live.Size), Count: cmp.Or(stated.Count, live.Count)}
 		if known && live != wanted {
-			fixed(directive.At, AspectStorage, name, SpellStorage(live), SpellStorage(wanted))
+			fixed(directive.At, AspectStorage, name, live.String(), wanted.String())
 		}
 	}
 	return found
-}
-
-// SpellStorage writes a storage directive as a bundle does.
-func SpellStorage(c storage.Constraints) string {
-	text := strings.TrimPrefix(fmt.Sprintf("%s,%d", c.Pool, c.Count), ",")
-	if c.Size > 0 {
-		text += fmt.Sprintf(",%dM", c.Size)
-	}
-	return text
 }

@@ -4,9 +4,8 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/juju/charm/v12/resource"
-
 	"github.com/juju-bundler/juju-bundler/internal/charms"
+	"github.com/juju-bundler/juju-bundler/internal/juju/charm"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
 )
@@ -37,7 +36,7 @@ func planResources(can model.Capabilities, app application) *resourceWork {
 	if len(needed) == 0 {
 		return nil
 	}
-	isImage := func(r charms.Resource) bool { return r.Uploaded && r.Meta.Type == resource.TypeContainerImage }
+	isImage := func(r charms.Resource) bool { return r.Uploaded && r.Meta.Type == charm.TypeContainerImage }
 	return &resourceWork{
 		action:      AddResources{Application: app.name, Charm: charmOf(app.choice), Resources: needed},
 		stated:      len(app.choice.Resources) > 0,

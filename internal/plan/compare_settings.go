@@ -5,8 +5,6 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/juju-bundler/juju-bundler/internal/juju/constraints"
-
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
 	"github.com/juju-bundler/juju-bundler/internal/sensitive"
@@ -84,7 +82,7 @@ func compareConstraints(app application) ([]Action, findings) {
 	live, wanted := app.live.Settings.Constraints, app.spec.Constraints.Value
 	// Juju adds the architecture, and refuses to change it.
 	wanted.Arch = live.Arch
-	if canonical(live) == canonical(wanted) {
+	if live.Equal(wanted) {
 		return nil, findings{}
 	}
 	if app.spec.Constraints.Stated {
@@ -92,18 +90,6 @@ func compareConstraints(app application) ([]Action, findings) {
 	}
 	live.Arch = nil
 	return nil, findings{differences: []Difference{differing(Unstated, app.object(), AspectConstraints, live.String(), "")}}
-}
-
-// canonical spells constraints so that the order of a list makes no difference.
-func canonical(c constraints.Value) string {
-	sorted := func(list *[]string) *[]string {
-		if list == nil {
-			return nil
-		}
-		return new(natural.Sorted(*list))
-	}
-	c.Tags, c.Spaces, c.Zones = sorted(c.Tags), sorted(c.Spaces), sorted(c.Zones)
-	return c.String()
 }
 
 // changedBindings moves each endpoint that was on the old default along with it,

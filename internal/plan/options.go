@@ -9,10 +9,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/juju-bundler/juju-bundler/internal/juju/charm"
-
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
 	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/juju/charm"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
 	"github.com/juju-bundler/juju-bundler/internal/sensitive"
 )

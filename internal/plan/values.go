@@ -1,9 +1,8 @@
 package plan
 
 import (
-	"github.com/juju-bundler/juju-bundler/internal/juju/base"
-
 	"github.com/juju-bundler/juju-bundler/internal/charms"
+	"github.com/juju-bundler/juju-bundler/internal/juju/base"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/sensitive"
 )

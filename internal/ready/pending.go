@@ -4,7 +4,6 @@ import (
 	"time"
 
 	"github.com/juju-bundler/juju-bundler/internal/juju/status"
-
 	"github.com/juju-bundler/juju-bundler/internal/object"
 )
 

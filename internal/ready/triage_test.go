@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/juju-bundler/juju-bundler/internal/juju/status"
-
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/ready"
 )

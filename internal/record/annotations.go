@@ -136,7 +136,7 @@ func Parse(annotations map[string]string) (Record, error) {
 		case e.Version > Version:
 			return Record{}, fmt.Errorf("cannot read the model's record: %s has format %d, and this release reads up to %d; upgrade juju-bundler",
 				key, e.Version, Version)
-		case err != nil || e.Version < 1 || e.key() != key:
+		case err != nil || e.Version < 1 || e.key() != key || (e.Intent != nil && !e.Intent.isReadable()):
 			kind, _, _ := strings.Cut(name, "-")
 			r.Damaged = append(r.Damaged, DamagedEntry{Key: key, Kind: EntryKind(kind)})
 		default:

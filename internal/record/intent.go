@@ -1,9 +1,12 @@
 package record
 
 import (
+	"errors"
 	"slices"
 
 	"github.com/juju-bundler/juju-bundler/internal/filter"
+	"github.com/juju-bundler/juju-bundler/internal/juju/base"
+	"github.com/juju-bundler/juju-bundler/internal/juju/constraints"
 )
 
 // Intent is written before machines or units are added, and erased once they
@@ -40,6 +43,32 @@ type Request struct {
 	Application   string `json:"application,omitempty"`
 	// Machine is set once a later run has found which machine came of the request.
 	Machine string `json:"machine,omitempty"`
+}
+
+// Parse returns the base and constraints that were asked for. Compare these and not
+// their texts, which another release may have spelled in another way.
+func (r Request) Parse() (base.Base, constraints.Value, error) {
+	asked, err := constraints.ParseReported(r.Constraints)
+	if r.Base == "" {
+		return base.Base{}, asked, err
+	}
+	on, baseErr := base.ParseBaseFromString(r.Base)
+	return on, asked, errors.Join(baseErr, err)
+}
+
+// isReadable reports whether all of its bases and constraints can be parsed.
+func (i Intent) isReadable() bool {
+	for _, r := range i.Requests {
+		if _, _, err := r.Parse(); err != nil {
+			return false
+		}
+	}
+	for _, text := range i.Bases {
+		if _, err := base.ParseBaseFromString(text); err != nil {
+			return false
+		}
+	}
+	return true
 }
 
 // fitsFirstFormat reports whether the first format has a place for all of it.

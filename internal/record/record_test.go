@@ -93,6 +93,9 @@ func TestDamagedEntriesAreListedAndIgnored(t *testing.T) {
 		"another's key":   {"bundler-created-y", `{"version":1,"created":{"application":"x"}}`},
 		"nothing in it":   {"bundler-", `{"version":1}`},
 		"no machine":      {"bundler-binding-1-x", `{"version":1,"binding":{"id":"1","applications":["x"]}}`},
+		"bad base":        {"bundler-intent-x", `{"version":1,"intent":{"applications":["x"],"requests":[{"base":"jammy"}]}}`},
+		"bad constraint":  {"bundler-intent-x", `{"version":1,"intent":{"applications":["x"],"requests":[{"constraints":"mem=lots"}]}}`},
+		"bad chosen base": {"bundler-intent-x", `{"version":1,"intent":{"applications":["x"],"bases":{"x":"jammy"}}}`},
 		"two things in 1": {"bundler-created-x", `{"version":1,"binding":{},"created":{"application":"x"}}`},
 	} {
 		annotations, want := frozenAnnotations(t), frozenRecord()

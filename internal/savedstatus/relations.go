@@ -4,9 +4,8 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/juju-bundler/juju-bundler/internal/juju/charm"
-
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
+	"github.com/juju-bundler/juju-bundler/internal/juju/charm"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
 )

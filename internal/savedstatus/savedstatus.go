@@ -6,15 +6,14 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/juju-bundler/juju-bundler/internal/juju/charm"
-	"github.com/juju-bundler/juju-bundler/internal/juju/base"
-	"github.com/juju-bundler/juju-bundler/internal/juju/constraints"
-	"github.com/juju-bundler/juju-bundler/internal/juju/instance"
-	"github.com/juju-bundler/juju-bundler/internal/juju/status"
-	"github.com/juju-bundler/juju-bundler/internal/juju/names"
-
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
 	"github.com/juju-bundler/juju-bundler/internal/bundle/yamltree"
+	"github.com/juju-bundler/juju-bundler/internal/juju/base"
+	"github.com/juju-bundler/juju-bundler/internal/juju/charm"
+	"github.com/juju-bundler/juju-bundler/internal/juju/constraints"
+	"github.com/juju-bundler/juju-bundler/internal/juju/instance"
+	"github.com/juju-bundler/juju-bundler/internal/juju/names"
+	"github.com/juju-bundler/juju-bundler/internal/juju/status"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
 )
@@ -107,7 +106,7 @@ func addMachines(s *model.Snapshot, machines byName[savedMachine]) error {
 			m.Addresses = append(m.Addresses, m.DNSName)
 		}
 		machineBase, baseErr := m.Base.parse(m.Series)
-		cons, consErr := constraints.Parse(m.Constraints)
+		cons, consErr := constraints.ParseReported(m.Constraints)
 		hardware, hardwareErr := instance.ParseHardware(m.Hardware)
 		if err := errors.Join(baseErr, consErr, hardwareErr); err != nil {
 			return fmt.Errorf("machine %s: %w", id, err)
@@ -138,12 +137,11 @@ func addApplications(s *model.Snapshot, applications byName[savedApplication]) e
 		if err := checkRoom(s); err != nil {
 			return err
 		}
-		appBase, err := a.Base.parse(a.Series)
-		if err != nil {
+		appBase, baseErr := a.Base.parse(a.Series)
+		channel, channelErr := a.channel()
+		if err := errors.Join(baseErr, channelErr); err != nil {
 			return fmt.Errorf("application %s: %w", name, err)
 		}
-		// A local charm has no channel, and then none is wanted.
-		channel, _ := charm.ParseChannelNormalize(a.CharmChannel)
 		app := &model.Application{
 			Name:  name,
 			Charm: model.CharmRef{URL: a.Charm, Name: a.CharmName, Local: a.CharmOrigin == "local", Revision: a.CharmRevision, Channel: channel},
@@ -158,6 +156,14 @@ func addApplications(s *model.Snapshot, applications byName[savedApplication]) e
 		addUnits(s, a.Units, nil)
 	}
 	return nil
+}
+
+// channel is empty for a local charm, which has none.
+func (a savedApplication) channel() (charm.Channel, error) {
+	if a.CharmChannel == "" {
+		return charm.Channel{}, nil
+	}
+	return charm.ParseChannelNormalize(a.CharmChannel)
 }
 
 func addUnits(s *model.Snapshot, units byName[savedUnit], principal *model.Unit) {
@@ -181,7 +187,7 @@ func (b savedBase) parse(series string) (base.Base, error) {
 	switch {
 	case b.Name != "":
 		return base.ParseBase(b.Name, b.Channel)
-	case series == base.Kubernetes.String():
+	case series == base.KubernetesSeries:
 		return base.LegacyKubernetesBase(), nil
 	case series != "":
 		return base.GetBaseFromSeries(series)

@@ -103,7 +103,9 @@ func TestParseRefusesOtherText(t *testing.T) {
 		"":                                "names no model",
 		"applications: {db: {charm: db}}": "names no model",
 		"Model  Controller\nshop   prod":  "--format json",
-		"model: {name: m}\nmachines: {4: {constraints: size=9}}":              "machine 4",
+		"model: {name: m}\nmachines: {4: {constraints: mem=lots}}":            "machine 4",
+		"model: {name: m}\nmachines: {4: {hardware: cores=many}}":             "machine 4",
+		"model: {name: m}\napplications: {a: {charm-channel: a/b/c/d}}":       "application a",
 		"model: {name: m}\nmachines: {4: {}, 4: {}}":                          `"4" is there twice`,
 		"model: {name: m}\nmachines: [4]":                                     "line 2: want a mapping",
 		"model: {name: m}\nmachines: &all {4: {containers: *all}}":            "aliases",
@@ -115,6 +117,17 @@ func TestParseRefusesOtherText(t *testing.T) {
 		if _, err := savedstatus.Parse("status", []byte(text), nil); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got error %v, want %q", text, err, want)
 		}
+	}
+}
+
+func TestParsePassesOverKeysOfANewerJuju(t *testing.T) {
+	const text = "model: {name: m}\nmachines: {4: {constraints: ip-family=dual mem=2G, hardware: gpus=2 cores=8}}"
+	s, err := savedstatus.Parse("status", []byte(text), nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if m := s.Machines["4"]; m.Constraints.String() != "mem=2048M" || m.Hardware.String() != "cores=8" {
+		t.Errorf("got constraints %q and hardware %q", m.Constraints, m.Hardware)
 	}
 }
 

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/juju-bundler/juju-bundler/internal/juju/status"
-
 	"github.com/juju-bundler/juju-bundler/internal/object"
 	"github.com/juju-bundler/juju-bundler/internal/ready"
 )

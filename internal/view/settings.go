@@ -6,9 +6,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/juju-bundler/juju-bundler/internal/juju/devices"
-
 	"github.com/juju-bundler/juju-bundler/internal/charms"
+	"github.com/juju-bundler/juju-bundler/internal/juju/devices"
+	"github.com/juju-bundler/juju-bundler/internal/juju/storage"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
 	"github.com/juju-bundler/juju-bundler/internal/plan"
 	"github.com/juju-bundler/juju-bundler/internal/sensitive"
@@ -112,7 +112,7 @@ func (o Options) deploySettings(a plan.Deploy) []setting {
 	return slices.Concat(own,
 		o.labelled(plan.AspectOption, a.Options),
 		listed(plan.AspectBinding, a.Bindings, func(space string) string { return space }),
-		listed(plan.AspectStorage, a.Storage, plan.SpellStorage),
+		listed(plan.AspectStorage, a.Storage, storage.Constraints.String),
 		listed(plan.AspectDevice, a.Devices, func(d devices.Constraints) string { return fmt.Sprintf("%d,%s", d.Count, d.Type) }),
 	)
 }
@@ -136,7 +136,7 @@ func refreshSettings(a plan.Refresh) []setting {
 		}
 		settings = append(settings, s)
 	}
-	return append(settings, listed(plan.AspectStorage, a.Storage, plan.SpellStorage)...)
+	return append(settings, listed(plan.AspectStorage, a.Storage, storage.Constraints.String)...)
 }
 
 func describeResource(r charms.Resource) string {

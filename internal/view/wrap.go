@@ -3,8 +3,9 @@ package view
 import (
 	"strings"
 
-	"github.com/juju-bundler/juju-bundler/internal/juju/names"
 	"github.com/mattn/go-runewidth"
+
+	"github.com/juju-bundler/juju-bundler/internal/juju/names"
 )
 
 // hang is how much deeper than its first line the rest of a wrapped line is set.

@@ -47,6 +47,14 @@ func TestParseURIRefusesWithoutQuoting(t *testing.T) {
 	}
 }
 
+func TestIsLocal(t *testing.T) {
+	for source, want := range map[string]bool{"": true, uuid: true, "another": false} {
+		if got := (&secrets.URI{SourceUUID: source, ID: id}).IsLocal(uuid); got != want {
+			t.Errorf("%q: got %t, want %t", source, got, want)
+		}
+	}
+}
+
 func TestChecksumCoversTheContentAsJSON(t *testing.T) {
 	want := fmt.Sprintf("%x", sha256.Sum256([]byte(`{"key":"aGk=","password":"Pz8+Pw=="}`)))
 	if got := secrets.Checksum(map[string]string{"password": "Pz8+Pw==", "key": "aGk="}); got != want {

@@ -43,3 +43,9 @@ func (u *URI) String() string {
 	}
 	return SecretScheme + "://" + u.SourceUUID + "/" + u.ID
 }
+
+// IsLocal reports whether the secret is in the model with that UUID, when the URI
+// is used there.
+func (u *URI) IsLocal(modelUUID string) bool {
+	return u.SourceUUID == "" || u.SourceUUID == modelUUID
+}

@@ -20,13 +20,13 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/juju-bundler/juju-bundler/internal/juju/charm"
+	"gopkg.in/yaml.v3"
+
 	"github.com/juju-bundler/juju-bundler/internal/juju/base"
+	"github.com/juju-bundler/juju-bundler/internal/juju/charm"
 	"github.com/juju-bundler/juju-bundler/internal/juju/constraints"
 	"github.com/juju-bundler/juju-bundler/internal/juju/instance"
 	"github.com/juju-bundler/juju-bundler/internal/juju/status"
-	"gopkg.in/yaml.v3"
-
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
 	"github.com/juju-bundler/juju-bundler/internal/record"
