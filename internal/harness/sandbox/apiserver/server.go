@@ -13,6 +13,8 @@ import (
 	"net/http"
 
 	"github.com/gorilla/websocket"
+
+	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/schema"
 )
 
 // Handler is the controller behind a Server.
@@ -37,14 +39,20 @@ type Conn interface {
 type Server struct {
 	identity
 	handler  Handler
+	schema   *schema.Schema
 	listener net.Listener
 	http     *http.Server
 	// hangUp ends the websockets, which the HTTP server no longer tracks.
 	hangUp context.CancelFunc
 }
 
-// Start makes a new CA, and serves handler under it.
+// Start makes a new CA, and serves handler under it. If the environment names a
+// schema, a request or reply that violates it ends its connection.
 func Start(handler Handler) (*Server, error) {
+	checks, err := schema.FromEnvironment()
+	if err != nil {
+		return nil, err
+	}
 	id, err := newIdentity()
 	if err != nil {
 		return nil, fmt.Errorf("cannot make certificates: %w", err)
@@ -54,7 +62,7 @@ func Start(handler Handler) (*Server, error) {
 		return nil, fmt.Errorf("cannot listen: %w", err)
 	}
 	ctx, hangUp := context.WithCancel(context.Background())
-	s := &Server{identity: id, handler: handler, listener: listener, hangUp: hangUp}
+	s := &Server{identity: id, handler: handler, schema: checks, listener: listener, hangUp: hangUp}
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET /api", s.serveAPI)
 	mux.HandleFunc("GET /model/{uuid}/api", s.serveAPI)
@@ -83,7 +91,14 @@ func (s *Server) serveAPI(w http.ResponseWriter, r *http.Request) {
 	if err != nil {
 		return // Upgrade has answered.
 	}
-	sock := &socket{ws: ws, conn: s.handler.Connect(r.PathValue("uuid"))}
+	modelUUID := r.PathValue("uuid")
+	sock := &socket{
+		ws:      ws,
+		conn:    s.handler.Connect(modelUUID),
+		schema:  s.schema,
+		onModel: modelUUID != "",
+		reports: r.Header.Get(ReportHeader) != "",
+	}
 	// The request's context also ends when this function returns.
 	context.AfterFunc(r.Context(), sock.drop)
 	sock.serve()

@@ -8,7 +8,14 @@ import (
 	"sync"
 
 	"github.com/gorilla/websocket"
+
+	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/schema"
 )
+
+// ReportHeader, in the request for a websocket, asks to be told of a violation.
+// The server then sends its text in a binary message, which RPC never uses, and
+// leaves it to the receiver to hang up. It is for a proxy, and not for a client.
+const ReportHeader = "Sandbox-Report-Violations"
 
 type request struct {
 	ID      uint64          `json:"request-id"`
@@ -32,43 +39,92 @@ const emptyObject = "{}"
 type socket struct {
 	ws      *websocket.Conn
 	conn    Conn
+	schema  *schema.Schema
+	onModel bool
+	// reports says that the peer sent ReportHeader.
+	reports bool
+
 	writing sync.Mutex
 }
 
 // serve starts a call for each request, until the client goes.
 func (s *socket) serve() {
 	for {
-		var req request
-		if err := s.ws.ReadJSON(&req); err != nil {
+		_, message, err := s.ws.ReadMessage()
+		if err != nil {
 			return
 		}
-		if req.Params == nil {
-			req.Params = json.RawMessage(emptyObject)
-		}
-		go s.answer(req)
+		go s.handle(message)
 	}
 }
 
-func (s *socket) answer(req request) {
+func (s *socket) handle(message []byte) {
 	defer func() {
 		if r := recover(); r != nil {
-			log.Printf("%s.%s panicked: %v\n%s", req.Facade, req.Method, r, debug.Stack())
-			s.drop()
+			s.abort(fmt.Errorf("the controller panicked: %v\n%s", r, debug.Stack()))
 		}
 	}()
-	resp := response{ID: req.ID, Response: json.RawMessage(emptyObject)}
-	reply, err := s.conn.Call(req.Facade, req.Version, req.Method, req.Params)
-	if err == nil && reply != nil {
-		if resp.Response, err = json.Marshal(reply); err != nil {
-			err = fmt.Errorf("cannot encode reply: %w", err)
-		}
+	reply, err := s.answer(message)
+	if err != nil {
+		s.abort(err)
+		return
 	}
+	s.send(websocket.TextMessage, reply)
+}
+
+// answer makes a call. Its error is a violation: the call's own is in the reply.
+func (s *socket) answer(message []byte) ([]byte, error) {
+	req, err := s.decode(message)
+	if err != nil {
+		return nil, err
+	}
+	call := schema.Call{Facade: req.Facade, Version: req.Version, Method: req.Method, OnModel: s.onModel}
+	if err := s.schema.CheckRequest(call, req.Params); err != nil {
+		return nil, err
+	}
+	resp := response{ID: req.ID, Response: json.RawMessage(emptyObject)}
+	result, err := s.conn.Call(req.Facade, req.Version, req.Method, req.Params)
 	if e := WireError(err); e != nil {
 		resp.Error, resp.ErrorCode, resp.ErrorInfo = e.Message, e.Code, e.Info
+		return json.Marshal(resp)
 	}
+	if result != nil {
+		if resp.Response, err = json.Marshal(result); err != nil {
+			return nil, fmt.Errorf("cannot encode the reply to %s: %w", call, err)
+		}
+	}
+	if err := s.schema.CheckReply(call, resp.Response); err != nil {
+		return nil, err
+	}
+	return json.Marshal(resp)
+}
+
+func (s *socket) decode(message []byte) (request, error) {
+	var req request
+	if err := json.Unmarshal(message, &req); err != nil {
+		return req, fmt.Errorf("cannot decode request: %w", err)
+	}
+	if req.Params == nil || string(req.Params) == "null" {
+		req.Params = json.RawMessage(emptyObject)
+	}
+	return req, s.schema.CheckEnvelope(message)
+}
+
+// abort ends the connection over a violation. An error in a reply would not do,
+// since a client might tolerate that.
+func (s *socket) abort(violation error) {
+	log.Printf("dropping a connection: %v", violation)
+	if !s.reports {
+		s.drop()
+		return
+	}
+	s.send(websocket.BinaryMessage, []byte(violation.Error()))
+}
+
+func (s *socket) send(messageType int, message []byte) {
 	s.writing.Lock()
 	defer s.writing.Unlock()
-	_ = s.ws.WriteJSON(resp) // A client that has gone needs no answer.
+	_ = s.ws.WriteMessage(messageType, message) // A client that has gone needs no answer.
 }
 
 func (s *socket) drop() { _ = s.ws.Close() }

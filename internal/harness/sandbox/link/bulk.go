@@ -21,9 +21,6 @@ var bulkCalls = map[Call]bulkFields{
 	"Application.DestroyApplication": {"applications", "results"},
 }
 
-// object is a JSON object whose other fields must pass through unchanged.
-type object = map[string]json.RawMessage
-
 func (c Call) bulk() bool {
 	_, ok := bulkCalls[c]
 	return ok
@@ -50,11 +47,12 @@ func split(call Call, request []byte) ([][]byte, error) {
 	}
 	parts := make([][]byte, count)
 	for i := range parts {
-		parts[i], err = edit(request, "params", func(params *object) {
-			(*params)[field] = listOf(items[min(i, len(items)):min(i+1, len(items))])
+		parts[i], err = edit(request, "params", func(params object) error {
+			params[field] = encode(items[min(i, len(items)):min(i+1, len(items))])
 			if call == addUnits {
-				(*params)["num-units"] = json.RawMessage("1")
+				params["num-units"] = encode(1)
 			}
+			return nil
 		})
 		if err != nil {
 			return nil, err
@@ -81,7 +79,10 @@ func join(call Call, replies [][]byte) ([]byte, error) {
 		}
 		results = slices.Concat(results, some)
 	}
-	return edit(replies[0], "response", func(response *object) { (*response)[field] = listOf(results) })
+	return edit(replies[0], "response", func(response object) error {
+		response[field] = encode(results)
+		return nil
+	})
 }
 
 func listIn(o object, field string) (items []json.RawMessage, err error) {
@@ -92,9 +93,4 @@ func listIn(o object, field string) (items []json.RawMessage, err error) {
 		return nil, fmt.Errorf("cannot decode %s: %w", field, err)
 	}
 	return items, nil
-}
-
-func listOf(items []json.RawMessage) json.RawMessage {
-	list, _ := json.Marshal(items) // They were decoded from JSON.
-	return list
 }

@@ -1,35 +1,16 @@
 package link
 
 import (
-	"cmp"
 	"encoding/json"
 	"fmt"
-	"maps"
-	"slices"
 
-	"github.com/juju/juju/environs/config"
-	"github.com/juju/juju/rpc/params"
+	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/apiserver"
 )
 
 const (
-	login       Call = "Admin.Login"
-	fullStatus  Call = "Client.FullStatus"
-	listClouds  Call = "Cloud.Clouds"
-	createModel Call = "ModelManager.CreateModel"
+	login      Call = "Admin.Login"
+	fullStatus Call = "Client.FullStatus"
 )
-
-func (l *Link) editRequest(call Call, message []byte) ([]byte, error) {
-	if call != createModel {
-		return message, nil
-	}
-	// Juju 3.6's type for these would drop the fields that Juju 4 has added.
-	return edit(message, "params", func(args *map[string]any) {
-		settings := map[string]any{config.CharmHubURLKey: l.config.CharmhubURL}
-		given, _ := (*args)["config"].(map[string]any)
-		maps.Copy(settings, given)
-		(*args)["config"] = settings
-	})
-}
 
 func (l *Link) editReply(call Call, message []byte) ([]byte, error) {
 	switch call {
@@ -39,13 +20,6 @@ func (l *Link) editReply(call Call, message []byte) ([]byte, error) {
 		if l.takeStatusRace() {
 			return edit(message, "response", loseStatusRace)
 		}
-	case listClouds:
-		return edit(message, "response", func(result *params.CloudsResult) {
-			maps.DeleteFunc(result.Clouds, func(tag string, _ params.Cloud) bool { return tag != "cloud-"+l.config.Cloud })
-		})
-	case createModel:
-		_, err := edit(message, "response", func(info *params.ModelInfo) { l.config.Created(*info) })
-		return message, err
 	}
 	return message, nil
 }
@@ -70,49 +44,76 @@ func (l *Link) takeStatusRace() bool {
 
 // loseStatusRace gives the error that Juju does for a unit which appeared after it
 // had read the statuses, and before it read the units.
-func loseStatusRace(status *params.FullStatus) {
-	for name, app := range status.Applications {
-		app.Err = &params.Error{Message: "workload not found", Code: params.CodeNotFound}
-		status.Applications[name] = app
+func loseStatusRace(status object) error {
+	var applications map[string]object
+	if err := json.Unmarshal(status["applications"], &applications); err != nil {
+		return fmt.Errorf("cannot decode applications: %w", err)
 	}
+	for _, app := range applications {
+		app["err"] = encode(apiserver.Error{Message: "workload not found", Code: "not found"})
+	}
+	status["applications"] = encode(applications)
+	return nil
+}
+
+type hostPort struct {
+	Value string `json:"value"`
+	Type  string `json:"type"`
+	Scope string `json:"scope"`
+	Port  int    `json:"port"`
+}
+
+type facadeVersions struct {
+	Name     string `json:"name"`
+	Versions []int  `json:"versions"`
 }
 
 // editLogin hides the server's own address, which clients would otherwise
 // store and dial next time.
-func (l *Link) editLogin(result *params.LoginResult) {
-	if len(result.Servers) == 0 {
-		return // The login is not complete.
+func (l *Link) editLogin(result object) error {
+	if result["facades"] == nil {
+		return nil // The login is not complete.
 	}
-	result.Servers = [][]params.HostPort{{{
-		Address: params.Address{Value: l.Addr().IP.String(), Type: "ipv4", Scope: "public"},
-		Port:    l.Addr().Port,
-	}}}
+	var facades []facadeVersions
+	if err := json.Unmarshal(result["facades"], &facades); err != nil {
+		return fmt.Errorf("cannot decode facades: %w", err)
+	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	result.ServerVersion = cmp.Or(l.version, result.ServerVersion)
-	for name, version := range l.facades {
-		i := slices.IndexFunc(result.Facades, func(f params.FacadeVersions) bool { return f.Name == name })
-		if i >= 0 {
-			result.Facades[i].Versions = []int{version}
+	for i, facade := range facades {
+		if version, ok := l.facades[facade.Name]; ok {
+			facades[i].Versions = []int{version}
 		}
 	}
+	result["facades"] = encode(facades)
+	result["servers"] = encode([][]hostPort{{{Value: l.Addr().IP.String(), Type: "ipv4", Scope: "public", Port: l.Addr().Port}}})
+	if l.version != "" {
+		result["server-version"] = encode(l.version)
+	}
+	return nil
 }
 
-// edit applies change to one field of a message.
-func edit[T any](message []byte, field string, change func(*T)) ([]byte, error) {
-	var fields map[string]json.RawMessage
+// object is a JSON object whose other fields must pass through unchanged.
+type object = map[string]json.RawMessage
+
+// edit applies change to the object in one field of a message.
+func edit(message []byte, field string, change func(object) error) ([]byte, error) {
+	var fields, inner object
 	if err := json.Unmarshal(message, &fields); err != nil {
 		return nil, fmt.Errorf("cannot decode message: %w", err)
 	}
-	var value T
-	if err := json.Unmarshal(fields[field], &value); err != nil {
+	if err := json.Unmarshal(fields[field], &inner); err != nil {
 		return nil, fmt.Errorf("cannot decode %s: %w", field, err)
 	}
-	change(&value)
-	encoded, err := json.Marshal(value)
-	if err != nil {
-		return nil, fmt.Errorf("cannot encode %s: %w", field, err)
+	if err := change(inner); err != nil {
+		return nil, err
 	}
-	fields[field] = encoded
-	return json.Marshal(fields)
+	fields[field] = encode(inner)
+	return encode(fields), nil
+}
+
+// encode is for values that cannot fail: plain data, and what was decoded from JSON.
+func encode(v any) json.RawMessage {
+	data, _ := json.Marshal(v)
+	return data
 }

@@ -11,10 +11,10 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/juju/juju/rpc/params"
+	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/apiserver"
 )
 
-// serveHTTP carries everything but RPC: uploads, downloads and log streams.
+// serveHTTP carries everything but RPC: uploads and downloads.
 func (l *Link) serveHTTP(w http.ResponseWriter, req *http.Request) {
 	call := Call("HTTP." + req.Method + " " + subjectOf(req.URL.Path))
 	f := l.begin(call)
@@ -26,8 +26,8 @@ func (l *Link) serveHTTP(w http.ResponseWriter, req *http.Request) {
 	}
 	proxy := httputil.ReverseProxy{
 		Transport: l.transport,
-		Director: func(out *http.Request) {
-			out.URL.Scheme, out.URL.Host = "https", l.config.Upstream
+		Rewrite: func(r *httputil.ProxyRequest) {
+			r.Out.URL.Scheme, r.Out.URL.Host = "https", l.config.Upstream
 		},
 		ModifyResponse: func(resp *http.Response) error {
 			end()
@@ -53,11 +53,16 @@ func suffer(ctx context.Context, f *fault, resp *http.Response) {
 func refuseHTTP(w http.ResponseWriter, req *http.Request, failure *Failure) {
 	// A client that is still sending would see a reset, not the answer.
 	_, _ = io.Copy(io.Discard, req.Body)
-	w.Header().Set("Content-Type", params.ContentTypeJSON)
+	w.Header().Set("Content-Type", "application/json")
 	w.WriteHeader(http.StatusInternalServerError)
-	var body any = params.ErrorResult{Error: &params.Error{Message: failure.Message, Code: failure.Code}}
+	var body any = struct {
+		Error apiserver.Error `json:"error"`
+	}{apiserver.Error{Message: failure.Message, Code: failure.Code}}
 	if subjectOf(req.URL.Path) == "charms" {
-		body = params.CharmsResponse{Error: failure.Message, ErrorCode: failure.Code}
+		body = struct {
+			Error string `json:"error"`
+			Code  string `json:"error-code,omitempty"`
+		}{failure.Message, failure.Code}
 	}
 	_ = json.NewEncoder(w).Encode(body)
 }

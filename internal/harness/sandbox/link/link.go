@@ -9,12 +9,12 @@ import (
 	"log"
 	"net"
 	"net/http"
+	"slices"
 	"strings"
 	"sync"
 	"time"
 
 	"github.com/gorilla/websocket"
-	"github.com/juju/juju/rpc/params"
 )
 
 // Config says what a link leads to, and whom it tells about the traffic.
@@ -24,16 +24,9 @@ type Config struct {
 	UpstreamTLS *tls.Config
 	// Certificate is presented to clients.
 	Certificate tls.Certificate
-	// CharmhubURL is given to models that clients create without one.
-	CharmhubURL string
-	// Cloud is the only one that clients see listed, so that "juju add-model"
-	// need not be told which to use.
-	Cloud string
 	// Wrote is called when the server has handled a write, before the client
 	// hears of it.
 	Wrote func()
-	// Created is called when a client has created a model.
-	Created func(params.ModelInfo)
 }
 
 // Link is a proxy on a loopback port of its own.
@@ -55,6 +48,7 @@ type Link struct {
 	version  string
 	// statusRaces is how many more statuses lose a race.
 	statusRaces int
+	violations  []string
 }
 
 // Open starts a link.
@@ -122,6 +116,20 @@ func (l *Link) Reset() {
 	l.faults, l.hold = nil, nil
 	clear(l.facades)
 	l.version, l.statusRaces = "", 0
+}
+
+// Violations returns what the server has reported as breaking Juju's schema, on
+// any of the link's connections. Reset does not forget them.
+func (l *Link) Violations() []string {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return slices.Clone(l.violations)
+}
+
+func (l *Link) recordViolation(text string) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.violations = append(l.violations, text)
 }
 
 func (l *Link) route(w http.ResponseWriter, r *http.Request) {

@@ -11,17 +11,31 @@ import (
 	"time"
 
 	"github.com/gorilla/websocket"
-	"github.com/juju/juju/rpc/params"
 
 	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/link"
 )
 
 type message struct {
-	ID       int                `json:"request-id"`
-	Facade   string             `json:"type,omitempty"`
-	Method   string             `json:"request,omitempty"`
-	Error    string             `json:"error,omitempty"`
-	Response params.LoginResult `json:"response"`
+	ID       int         `json:"request-id"`
+	Facade   string      `json:"type,omitempty"`
+	Method   string      `json:"request,omitempty"`
+	Error    string      `json:"error,omitempty"`
+	Response loginResult `json:"response"`
+}
+
+type loginResult struct {
+	Servers       [][]hostPort     `json:"servers"`
+	Facades       []facadeVersions `json:"facades"`
+	ServerVersion string           `json:"server-version"`
+}
+
+type hostPort struct {
+	Port int `json:"port"`
+}
+
+type facadeVersions struct {
+	Name     string `json:"name"`
+	Versions []int  `json:"versions"`
 }
 
 // A fixture is a client, a link, and a server that answers every call as a login.
@@ -64,9 +78,9 @@ func (f *fixture) serve(w http.ResponseWriter, r *http.Request) {
 		var request message
 		if err = conn.ReadJSON(&request); err == nil {
 			f.handled.Add(1)
-			err = conn.WriteJSON(message{ID: request.ID, Response: params.LoginResult{
-				Servers: [][]params.HostPort{{{Port: 17070}}},
-				Facades: []params.FacadeVersions{{Name: "MachineManager", Versions: []int{9, 10}}},
+			err = conn.WriteJSON(message{ID: request.ID, Response: loginResult{
+				Servers: [][]hostPort{{{Port: 17070}}},
+				Facades: []facadeVersions{{Name: "MachineManager", Versions: []int{9, 10}}},
 			}})
 		}
 	}
@@ -107,12 +121,55 @@ func (f *fixture) call(call string) message {
 func TestLoginNamesOnlyTheLink(t *testing.T) {
 	f := newFixture(t)
 	f.link.OfferFacade("MachineManager", 11)
+	f.link.ClaimVersion("4.9.0")
 	result := f.call("Admin.Login").Response
+	if result.ServerVersion != "4.9.0" {
+		t.Errorf("got version %q", result.ServerVersion)
+	}
 	if len(result.Servers) != 1 || result.Servers[0][0].Port != f.link.Addr().Port {
 		t.Errorf("got servers %v, want only %v", result.Servers, f.link.Addr())
 	}
 	if got := result.Facades[0].Versions; !slices.Equal(got, []int{11}) {
 		t.Errorf("got versions %v, want only 11", got)
+	}
+}
+
+// answerOnce returns a server that sends one message when it is first called.
+func answerOnce(kind int, text string) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		conn, err := new(websocket.Upgrader).Upgrade(w, r, nil)
+		if err == nil {
+			_, _, err = conn.ReadMessage()
+		}
+		if err == nil {
+			_ = conn.WriteMessage(kind, []byte(text)) // The test's own read fails too.
+		}
+	}
+}
+
+func TestViolationIsKeptFromTheClient(t *testing.T) {
+	f := &fixture{T: t}
+	f.connect(answerOnce(websocket.BinaryMessage, "unknown field"))
+	f.send(1, "A.Write")
+	if _, reply, err := f.conn.ReadMessage(); err == nil {
+		t.Errorf("got reply %q", reply)
+	}
+	f.link.Reset()
+	if got := f.link.Violations(); !slices.Equal(got, []string{"unknown field"}) {
+		t.Errorf("got violations %q", got)
+	}
+}
+
+func TestRacedStatusKeepsItsOtherFields(t *testing.T) {
+	f := &fixture{T: t}
+	f.connect(answerOnce(websocket.TextMessage, `{"request-id":1,"response":{"applications":{"a":{"life":"dying"}},"machines":null}}`))
+	f.link.RaceStatus(1)
+	f.send(1, "Client.FullStatus")
+	_, reply, err := f.conn.ReadMessage()
+	f.must(err)
+	const want = `{"request-id":1,"response":{"applications":{"a":{"err":{"message":"workload not found","code":"not found"},"life":"dying"}},"machines":null}}`
+	if string(reply) != want {
+		t.Errorf("got %s", reply)
 	}
 }
 

@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"github.com/gorilla/websocket"
+
+	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/apiserver"
 )
 
 const (
@@ -88,7 +90,7 @@ func (l *Link) serveRPC(w http.ResponseWriter, req *http.Request) {
 // dial opens the server's side of a connection, or passes on its refusal.
 func (l *Link) dial(w http.ResponseWriter, req *http.Request) (*websocket.Conn, bool) {
 	// The server builds the URLs that it gives to clients from Host.
-	headers := http.Header{"Host": {req.Host}}
+	headers := http.Header{"Host": {req.Host}, apiserver.ReportHeader: {"true"}}
 	for _, name := range []string{"Origin", "Authorization", "Cookie", "X-Juju-Clientversion"} {
 		if values := req.Header.Values(name); len(values) > 0 {
 			headers[name] = values
@@ -121,7 +123,11 @@ func (r *relay) forwardRequests() {
 	// which are how the simulation learns of their effects.
 	r.slowCalls.Wait()
 	r.hangUpIfDrained()
-	time.AfterFunc(drainTime, func() { _ = r.server.Close() })
+	select {
+	case <-r.serverGone:
+	case <-time.After(drainTime):
+		_ = r.server.Close()
+	}
 }
 
 func (r *relay) request(message []byte) error {
@@ -150,10 +156,6 @@ func (r *relay) forward(p pendingCall, message []byte) error {
 	r.mu.Lock()
 	r.pending[p.id] = p
 	r.mu.Unlock()
-	message, err := r.link.editRequest(p.call, message)
-	if err != nil {
-		return err
-	}
 	if p.partReplies == nil {
 		return r.sendToServer(message)
 	}
@@ -163,8 +165,12 @@ func (r *relay) forward(p pendingCall, message []byte) error {
 
 func (r *relay) forwardReplies() {
 	for {
-		_, message, err := r.server.ReadMessage()
+		kind, message, err := r.server.ReadMessage()
 		if err != nil {
+			return
+		}
+		if kind == websocket.BinaryMessage {
+			r.link.recordViolation(string(message))
 			return
 		}
 		if err := r.reply(message); err != nil {

@@ -10,19 +10,31 @@ import (
 	"time"
 
 	"github.com/gorilla/websocket"
-	"github.com/juju/juju/core/instance"
-	"github.com/juju/juju/rpc/params"
 )
 
 const addUnits = "Application.AddUnits"
 
 type addUnitsMessage struct {
-	ID       int                                `json:"request-id"`
-	Facade   string                             `json:"type,omitempty"`
-	Method   string                             `json:"request,omitempty"`
-	Params   *params.AddApplicationUnits        `json:"params,omitempty"`
-	Error    string                             `json:"error,omitempty"`
-	Response *params.AddApplicationUnitsResults `json:"response,omitempty"`
+	ID       int             `json:"request-id"`
+	Facade   string          `json:"type,omitempty"`
+	Method   string          `json:"request,omitempty"`
+	Params   *addUnitsArgs   `json:"params,omitempty"`
+	Error    string          `json:"error,omitempty"`
+	Response *addUnitsResult `json:"response,omitempty"`
+}
+
+type addUnitsArgs struct {
+	ApplicationName string      `json:"application"`
+	NumUnits        int         `json:"num-units"`
+	Placement       []placement `json:"placement"`
+}
+
+type placement struct {
+	Directive string `json:"directive"`
+}
+
+type addUnitsResult struct {
+	Units []string `json:"units"`
 }
 
 // unitServer adds units as Juju does, and fails a call at machine "bad".
@@ -45,7 +57,7 @@ func (s *unitServer) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 func (s *unitServer) add(request addUnitsMessage) addUnitsMessage {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	var added params.AddApplicationUnitsResults
+	var added addUnitsResult
 	for i := range request.Params.NumUnits {
 		machine := "any"
 		if i < len(request.Params.Placement) {
@@ -77,9 +89,9 @@ func newUnitFixture(t *testing.T) (*fixture, *unitServer) {
 
 func (f *fixture) sendUnits(count int, machines ...string) {
 	f.Helper()
-	args := params.AddApplicationUnits{ApplicationName: "a", NumUnits: count}
+	args := addUnitsArgs{ApplicationName: "a", NumUnits: count}
 	for _, machine := range machines {
-		args.Placement = append(args.Placement, &instance.Placement{Scope: instance.MachineScope, Directive: machine})
+		args.Placement = append(args.Placement, placement{Directive: machine})
 	}
 	f.must(f.conn.WriteJSON(addUnitsMessage{ID: 7, Facade: "Application", Method: "AddUnits", Params: &args}))
 }
