@@ -1,22 +1,21 @@
 package main
 
 import (
-	"errors"
+	"context"
 	"fmt"
-	"path/filepath"
 	"regexp"
 
-	"github.com/juju/juju/api"
-	"github.com/juju/juju/api/client/annotations"
-	"github.com/juju/juju/jujuclient"
-	"github.com/juju-bundler/juju-bundler/internal/juju/names"
 	"github.com/rogpeppe/go-internal/testscript"
 
+	"github.com/juju-bundler/juju-bundler/internal/juju/api"
+	"github.com/juju-bundler/juju-bundler/internal/juju/clientstore"
+	"github.com/juju-bundler/juju-bundler/internal/juju/names"
+	"github.com/juju-bundler/juju-bundler/internal/juju/rpc"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
 )
 
 // This file holds the commands that reach the record, which is in the current
-// model's annotations. Stock juju has no command for those.
+// model's annotations. Juju's command line has no command for those.
 
 // annotations prints the model's annotations, one on each line.
 func listAnnotations(ts *testscript.TestScript, negated bool, args []string) {
@@ -56,37 +55,37 @@ func damage(ts *testscript.TestScript, negated bool, args []string) {
 
 // editAnnotations gives edit the model's annotations, and sets those that it returns.
 func editAnnotations(ts *testscript.TestScript, edit func(map[string]string) map[string]string) {
-	info, err := loginOf(ts.Getenv("JUJU_DATA"))
+	ctx := context.Background()
+	conn, modelUUID, err := logIn(ctx, ts.Getenv("JUJU_DATA"))
 	ts.Check(err)
-	connection, err := api.Open(info, api.DialOpts{})
+	defer conn.Close()
+	client := api.Client{Caller: conn, Server: api.Server{Facades: conn.Session.Facades}, ModelUUID: modelUUID}
+	model := names.ModelTag(modelUUID)
+	results, err := client.Annotations(ctx, []string{model})
 	ts.Check(err)
-	defer func() { _ = connection.Close() }()
-	client, model := annotations.NewClient(connection), info.ModelTag.String()
-	results, err := client.Get([]string{model})
-	ts.Check(err)
-	if changed := edit(results[0].Annotations); len(changed) > 0 {
-		refusals, err := client.Set(map[string]map[string]string{model: changed})
-		ts.Check(err)
-		if len(refusals) > 0 {
-			ts.Fatalf("cannot set annotations: %v", refusals[0].Error)
-		}
+	ts.Check(results[0].Err)
+	if changed := edit(results[0].Values); len(changed) > 0 {
+		ts.Check(client.Annotate(ctx, model, changed))
 	}
 }
 
-// loginOf reads a sandbox's client store, for a login to its current model.
-func loginOf(store string) (*api.Info, error) {
-	const name = "sandbox"
-	controllers, controllersErr := jujuclient.ReadControllersFile(filepath.Join(store, "controllers.yaml"))
-	accounts, accountsErr := jujuclient.ReadAccountsFile(filepath.Join(store, "accounts.yaml"))
-	models, modelsErr := jujuclient.ReadModelsFile(filepath.Join(store, "models.yaml"))
-	if err := errors.Join(controllersErr, accountsErr, modelsErr); err != nil {
-		return nil, err
+// logIn connects to the current model of a sandbox's client store.
+func logIn(ctx context.Context, dir string) (conn *rpc.Conn, modelUUID string, err error) {
+	store, err := clientstore.Open(dir)
+	if err != nil {
+		return nil, "", err
 	}
-	return &api.Info{
-		Addrs:    controllers.Controllers[name].APIEndpoints,
-		CACert:   controllers.Controllers[name].CACert,
-		Tag:      names.NewUserTag(accounts[name].User),
-		Password: accounts[name].Password,
-		ModelTag: names.NewModelTag(models[name].Models[models[name].CurrentModel].ModelUUID),
-	}, nil
+	choice, err := store.Choose(clientstore.Request{})
+	if err != nil {
+		return nil, "", err
+	}
+	controller, _ := store.Controller(choice.Controller)
+	account, _ := store.Account(choice.Controller)
+	model, err := choice.Find(store.Models(choice.Controller), account.User)
+	if err != nil {
+		return nil, "", err
+	}
+	conn, err = rpc.Open(ctx, rpc.Controller{Endpoints: controller.Endpoints, CACert: controller.CACert},
+		model.UUID, rpc.Credentials{User: account.User, Password: account.Password})
+	return conn, model.UUID, err
 }

@@ -65,7 +65,7 @@ func setenv(ts *testscript.TestScript, negated bool, args []string) {
 	ts.Setenv(args[0], strings.TrimSpace(ts.ReadFile("stdout")))
 }
 
-// units WANT... lets the model settle, and wants stock juju to report exactly
+// units WANT... lets the model settle, and wants "juju status" to report exactly
 // these principal units, as UNIT=MACHINE, and these machines with none, as
 // =MACHINE.
 func units(ts *testscript.TestScript, negated bool, want []string) {

@@ -19,9 +19,7 @@ func TestSaasOnAnotherController(t *testing.T) {
 	server, err := testbed.Start()
 	r.check(err)
 	t.Cleanup(func() { r.check(server.Stop()) })
-	far := &rig{t: t, bundle: filepath.Join(t.TempDir(), "bundle.yaml")}
-	far.Session, err = server.Open(t.TempDir())
-	r.check(err)
+	far := openRig(t, server.Open, filepath.Join(t.TempDir(), "bundle.yaml"))
 
 	r.check(os.WriteFile(far.bundle, []byte("applications: {db: {charm: db, offers: {shared: {endpoints: [db]}}}}"), 0o600))
 	r.check(far.published().bundler("deploy"))
@@ -51,7 +49,7 @@ applications:
 relations: [[web:db, db:db]]
 `)
 	// Another session passes for another controller, once it has a UUID of its own.
-	far := r.neighbour(r.bundle)
+	far := newRig(t, r.bundle)
 	far.must("sandbox", "link", "--refuse")
 	path, data, _ := far.controllersFile()
 	data = regexp.MustCompile(`uuid: \w{8}`).ReplaceAll(data, []byte("uuid: 00000000"))
@@ -92,7 +90,7 @@ func (r *rig) register(name string, other *rig) {
 	}
 }
 
-// Juju's own calls have no timeout, and a dead network closes no connection.
+// A call has no timeout of its own, and a dead network closes no connection.
 func TestSilentControllerIsNoticed(t *testing.T) {
 	t.Parallel()
 	r := newRig(t, shopBundle).published()

@@ -1,63 +1,27 @@
 package main
 
 import (
-	"cmp"
-	"maps"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 
-	gocmp "github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp"
 
 	"github.com/juju-bundler/juju-bundler/internal/harness/testbed"
 	"github.com/juju-bundler/juju-bundler/internal/load/loadtest"
 )
 
-// TestExportRoundTrip exports each bundle's model, once as Bundler deploys it and
-// once as stock juju does. -parity.dir gives it other bundles than the project's.
+// TestExportRoundTrip exports each bundle's model, and deploys that on an empty one.
 func TestExportRoundTrip(t *testing.T) {
-	needSandbox(t)
-	t.Parallel()
-	dir := cmp.Or(*parityDir, "../testdata/parity")
-	deployers := map[string]func(*rig) error{"bundler": deployBundler}
-	if !testbed.IsJuju4() {
-		deployers["stock"] = func(r *rig) error { return deployStock(r, "--trust") }
-	}
-	for _, b := range modernBundles(t, dir) {
-		for name, deploy := range deployers {
-			t.Run(b.name+"/"+name, func(t *testing.T) {
-				t.Parallel()
-				if testbed.IsJuju4() && b.name == "kvm/bundle.yaml" {
-					t.Skip("Juju 4 has no KVM")
-				}
-				r := newRig(t, filepath.Join(dir, b.name), b.modelFlags...).published()
-				err := deploy(r)
-				if err != nil && *parityDir != "" {
-					t.Skip("it does not deploy:", firstError(err))
-				}
-				r.check(err)
-				again := maps.Clone(deployers)
-				if *parityDir == "" && len(again) > 1 {
-					// To save time, the project's own bundles only cross over.
-					delete(again, name)
-				}
-				r.checkRoundTrip(b.modelFlags, again)
-			})
-		}
-	}
+	forEachBundle(t, (*rig).checkRoundTrip)
 }
 
-func deployBundler(r *rig) error {
-	return r.bundler("deploy", "--trust", "--lenient")
-}
-
-// checkRoundTrip exports the model, and deploys that on an empty model in each way.
-func (r *rig) checkRoundTrip(modelFlags []string, deployers map[string]func(*rig) error) {
+func (r *rig) checkRoundTrip(modelFlags []string) {
 	source, want := r.bundle, r.facts()
 	text := r.export()
 	if again := r.export(); again != text {
-		r.t.Errorf("a second export differs:\n%s", gocmp.Diff(text, again))
+		r.t.Errorf("a second export differs:\n%s", cmp.Diff(text, again))
 	}
 	r.bundle = filepath.Join(r.t.TempDir(), "bundle.yaml")
 	r.check(os.WriteFile(r.bundle, []byte(text), 0o600))
@@ -67,19 +31,16 @@ func (r *rig) checkRoundTrip(modelFlags []string, deployers map[string]func(*rig
 		r.t.Log("no other model has its local charms")
 		return
 	}
-	for name, deploy := range deployers {
-		r.Model = r.must("sandbox", append([]string{"add-model", name, "--unique"}, modelFlags...)...)
-		r.must("juju", "switch", r.Model)
-		r.must("sandbox", "prepare", source)
-		r.check(deploy(r))
-		got, second := r.facts(), r.export()
-		uploads := uploadsLeftOut(r.t, text, second)
-		if diff := withoutFacts(got, uploads).Diff(withoutFacts(want, uploads)); diff != "" {
-			r.t.Errorf("deployed by %s, the export gives another model:\n%s", name, diff)
-		}
-		if diff := gocmp.Diff(loadtest.Renumbered(r.t, text), loadtest.Renumbered(r.t, second)); diff != "" && len(uploads) == 0 {
-			r.t.Errorf("deployed by %s, it exports differently (-first +second):\n%s", name, diff)
-		}
+	r.switchToNewModel(modelFlags...)
+	r.must("sandbox", "prepare", source)
+	r.check(r.bundler("deploy", "--trust"))
+	got, second := r.facts(), r.export()
+	uploads := uploadsLeftOut(r.t, text, second)
+	if diff := withoutFacts(got, uploads).Diff(withoutFacts(want, uploads)); diff != "" {
+		r.t.Errorf("the export gives another model:\n%s", diff)
+	}
+	if diff := cmp.Diff(loadtest.Renumbered(r.t, text), loadtest.Renumbered(r.t, second)); diff != "" && len(uploads) == 0 {
+		r.t.Errorf("that model exports differently (-first +second):\n%s", diff)
 	}
 }
 
@@ -128,7 +89,7 @@ func TestExportCallsDoNotGrowWithUnits(t *testing.T) {
 			calls[units][call]++
 		}
 	}
-	if diff := gocmp.Diff(calls[3], calls[30]); diff != "" {
+	if diff := cmp.Diff(calls[3], calls[30]); diff != "" {
 		t.Errorf("calls (-3 units +30 units):\n%s", diff)
 	}
 }

@@ -19,7 +19,7 @@ func TestFaultDeadAddresses(t *testing.T) {
 	silent := listen(t, func(ctx context.Context, _ net.Conn) { <-ctx.Done() })
 	broken := listen(t, func(context.Context, net.Conn) {})
 	r.setAddresses(silent.address, broken.address, r.address())
-	// Juju dials in any order, 50 ms apart. A slow handshake has it try them all.
+	// The client dials in any order, 50 ms apart. A slow handshake has it try them all.
 	r.must("sandbox", "link", "--delay", "100ms")
 	r.check(r.bundler("deploy"))
 	if silent.connections.Load() == 0 || broken.connections.Load() == 0 {

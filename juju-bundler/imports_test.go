@@ -1,7 +1,11 @@
 package main
 
 import (
+	"go/parser"
+	"go/token"
+	"io/fs"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -12,6 +16,7 @@ const internal = "github.com/juju-bundler/juju-bundler/internal/"
 // layers is the picture in docs/architecture.md. A package may import its own
 // subpackages and those of earlier layers.
 var layers = [][]string{
+	{"juju"},
 	{"assign", "filter", "hostlock", "natural", "sensitive"},
 	{"diag", "object"},
 	{"record"},
@@ -27,21 +32,43 @@ var layers = [][]string{
 	{"harness"},
 }
 
+// clientUsers may import the packages that reach a controller or Charmhub.
+var clientUsers = []string{"controller", "juju/api", "juju/charmhub", "juju/clientstore", "juju/rpc"}
+
 // owners lists the only packages that may import a path, or one under it.
 var owners = map[string][]string{
-	"github.com/juju/juju/api":                 {"controller"},
-	"github.com/juju/juju/rpc":                 {"controller"},
-	"github.com/juju/juju/cmd":                 {"cli", "controller"},
-	"github.com/juju/juju/core/bundle/changes": nil,
-	"os/exec":               {"harness"},
-	internal + "view":       {"cli"},
-	internal + "controller": {"cli"},
-	internal + "placement":  {"cli", "converge"},
+	"github.com/juju/cmd":         {"cli", "controller"},
+	"os/exec":                     {"harness"},
+	internal + "juju/api":         clientUsers,
+	internal + "juju/charmhub":    clientUsers,
+	internal + "juju/clientstore": clientUsers,
+	internal + "juju/rpc":         clientUsers,
+	internal + "view":             {"cli"},
+	internal + "controller":       {"cli"},
+	internal + "placement":        {"cli", "converge"},
+}
+
+// bannedModules are Juju's own code, and what depends on it. Both the plugin and the
+// sandbox must build without them.
+var bannedModules = []string{
+	"github.com/go-macaroon-bakery/macaroon-bakery",
+	"github.com/juju/charm",
+	"github.com/juju/go4",
+	"github.com/juju/juju",
+	"github.com/juju/mgo",
+	"github.com/juju/names",
+	"github.com/juju/persistent-cookiejar",
+	"github.com/juju/version",
+	"gopkg.in/macaroon-bakery.v2",
 }
 
 var (
 	// A pure package has no I/O, clock or goroutines. purity_test.go checks its statements.
-	pure    = []string{"approval", "assign", "diag", "export", "filter", "layout", "natural", "object", "placement", "plan", "ready"}
+	pure = []string{
+		"juju/arch", "juju/base", "juju/charm", "juju/constraints", "juju/devices", "juju/instance", "juju/names",
+		"juju/permission", "juju/secrets", "juju/size", "juju/status", "juju/storage", "juju/version",
+		"approval", "assign", "diag", "export", "filter", "layout", "natural", "object", "placement", "plan", "ready",
+	}
 	effects = []string{"context", "crypto/rand", "github.com/juju/clock", "golang.org/x/sync", "log", "math/rand", "net", "os", "sync", "syscall"}
 )
 
@@ -53,15 +80,38 @@ func TestImportDirections(t *testing.T) {
 	}
 	for line := range strings.Lines(string(listed)) {
 		paths := strings.Fields(line)
-		name, layer := layerOf(paths[0])
-		if layer < 0 {
-			t.Errorf("%s is in no layer", name)
+		if _, layer := layerOf(paths[0]); layer < 0 {
+			t.Errorf("%s is in no layer", paths[0])
 		}
 		for _, path := range paths[1:] {
-			if why := objection(name, layer, path); why != "" {
+			if why := objection(paths[0], path); why != "" {
 				t.Errorf("%s imports %s, %s", paths[0], path, why)
 			}
 		}
+	}
+}
+
+// TestNothingImportsJujusOwnCode reads the files themselves, so that it sees tests,
+// every build tag and the sandbox's module.
+func TestNothingImportsJujusOwnCode(t *testing.T) {
+	t.Parallel()
+	err := filepath.WalkDir("..", func(name string, _ fs.DirEntry, err error) error {
+		if err != nil || filepath.Ext(name) != ".go" {
+			return err
+		}
+		file, err := parser.ParseFile(token.NewFileSet(), name, nil, parser.ImportsOnly)
+		if err != nil {
+			return err
+		}
+		for _, spec := range file.Imports {
+			if isUnder(strings.Trim(spec.Path.Value, `"`), bannedModules...) {
+				t.Errorf("%s imports %s", name, spec.Path.Value)
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		t.Fatal(err)
 	}
 }
 
@@ -70,18 +120,25 @@ func layerOf(path string) (name string, layer int) {
 	return name, slices.IndexFunc(layers, func(names []string) bool { return slices.Contains(names, name) })
 }
 
-func objection(name string, layer int, path string) string {
-	under := func(root string) bool { return strings.HasPrefix(path+"/", root+"/") }
+// objection says why a package may not import a path, or returns "" if it may.
+func objection(importer, path string) string {
+	shortName := strings.TrimPrefix(importer, internal)
 	for root, allowed := range owners {
-		if under(root) && !slices.Contains(allowed, name) {
+		if isUnder(path, root) && !isUnder(shortName, allowed...) {
 			return "which is not for it"
 		}
 	}
-	if slices.Contains(pure, name) && slices.ContainsFunc(effects, under) {
+	if isUnder(shortName, pure...) && isUnder(path, effects...) {
 		return "but it must be pure"
 	}
+	name, layer := layerOf(importer)
 	if other, otherLayer := layerOf(path); strings.HasPrefix(path, internal) && other != name && otherLayer >= layer {
 		return "which is not below it"
 	}
 	return ""
+}
+
+// isUnder reports whether a path is one of the roots, or lies below one.
+func isUnder(path string, roots ...string) bool {
+	return slices.ContainsFunc(roots, func(root string) bool { return strings.HasPrefix(path+"/", root+"/") })
 }

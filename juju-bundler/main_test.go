@@ -10,7 +10,7 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/harness/testbed"
 )
 
-// TestMain puts this binary on PATH as juju-bundler, where stock juju finds it.
+// TestMain puts this binary on PATH as juju-bundler, where the stand-in for juju finds it.
 func TestMain(m *testing.M) {
 	testscript.Main(withSandbox{m}, map[string]func(){"juju-bundler": main})
 }
@@ -20,15 +20,15 @@ type withSandbox struct{ *testing.M }
 
 func (m withSandbox) Run() int {
 	code := m.M.Run()
-	if err := sandboxes.Close(); err != nil {
+	if err := sandbox.Stop(); err != nil {
 		fmt.Fprintln(os.Stderr, "cannot stop the sandbox:", err)
 		return 1
 	}
 	return code
 }
 
-// sandboxes holds the servers that all tests share.
-var sandboxes testbed.Pool
+// sandbox is the controller that all tests share.
+var sandbox testbed.Shared
 
 // needSandbox skips a test unless a sandbox has been asked for. Once one has, its
 // absence is a failure.

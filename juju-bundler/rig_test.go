@@ -26,18 +26,17 @@ type rig struct {
 func newRig(t *testing.T, bundle string, modelFlags ...string) *rig {
 	t.Helper()
 	needSandbox(t)
-	r := openRig(t, sandboxes.Open, bundle)
+	r := openRig(t, sandbox.Open, bundle)
 	if len(modelFlags) > 0 {
-		r.Model = r.must("sandbox", append([]string{"add-model", "other", "--unique"}, modelFlags...)...)
-		r.must("juju", "switch", r.Model)
+		r.switchToNewModel(modelFlags...)
 	}
 	return r
 }
 
-// neighbour returns another model on the same controller.
-func (r *rig) neighbour(bundle string) *rig {
+func (r *rig) switchToNewModel(flags ...string) {
 	r.t.Helper()
-	return openRig(r.t, r.OpenBeside, bundle)
+	r.Model = r.must("sandbox", append([]string{"add-model", "other", "--unique"}, flags...)...)
+	r.must("juju", "switch", r.Model)
 }
 
 func openRig(t *testing.T, open func(dir string) (*testbed.Session, error), bundle string) *rig {
@@ -75,7 +74,7 @@ func (r *rig) must(name string, args ...string) string {
 	return strings.TrimSpace(out)
 }
 
-// bundler runs one of the plugin's commands on the bundle, through stock juju.
+// bundler runs one of the plugin's commands on the bundle, through the stand-in for juju.
 func (r *rig) bundler(command string, flags ...string) error {
 	_, err := r.Run("juju", append([]string{"bundler", command, r.bundle}, flags...)...)
 	return err

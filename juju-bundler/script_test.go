@@ -11,15 +11,21 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/harness/testbed"
 )
 
-var update = flag.Bool("update", false, "rewrite the expected output of scripts and docs")
+var (
+	update    = flag.Bool("update", false, "rewrite the expected output of the offline scripts")
+	stockJuju = flag.Bool("stock", false, "the juju among the tools is Juju's own, and so can deploy a bundle")
+)
 
-// TestScripts goes through stock juju, to the plugin, to a real API server. Each
+// TestScripts goes through the stand-in for juju, to the plugin, to the sandbox. Each
 // script has a model of its own, named by $MODEL.
+//
+// The scripts of release 74f4911 passed on Juju's own server, and so are the record of
+// what Juju does. When one fails, suspect the plugin or the sandbox before the script.
 func TestScripts(t *testing.T) {
 	needSandbox(t)
 	t.Parallel()
 	testscript.Run(t, scripts("script", func(env *testscript.Env) error {
-		session, err := sandboxes.Open(env.WorkDir)
+		session, err := sandbox.Open(env.WorkDir)
 		if err != nil {
 			return err
 		}
@@ -36,18 +42,24 @@ func TestScripts(t *testing.T) {
 // TestOfflineScripts needs nothing but Go.
 func TestOfflineScripts(t *testing.T) {
 	t.Parallel()
-	testscript.Run(t, scripts("offline", func(env *testscript.Env) error {
+	params := scripts("offline", func(env *testscript.Env) error {
 		env.Setenv("JUJU_DATA", filepath.Join(env.WorkDir, ".juju"))
 		return nil
-	}))
+	})
+	params.UpdateScripts = *update
+	testscript.Run(t, params)
 }
 
-// condition adds [juju4], which holds when the sandbox runs Juju 4.
+// condition adds [juju4], which holds when the sandbox imitates Juju 4, and [stock],
+// which does not hold with the stand-in for juju.
 func condition(name string) (bool, error) {
-	if name != "juju4" {
-		return false, fmt.Errorf("unknown condition %q", name)
+	switch name {
+	case "juju4":
+		return testbed.IsJuju4(), nil
+	case "stock":
+		return *stockJuju, nil
 	}
-	return testbed.IsJuju4(), nil
+	return false, fmt.Errorf("unknown condition %q", name)
 }
 
 func scripts(dir string, setup func(*testscript.Env) error) testscript.Params {
@@ -57,7 +69,6 @@ func scripts(dir string, setup func(*testscript.Env) error) testscript.Params {
 			env.Values[conversationKey{}] = new(conversation)
 			return setup(env)
 		},
-		UpdateScripts:       *update,
 		RequireExplicitExec: true,
 		RequireUniqueNames:  true,
 		Condition:           condition,

@@ -35,7 +35,7 @@ type snapMetadata struct {
 }
 
 // TestSnap checks all that can be checked with no snapd to install, connect and
-// confine the snap. What it must fit is read from the juju snap's own recipe.
+// confine the snap. testdata/juju-snap.yaml describes the juju snap, which it must fit.
 func TestSnap(t *testing.T) {
 	file := os.Getenv(snapVariable)
 	if file == "" {
@@ -45,8 +45,7 @@ func TestSnap(t *testing.T) {
 	root := filepath.Join(t.TempDir(), "root")
 	hostOutput(t, "unsquashfs", "-dest", root, file)
 	ours := readSnapMetadata(t, filepath.Join(root, "meta", "snap.yaml"))
-	jujuSource := hostOutput(t, "go", "list", "-m", "-f", "{{.Dir}}", "github.com/juju/juju")
-	jujus := readSnapMetadata(t, filepath.Join(jujuSource, "snap", "snapcraft.yaml"))
+	jujus := readSnapMetadata(t, filepath.Join("testdata", "juju-snap.yaml"))
 	app := ours.Apps[ours.Name]
 	binary := filepath.Join(root, app.Command)
 
@@ -88,7 +87,7 @@ func TestSnap(t *testing.T) {
 	})
 
 	t.Run("version", func(t *testing.T) {
-		if got, want := hostOutput(t, binary, "version"), ours.Version+" (Juju client "+jujus.Version+")"; got != want {
+		if got, want := hostOutput(t, binary, "version"), ours.Version+" (speaks Juju 3.1 to 3.6, and 4.0)"; got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	})
@@ -155,7 +154,6 @@ func TestSnap(t *testing.T) {
 		}
 
 		// Snaps usually run with no JUJU_DATA, and find the store through SNAP_REAL_HOME.
-		// Only the plugin is tried so: a juju that missed the store would go to the internet.
 		session.Env = slices.DeleteFunc(session.Env, func(v string) bool { return strings.HasPrefix(v, "JUJU_DATA=") })
 		run(binary, "diff", bundle)
 	})
@@ -166,7 +164,7 @@ func TestSnap(t *testing.T) {
 func fakeJujuSnap(t *testing.T, juju snapMetadata) (_ *testbed.Session, connect func(dir string)) {
 	home, snap := t.TempDir(), t.TempDir()
 	needSandbox(t)
-	session, err := sandboxes.Open(home)
+	session, err := sandbox.Open(home)
 	if err != nil {
 		t.Fatal(err)
 	}
