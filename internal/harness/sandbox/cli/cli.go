@@ -16,7 +16,6 @@ import (
 	"syscall"
 
 	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/help"
-	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/mongod"
 	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/server"
 	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/store"
 )
@@ -49,13 +48,8 @@ func run(ctx context.Context, args []string) error {
 	switch args[0] {
 	case "help", "--help", "-h":
 		return printHelp(args[1:])
-	case "setup":
-		_, err := mongod.Ensure(ctx, os.Stderr)
-		return err
 	case "serve":
 		return serve(ctx, args[1:])
-	case childCommand:
-		return serveAsChild(ctx, args[1:])
 	case "open":
 		return open(ctx, args)
 	}

@@ -1,4 +1,4 @@
-// Command sandbox runs a real Juju controller on this machine, with simulated
+// Command sandbox runs an imitation of a Juju controller, with simulated
 // machines, agents and Charmhub. See docs/sandbox.md.
 package main
 
