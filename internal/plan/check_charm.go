@@ -3,7 +3,6 @@ package plan
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
 	"github.com/juju-bundler/juju-bundler/internal/charms"
@@ -41,8 +40,7 @@ func checkCharm(in Input, app application) diag.List {
 		return problems
 	}
 	if err := checkRequirements(in.Model, app.metadata()); err != nil && !in.Options.Force {
-		reason, _, _ := strings.Cut(err.Error(), "\n\n")
-		problems.Errorf(spec.Charm.At, "%s: %s", app.name, strings.Join(strings.Fields(reason), " ")).Hintf("--force deploys it regardless")
+		problems.Errorf(spec.Charm.At, "%s: %v", app.name, err).Hintf("--force deploys it regardless")
 	}
 	return problems
 }
