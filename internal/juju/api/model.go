@@ -1,0 +1,112 @@
+package api
+
+import (
+	"context"
+
+	"github.com/juju-bundler/juju-bundler/internal/juju/constraints"
+)
+
+// ModelConfig returns the model's config, by key.
+func (c Client) ModelConfig(ctx context.Context) (map[string]string, error) {
+	const call = "ModelConfig.ModelGet"
+	var reply struct {
+		Config map[string]struct {
+			Value Text `json:"value"`
+		} `json:"config"`
+	}
+	if err := c.call(ctx, call, nil, &reply); err != nil {
+		return nil, err
+	}
+	config := map[string]string{}
+	for key, setting := range reply.Config {
+		config[key] = string(setting.Value)
+	}
+	if config["type"] == "" {
+		return nil, unreadable(call, "it does not give the type of the cloud")
+	}
+	return config, nil
+}
+
+// ModelConstraints returns the constraints that apply where no other does.
+func (c Client) ModelConstraints(ctx context.Context) (constraints.Value, error) {
+	var reply struct {
+		Constraints constraints.Value `json:"constraints"`
+	}
+	err := c.call(ctx, "ModelConfig.GetModelConstraints", nil, &reply)
+	return reply.Constraints, err
+}
+
+// Spaces returns the names of the model's spaces.
+func (c Client) Spaces(ctx context.Context) ([]string, error) {
+	type space struct {
+		Name string `json:"name"`
+	}
+	var reply struct {
+		Results []space `json:"results"`
+	}
+	err := c.call(ctx, "Spaces.ListSpaces", nil, &reply)
+	return convert(reply.Results, func(s space) string { return s.Name }), err
+}
+
+// The types of Block that concern a deploy.
+const (
+	BlockChange = "BlockChange"
+	BlockRemove = "BlockRemove"
+)
+
+// Block is a set of commands that has been disabled.
+type Block struct {
+	Type    string `json:"type"`
+	Message string `json:"message"`
+}
+
+// Blocks lists what juju disable-command has turned off.
+func (c Client) Blocks(ctx context.Context) ([]Block, error) {
+	const call = "Block.List"
+	type listed struct {
+		outcome
+		Block Block `json:"result"`
+	}
+	var reply struct {
+		Results []listed `json:"results"`
+	}
+	if err := c.call(ctx, call, nil, &reply); err != nil {
+		return nil, err
+	}
+	return convert(reply.Results, func(l listed) Block { return l.Block }), firstError(call, reply.Results)
+}
+
+// Annotations are those of one entity, or the reason that they cannot be had.
+type Annotations struct {
+	Values map[string]string
+	Err    error
+}
+
+// Annotations returns those of each entity, in order.
+func (c Client) Annotations(ctx context.Context, tags []string) ([]Annotations, error) {
+	const call = "Annotations.Get"
+	type annotated struct {
+		Values map[string]string `json:"annotations"`
+		// The error is one level deeper than in any other result.
+		Outcome outcome `json:"error"`
+	}
+	results, err := each[annotated](ctx, c, call, entities{convert(tags, func(tag string) entity { return entity{tag} })}, len(tags))
+	return convert(results, func(a annotated) Annotations { return Annotations{a.Values, a.Outcome.errorIn(call)} }), err
+}
+
+// Annotate merges values into an entity's annotations. An empty one deletes its key.
+func (c Client) Annotate(ctx context.Context, tag string, values map[string]string) error {
+	const call = "Annotations.Set"
+	type annotated struct {
+		Tag    string            `json:"entity"`
+		Values map[string]string `json:"annotations"`
+	}
+	// Unlike any other bulk call, this one lists only its failures.
+	var reply struct {
+		Failures []outcome `json:"results"`
+	}
+	if err := c.call(ctx, call, list("annotations", annotated{tag, values}), &reply); err != nil {
+		return err
+	}
+	return firstError(call, reply.Failures)
+}
