@@ -1,0 +1,133 @@
+package jujucli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/juju/gnuflag"
+)
+
+// A command is one of the stand-in's own verbs.
+type command struct {
+	name, synopsis   string
+	minArgs, maxArgs int
+	// define declares the command's flags, and returns the action that reads them.
+	define func(*gnuflag.FlagSet) action
+}
+
+// An action carries out a command, given the arguments that are not flags.
+type action func(c *client, args []string) error
+
+const many = math.MaxInt
+
+var commands = []command{
+	{"add-machine", "[PLACEMENT] [-n N] [--base BASE]", 0, 1, addMachine},
+	{"add-secret", "NAME KEY=VALUE...", 2, many, noFlags(addSecret)},
+	{"add-storage", "UNIT NAME=DIRECTIVE", 2, 2, noFlags(addStorage)},
+	{"add-unit", "APP [-n N] [--to PLACEMENT]", 1, 1, addUnit},
+	{"bind", "APP [SPACE] [ENDPOINT=SPACE...] [--force]", 2, many, bind},
+	{"config", "APP KEY | APP KEY=VALUE...", 2, many, noFlags(config)},
+	{"constraints", "APP", 1, 1, noFlags(showConstraints)},
+	{"deploy", "CHARM [APP] [-n N] [--to PLACEMENT] [--base BASE] [--constraints C] [--storage NAME=DIRECTIVE]", 1, 2, deploy},
+	{"disable-command", "all|remove-object [MESSAGE]", 1, 2, noFlags(switchBlock("Block.SwitchBlockOn"))},
+	{"enable-command", "all|remove-object", 1, 1, noFlags(switchBlock("Block.SwitchBlockOff"))},
+	{"export-bundle", "", 0, 0, noFlags(exportBundle)},
+	{"expose", "APP [--to-cidrs CIDR,...]", 1, 1, expose},
+	{"grant-secret", "SECRET APP,...", 2, 2, noFlags(changeSecretAccess("Secrets.GrantSecret"))},
+	{"integrate", "APP[:ENDPOINT] APP[:ENDPOINT]", 2, 2, noFlags(integrate)},
+	{"machines", "", 0, 0, noFlags(listMachines)},
+	{"model-config", "KEY | KEY=VALUE...", 1, many, noFlags(modelConfig)},
+	{"offer", "APP:ENDPOINT,... [NAME]", 1, 2, noFlags(offer)},
+	{"refresh", "APP [--revision N] [--switch PATH]", 1, 1, refresh},
+	{"remove-application", "APP... --no-prompt [--destroy-storage]", 1, many, removeApplication},
+	{"remove-machine", "MACHINE... --no-prompt", 1, many, removeMachine},
+	{"remove-relation", "APP[:ENDPOINT] APP[:ENDPOINT]", 2, 2, noFlags(removeRelation)},
+	{"remove-secret", "SECRET", 1, 1, noFlags(removeSecret)},
+	{"remove-unit", "UNIT... --no-prompt", 1, many, removeUnit},
+	{"resources", "APP", 1, 1, noFlags(listResources)},
+	{"revoke-secret", "SECRET APP,...", 2, 2, noFlags(changeSecretAccess("Secrets.RevokeSecret"))},
+	{"scale-application", "APP SCALE", 2, 2, noFlags(scaleApplication)},
+	{"secrets", "[--format tabular|yaml|json]", 0, 0, listSecrets},
+	{"set-constraints", "APP CONSTRAINT...", 2, many, noFlags(setConstraints)},
+	{"set-model-constraints", "CONSTRAINT...", 1, many, noFlags(setModelConstraints)},
+	{"show-application", "APP [--format yaml|json]", 1, 1, showApplication},
+	{"show-machine", "MACHINE... [--format yaml|json]", 1, many, showMachine},
+	{"show-offer", "URL [--format yaml|json]", 1, 1, showOffer},
+	{"show-secret", "SECRET [--reveal] [--format yaml|json]", 1, 1, showSecret},
+	{"status", "[--relations] [--format tabular|oneline|yaml|json]", 0, 0, status},
+	{"storage", "", 0, 0, noFlags(listStorage)},
+	{"switch", "MODEL", 1, 1, noFlags(switchModel)},
+	{"update-secret", "SECRET KEY=VALUE...", 2, many, noFlags(updateSecret)},
+}
+
+func noFlags(act action) func(*gnuflag.FlagSet) action {
+	return func(*gnuflag.FlagSet) action { return act }
+}
+
+func findCommand(name string) (command, bool) {
+	i := slices.IndexFunc(commands, func(c command) bool { return c.name == name })
+	if i < 0 {
+		return command{}, false
+	}
+	return commands[i], true
+}
+
+func (c command) String() string {
+	return strings.TrimSpace(c.name + " " + c.synopsis)
+}
+
+func (c command) printUsage(w io.Writer) {
+	fmt.Fprintf(w, "Usage: juju %s\n\nThis is a stand-in for tests. It is not Juju.\n", c)
+}
+
+func (c command) run(s streams, args []string) error {
+	flags := gnuflag.NewFlagSetWithFlagKnownAs(c.name, gnuflag.ContinueOnError, "option")
+	flags.SetOutput(io.Discard)
+	flags.Usage = func() {}
+	var model string
+	flags.StringVar(&model, "m", "", "")
+	flags.StringVar(&model, "model", "", "")
+	act := c.define(flags)
+
+	switch err := flags.Parse(true, args); {
+	case errors.Is(err, gnuflag.ErrHelp):
+		c.printUsage(s.stdout)
+		return nil
+	case err != nil:
+		return usageError{err}
+	case flags.NArg() < c.minArgs || flags.NArg() > c.maxArgs:
+		return usagef("usage: juju %s", c)
+	}
+
+	client, err := newClient(s, model)
+	if err != nil {
+		return err
+	}
+	defer client.close()
+	return act(client, flags.Args())
+}
+
+// parsePairs reads arguments of the form KEY=VALUE.
+func parsePairs(args []string) (map[string]string, error) {
+	pairs := map[string]string{}
+	for _, arg := range args {
+		key, value, ok := strings.Cut(arg, "=")
+		if !ok {
+			return nil, usagef("expected KEY=VALUE, got %q", arg)
+		}
+		pairs[key] = value
+	}
+	return pairs, nil
+}
+
+// optional returns an argument that may have been left out.
+func optional(args []string, i int) string {
+	if i < len(args) {
+		return args[i]
+	}
+	return ""
+}

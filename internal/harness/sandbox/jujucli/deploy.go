@@ -1,0 +1,100 @@
+package jujucli
+
+import (
+	"cmp"
+
+	"github.com/juju/gnuflag"
+
+	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/value"
+)
+
+type applicationDeploy struct {
+	Application string            `json:"application"`
+	CharmURL    string            `json:"charm-url"`
+	Origin      origin            `json:"charm-origin"`
+	Channel     string            `json:"channel"`
+	NumUnits    int               `json:"num-units"`
+	ConfigYAML  string            `json:"config-yaml"`
+	Constraints value.Constraints `json:"constraints"`
+	Placement   []placement       `json:"placement,omitempty"`
+	Storage     storageFlag       `json:"storage,omitempty"`
+	Resources   map[string]string `json:"resources,omitempty"`
+	Force       bool              `json:"Force"`
+}
+
+func deploy(flags *gnuflag.FlagSet) action {
+	params := applicationDeploy{Storage: storageFlag{}}
+	flags.IntVar(&params.NumUnits, "n", 1, "")
+	flags.Var(&params.Origin.Base, "base", "")
+	flags.Var(params.Storage, "storage", "")
+	constraints := flags.String("constraints", "", "")
+	to := flags.String("to", "", "")
+	return func(c *client, args []string) (err error) {
+		if params.Constraints, err = value.ParseConstraints(*constraints); err != nil {
+			return usageError{err}
+		}
+		params.Application, params.Placement = optional(args, 1), c.placements(*to)
+		return c.deploy(args[0], params)
+	}
+}
+
+// deploy completes the parameters that the command line gave, and sends them.
+func (c *client) deploy(reference string, params applicationDeploy) error {
+	platform, err := c.platform(params)
+	if err != nil {
+		return err
+	}
+	charm, err := c.addCharm(reference, platform)
+	if err != nil {
+		return err
+	}
+	meta, err := c.charmMeta(charm.URL)
+	if err != nil {
+		return err
+	}
+	params.Application = cmp.Or(params.Application, meta.Name)
+	params.CharmURL, params.Origin, params.Channel = charm.URL, charm.Origin, charm.Origin.Risk
+	if meta.Subordinate {
+		params.NumUnits = 0
+	}
+	if params.Resources, err = c.addStoreResources(params.Application, charm, meta.Resources); err != nil {
+		return err
+	}
+	if err := c.model.callBulk("Application.Deploy", listOf("applications", params), nil); err != nil {
+		return err
+	}
+	c.remarkf("Deployed %q from charm %s on %s", params.Application, charm.URL, charm.Origin.Base)
+	return nil
+}
+
+// platform chooses the architecture and the base to ask for. The command line comes
+// first, then the machine that it names, and then the model. If none of them has a
+// base, that is left to the charm.
+func (c *client) platform(params applicationDeploy) (origin, error) {
+	var machine machineStatus
+	if to := params.Placement; len(to) > 0 && to[0].Scope == machineScope {
+		status, err := c.fullStatus()
+		if err != nil {
+			return origin{}, err
+		}
+		machine = status.Machines[to[0].Directive]
+	}
+	constraints, err := c.modelConstraints()
+	if err != nil {
+		return origin{}, err
+	}
+	settings, err := c.modelSettings()
+	if err != nil {
+		return origin{}, err
+	}
+	var modelBase base
+	if text := settings["default-base"].String(); text != "" {
+		if err := modelBase.Set(text); err != nil {
+			return origin{}, err
+		}
+	}
+	return origin{
+		Architecture: cmp.Or(params.Constraints.Architecture(), machine.hardware("arch"), constraints.Architecture(), value.DefaultArchitecture),
+		Base:         cmp.Or(params.Origin.Base, machine.Base, modelBase),
+	}, nil
+}

@@ -1,0 +1,35 @@
+package jujucli
+
+import (
+	"strconv"
+
+	"github.com/juju/gnuflag"
+
+	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/value"
+)
+
+func addUnit(flags *gnuflag.FlagSet) action {
+	count := flags.Int("n", 1, "")
+	to := flags.String("to", "", "")
+	return func(c *client, args []string) error {
+		params := struct {
+			Application string      `json:"application"`
+			NumUnits    int         `json:"num-units"`
+			Placement   []placement `json:"placement"`
+		}{args[0], *count, c.placements(*to)}
+		return c.model.call("Application.AddUnits", params, nil)
+	}
+}
+
+func scaleApplication(c *client, args []string) error {
+	scale, err := strconv.Atoi(args[1])
+	if err != nil {
+		return usagef("invalid scale %q", args[1])
+	}
+	params := struct {
+		Tag   string `json:"application-tag"`
+		Scale int    `json:"scale"`
+		Force bool   `json:"force"`
+	}{Tag: value.ApplicationKind.Tag(args[0]), Scale: scale}
+	return c.model.callBulk("Application.ScaleApplications", listOf("applications", params), nil)
+}

@@ -1,0 +1,98 @@
+package jujucli
+
+import (
+	"archive/zip"
+	"bytes"
+	"crypto/sha256"
+	"encoding/base64"
+	"encoding/json"
+	"fmt"
+	"io"
+	"net/http"
+	"os"
+	"path/filepath"
+
+	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/charm"
+	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/value"
+)
+
+// addLocalCharm uploads a charm's directory or archive.
+func (c *client) addLocalCharm(path string, wanted origin) (addedCharm, error) {
+	if filepath.Ext(path) == ".yaml" {
+		return addedCharm{}, errBundle
+	}
+	archive, err := pack(path)
+	if err != nil {
+		return addedCharm{}, err
+	}
+	ch, err := charm.ReadArchive(archive)
+	if err != nil {
+		return addedCharm{}, fmt.Errorf("cannot read charm %s: %w", path, err)
+	}
+	if wanted.Base == (base{}) {
+		var supported []base
+		for _, b := range ch.Bases() {
+			supported = append(supported, wireBase(b))
+		}
+		wanted.Base = chooseBase(supported)
+	}
+	url, err := c.uploadCharm(ch, archive)
+	if err != nil {
+		return addedCharm{}, fmt.Errorf("cannot upload charm %s: %w", path, err)
+	}
+	return addedCharm{url, origin{Source: "local", Architecture: wanted.Architecture, Base: wanted.Base}}, nil
+}
+
+// pack zips a directory, and takes a file to be an archive already.
+func pack(path string) ([]byte, error) {
+	if info, err := os.Stat(path); err != nil || !info.IsDir() {
+		return os.ReadFile(path)
+	}
+	var archive bytes.Buffer
+	w := zip.NewWriter(&archive)
+	if err := w.AddFS(os.DirFS(path)); err != nil {
+		return nil, err
+	}
+	err := w.Close()
+	return archive.Bytes(), err
+}
+
+// uploadCharm returns the URL that the controller gives the charm.
+func (c *client) uploadCharm(ch *charm.Charm, archive []byte) (string, error) {
+	hash := fmt.Sprintf("%x", sha256.Sum256(archive))
+	url := fmt.Sprintf("https://%s/%s/charms/%s-%s", c.model.url.Host, c.modelTag(), ch.Meta.Name, hash[:7])
+	request, err := http.NewRequest(http.MethodPut, url, bytes.NewReader(archive))
+	if err != nil {
+		return "", err
+	}
+	request.Header.Set("Content-Type", "application/zip")
+	request.Header.Set("Juju-Curl", value.CharmURL{Schema: value.LocalSchema, Name: ch.Meta.Name, Revision: ch.Revision}.String())
+	if err := c.model.login.authenticate(request); err != nil {
+		return "", err
+	}
+
+	transport := &http.Transport{TLSClientConfig: c.model.tls, DisableKeepAlives: true}
+	response, err := transport.RoundTrip(request)
+	if err != nil {
+		return "", err
+	}
+	defer response.Body.Close()
+	if response.StatusCode != http.StatusOK {
+		reason, _ := io.ReadAll(response.Body) // The status is enough without it.
+		return "", fmt.Errorf("%s: %s", response.Status, bytes.TrimSpace(reason))
+	}
+	return response.Header.Get("Juju-Curl"), nil
+}
+
+// authenticate gives an HTTP request the credentials of a login.
+func (l loginRequest) authenticate(request *http.Request) error {
+	request.SetBasicAuth(l.AuthTag, l.Credentials)
+	for i, macaroons := range l.Macaroons {
+		data, err := json.Marshal(macaroons)
+		if err != nil {
+			return err
+		}
+		request.AddCookie(&http.Cookie{Name: fmt.Sprint("macaroon-", i), Value: base64.StdEncoding.EncodeToString(data)})
+	}
+	return nil
+}
