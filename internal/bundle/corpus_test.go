@@ -1,7 +1,10 @@
 package bundle_test
 
 import (
+	"encoding/base64"
 	"errors"
+	"fmt"
+	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -49,15 +52,15 @@ func TestCorpusLoadsOrNamesItsFault(t *testing.T) {
 			checkConsistent(t, b)
 			if problems.Errors() == 0 {
 				loadtest.CheckFixedPoint(t, b)
-				loadtest.ReadAsJuju(t, loadtest.Render(t, b))
+				loadtest.MustReadPlain(t, loadtest.Render(t, b))
 			}
 		})
 	}
 }
 
-// TestCorpusMergesAsInJuju tries each bundle alone, and under each overlay of
+// TestCorpusMergesByJujusRules tries each bundle alone, and under each overlay of
 // its repository.
-func TestCorpusMergesAsInJuju(t *testing.T) {
+func TestCorpusMergesByJujusRules(t *testing.T) {
 	overlays, compared := bundletest.Corpus(t, "overlay"), 0
 	for _, file := range bundletest.Corpus(t, "bundle", "k8s-bundle") {
 		sets := [][]string{{file.Path}}
@@ -67,7 +70,7 @@ func TestCorpusMergesAsInJuju(t *testing.T) {
 			}
 		}
 		for _, paths := range sets {
-			if compareWithJuju(t, paths) {
+			if compareWithPlain(t, paths) {
 				compared++
 			}
 		}
@@ -78,10 +81,10 @@ func TestCorpusMergesAsInJuju(t *testing.T) {
 	}
 }
 
-// compareWithJuju reports whether both readers accept the files.
-func compareWithJuju(t *testing.T, paths []string) bool {
+// compareWithPlain reports whether both readers accept the files.
+func compareWithPlain(t *testing.T, paths []string) bool {
 	t.Helper()
-	want, err := mergeAsJuju(paths)
+	want, err := mergePlain(t, paths)
 	if err != nil {
 		return false
 	}
@@ -92,52 +95,74 @@ func compareWithJuju(t *testing.T, paths []string) bool {
 	b, problems := load.Bundle(bundletest.Open(t, paths[0]), opts)
 	if problems.Errors() > 0 {
 		if extra := unexplained(paths[0], problems); len(extra) > 0 {
-			t.Errorf("only Juju accepts %v:\n%s", paths, extra)
+			t.Errorf("refused %v, which Juju's rules allow:\n%s", paths, extra)
 		}
 		return false
 	}
-	got := loadtest.ReadAsJuju(t, loadtest.Render(t, b))
+	got := loadtest.MustReadPlain(t, loadtest.Render(t, b))
 	if diff := cmp.Diff(canonical(t, want), canonical(t, got), cmpopts.EquateEmpty()); diff != "" {
-		t.Errorf("%v (-Juju +ours):\n%s", paths, diff)
+		t.Errorf("%v (-plain +ours):\n%s", paths, diff)
 	}
 	return true
 }
 
-func mergeAsJuju(paths []string) (*charm.BundleData, error) {
-	var sources []charm.BundleDataSource
+func mergePlain(t *testing.T, paths []string) (*loadtest.Plain, error) {
+	t.Helper()
+	var texts []string
 	for _, path := range paths {
-		src, err := charm.LocalBundleDataSource(path)
+		text, err := os.ReadFile(path)
 		if err != nil {
-			return nil, err
+			t.Fatal(err)
 		}
-		sources = append(sources, src)
+		texts = append(texts, string(text))
 	}
-	data, err := charm.ReadAndMergeBundleData(sources...)
+	data, err := loadtest.ReadPlain(texts...)
 	if err != nil {
 		return nil, err
 	}
-	// Verify leaves constraints to its caller.
-	for _, machine := range data.Machines {
-		if machine != nil {
-			_, bad := constraints.Parse(machine.Constraints)
-			err = errors.Join(err, bad)
+	for _, app := range data.Applications {
+		if app != nil {
+			err = errors.Join(err, resolvePaths(app, filepath.Dir(paths[0])))
 		}
 	}
-	return data, errors.Join(err, loadtest.VerifyAsJuju(data))
+	// Verify leaves constraints to its caller.
+	for _, machine := range data.Machines {
+		_, bad := constraints.Parse(machine.Constraints)
+		err = errors.Join(err, bad)
+	}
+	return data, errors.Join(err, data.Verify())
+}
+
+// resolvePaths looks only beside the bundle, since no overlay in the corpus names a file.
+func resolvePaths(app *loadtest.PlainApplication, dir string) error {
+	if strings.HasPrefix(app.Charm, ".") {
+		app.Charm = filepath.Join(dir, app.Charm)
+	}
+	for name, value := range app.Options {
+		scheme, file, _ := strings.Cut(fmt.Sprint(value), "://")
+		if scheme != "include-file" && scheme != "include-base64" {
+			continue
+		}
+		contents, err := os.ReadFile(filepath.Join(dir, file))
+		if err != nil {
+			return err
+		}
+		app.Options[name] = string(contents)
+		if scheme == "include-base64" {
+			app.Options[name] = base64.StdEncoding.EncodeToString(contents)
+		}
+	}
+	return nil
 }
 
 // canonical removes the differences of spelling between equal bundles.
-func canonical(t *testing.T, data *charm.BundleData) *charm.BundleData {
+func canonical(t *testing.T, data *loadtest.Plain) *loadtest.Plain {
 	t.Helper()
-	data.Tags = nil
 	canonicalBase(t, &data.DefaultBase, &data.Series)
 	for id, machine := range data.Machines {
-		if machine == nil {
-			machine = &charm.MachineSpec{}
-			data.Machines[id] = machine
-		}
 		canonicalBase(t, &machine.Base, &machine.Series)
 		machine.Constraints = constraints.MustParse(machine.Constraints).String()
+		data.Machines[id] = machine
 	}
 	for _, app := range data.Applications {
 		canonicalApplication(t, app)
@@ -147,8 +172,9 @@ func canonical(t *testing.T, data *charm.BundleData) *charm.BundleData {
 
 var directories = regexp.MustCompile(`^[./].*/`)
 
-func canonicalApplication(t *testing.T, app *charm.ApplicationSpec) {
+func canonicalApplication(t *testing.T, app *loadtest.PlainApplication) {
 	t.Helper()
+	app.Units, app.Scale = app.Units+app.Scale, 0
 	app.Charm = strings.TrimPrefix(app.Charm, "ch:")
 	app.Constraints = constraints.MustParse(app.Constraints).String()
 	canonicalBase(t, &app.Base, &app.Series)
@@ -157,12 +183,10 @@ func canonicalApplication(t *testing.T, app *charm.ApplicationSpec) {
 	}
 	for name, directive := range app.Storage {
 		parsed, err := storage.ParseConstraints(directive)
-		if err == nil {
-			app.Storage[name], err = storage.ToString(parsed)
-		}
 		if err != nil {
 			t.Fatal(err)
 		}
+		app.Storage[name] = parsed.String()
 	}
 	for name, resource := range app.Resources {
 		if path, ok := resource.(string); ok {

@@ -1,6 +1,8 @@
 package bundle_test
 
 import (
+	"math/rand/v2"
+	"strconv"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -8,6 +10,7 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
 	"github.com/juju-bundler/juju-bundler/internal/bundle/bundletest"
 	"github.com/juju-bundler/juju-bundler/internal/juju/instance"
+	"github.com/juju-bundler/juju-bundler/internal/juju/vectortest"
 	"github.com/juju-bundler/juju-bundler/internal/load"
 	"github.com/juju-bundler/juju-bundler/internal/load/loadtest"
 )
@@ -111,6 +114,53 @@ applications:
 	want := []bundle.Placement{{At: at(5)}, {At: at(5)}, {At: at(5)}, {At: at(5), Target: bundle.OnNew}}
 	if diff := cmp.Diff(want, b.Applications["a"].To); diff != "" {
 		t.Errorf("to (-want +got):\n%s", diff)
+	}
+}
+
+func TestPlacementVectors(t *testing.T) {
+	for _, row := range vectortest.Read(t, "placement.tsv") {
+		if row["kind"] == "cli" {
+			continue
+		}
+		p, err := bundle.ParsePlacement(row["input"])
+		if row.Parsed(t, err) {
+			row.Check(t, "canonical", p.String())
+			row.CheckJSON(t, "parts", partsOf(p))
+		}
+	}
+}
+
+func partsOf(p bundle.Placement) map[string]any {
+	parts := map[bundle.Target]map[string]any{
+		bundle.OnNew:             {"machine": "new"},
+		bundle.OnMachine:         {"machine": p.Name},
+		bundle.BesideApplication: {"application": p.Name},
+		bundle.BesideUnit:        {"application": p.Name, "unit": p.Unit},
+		bundle.OnHost:            {"host": p.Name},
+		bundle.InZone:            {"zone": p.Name},
+	}[p.Target]
+	if p.Container != "" {
+		parts["container"] = p.Container
+	}
+	return parts
+}
+
+func TestAnyPlacementReadsBack(t *testing.T) {
+	r := rand.New(rand.NewPCG(1, 2))
+	for range 1000 {
+		name := []string{"db", "lxd", "maas", "zone", "newt", "s3-2fa"}[r.IntN(6)]
+		want := []bundle.Placement{
+			{Target: bundle.OnNew},
+			{Target: bundle.OnMachine, Name: strconv.Itoa(r.IntN(1000))},
+			{Target: bundle.BesideApplication, Name: name},
+			{Target: bundle.BesideUnit, Name: name, Unit: r.IntN(1000)},
+			{Target: bundle.OnHost, Name: name + ".lan"},
+			{Target: bundle.InZone, Name: name},
+		}[r.IntN(6)]
+		want.Container = []instance.ContainerType{"", instance.LXD, instance.KVM}[r.IntN(3)]
+		if got, err := bundle.ParsePlacement(want.String()); err != nil || got != want {
+			t.Fatalf("%#v reads back as %#v, %v", want, got, err)
+		}
 	}
 }
 

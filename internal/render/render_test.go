@@ -85,8 +85,8 @@ applications:
 		t.Errorf("rendering (-want +got):\n%s", diff)
 	}
 	loadtest.CheckFixedPoint(t, b)
-	if acl := loadtest.ReadAsJuju(t, want).Applications["web"].Offers["site"].ACL; acl["ann"] != "consume" {
-		t.Errorf("Juju reads the ACL as %v", acl)
+	if acl := loadtest.MustReadPlain(t, want).Applications["web"].Offers["site"].ACL; acl["ann"] != "consume" {
+		t.Errorf("YAML 1.1 gives the ACL as %v", acl)
 	}
 }
 
@@ -100,8 +100,8 @@ func checkTextReadsBack(t *testing.T, text string) {
 	if got := loadtest.MustLoad(t, loadtest.Render(t, b)).Applications["a"].Options["k"].Content.Reveal(); got != text {
 		t.Errorf("%q comes back as %q", text, got)
 	}
-	if got := loadtest.ReadAsJuju(t, loadtest.Render(t, b)).Applications["a"].Options["k"]; got != text {
-		t.Errorf("Juju reads %q as %#v", text, got)
+	if got := loadtest.MustReadPlain(t, loadtest.Render(t, b)).Applications["a"].Options["k"]; got != text {
+		t.Errorf("YAML 1.1 reads %q as %#v", text, got)
 	}
 }
 
@@ -151,7 +151,7 @@ applications: {a: {charm: a, num_units: 2, to: [0, 1], constraints: image-id=a}}
 	if first, _, _ := strings.Cut(text, "---"); strings.Contains(first, "image-id") {
 		t.Errorf("the first document has an image:\n%s", first)
 	}
-	data := loadtest.ReadAsJuju(t, text)
+	data := loadtest.MustReadPlain(t, text)
 	got := []string{data.Machines["0"].Constraints, data.Machines["1"].Constraints, data.Applications["a"].Constraints}
 	if diff := cmp.Diff([]string{"image-id=m", "cores=2", "image-id=a"}, got); diff != "" {
 		t.Errorf("constraints (-want +got):\n%s", diff)
