@@ -195,7 +195,8 @@ func (c *chooser) run(ctx context.Context) error {
 }
 
 func fatal(ctx context.Context, err error) bool {
-	return err != nil && (ctx.Err() != nil || errors.Is(err, model.ErrDisconnected) || errors.Is(err, model.ErrDenied))
+	isKind := func(kind error) bool { return errors.Is(err, kind) }
+	return err != nil && (ctx.Err() != nil || isKind(model.ErrDisconnected) || isKind(model.ErrUnreadable) || isKind(model.ErrDenied))
 }
 
 // refusal is an error that the operator can overrule.
