@@ -115,9 +115,10 @@ func stateAfter(ctx context.Context, err error) State {
 	return Failed
 }
 
-// replyLost reports whether a call ended with no word from the controller.
+// replyLost reports whether a call ended with no telling what the controller did.
 func replyLost(ctx context.Context, err error) bool {
-	return err != nil && (ctx.Err() != nil || errors.Is(err, model.ErrDisconnected) || errors.Is(err, context.Canceled))
+	unanswered := errors.Is(err, model.ErrDisconnected) || errors.Is(err, model.ErrUnreadable)
+	return err != nil && (ctx.Err() != nil || unanswered || errors.Is(err, context.Canceled))
 }
 
 func (s *scheduler) finish(e Event) {

@@ -8,7 +8,7 @@ import (
 )
 
 // Target is the model that a plan is applied to. Its errors are classed by the
-// model package's ErrDisconnected, ErrTransient and ErrDenied.
+// model package's ErrDisconnected, ErrUnreadable, ErrTransient and ErrDenied.
 type Target interface {
 	// Rules says which changes the controller can take at the same time.
 	Rules() Rules

@@ -12,7 +12,6 @@ import (
 
 	"github.com/juju/cmd/v3"
 	"github.com/juju/gnuflag"
-	"github.com/juju/juju/cmd/modelcmd"
 	"golang.org/x/term"
 
 	"github.com/juju-bundler/juju-bundler/internal/converge"
@@ -46,7 +45,7 @@ type action interface {
 
 // command makes a Juju command of an action.
 type command struct {
-	modelcmd.ModelCommandBase
+	cmd.CommandBase
 	action action
 	log    *cmd.Log
 	env    env
@@ -73,7 +72,7 @@ func (c *command) SetFlags(f *gnuflag.FlagSet) {
 		// Juju's library would list them by name. Info lists them by purpose.
 		return
 	}
-	c.env = env{juju: &c.ModelCommandBase, format: view.Text, parallel: defaultParallel}
+	c.env = env{format: view.Text, parallel: defaultParallel}
 	c.action.flags(f, &c.env)
 	c.site.flags(f)
 }
@@ -99,7 +98,7 @@ func (c *command) Run(cmdCtx *cmd.Context) error {
 	err := c.action.run(ctx, e)
 	e.disconnect()
 	if cause := context.Cause(ctx); err != nil && cause != nil && !errors.Is(err, cause) {
-		// Juju's libraries keep only the words of an error.
+		// Whatever was under way failed only because the run was ending.
 		err = cause
 	}
 	outcome, code := judge(err)

@@ -7,7 +7,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/juju/juju/juju/osenv"
+	"github.com/juju-bundler/juju-bundler/internal/controller"
 )
 
 // storeError is a failure to get to the model, which begins at the client store.
@@ -36,9 +36,9 @@ func explainConfinement(err error) error {
 	return fmt.Errorf("%w\n%s", err, advice)
 }
 
-// storeAdvice looks for itself, since Juju's errors keep only the words of their cause.
+// storeAdvice looks for itself, since a store that is hidden reads as an empty one.
 func storeAdvice(snap string) string {
-	store := filepath.Clean(osenv.JujuXDGDataHomeDir())
+	store := filepath.Clean(controller.StoreDir())
 	_, err := os.ReadDir(store)
 	usual := store == filepath.Join(os.Getenv("SNAP_REAL_HOME"), ".local", "share", "juju")
 	switch {

@@ -4,14 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"strings"
 	"time"
 
 	"github.com/juju/cmd/v3"
 	"github.com/juju/gnuflag"
-	"github.com/juju/juju/cmd/modelcmd"
-	"github.com/juju/juju/juju/osenv"
 
 	"github.com/juju-bundler/juju-bundler/internal/controller"
 	"github.com/juju-bundler/juju-bundler/internal/converge"
@@ -36,13 +33,14 @@ type env struct {
 	// preview says that the command only prints a plan.
 	preview bool
 
-	juju    *modelcmd.ModelCommandBase
 	client  *controller.Client
 	session *converge.Session
 }
 
 func (e *env) modelFlags(f *gnuflag.FlagSet) {
-	e.juju.SetFlags(f)
+	// No login opens a browser yet, so this always holds.
+	noBrowser := f.Bool("B", false, "Do not use web browser for authentication")
+	f.BoolVar(noBrowser, "no-browser-login", false, "")
 	f.StringVar(&e.model, "m", "", "The model, as [CONTROLLER:]NAME")
 	f.StringVar(&e.model, "model", "", "")
 	f.StringVar(&e.controller, "c", "", "The controller")
@@ -65,7 +63,7 @@ func (e *env) formatFlag(f *gnuflag.FlagSet, formats ...view.Format) {
 }
 
 func (e *env) check() error {
-	prefix, _ := modelcmd.SplitModelName(e.model)
+	prefix, _ := controller.SplitModelName(e.model)
 	switch {
 	case e.parallel < 1:
 		return errors.New("--parallel must be at least 1")
@@ -84,13 +82,7 @@ func (e *env) connect(ctx context.Context) (*converge.Session, error) {
 	if e.session != nil {
 		return e.session, nil
 	}
-	if e.controller != "" {
-		// This is what juju does for a plugin, but only for some spellings of the flag.
-		if err := os.Setenv(osenv.JujuControllerEnvKey, e.controller); err != nil {
-			return nil, err
-		}
-	}
-	client, err := controller.Connect(ctx, e.juju, controller.Options{Model: e.model, Parallel: e.parallel, Interactive: isTerminal(e.Stdin)})
+	client, err := controller.Connect(ctx, controller.Options{Model: e.model, Controller: e.controller, Parallel: e.parallel})
 	if err != nil {
 		return nil, &storeError{err}
 	}

@@ -10,8 +10,6 @@ import (
 
 	"github.com/juju/cmd/v3"
 	"github.com/juju/gnuflag"
-	"github.com/juju/juju/cmd/modelcmd"
-	"github.com/juju/juju/juju/osenv"
 	"github.com/juju/loggo"
 
 	"github.com/juju-bundler/juju-bundler/internal/view"
@@ -65,7 +63,7 @@ func checkLeadingFlags(args []string) error {
 }
 
 func newSuperCommand() *cmd.SuperCommand {
-	log := &cmd.Log{DefaultConfig: os.Getenv(osenv.JujuLoggingConfigEnvKey), NewWriter: newLogWriter}
+	log := &cmd.Log{DefaultConfig: os.Getenv("JUJU_LOGGING_CONFIG"), NewWriter: newLogWriter}
 	helping := false
 	super := cmd.NewSuperCommand(cmd.SuperCommandParams{
 		Name:        "bundler",
@@ -81,7 +79,7 @@ func newSuperCommand() *cmd.SuperCommand {
 		NotifyHelp: func([]string) { helping = true },
 	})
 	for _, action := range actions() {
-		super.Register(modelcmd.Wrap(&command{action: action, log: log, helping: &helping}, modelcmd.WrapSkipModelFlags, modelcmd.WrapSkipModelInit))
+		super.Register(&command{action: action, log: log, helping: &helping})
 	}
 	return super
 }
@@ -90,9 +88,9 @@ func actions() []action {
 	return []action{&deploy{}, &diff{}, &wait{}, &remove{}, &exportCommand{}, &lock{}, &render{}, &address{}, &completion{}}
 }
 
-// newLogWriter drops the trace level, at which Juju logs passwords and options.
+// newLogWriter defuses control sequences, which a controller's words could hold.
 func newLogWriter(w io.Writer) loggo.Writer {
-	return loggo.NewMinimumLevelWriter(loggo.NewSimpleWriter(w, func(e loggo.Entry) string {
+	return loggo.NewSimpleWriter(w, func(e loggo.Entry) string {
 		return view.Clean(fmt.Sprintf("%s %-5s %s %s", e.Timestamp.Format("15:04:05.000"), e.Level, e.Module, e.Message))
-	}), loggo.DEBUG)
+	})
 }

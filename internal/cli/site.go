@@ -11,9 +11,9 @@ import (
 
 	"github.com/juju/cmd/v3"
 	"github.com/juju/gnuflag"
-	"github.com/juju/juju/cmd/modelcmd"
 
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
+	"github.com/juju-bundler/juju-bundler/internal/controller"
 	"github.com/juju-bundler/juju-bundler/internal/diag"
 	"github.com/juju-bundler/juju-bundler/internal/site"
 )
@@ -208,10 +208,10 @@ func joinModelNames(a, b string) (string, bool) {
 
 // modelNameParts returns "CONTROLLER:", "OWNER/" and "NAME". Any may be empty.
 func modelNameParts(text string) [3]string {
-	controller, name := modelcmd.SplitModelName(text)
-	if controller != "" {
-		controller += ":"
+	prefix, name := controller.SplitModelName(text)
+	if prefix != "" {
+		prefix += ":"
 	}
 	owner, name := path.Split(name)
-	return [3]string{controller, owner, name}
+	return [3]string{prefix, owner, name}
 }

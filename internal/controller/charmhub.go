@@ -8,25 +8,15 @@ import (
 	"net/http"
 	"strings"
 	"sync/atomic"
-	"time"
 
-	"github.com/juju-bundler/juju-bundler/internal/juju/charm"
-	apicharms "github.com/juju/juju/api/client/charms"
-	"github.com/juju/juju/charmhub"
-	"github.com/juju/juju/charmhub/transport"
-	"github.com/juju-bundler/juju-bundler/internal/juju/base"
-
-	"github.com/juju-bundler/juju-bundler/internal/bundle/yamltree"
 	"github.com/juju-bundler/juju-bundler/internal/charms"
+	"github.com/juju-bundler/juju-bundler/internal/juju/api"
+	"github.com/juju-bundler/juju-bundler/internal/juju/base"
+	"github.com/juju-bundler/juju-bundler/internal/juju/charm"
+	"github.com/juju-bundler/juju-bundler/internal/juju/charmhub"
+	"github.com/juju-bundler/juju-bundler/internal/juju/rpc"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/retry"
-)
-
-const (
-	// peekTimeout is short because a bastion may have no route to Charmhub at all.
-	peekTimeout     = 4 * time.Second
-	downloadTimeout = 2 * time.Minute
-	maxDownload     = 64 << 20
 )
 
 // ReadOnlyStore returns a store for a plan that will not be applied.
@@ -45,59 +35,39 @@ type readOnlyStore struct {
 // Describe implements charms.Store.
 func (r *readOnlyStore) Describe(ctx context.Context, ref model.CharmRef, _ base.Base, _ bool) (*charms.Metadata, error) {
 	metadata, err := r.Installed(ctx, ref.URL)
-	if err == nil || errors.Is(err, model.ErrDisconnected) || ctx.Err() != nil {
+	if !isA[*rpc.Refusal](err) {
 		return metadata, err
 	}
 	if r.unreachable.Load() {
 		return nil, charms.ErrUnchecked
 	}
-	entity, err := peek(ctx, r.charmhubURL, ref.Name, ref.Revision)
+	revision, err := charmhub.LookUp(ctx, r.charmhubURL, ref.Name, ref.Revision)
 	if err != nil {
 		logger.Debugf("cannot read %s from Charmhub: %v", ref.URL, err)
 		r.unreachable.Store(true)
 		return nil, charms.ErrUnchecked
 	}
-	return metadataOf(entity)
+	return metadataOf(ref.Name, revision)
 }
 
-func peek(ctx context.Context, charmhubURL, name string, revision int) (transport.RefreshEntity, error) {
-	client, err := charmhub.NewClient(charmhub.Config{URL: charmhubURL, Logger: logger, HTTPClient: &http.Client{Timeout: peekTimeout}})
+func metadataOf(name string, revision charmhub.Revision) (*charms.Metadata, error) {
+	meta, err := charm.ReadMeta(strings.NewReader(revision.MetadataYAML))
 	if err != nil {
-		return transport.RefreshEntity{}, err
-	}
-	request, err := charmhub.InstallOneFromRevision(name, revision)
-	if err != nil {
-		return transport.RefreshEntity{}, err
-	}
-	replies, err := client.Refresh(ctx, request)
-	switch {
-	case err != nil:
-		return transport.RefreshEntity{}, err
-	case len(replies) != 1:
-		return transport.RefreshEntity{}, fmt.Errorf("asked about one revision, and heard of %d", len(replies))
-	case replies[0].Error != nil:
-		return transport.RefreshEntity{}, replies[0].Error
-	}
-	return replies[0].Entity, nil
-}
-
-func metadataOf(entity transport.RefreshEntity) (*charms.Metadata, error) {
-	meta, err := charm.ReadMeta(strings.NewReader(entity.MetadataYAML))
-	if err != nil {
-		return nil, fmt.Errorf("cannot read the metadata of %s: %w", entity.Name, err)
+		return nil, fmt.Errorf("cannot read the metadata of %s: %w", name, err)
 	}
 	metadata := &charms.Metadata{Meta: meta, Config: charm.NewConfig()}
-	if text := strings.TrimSpace(entity.ConfigYAML); text != "" && text != "{}" {
+	if text := strings.TrimSpace(revision.ConfigYAML); text != "" && text != "{}" {
 		if metadata.Config, err = charm.ReadConfig(strings.NewReader(text)); err != nil {
-			return nil, fmt.Errorf("cannot read the options of %s: %w", entity.Name, err)
+			return nil, fmt.Errorf("cannot read the options of %s: %w", name, err)
 		}
 	}
-	for _, b := range entity.Bases {
-		if parsed, err := base.ParseBase(b.Name, b.Channel); err == nil {
-			metadata.Bases = append(metadata.Bases, parsed)
-			build := charm.Base{Name: parsed.OS, Channel: charm.Channel{Track: parsed.Channel.Track}, Architectures: []string{b.Architecture}}
-			metadata.Builds = append(metadata.Builds, build)
+	for _, b := range revision.Bases {
+		parsed, err := base.ParseBase(b.Name, b.Channel)
+		if err != nil {
+			return nil, fmt.Errorf("cannot read the bases of %s: %w", name, err)
 		}
+		build := charm.Base{Name: parsed.OS, Channel: charm.Channel{Track: parsed.Channel.Track}, Architectures: []string{b.Architecture}}
+		metadata.Bases, metadata.Builds = append(metadata.Bases, parsed), append(metadata.Builds, build)
 	}
 	return metadata, nil
 }
@@ -117,12 +87,12 @@ func (r Reader) downloadBundle(ctx context.Context, q charms.Query) ([]byte, err
 	if err != nil {
 		return nil, err
 	}
-	if found.Origin.Type != "bundle" {
+	if found.Origin.Type != api.TypeBundle {
 		return nil, fmt.Errorf("%s is a charm, not a bundle; juju deploy takes those", q.Name)
 	}
-	info, err := apicharms.NewClient(r.conn(ctx)).GetDownloadInfo(found.URL, found.Origin)
+	info, err := r.api().DownloadInfo(ctx, found)
 	if err != nil {
-		return nil, r.classify(fmt.Errorf("cannot locate bundle %s: %w", q.Name, err), charmhubFault)
+		return nil, r.classify(fmt.Errorf("cannot locate bundle %s: %w", q.Name, err))
 	}
 	archive, err := download(ctx, info.URL)
 	if err != nil {
@@ -135,20 +105,9 @@ func (r Reader) downloadBundle(ctx context.Context, q charms.Query) ([]byte, err
 }
 
 func download(ctx context.Context, url string) ([]byte, error) {
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, url, nil)
-	if err != nil {
-		return nil, err
+	archive, err := charmhub.Download(ctx, url)
+	if refused, ok := errors.AsType[*charmhub.StatusError](err); ok && refused.Code >= http.StatusInternalServerError {
+		return nil, classed{err, model.ErrTransient}
 	}
-	response, err := (&http.Client{Timeout: downloadTimeout}).Do(request)
-	if err != nil {
-		return nil, err
-	}
-	defer response.Body.Close()
-	if response.StatusCode >= http.StatusInternalServerError {
-		return nil, classed{errors.New(response.Status), model.ErrTransient}
-	}
-	if response.StatusCode != http.StatusOK {
-		return nil, errors.New(response.Status)
-	}
-	return yamltree.ReadAll(response.Body, maxDownload)
+	return archive, err
 }

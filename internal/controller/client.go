@@ -5,27 +5,24 @@ package controller
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"sync"
+	"sync/atomic"
 	"time"
 
-	"github.com/juju/juju/api"
-	"github.com/juju/juju/cmd/modelcmd"
-	"github.com/juju/juju/juju/osenv"
-	"github.com/juju/juju/jujuclient"
-	"github.com/juju/juju/utils/proxy"
-	proxysettings "github.com/juju/proxy"
+	"github.com/juju/loggo"
 
+	"github.com/juju-bundler/juju-bundler/internal/juju/api"
+	"github.com/juju-bundler/juju-bundler/internal/juju/clientstore"
 	"github.com/juju-bundler/juju-bundler/internal/retry"
 )
 
+var logger = loggo.GetLogger("bundler.controller")
+
+// An unreachable controller is tried for connectWithin at the start of a run.
+// In the middle of one it gets reconnectWithin, which is enough to restart.
 const (
-	// dialTimeout bounds connecting and logging in, unless a person may be typing.
-	dialTimeout = 15 * time.Second
-	// An unreachable controller is tried for connectWithin at the start of a run.
-	// In the middle of one it gets reconnectWithin, which is enough to restart.
 	connectWithin   = time.Second
 	reconnectWithin = time.Minute
 )
@@ -52,58 +49,49 @@ type connection struct {
 	UUID              string
 	Kubernetes        bool
 
-	command *modelcmd.ModelCommandBase
-	// slots bounds the calls in flight, over all connections.
+	store *clientstore.Store
+	// slots bounds the calls in flight, over all links.
 	slots chan struct{}
+	model atomic.Pointer[link]
 
-	// mu guards the links, and the command, which is not safe for concurrent use.
-	mu    sync.Mutex
-	model *link
-	// controllers holds the connections that offers need, by controller name.
+	mu sync.Mutex
+	// controllers holds the links that offers need, by controller name.
 	controllers map[string]*link
 }
 
 // Options says which model to connect to, and how.
 type Options struct {
-	// Model is as for juju's -m, and may be empty.
-	Model string
+	// Model and Controller are as for juju's -m and -c, and may be empty.
+	Model, Controller string
 	// Parallel bounds the calls in flight.
 	Parallel int
-	// Interactive says that a prompt could be answered.
-	Interactive bool
 }
 
-// Connect logs in to a model just as juju would.
-func Connect(ctx context.Context, command *modelcmd.ModelCommandBase, options Options) (*Client, error) {
-	// Juju's own main does this, and a plugin does not inherit it.
-	if err := errors.Join(proxy.DefaultConfig.Set(proxysettings.DetectProxies()), proxy.DefaultConfig.InstallInDefaultTransport()); err != nil {
-		return nil, fmt.Errorf("cannot use the proxy settings: %w", err)
-	}
-	if err := command.SetModelIdentifier(options.Model, true); err != nil {
-		if name := os.Getenv(osenv.JujuControllerEnvKey); name != "" {
-			// Juju's own error would say that no controller is selected.
-			_, missing := command.ClientStore().ControllerByName(name)
-			err = cmp.Or(missing, err)
-		}
-		return nil, err
-	}
-	command.SetAPIOpen(opener(options.Interactive))
-	c := &connection{command: command, slots: make(chan struct{}, options.Parallel), controllers: map[string]*link{}}
-	var err error
-	if c.Controller, err = command.ControllerName(); err != nil {
-		return nil, err
-	}
-	if err := c.connect(ctx, connectWithin); err != nil {
-		return nil, err
-	}
-	name, details, err := command.ModelDetails()
+// StoreDir returns the directory of Juju's client store.
+func StoreDir() string { return clientstore.Dir() }
+
+// SplitModelName splits "[CONTROLLER:]MODEL". Either part may be empty.
+func SplitModelName(text string) (controller, model string) {
+	return clientstore.SplitModelName(text)
+}
+
+// Connect logs in to the model that juju would, as the same user.
+func Connect(ctx context.Context, options Options) (*Client, error) {
+	store, err := clientstore.Open(StoreDir())
 	if err != nil {
+		return nil, err
+	}
+	choice, err := store.Choose(clientstore.Request{
+		Model: options.Model, EnvModel: os.Getenv("JUJU_MODEL"),
+		Controller: cmp.Or(options.Controller, os.Getenv("JUJU_CONTROLLER")),
+	})
+	if err != nil {
+		return nil, err
+	}
+	c := &connection{Controller: choice.Controller, store: store, slots: make(chan struct{}, options.Parallel), controllers: map[string]*link{}}
+	if err := retry.Disconnected(ctx, connectWithin, func() error { return c.openChosen(ctx, choice) }); err != nil {
 		c.Close()
 		return nil, err
-	}
-	c.Model, c.UUID, c.Kubernetes = name, details.ModelUUID, details.ModelType == "caas"
-	if !jujuclient.IsQualifiedModelName(name) {
-		c.Model = c.user() + "/" + name
 	}
 	if err := c.checkVersion(); err != nil {
 		c.Close()
@@ -112,102 +100,101 @@ func Connect(ctx context.Context, command *modelcmd.ModelCommandBase, options Op
 	return &Client{c, Reader{c}, Writer{c}}, nil
 }
 
-// checkVersion refuses a controller that cannot be used, and warns of one that is untested.
-func (c *connection) checkVersion() error {
-	if err := checkFacades(c.model.conn, c.Kubernetes); err != nil {
-		return fmt.Errorf("cannot use controller %s: %w", c.Controller, err)
+// openChosen finds the model and logs in to it. The store's list of models is only
+// a cache, so the controller is asked if that lacks the model or has an old UUID.
+func (c *connection) openChosen(ctx context.Context, choice clientstore.Choice) error {
+	account, err := c.account(c.Controller)
+	if err != nil {
+		return err
 	}
-	number, _ := c.model.conn.ServerVersion()
-	if isUntested(number) {
-		logger.Warningf("controller %s runs Juju %s, and this release of Bundler was tested only up to Juju %d.%d",
-			c.Controller, number, newestTested.Major, newestTested.Minor)
+	if cached, err := choice.Find(c.store.Models(c.Controller), account.User); err == nil {
+		if err := c.open(ctx, cached); !means(err, noSuchModel) {
+			return err
+		}
 	}
-	return nil
+	listed, err := c.listModels(ctx, account.User)
+	if err != nil {
+		// A link that has been lost must not serve the next attempt.
+		c.Close()
+		return err
+	}
+	found, err := choice.Find(listed, account.User)
+	if err != nil {
+		return err
+	}
+	return c.open(ctx, found)
+}
+
+func (c *connection) listModels(ctx context.Context, user string) ([]clientstore.Model, error) {
+	l, err := c.controllerLink(ctx, c.Controller)
+	if err != nil {
+		return nil, err
+	}
+	listed, err := l.api().Models(ctx, user)
+	if err != nil {
+		return nil, fmt.Errorf("cannot list the models of controller %s: %w", c.Controller, err)
+	}
+	models := make([]clientstore.Model, len(listed))
+	for i, m := range listed {
+		models[i] = clientstore.Model{Name: m.QualifiedName(), UUID: m.UUID, Kubernetes: m.Type == "caas"}
+	}
+	return models, nil
+}
+
+func (c *connection) open(ctx context.Context, m clientstore.Model) error {
+	c.Model, c.UUID, c.Kubernetes = m.Name, m.UUID, m.Kubernetes
+	return c.dialModel(ctx)
+}
+
+func (c *connection) dialModel(ctx context.Context) error {
+	l, err := c.dial(ctx, c.Controller, c.UUID)
+	if err == nil {
+		c.model.Store(l)
+	}
+	return err
 }
 
 // Reconnect drops every connection and logs in again, at any of the
-// controller's addresses. No call may be in flight.
+// controller's addresses. Any call in flight is lost.
 func (c *connection) Reconnect(ctx context.Context) error {
 	c.Close()
-	return c.connect(ctx, reconnectWithin)
-}
-
-func (c *connection) connect(ctx context.Context, within time.Duration) error {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	return retry.Disconnected(ctx, within, func() error {
-		l, err := c.dial(ctx, c.Controller, c.command.NewAPIRoot)
-		if err == nil {
-			c.model = l
-		}
-		return err
-	})
-}
-
-// ControllerUUID returns the UUID of the model's controller.
-func (c *Client) ControllerUUID() string {
-	return c.model.conn.ControllerTag().Id()
+	return retry.Disconnected(ctx, reconnectWithin, func() error { return c.dialModel(ctx) })
 }
 
 // Close drops every connection.
 func (c *connection) Close() {
+	if l := c.model.Load(); l != nil {
+		l.conn.Close()
+	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.model != nil {
-		c.model.close()
+	for _, l := range c.controllers {
+		l.conn.Close()
 	}
-	for name, l := range c.controllers {
-		l.close()
-		delete(c.controllers, name)
-	}
+	clear(c.controllers)
 }
 
-func (c *connection) dial(ctx context.Context, controller string, open func() (api.Connection, error)) (*link, error) {
-	type dialled struct {
-		conn api.Connection
-		err  error
-	}
-	// Juju's dialling takes no context. If it is abandoned, the process is ending.
-	result := make(chan dialled, 1)
-	go func() {
-		conn, err := open()
-		result <- dialled{conn, err}
-	}()
-	select {
-	case <-ctx.Done():
-		return nil, context.Cause(ctx)
-	case r := <-result:
-		if r.err != nil {
-			return nil, dialError(controller, r.err)
-		}
-		return newLink(r.conn, c.slots), nil
-	}
-}
+// ControllerUUID returns the UUID of the model's controller.
+func (c *Client) ControllerUUID() string { return c.model.Load().session.ControllerUUID }
 
-func (c *connection) user() string {
-	return c.model.conn.AuthTag().Id()
-}
+func (c *connection) user() string { return c.model.Load().session.User }
 
-// conn returns the model's connection, for calls that end when ctx does.
-func (c *connection) conn(ctx context.Context) caller {
-	return c.model.caller(ctx)
-}
+func (c *connection) server() api.Server { return c.model.Load().server }
 
-// controllerConn returns a connection to a controller of the client store
-// itself, rather than to one of its models.
-func (c *connection) controllerConn(ctx context.Context, name string) (caller, error) {
+// api makes calls on the model.
+func (c *connection) api() api.Client { return c.model.Load().api() }
+
+// controllerLink returns a link to a controller of the client store itself,
+// rather than to one of its models.
+func (c *connection) controllerLink(ctx context.Context, name string) (*link, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.controllers[name] == nil {
-		store := c.command.ClientStore()
-		if _, err := store.ControllerByName(name); err != nil {
-			return caller{}, errors.New("controller " + name + " is not in this client's store; juju register or juju login adds it")
-		}
-		l, err := c.dial(ctx, name, func() (api.Connection, error) { return c.command.CommandBase.NewAPIRoot(store, name, "") })
+		l, err := c.dial(ctx, name, "")
 		if err != nil {
-			return caller{}, err
+			return nil, err
 		}
 		c.controllers[name] = l
 	}
-	return c.controllers[name].caller(ctx), nil
+	return c.controllers[name], nil
 }

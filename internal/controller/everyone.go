@@ -5,9 +5,8 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/juju-bundler/juju-bundler/internal/juju/permission"
 	"github.com/juju-bundler/juju-bundler/internal/juju/names"
-
+	"github.com/juju-bundler/juju-bundler/internal/juju/permission"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 )
 
@@ -21,10 +20,10 @@ func everyoneKey(offer string) string { return "bundler_everyone_" + offer }
 
 // readEveryone fills in the access that Juju has left out.
 func (r Reader) readEveryone(ctx context.Context, offers map[string]*model.Offer) error {
-	if !isJuju4(r.model.conn) || len(offers) == 0 {
+	if !r.server().IsJuju4() || len(offers) == 0 {
 		return nil
 	}
-	found, err := r.annotations(ctx, []string{names.NewModelTag(r.UUID).String()})
+	found, err := r.annotations(ctx, []string{names.ModelTag(r.UUID)})
 	if err != nil {
 		return fmt.Errorf("cannot read who may use the offers: %w", err)
 	}
@@ -39,12 +38,12 @@ func (r Reader) readEveryone(ctx context.Context, offers map[string]*model.Offer
 
 // noteEveryone notes the access to offers. An empty access forgets it.
 func (w Writer) noteEveryone(ctx context.Context, access string, offers ...string) error {
-	if !isJuju4(w.model.conn) {
+	if !w.server().IsJuju4() {
 		return nil
 	}
 	values := map[string]string{}
 	for _, offer := range offers {
 		values[everyoneKey(offer)] = access
 	}
-	return w.annotate(w.conn(ctx), names.NewModelTag(w.UUID), values)
+	return w.api().Annotate(ctx, names.ModelTag(w.UUID), values)
 }

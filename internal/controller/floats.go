@@ -5,8 +5,6 @@ import (
 	"maps"
 	"strconv"
 
-	"github.com/juju/juju/api/client/application"
-	coremodel "github.com/juju/juju/core/model"
 	"gopkg.in/yaml.v3"
 
 	"github.com/juju-bundler/juju-bundler/internal/model"
@@ -33,13 +31,13 @@ func deployOptions(a plan.Deploy) (options map[string]string, floats string, err
 	if len(numbers) == 0 {
 		return options, "", nil
 	}
-	document, err := yaml.Marshal(map[string]any{a.Application: numbers})
+	document, err := yaml.Marshal(map[string]map[string]float64{a.Application: numbers})
 	return options, string(document), err
 }
 
 // floatsAtRisk returns the options that SetCharm is about to reset.
 func (w Writer) floatsAtRisk(ctx context.Context, name string) (map[string]string, error) {
-	if !isJuju4(w.model.conn) {
+	if !w.server().IsJuju4() {
 		return nil, nil
 	}
 	options, err := w.reader().options(ctx, name)
@@ -65,7 +63,7 @@ func (w Writer) restoreFloats(ctx context.Context, name string, floats map[strin
 	if len(floats) == 0 {
 		return nil
 	}
-	return w.classify(application.NewClient(w.conn(ctx)).SetConfig(coremodel.GenerationMaster, name, "", floats))
+	return w.classify(w.api().SetOptions(ctx, name, floats))
 }
 
 func (r Reader) options(ctx context.Context, name string) (map[string]model.Option, error) {

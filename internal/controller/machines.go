@@ -3,21 +3,16 @@ package controller
 import (
 	"context"
 	"fmt"
-
-	"github.com/juju/juju/api/client/application"
-	"github.com/juju/juju/api/client/machinemanager"
-	"github.com/juju-bundler/juju-bundler/internal/juju/instance"
-	coremodel "github.com/juju/juju/core/model"
-	"github.com/juju/juju/rpc/params"
-	"github.com/juju-bundler/juju-bundler/internal/juju/names"
+	"slices"
 
 	"github.com/juju-bundler/juju-bundler/internal/apply"
+	"github.com/juju-bundler/juju-bundler/internal/juju/api"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 )
 
 // AddMachines implements apply.Target.
 func (w Writer) AddMachines(ctx context.Context, orders []apply.MachineOrder) ([]apply.MachineResult, error) {
-	args := make([]params.AddMachineParams, len(orders))
+	machines := make([]api.NewMachine, len(orders))
 	for i, order := range orders {
 		d := order.Destination
 		if d.Container != "" && order.Parent == "" {
@@ -28,59 +23,37 @@ func (w Writer) AddMachines(ctx context.Context, orders []apply.MachineOrder) ([
 			// Juju 4 would accept it, and then fail every status call on the model.
 			return nil, fmt.Errorf("cannot add a container inside container %s", order.Parent)
 		}
-		args[i] = params.AddMachineParams{
-			Base:        &params.Base{Name: d.Base.OS, Channel: d.Base.Channel.String()},
-			Constraints: d.Constraints, Jobs: []coremodel.MachineJob{coremodel.JobHostUnits},
-			ParentId: order.Parent, ContainerType: d.Container,
-		}
-		if d.Directive != "" {
-			args[i].Placement = &instance.Placement{Scope: w.UUID, Directive: d.Directive}
+		machines[i] = api.NewMachine{
+			Base: wireBase(d.Base), Constraints: d.Constraints, Directive: d.Directive,
+			Parent: order.Parent, ContainerType: string(d.Container),
 		}
 	}
-	replies, err := machinemanager.NewClient(w.conn(ctx)).AddMachines(args)
+	added, err := w.api().AddMachines(ctx, machines)
 	if err != nil {
 		return nil, w.classify(err)
 	}
-	results := make([]apply.MachineResult, len(replies))
-	for i, reply := range replies {
-		results[i].ID = reply.Machine
-		if reply.Error != nil {
-			results[i].Err = w.classify(reply.Error)
-		}
+	results := make([]apply.MachineResult, len(added))
+	for i, machine := range added {
+		results[i] = apply.MachineResult{ID: machine.ID, Err: w.classify(machine.Err)}
 	}
 	return results, nil
 }
 
 // AddUnits implements apply.Target.
 func (w Writer) AddUnits(ctx context.Context, name string, count int, machines []string) ([]string, error) {
-	placements := make([]*instance.Placement, len(machines))
-	for i, id := range machines {
-		if id == "" {
-			// The controller would panic.
-			return nil, fmt.Errorf("cannot add a unit of %s: its machine is not known", name)
-		}
-		placements[i] = &instance.Placement{Scope: instance.MachineScope, Directive: id}
+	if slices.Contains(machines, "") {
+		// The controller would panic.
+		return nil, fmt.Errorf("cannot add a unit of %s: its machine is not known", name)
 	}
-	units, err := application.NewClient(w.conn(ctx)).AddUnits(application.AddUnitsParams{ApplicationName: name, NumUnits: count, Placement: placements})
+	units, err := w.api().AddUnits(ctx, name, count, machines)
 	return units, w.classify(err)
 }
 
 // MachinesOf implements apply.Target.
 func (w Writer) MachinesOf(ctx context.Context, units []string) ([]string, error) {
-	tags := make([]names.UnitTag, len(units))
-	for i, unit := range units {
-		tags[i] = names.NewUnitTag(unit)
-	}
-	infos, err := application.NewClient(w.conn(ctx)).UnitsInfo(tags)
+	machines, err := w.api().MachinesOf(ctx, units)
 	if err != nil {
-		return nil, w.classify(err)
-	}
-	machines := make([]string, len(infos))
-	for i, info := range infos {
-		if info.Error != nil {
-			return nil, fmt.Errorf("cannot find the machine of %s: %w", units[i], info.Error)
-		}
-		machines[i] = info.Machine
+		return nil, w.classify(fmt.Errorf("cannot find the machines of the new units: %w", err))
 	}
 	return machines, nil
 }

@@ -8,26 +8,22 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/juju-bundler/juju-bundler/internal/juju/api"
 	"github.com/juju-bundler/juju-bundler/internal/juju/charm"
-	"github.com/juju/juju/api/client/application"
-	"github.com/juju/juju/api/client/applicationoffers"
-	"github.com/juju/juju/api/client/usermanager"
-	"github.com/juju/juju/core/crossmodel"
-	"github.com/juju-bundler/juju-bundler/internal/juju/permission"
-	"github.com/juju/juju/rpc/params"
 	"github.com/juju-bundler/juju-bundler/internal/juju/names"
-
+	"github.com/juju-bundler/juju-bundler/internal/juju/permission"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
 	"github.com/juju-bundler/juju-bundler/internal/plan"
 )
 
-func (c *connection) offers(ctx context.Context, controller string) (*applicationoffers.Client, error) {
-	conn, err := c.controllerConn(ctx, controller)
+// offers makes the calls about a controller's offers, which no model's link serves.
+func (c *connection) offers(ctx context.Context, controller string) (api.Client, error) {
+	l, err := c.controllerLink(ctx, controller)
 	if err != nil {
-		return nil, err
+		return api.Client{}, err
 	}
-	return applicationoffers.NewClient(conn), nil
+	return l.api(), nil
 }
 
 func (c *connection) offerURL(name string) string {
@@ -71,7 +67,7 @@ func (r Reader) readOffers(ctx context.Context, s *model.Snapshot) error {
 		return err
 	}
 	owner, name, _ := strings.Cut(r.Model, "/")
-	listed, err := client.ListOffers(crossmodel.ApplicationOfferFilter{OwnerName: owner, ModelName: name})
+	listed, err := client.ListOffers(ctx, owner, name)
 	if means(err, unauthorized) {
 		s.OffersHidden = true
 		return nil
@@ -81,11 +77,11 @@ func (r Reader) readOffers(ctx context.Context, s *model.Snapshot) error {
 	}
 	modelNames := sync.OnceValue(func() map[string]string { return r.modelNames(ctx) })
 	for _, details := range listed {
-		if offer := s.Offers[details.OfferName]; offer != nil {
+		if offer := s.Offers[details.Name]; offer != nil {
 			offer.Consumers = consumers(details.Connections, modelNames)
 			offer.Access = map[string]string{}
 			for _, user := range details.Users {
-				offer.Access[user.UserName] = string(user.Access)
+				offer.Access[user.Name] = user.Access
 			}
 		}
 	}
@@ -94,20 +90,20 @@ func (r Reader) readOffers(ctx context.Context, s *model.Snapshot) error {
 
 // readUsers finds the local users that do not exist. Only a superuser is told.
 func (r Reader) readUsers(ctx context.Context, s *model.Snapshot, users []string) error {
-	conn, err := r.controllerConn(ctx, r.Controller)
-	if err != nil || conn.ControllerAccess() != string(permission.SuperuserAccess) || len(users) == 0 {
+	l, err := r.controllerLink(ctx, r.Controller)
+	if err != nil || !l.session.Superuser || len(users) == 0 {
 		return err
 	}
-	all, err := usermanager.NewClient(conn).UserInfo(nil, usermanager.AllUsers)
+	all, err := l.api().Users(ctx)
 	if err != nil {
 		return fmt.Errorf("cannot list users: %w", err)
 	}
 	known := map[string]bool{}
 	for _, user := range all {
-		known[strings.ToLower(user.Username)] = true
+		known[strings.ToLower(user)] = true
 	}
 	for _, user := range users {
-		if names.IsValidUser(user) && names.NewUserTag(user).IsLocal() && !known[strings.ToLower(names.NewUserTag(user).Name())] {
+		if names.IsValidUser(user) && names.IsLocalUser(user) && !known[strings.ToLower(names.UserID(user))] {
 			s.UnknownUsers = append(s.UnknownUsers, user)
 		}
 	}
@@ -115,10 +111,10 @@ func (r Reader) readUsers(ctx context.Context, s *model.Snapshot, users []string
 }
 
 // locate fills in what an offer's URL leaves out, and connects to its controller.
-func (c *connection) locate(ctx context.Context, offerURL string) (*charm.OfferURL, *applicationoffers.Client, error) {
+func (c *connection) locate(ctx context.Context, offerURL string) (*charm.OfferURL, api.Client, error) {
 	url, err := charm.ParseOfferURL(offerURL)
 	if err != nil {
-		return nil, nil, err
+		return nil, api.Client{}, err
 	}
 	url.User, url.Source = cmp.Or(url.User, c.user()), cmp.Or(url.Source, c.Controller)
 	client, err := c.offers(ctx, url.Source)
@@ -130,11 +126,19 @@ func (r Reader) remoteEndpoints(ctx context.Context, offerURL string) ([]charm.R
 	if err != nil {
 		return nil, err
 	}
-	details, err := client.ApplicationOffer(url.AsLocal().String())
+	offer, err := client.FindOffer(ctx, url.AsLocal().String())
 	if err != nil {
 		return nil, err
 	}
-	return details.Endpoints, nil
+	return relationsOf(offer.Endpoints), nil
+}
+
+func relationsOf(endpoints []api.OfferEndpoint) []charm.Relation {
+	var relations []charm.Relation
+	for _, e := range endpoints {
+		relations = append(relations, charm.Relation{Name: e.Name, Role: charm.RelationRole(e.Role), Interface: e.Interface})
+	}
+	return relations
 }
 
 func (w Writer) consume(ctx context.Context, a plan.Consume) error {
@@ -142,7 +146,7 @@ func (w Writer) consume(ctx context.Context, a plan.Consume) error {
 	if err != nil {
 		return err
 	}
-	details, err := client.GetConsumeDetails(url.AsLocal().String())
+	details, err := client.ConsumeDetails(ctx, url.AsLocal().String())
 	if means(err, unauthorized) {
 		// This says nothing of the right to change the model, so the code is dropped.
 		return errors.New("no consume access to the offer")
@@ -151,17 +155,8 @@ func (w Writer) consume(ctx context.Context, a plan.Consume) error {
 		return err
 	}
 	// The model shows this URL from now on, so it must say which controller is meant.
-	details.Offer.OfferURL = url.Source + ":" + details.Offer.OfferURL
-	args := crossmodel.ConsumeApplicationArgs{Offer: *details.Offer, ApplicationAlias: a.Name, Macaroon: details.Macaroon}
-	if info := details.ControllerInfo; info != nil {
-		tag, err := names.ParseControllerTag(info.ControllerTag)
-		if err != nil {
-			return err
-		}
-		args.ControllerInfo = &crossmodel.ControllerInfo{ControllerTag: tag, Alias: info.Alias, Addrs: info.Addrs, CACert: info.CACert}
-	}
-	_, err = application.NewClient(w.conn(ctx)).Consume(args)
-	return err
+	details.Offer.URL = url.Source + ":" + details.Offer.URL
+	return w.api().Consume(ctx, a.Name, details)
 }
 
 func (w Writer) offer(ctx context.Context, a plan.Offer) error {
@@ -173,11 +168,7 @@ func (w Writer) offer(ctx context.Context, a plan.Offer) error {
 	if err := w.noteEveryone(ctx, "", a.Name); err != nil {
 		return err
 	}
-	results, err := client.Offer(w.UUID, a.Application, a.Endpoints, w.user(), a.Name, "")
-	if err != nil {
-		return err
-	}
-	return firstError(results, resultError)
+	return client.MakeOffer(ctx, api.NewOffer{ModelUUID: w.UUID, Application: a.Application, Name: a.Name, Owner: w.user(), Endpoints: a.Endpoints})
 }
 
 func (w Writer) grant(ctx context.Context, a plan.Grant) error {
@@ -188,11 +179,11 @@ func (w Writer) grant(ctx context.Context, a plan.Grant) error {
 	if permission.Access(a.Old).GreaterOfferAccessThan(permission.Access(a.New)) {
 		// Revoking a level leaves the one below it.
 		above := map[string]string{"read": "consume", "consume": "admin"}[a.New]
-		err = client.RevokeOffer(a.User, above, w.offerURL(a.Offer))
+		err = client.RevokeOffer(ctx, w.offerURL(a.Offer), a.User, above)
 	} else {
-		err = client.GrantOffer(a.User, a.New, w.offerURL(a.Offer))
+		err = client.GrantOffer(ctx, w.offerURL(a.Offer), a.User, a.New)
 	}
-	if err != nil && !means(err, alreadyGranted) {
+	if err != nil && !means(err, alreadyGranted, alreadyExists) {
 		return err
 	}
 	if a.User != everyone {
@@ -201,19 +192,16 @@ func (w Writer) grant(ctx context.Context, a plan.Grant) error {
 	return w.noteEveryone(ctx, a.New, a.Offer)
 }
 
-// removeOffers makes the call itself, because Juju's client drops the codes of its errors.
 func (w Writer) removeOffers(ctx context.Context, a plan.Remove) error {
-	conn, err := w.controllerConn(ctx, w.Controller)
+	client, err := w.offers(ctx, w.Controller)
 	if err != nil {
 		return err
 	}
-	args := params.DestroyApplicationOffers{Force: a.Force}
+	var urls []string
 	for _, name := range a.Names() {
-		args.OfferURLs = append(args.OfferURLs, w.offerURL(name))
+		urls = append(urls, w.offerURL(name))
 	}
-	var reply params.ErrorResults
-	err = conn.APICall("ApplicationOffers", conn.BestFacadeVersion("ApplicationOffers"), "", "DestroyOffers", args, &reply)
-	if err := removalError(reply.Results, err, resultError); err != nil {
+	if err := removalError(client.DestroyOffers(ctx, urls, a.Force)); err != nil {
 		return err
 	}
 	return w.noteEveryone(ctx, "", a.Names()...)

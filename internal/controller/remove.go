@@ -5,34 +5,26 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/juju/juju/api/client/application"
-	"github.com/juju/juju/api/client/machinemanager"
-	"github.com/juju/juju/rpc/params"
-
+	"github.com/juju-bundler/juju-bundler/internal/juju/api"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/object"
 	"github.com/juju-bundler/juju-bundler/internal/plan"
 )
 
 func (w Writer) remove(ctx context.Context, a plan.Remove) error {
-	apps := application.NewClient(w.conn(ctx))
+	how := api.Removal{DestroyStorage: a.DestroyStorage, Force: a.Force}
 	switch a.What {
 	case object.KindUnit:
-		results, err := apps.DestroyUnits(application.DestroyUnitsParams{Units: a.Names(), DestroyStorage: a.DestroyStorage, Force: a.Force})
-		return removalError(results, err, func(r params.DestroyUnitResult) *params.Error { return r.Error })
+		return removalError(w.api().DestroyUnits(ctx, a.Names(), how))
 	case object.KindApplication:
 		if err := w.removeSaasRelations(ctx, a); err != nil {
 			return err
 		}
-		results, err := apps.DestroyApplications(application.DestroyApplicationsParams{Applications: a.Names(), DestroyStorage: a.DestroyStorage, Force: a.Force})
-		return removalError(results, err, func(r params.DestroyApplicationResult) *params.Error { return r.Error })
+		return removalError(w.api().DestroyApplications(ctx, a.Names(), how))
 	case object.KindSaas:
-		results, err := apps.DestroyConsumedApplication(application.DestroyConsumedApplicationParams{SaasNames: a.Names(), Force: a.Force})
-		return removalError(results, err, resultError)
+		return removalError(w.api().DestroySaas(ctx, a.Names(), a.Force))
 	case object.KindMachine:
-		// Never forced: that would take whatever has come to the machine since.
-		results, err := machinemanager.NewClient(w.conn(ctx)).DestroyMachinesWithParams(false, false, false, nil, a.Names()...)
-		return removalError(results, err, func(r params.DestroyMachineResult) *params.Error { return r.Error })
+		return removalError(w.api().DestroyMachines(ctx, a.Names()))
 	case object.KindRelation:
 		ends := a.Objects[0].Ends
 		return w.removeRelation(ctx, ends[0], ends[1], a.Force)
@@ -45,7 +37,7 @@ func (w Writer) remove(ctx context.Context, a plan.Remove) error {
 }
 
 func (w Writer) removeRelation(ctx context.Context, one, other fmt.Stringer, force bool) error {
-	err := application.NewClient(w.conn(ctx)).DestroyRelation(&force, nil, one.String(), other.String())
+	err := w.api().DestroyRelation(ctx, one.String(), other.String(), force)
 	if means(err, gone) {
 		return nil
 	}
@@ -55,7 +47,7 @@ func (w Writer) removeRelation(ctx context.Context, one, other fmt.Stringer, for
 // removeSaasRelations removes those of applications that are about to go. If
 // Juju 4 is left to do that, it never finishes, and the applications stay dying.
 func (w Writer) removeSaasRelations(ctx context.Context, a plan.Remove) error {
-	if !isJuju4(w.model.conn) {
+	if !w.server().IsJuju4() {
 		return nil
 	}
 	s, err := w.reader().Status(ctx)
@@ -75,13 +67,13 @@ func (w Writer) removeSaasRelations(ctx context.Context, a plan.Remove) error {
 	return nil
 }
 
-// removalError does not count it a failure that something has gone already.
-func removalError[T any](results []T, err error, errorOf func(T) *params.Error) error {
-	if err != nil {
-		return err
+// removalError returns the first failure of a bulk removal. It is none that
+// something has gone already.
+func removalError(refusals []error, err error) error {
+	for _, refusal := range refusals {
+		if refusal != nil && !means(refusal, gone) {
+			return refusal
+		}
 	}
-	return firstError(slices.DeleteFunc(results, func(r T) bool {
-		err := errorOf(r)
-		return err != nil && means(err, gone)
-	}), errorOf)
+	return err
 }

@@ -1,13 +1,13 @@
 package controller
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
-	secretsapi "github.com/juju/juju/api/client/secrets"
-	"github.com/juju-bundler/juju-bundler/internal/juju/secrets"
+	"github.com/juju-bundler/juju-bundler/internal/juju/api"
 	"github.com/juju-bundler/juju-bundler/internal/juju/names"
-
+	"github.com/juju-bundler/juju-bundler/internal/juju/secrets"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
 	"github.com/juju-bundler/juju-bundler/internal/plan"
@@ -20,77 +20,69 @@ func (r Reader) readSecrets(ctx context.Context, s *model.Snapshot, needs model.
 	if !needs.Secrets && len(s.Record.Deployments[needs.Deployment].Secrets) == 0 {
 		return nil
 	}
-	listed, err := secretsapi.NewClient(r.conn(ctx)).ListSecrets(false, secrets.Filter{})
+	listed, err := r.api().Secrets(ctx)
 	if err != nil {
 		return readError("the model's secrets", err)
 	}
 	for _, details := range listed {
-		if details.Error != "" {
-			return fmt.Errorf("cannot read the model's secrets: %s", details.Error)
+		secret, err := secretOf(details)
+		if err != nil {
+			return fmt.Errorf("cannot read the model's secrets: %w", err)
 		}
-		s.Secrets = append(s.Secrets, secretOf(details))
+		s.Secrets = append(s.Secrets, secret)
 	}
 	return nil
 }
 
-func secretOf(details secretsapi.SecretDetails) *model.Secret {
-	metadata := details.Metadata
-	secret := &model.Secret{
-		ID: metadata.URI.ID, Description: metadata.Description, Owner: applicationOfTag(metadata.OwnerTag),
-		Checksum: sensitive.Secret(metadata.LatestRevisionChecksum),
+func secretOf(details api.Secret) (*model.Secret, error) {
+	uri, uriErr := secrets.ParseURI(details.URI)
+	owner, ownerErr := owningApplication(details.OwnerTag)
+	if err := cmp.Or(uriErr, ownerErr); err != nil {
+		return nil, err
 	}
-	if secret.Owner == "" {
+	secret := &model.Secret{ID: uri.ID, Description: details.Description, Owner: owner, Checksum: sensitive.Secret(details.Checksum)}
+	if owner == "" {
 		// A charm's label for its secret means something only to that charm.
-		secret.Name = metadata.Label
+		secret.Name = details.Label
 	}
 	for _, access := range details.Access {
-		if tag, err := names.ParseApplicationTag(access.Target); err == nil {
-			secret.Granted = append(secret.Granted, tag.Id())
+		// A charm may also grant its own secret to a single unit.
+		if application, err := names.ParseApplicationTag(access.TargetTag); err == nil {
+			secret.Granted = append(secret.Granted, application)
 		}
 	}
 	secret.Granted = natural.Sorted(secret.Granted)
-	return secret
+	return secret, nil
 }
 
-// applicationOfTag returns "" unless the tag is an application's or a unit's.
-func applicationOfTag(text string) string {
-	tag, err := names.ParseTag(text)
-	if err != nil || tag.Kind() == names.ModelTagKind {
-		return ""
+// owningApplication returns "" for a secret of the model's own, which a user made.
+func owningApplication(ownerTag string) (string, error) {
+	if _, err := names.ParseModelTag(ownerTag); err == nil {
+		return "", nil
 	}
-	return model.ApplicationOf(tag.Id())
+	if unit, err := names.ParseUnitTag(ownerTag); err == nil {
+		return model.ApplicationOf(unit), nil
+	}
+	return names.ParseApplicationTag(ownerTag)
 }
 
 // CreateSecret implements apply.Target.
 func (w Writer) CreateSecret(ctx context.Context, a plan.CreateSecret) (string, error) {
-	uri, err := secretsapi.NewClient(w.conn(ctx)).CreateSecret(a.Name, a.Description, a.Content.Encoded())
+	uri, err := w.api().CreateSecret(ctx, a.Name, a.Description, a.Content.Encoded())
 	return uri, w.classify(err)
 }
 
 func (w Writer) updateSecret(ctx context.Context, a plan.UpdateSecret) error {
-	uri, err := secrets.ParseURI(a.Secret.URI)
-	if err != nil {
-		return err
-	}
-	return secretsapi.NewClient(w.conn(ctx)).UpdateSecret(uri, "", nil, "", "", a.Content.Encoded())
+	return w.api().UpdateSecret(ctx, a.Secret.URI, a.Content.Encoded())
 }
 
 func (w Writer) grantSecret(ctx context.Context, a plan.GrantSecret) error {
-	uri, err := secrets.ParseURI(a.Secret.URI)
-	if err != nil {
-		return err
-	}
-	refusals, err := secretsapi.NewClient(w.conn(ctx)).GrantSecret(uri, "", []string{a.Application})
-	if err != nil {
-		return err
-	}
-	return refusals[0]
+	return w.api().GrantSecret(ctx, a.Secret.URI, a.Application)
 }
 
 func (w Writer) removeSecrets(ctx context.Context, a plan.Remove) error {
-	client := secretsapi.NewClient(w.conn(ctx))
 	for _, name := range a.Names() {
-		if err := client.RemoveSecret(nil, name, nil); err != nil && !means(err, gone) {
+		if err := w.api().RemoveSecret(ctx, name); err != nil && !means(err, gone) {
 			return err
 		}
 	}

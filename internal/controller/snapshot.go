@@ -4,14 +4,11 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/juju/juju/api/client/annotations"
-	"github.com/juju/juju/api/client/modelconfig"
-	"github.com/juju/juju/api/client/spaces"
+	"golang.org/x/sync/errgroup"
+
 	"github.com/juju-bundler/juju-bundler/internal/juju/base"
 	"github.com/juju-bundler/juju-bundler/internal/juju/constraints"
 	"github.com/juju-bundler/juju-bundler/internal/juju/names"
-	"golang.org/x/sync/errgroup"
-
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/record"
 )
@@ -32,7 +29,7 @@ func (r Reader) Snapshot(ctx context.Context, needs model.Needs) (*model.Snapsho
 	)
 	read(&group, true, &s, func() (*model.Snapshot, error) { return r.Status(ctx) })
 	read(&group, true, &config, func() (modelConfig, error) { return r.config(ctx) })
-	read(&group, true, &cons, modelconfig.NewClient(r.conn(ctx)).GetModelConstraints)
+	read(&group, true, &cons, func() (constraints.Value, error) { return r.constraints(ctx) })
 	read(&group, true, &recorded, func() (record.Record, error) { return r.Record(ctx) })
 	read(&group, true, &blocks, func() (model.Blocks, error) { return r.blocks(ctx) })
 	read(&group, needs.Spaces && !r.Kubernetes, &named, func() ([]string, error) { return r.spaces(ctx) })
@@ -69,27 +66,23 @@ func read[T any](group *errgroup.Group, wanted bool, into *T, call func() (T, er
 }
 
 type modelConfig struct {
-	manual, maas              bool
-	defaultBase               base.Base
-	defaultSpace, charmhubURL string
-	blockPool, filesystemPool string
+	manual, maas, retriesHooks bool
+	defaultBase                base.Base
+	defaultSpace, charmhubURL  string
+	blockPool, filesystemPool  string
 }
 
 func (r Reader) config(ctx context.Context) (modelConfig, error) {
-	values, err := modelconfig.NewClient(r.conn(ctx)).ModelGet()
+	values, err := r.api().ModelConfig(ctx)
 	if err != nil {
 		return modelConfig{}, fmt.Errorf("cannot read the model's config: %w", err)
 	}
-	text := func(key string) string {
-		value, _ := values[key].(string)
-		return value
-	}
 	config := modelConfig{
-		manual: isManualCloud(text("type")), maas: text("type") == "maas",
-		defaultSpace: text("default-space"), charmhubURL: text("charmhub-url"),
-		blockPool: text("storage-default-block-source"), filesystemPool: text("storage-default-filesystem-source"),
+		manual: isManualCloud(values["type"]), maas: values["type"] == "maas", retriesHooks: values["automatically-retry-hooks"] != "false",
+		defaultSpace: values["default-space"], charmhubURL: values["charmhub-url"],
+		blockPool: values["storage-default-block-source"], filesystemPool: values["storage-default-filesystem-source"],
 	}
-	if stated := text("default-base"); stated != "" {
+	if stated := values["default-base"]; stated != "" {
 		if config.defaultBase, err = base.ParseBaseFromString(stated); err != nil {
 			return modelConfig{}, fmt.Errorf("cannot read the model's default-base: %w", err)
 		}
@@ -97,9 +90,23 @@ func (r Reader) config(ctx context.Context) (modelConfig, error) {
 	return config, nil
 }
 
+// RetriesHooks reports whether the model's agents retry a failed hook by themselves.
+func (r Reader) RetriesHooks(ctx context.Context) (bool, error) {
+	config, err := r.config(ctx)
+	return config.retriesHooks, err
+}
+
+func (r Reader) constraints(ctx context.Context) (constraints.Value, error) {
+	value, err := r.api().ModelConstraints(ctx)
+	if err != nil {
+		return constraints.Value{}, fmt.Errorf("cannot read the model's constraints: %w", err)
+	}
+	return value, nil
+}
+
 // Record reads the record and the leases.
 func (r Reader) Record(ctx context.Context) (record.Record, error) {
-	found, err := r.annotations(ctx, []string{names.NewModelTag(r.UUID).String()})
+	found, err := r.annotations(ctx, []string{names.ModelTag(r.UUID)})
 	if err != nil {
 		return record.Record{}, fmt.Errorf("cannot read the record: %w", err)
 	}
@@ -108,38 +115,31 @@ func (r Reader) Record(ctx context.Context) (record.Record, error) {
 
 // annotations returns those of each entity, in order. One that has just gone has none.
 func (r Reader) annotations(ctx context.Context, tags []string) ([]map[string]string, error) {
-	results, err := annotations.NewClient(r.conn(ctx)).Get(tags)
+	results, err := r.api().Annotations(ctx, tags)
 	if err != nil {
 		return nil, err
 	}
-	if len(results) != len(tags) {
-		return nil, fmt.Errorf("asked about %d entities, and heard of %d", len(tags), len(results))
-	}
 	found := make([]map[string]string, len(tags))
 	for i, result := range results {
-		if err := result.Error.Error; err != nil {
+		if err := result.Err; err != nil {
 			// Juju 3.6 calls an entity that it cannot find unauthorized.
-			if !means(err, gone, unauthorized) || tags[i] == names.NewModelTag(r.UUID).String() {
+			if !means(err, gone, unauthorized) || tags[i] == names.ModelTag(r.UUID) {
 				return nil, err
 			}
 		}
-		found[i] = result.Annotations
+		found[i] = result.Values
 	}
 	return found, nil
 }
 
 // spaces returns nil on a cloud that has none to list.
 func (r Reader) spaces(ctx context.Context) ([]string, error) {
-	listed, err := spaces.NewAPI(r.conn(ctx)).ListSpaces()
+	listed, err := r.api().Spaces(ctx)
 	if means(err, notSupported) {
 		return nil, nil
 	}
 	if err != nil {
 		return nil, fmt.Errorf("cannot list spaces: %w", err)
 	}
-	found := make([]string, len(listed))
-	for i, space := range listed {
-		found[i] = space.Name
-	}
-	return found, nil
+	return listed, nil
 }

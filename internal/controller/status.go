@@ -8,68 +8,79 @@ import (
 	"strings"
 	"time"
 
-	"github.com/juju-bundler/juju-bundler/internal/juju/charm"
-	"github.com/juju/juju/api/client/client"
+	"github.com/juju-bundler/juju-bundler/internal/juju/api"
 	"github.com/juju-bundler/juju-bundler/internal/juju/base"
+	"github.com/juju-bundler/juju-bundler/internal/juju/charm"
 	"github.com/juju-bundler/juju-bundler/internal/juju/constraints"
 	"github.com/juju-bundler/juju-bundler/internal/juju/instance"
-	"github.com/juju/juju/core/life"
-	coremodel "github.com/juju/juju/core/model"
-	"github.com/juju/juju/core/network"
+	"github.com/juju-bundler/juju-bundler/internal/juju/names"
 	"github.com/juju-bundler/juju-bundler/internal/juju/status"
-	"github.com/juju/juju/rpc/params"
-	"github.com/juju/loggo"
 	"github.com/juju-bundler/juju-bundler/internal/juju/version"
-
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
 )
 
-var logger = loggo.GetLogger("bundler.controller")
-
 // Status reads the part of a snapshot that one status call gives.
 func (r Reader) Status(ctx context.Context) (*model.Snapshot, error) {
-	full, err := client.NewClient(r.conn(ctx), logger).Status(nil)
-	if err != nil {
-		return nil, statusError(err)
-	}
 	s := &model.Snapshot{
-		Name: r.Controller + ":" + r.Model, UUID: r.UUID, User: r.user(), Kubernetes: r.Kubernetes, Now: time.Now(),
-		Capabilities: capabilitiesOf(r.model.conn),
-		Machines:     map[string]*model.Machine{}, Applications: map[string]*model.Application{},
-		Saas: map[string]*model.Saas{}, Offers: map[string]*model.Offer{},
+		Name: r.Controller + ":" + r.Model, UUID: r.UUID, User: r.user(), Kubernetes: r.Kubernetes,
+		Capabilities: capabilitiesOf(r.server()),
 	}
-	if full.ControllerTimestamp != nil {
-		s.Now = *full.ControllerTimestamp
+	full, err := r.api().Status(ctx)
+	if err == nil {
+		err = addStatus(s, full)
 	}
-	// An unreadable version only turns off the check of what charms assume.
-	s.Version, _ = version.Parse(full.Model.Version)
-	if err := errors.Join(addMachines(s, full.Machines), addApplications(s, full.Applications)); err != nil {
+	if err != nil {
 		return nil, fmt.Errorf("cannot read the model's status: %w", err)
 	}
-	addRelations(s, full.Relations)
-	addCrossModel(s, full)
-	s.Index()
 	return s, nil
 }
 
-func addMachines(s *model.Snapshot, machines map[string]params.MachineStatus) error {
+// addStatus fails if anything that it knows of cannot be read. What is left out
+// of a snapshot would be left out of the checks too.
+func addStatus(s *model.Snapshot, full api.FullStatus) (err error) {
+	s.Machines, s.Applications = map[string]*model.Machine{}, map[string]*model.Application{}
+	s.Saas, s.Offers = map[string]*model.Saas{}, map[string]*model.Offer{}
+	if s.Now = full.Now; s.Now.IsZero() {
+		s.Now = time.Now()
+	}
+	if s.Version, err = version.Parse(full.Model.Version); err != nil {
+		return err
+	}
+	if err := errors.Join(addMachines(s, full.Machines), addApplications(s, full.Applications), addCrossModel(s, full)); err != nil {
+		return err
+	}
+	addRelations(s, full.Relations)
+	s.Index()
+	return nil
+}
+
+// incomplete is the error of an entry that the controller could not fill in.
+func incomplete(kind, name string, cause error) error {
+	err := fmt.Errorf("%s %s: %w", kind, name, cause)
+	if means(cause, gone) {
+		// It or a unit came or went while the controller was gathering the status.
+		return classed{err, model.ErrChanging}
+	}
+	return classed{err, model.ErrTransient}
+}
+
+func addMachines(s *model.Snapshot, machines map[string]api.MachineStatus) error {
 	for id, m := range machines {
 		machineBase, baseErr := base.ParseBase(m.Base.Name, m.Base.Channel)
-		cons, consErr := constraints.Parse(m.Constraints)
-		if err := errors.Join(baseErr, consErr); err != nil {
+		cons, consErr := constraints.ParseReported(m.Constraints)
+		hardware, hardwareErr := instance.ParseHardware(m.Hardware)
+		if err := errors.Join(baseErr, consErr, hardwareErr); err != nil {
 			return fmt.Errorf("machine %s: %w", id, err)
 		}
-		// Hardware that cannot be read is unknown, as it is before provisioning.
-		hardware, _ := instance.ParseHardware(m.Hardware)
 		machine := &model.Machine{
-			ID: id, Hostname: m.Hostname, DisplayName: m.DisplayName, Addresses: m.IPAddresses, Spaces: spacesOf(m),
+			ID: id, Hostname: m.Hostname, DisplayName: m.DisplayName, Addresses: m.Addresses, Spaces: spacesOf(m),
 			Base: machineBase, Constraints: cons, Hardware: hardware,
-			Dying: dying(m.AgentStatus.Life), Controller: slices.Contains(m.Jobs, coremodel.JobManageModel),
-			Agent: statusOf(m.AgentStatus), Instance: statusOf(m.InstanceStatus), Modification: statusOf(m.ModificationStatus),
+			Dying: m.Agent.Life.Ending(), Controller: slices.Contains(m.Jobs, api.JobManageModel),
+			Agent: statusOf(m.Agent), Instance: statusOf(m.Instance), Modification: statusOf(m.Modification),
 		}
-		if m.InstanceId != "pending" {
-			machine.InstanceID = string(m.InstanceId)
+		if m.InstanceID != "pending" {
+			machine.InstanceID = m.InstanceID
 		}
 		if m.DNSName != "" {
 			machine.Addresses = append(machine.Addresses, m.DNSName)
@@ -84,36 +95,31 @@ func addMachines(s *model.Snapshot, machines map[string]params.MachineStatus) er
 
 // spacesOf returns the spaces that a machine has an address in. An interface
 // with addresses in several lists them all, with blanks between.
-func spacesOf(m params.MachineStatus) []string {
+func spacesOf(m api.MachineStatus) []string {
 	var spaces []string
-	for _, nic := range m.NetworkInterfaces {
-		spaces = append(spaces, strings.Fields(nic.Space)...)
+	for _, nic := range m.Interfaces {
+		spaces = append(spaces, strings.Fields(nic.Spaces)...)
 	}
 	return natural.Sorted(spaces)
 }
 
-func addApplications(s *model.Snapshot, applications map[string]params.ApplicationStatus) error {
+func addApplications(s *model.Snapshot, applications map[string]api.ApplicationStatus) error {
 	for name, a := range applications {
-		if a.Err != nil {
-			kind := model.ErrTransient
-			if means(a.Err, gone) {
-				// It or a unit came or went while the controller was gathering the status.
-				kind = model.ErrChanging
-			}
-			return classed{fmt.Errorf("application %s: %w", name, a.Err), kind}
+		if err := a.Err(); err != nil {
+			return incomplete("application", name, err)
 		}
-		ref, refErr := charmRef(a.Charm, a.CharmChannel)
+		ref, refErr := charmRef(a.Charm, a.Channel)
 		appBase, baseErr := base.ParseBase(a.Base.Name, a.Base.Channel)
 		if err := errors.Join(refErr, baseErr); err != nil {
 			return fmt.Errorf("application %s: %w", name, err)
 		}
-		if len(a.EndpointBindings) == 0 {
+		if len(a.Bindings) == 0 {
 			// Status omits the bindings of an application that has only this one.
-			a.EndpointBindings = map[string]string{"": network.AlphaSpaceName}
+			a.Bindings = map[string]string{"": names.DefaultSpace}
 		}
 		s.Applications[name] = &model.Application{
-			Name: name, Charm: ref, Base: appBase, Dying: dying(a.Life), Scale: a.Scale, Status: statusOf(a.Status),
-			Subordinate: len(a.SubordinateTo) > 0, Exposure: exposureOf(a), Bindings: a.EndpointBindings,
+			Name: name, Charm: ref, Base: appBase, Dying: a.Life.Ending(), Scale: a.Scale, Status: statusOf(a.Status),
+			Subordinate: len(a.SubordinateTo) > 0, Exposure: exposureOf(a), Bindings: a.Bindings,
 		}
 	}
 	for _, a := range applications {
@@ -136,7 +142,7 @@ func charmRef(charmURL, channel string) (model.CharmRef, error) {
 	return ref, err
 }
 
-func exposureOf(a params.ApplicationStatus) map[string]model.Exposure {
+func exposureOf(a api.ApplicationStatus) map[string]model.Exposure {
 	if !a.Exposed {
 		return nil
 	}
@@ -145,16 +151,16 @@ func exposureOf(a params.ApplicationStatus) map[string]model.Exposure {
 	}
 	exposure := map[string]model.Exposure{}
 	for endpoint, e := range a.ExposedEndpoints {
-		exposure[endpoint] = model.NewExposure(e.ExposeToSpaces, e.ExposeToCIDRs)
+		exposure[endpoint] = model.NewExposure(e.Spaces, e.CIDRs)
 	}
 	return exposure
 }
 
-func addUnits(s *model.Snapshot, units map[string]params.UnitStatus, principal *model.Unit) {
+func addUnits(s *model.Snapshot, units map[string]api.UnitStatus, principal *model.Unit) {
 	for name, u := range units {
 		unit := &model.Unit{
-			Name: name, Machine: u.Machine, Address: u.PublicAddress, Dying: dying(u.AgentStatus.Life), Leader: u.Leader,
-			Agent: statusOf(u.AgentStatus), Workload: statusOf(u.WorkloadStatus), UpgradingFrom: u.Charm,
+			Name: name, Machine: u.Machine, Address: u.PublicAddress, Dying: u.Agent.Life.Ending(), Leader: u.Leader,
+			Agent: statusOf(u.Agent), Workload: statusOf(u.Workload), UpgradingFrom: u.Charm,
 		}
 		if unit.Address == "" {
 			unit.Address = u.Address
@@ -164,42 +170,37 @@ func addUnits(s *model.Snapshot, units map[string]params.UnitStatus, principal *
 	}
 }
 
-func addRelations(s *model.Snapshot, relations []params.RelationStatus) {
+func addRelations(s *model.Snapshot, relations []api.RelationStatus) {
 	for _, r := range relations {
 		if len(r.Endpoints) != 2 {
 			continue
 		}
 		relation := model.Relation{Container: r.Scope == string(charm.ScopeContainer)}
 		for i, end := range r.Endpoints {
-			relation.Ends[i] = model.Endpoint{Application: end.ApplicationName, Name: end.Name}
+			relation.Ends[i] = model.Endpoint{Application: end.Application, Name: end.Name}
 		}
 		s.Relations = append(s.Relations, relation)
 	}
 }
 
-func addCrossModel(s *model.Snapshot, full *params.FullStatus) {
-	for name, remote := range full.RemoteApplications {
-		// Juju marks a terminated saas as dead, and then keeps it until it is removed by hand.
-		terminated := statusOf(remote.Status).Value == status.Terminated
-		saas := &model.Saas{URL: remote.OfferURL, Dying: dying(remote.Life) && !terminated, Terminated: terminated}
-		for _, e := range remote.Endpoints {
-			saas.Endpoints = append(saas.Endpoints, charm.Relation{Name: e.Name, Role: e.Role, Interface: e.Interface})
+func addCrossModel(s *model.Snapshot, full api.FullStatus) error {
+	for name, saas := range full.Saas {
+		if err := saas.Err(); err != nil {
+			return incomplete("saas", name, err)
 		}
-		s.Saas[name] = saas
+		// Juju marks a terminated saas as dead, and then keeps it until it is removed by hand.
+		terminated := statusOf(saas.Status).Value == status.Terminated
+		s.Saas[name] = &model.Saas{URL: saas.URL, Dying: saas.Life.Ending() && !terminated, Terminated: terminated, Endpoints: relationsOf(saas.Endpoints)}
 	}
 	for name, offer := range full.Offers {
-		s.Offers[name] = &model.Offer{Application: offer.ApplicationName, Endpoints: natural.Keys(offer.Endpoints), Connections: offer.TotalConnectedCount}
+		if err := offer.Err(); err != nil {
+			return incomplete("offer", name, err)
+		}
+		s.Offers[name] = &model.Offer{Application: offer.Application, Endpoints: natural.Keys(offer.Endpoints), Connections: offer.Connections}
 	}
+	return nil
 }
 
-func dying(value life.Value) bool {
-	return value != "" && value != life.Alive
-}
-
-func statusOf(s params.DetailedStatus) model.Status {
-	converted := model.Status{Value: status.Status(s.Status), Message: s.Info}
-	if s.Since != nil {
-		converted.Since = *s.Since
-	}
-	return converted
+func statusOf(s api.Status) model.Status {
+	return model.Status{Value: status.Status(s.Value), Message: s.Message, Since: s.Since}
 }

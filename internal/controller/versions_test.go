@@ -4,35 +4,29 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/juju-bundler/juju-bundler/internal/juju/api"
 	"github.com/juju-bundler/juju-bundler/internal/juju/version"
 )
-
-// lacking is a controller that offers every facade but the one named.
-type lacking string
-
-func (l lacking) BestFacadeVersion(facade string) int {
-	if facade == string(l) {
-		return 0
-	}
-	return 1
-}
-
-func (lacking) ServerVersion() (version.Number, bool) { return version.MustParse("5.0.0"), true }
 
 func TestControllerWithoutANeededFacadeIsRefused(t *testing.T) {
 	t.Parallel()
 	for _, test := range []struct {
-		facade              lacking
+		facade              string
+		offered             []int
 		kubernetes, refused bool
 	}{
-		{"MachineManager", false, true},
-		{"MachineManager", true, false},
-		{"Application", true, true},
-		{"Resources", true, true},
-		{"Bundle", false, false},
+		{"MachineManager", nil, false, true},
+		{"MachineManager", nil, true, false},
+		{"Application", []int{13, 14, 15}, true, true},
+		{"Resources", []int{99}, true, true},
+		{"Bundle", nil, false, false},
 	} {
-		err := checkFacades(test.facade, test.kubernetes)
-		if refused := err != nil && strings.Contains(err.Error(), string(test.facade)); refused != test.refused {
+		server := api.Server{Version: version.MustParse("3.6.14"), Facades: map[string][]int{
+			"Annotations": {2}, "Application": {22}, "Charms": {7}, "Client": {8}, "MachineManager": {10}, "ModelConfig": {3}, "Resources": {3},
+		}}
+		server.Facades[test.facade] = test.offered
+		err := checkFacades(server, test.kubernetes)
+		if (err != nil) != test.refused || (err != nil && !strings.Contains(err.Error(), test.facade)) {
 			t.Errorf("%+v: got %v", test, err)
 		}
 	}
@@ -40,7 +34,7 @@ func TestControllerWithoutANeededFacadeIsRefused(t *testing.T) {
 
 func TestOnlyALaterSeriesIsUntested(t *testing.T) {
 	t.Parallel()
-	for number, want := range map[string]bool{"3.6.11": false, "3.6.20": false, "4.0.3": false, "4.1-beta2": false, "4.1.5": false, "4.2-beta1": true, "5.0.0": true} {
+	for number, want := range map[string]bool{"3.6.11": false, "3.6.20": false, "3.7-beta1": true, "4.0.3": true, "5.0.0": true} {
 		if got := isUntested(version.MustParse(number)); got != want {
 			t.Errorf("%s is untested: %t, want %t", number, got, want)
 		}

@@ -2,28 +2,31 @@ package controller
 
 import (
 	"errors"
+	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/juju/juju/rpc/params"
+	"github.com/juju-bundler/juju-bundler/internal/juju/rpc"
 )
 
-// A meaning is something that an error from Juju can tell us.
+// A meaning is something that a refusal from Juju can tell us.
 type meaning int
 
 const (
-	// Of connecting.
+	// Of logging in.
 	loginNeeded meaning = iota
-	unreachable
+	noSuchModel
+	redirected
 
 	// Of any call.
+	unavailable
 	blocked
 	unauthorized
 	writeConflict
-	gone
-	notSupported
 
 	// Of particular calls.
+	gone
+	notSupported
 	charmhubFault
 	uploadBroken
 	exposeConflict
@@ -36,75 +39,104 @@ const (
 // A wording is the error codes and phrases, any one of which conveys a meaning.
 type wording struct {
 	codes, phrases []string
+	// calls lists those whose refusals the phrases are looked for in. Each entry is
+	// the start of "Facade.Method". A code means the same from any call.
+	calls []string
 }
+
+// anyCall is for the words of Juju's database, which any call can pass on.
+var anyCall = []string{""}
 
 // wordings is all that this package knows of Juju's error messages. Juju 3.6
 // gives many errors no code, and Juju 4 has dropped some of the codes that 3.6 had.
 var wordings = map[meaning]wording{
 	loginNeeded: {
-		codes:   []string{params.CodeLoginExpired, params.CodeNoCreds, params.CodeSessionTokenInvalid},
-		phrases: []string{"cannot get discharge", "invalid entity name or password", "not logged in", errNoTerminal.Error()},
+		codes:   []string{"login expired", "no credentials provided", "macaroon discharge required"},
+		phrases: []string{"invalid entity name or password"},
+		calls:   []string{"Admin.Login", rpc.UploadCall},
 	},
-	unreachable: {phrases: []string{
-		"unable to connect", "connection", "dial tcp", "deadline exceeded", "timed out", "timeout", "EOF", "websocket", "try again", "in progress",
-		"no reachable servers", "Closed explicitly", "interrupted at shutdown", "not master", // MongoDB, behind the controller
-	}},
+	noSuchModel: {codes: []string{"model not found"}},
+	redirected:  {codes: []string{"redirection required"}},
 
-	blocked:      {codes: []string{params.CodeOperationBlocked}},
-	unauthorized: {codes: []string{params.CodeUnauthorized}},
+	// A login during an upgrade stays restricted, so only a new one can get further.
+	// A controller that has lost its database answers for a moment before it hangs up.
+	unavailable: {
+		codes: []string{"upgrade in progress"},
+		phrases: []string{
+			"maintenance in progress", "upgrade in progress", "try again",
+			"no reachable servers", "Closed explicitly", "interrupted at shutdown", "not master",
+			"EOF", "i/o timeout", "connection refused", "connection reset",
+		},
+		calls: []string{"Admin.Login", "Client.FullStatus"},
+	},
+	blocked:      {codes: []string{"operation is blocked"}},
+	unauthorized: {codes: []string{"unauthorized access"}},
 	// Some of these name another cause, but Juju uses them when a transaction loses a race.
 	writeConflict: {
-		codes: []string{params.CodeExcessiveContention, params.CodeTryAgain},
+		codes: []string{"excessive contention", "try again", "not yet available; try again later"},
 		phrases: []string{
 			"state changing too quickly", "inconsistent state", "transaction aborted",
 			"no longer exists", "is dying, but not yet removed", "upgrade in progress",
 			"database is locked", // Juju 4
 		},
+		calls: anyCall,
 	},
+
 	gone: {
-		codes: []string{params.CodeNotFound},
+		codes: []string{"not found"},
 		phrases: []string{
 			"does not exist",
 			"unable to find UUID for ID", "machine not found", "application not found", "relation not found", "offer not found", // Juju 4
 		},
+		calls: []string{
+			"Annotations.Get", "Application.Get", "Client.FullStatus", "Resources.ListResources", "Secrets.ListSecrets", "Storage.List",
+			"Application.Destroy", "ApplicationOffers.DestroyOffers", "MachineManager.DestroyMachine", "Secrets.RemoveSecrets",
+		},
 	},
-	notSupported: {codes: []string{params.CodeNotSupported}, phrases: []string{"not supported"}},
-
+	notSupported: {codes: []string{"not supported"}, phrases: []string{"not supported"}, calls: []string{"Spaces.ListSpaces"}},
 	// The controller could not talk to Charmhub, as opposed to Charmhub saying no.
-	charmhubFault: {phrases: []string{
-		"resolving with preferred channel", "retrying:", "server error", "attempt count exceeded", "unexpected charm-hub url", "unexpected content-type",
-		"connection refused", "connection reset", "i/o timeout", "EOF", "ContentLength",
-		"Bad Gateway", "Service Unavailable", "Gateway Timeout", "Too Many Requests",
-	}},
-	uploadBroken: {phrases: []string{"EOF", "connection reset", "broken pipe"}},
+	charmhubFault: {
+		phrases: []string{
+			"resolving with preferred channel", "retrying:", "server error", "attempt count exceeded", "unexpected charm-hub url", "unexpected content-type",
+			"connection refused", "connection reset", "i/o timeout", "EOF", "ContentLength",
+			"Bad Gateway", "Service Unavailable", "Gateway Timeout", "Too Many Requests",
+		},
+		calls: []string{"Charms.ResolveCharms", "Charms.AddCharm", "Charms.GetDownloadInfos", "Charms.ListCharmResources", "Resources.AddPendingResources"},
+	},
+	uploadBroken: {phrases: []string{"EOF", "connection reset", "broken pipe"}, calls: []string{rpc.UploadCall}},
 	// Expose reports a write conflict as "not alive".
-	exposeConflict: {phrases: []string{"not alive"}},
-	alreadyExists:  {codes: []string{params.CodeAlreadyExists}, phrases: []string{"already exists"}},
-	stillDying:     {phrases: []string{"is dying"}},
-	alreadyGranted: {phrases: []string{"access or greater"}},
-	alreadyResolved: {phrases: []string{
-		"already resolved", "not in an error state",
-		"not in error state", // Juju 4
-	}},
+	exposeConflict: {phrases: []string{"not alive"}, calls: []string{"Application.Expose", "Application.Unexpose"}},
+	alreadyExists: {
+		codes: []string{"already exists"}, phrases: []string{"already exists"},
+		calls: []string{"Application.Deploy", "Application.AddRelation", "Application.Consume", "ApplicationOffers.Offer", "Secrets.CreateSecrets"},
+	},
+	stillDying:     {phrases: []string{"is dying"}, calls: []string{"Application.AddRelation"}},
+	alreadyGranted: {phrases: []string{"access or greater"}, calls: []string{"ApplicationOffers.ModifyOfferAccess"}},
+	alreadyResolved: {
+		phrases: []string{
+			"already resolved", "not in an error state",
+			"not in error state", // Juju 4
+		},
+		calls: []string{"Application.ResolveUnitErrors"},
+	},
 }
 
-// means reports whether err has any of the meanings. A nil error has none.
+// quoted matches what a message repeats of the user's own names and values.
+var quoted = regexp.MustCompile(`"(?:[^"\\]|\\.)*"`)
+
+// means reports whether err is a refusal with any of the meanings.
 func means(err error, meanings ...meaning) bool {
-	if err == nil {
+	refusal, refused := errors.AsType[*rpc.Refusal](err)
+	return refused && slices.ContainsFunc(meanings, func(m meaning) bool { return wordings[m].fits(refusal) })
+}
+
+func (w wording) fits(refusal *rpc.Refusal) bool {
+	if slices.Contains(w.codes, refusal.Code) {
+		return true
+	}
+	if !slices.ContainsFunc(w.calls, func(call string) bool { return strings.HasPrefix(refusal.Call, call) }) {
 		return false
 	}
-	mentioned := func(phrase string) bool { return strings.Contains(err.Error(), phrase) }
-	return slices.ContainsFunc(meanings, func(m meaning) bool {
-		return slices.Contains(wordings[m].codes, codeOf(err)) || slices.ContainsFunc(wordings[m].phrases, mentioned)
-	})
-}
-
-// codeOf returns the controller's code for an error. Juju's own helper misses
-// the code of an error that has been wrapped with %w.
-func codeOf(err error) string {
-	var coded interface{ ErrorCode() string }
-	if errors.As(err, &coded) {
-		return coded.ErrorCode()
-	}
-	return params.ErrCode(err)
+	ownWords := quoted.ReplaceAllString(refusal.Message, `""`)
+	return slices.ContainsFunc(w.phrases, func(phrase string) bool { return strings.Contains(ownWords, phrase) })
 }

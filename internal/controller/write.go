@@ -4,14 +4,9 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/juju/juju/api/client/annotations"
-	"github.com/juju/juju/api/client/application"
-	coremodel "github.com/juju/juju/core/model"
-	"github.com/juju/juju/rpc/params"
-	"github.com/juju-bundler/juju-bundler/internal/juju/names"
-
 	"github.com/juju-bundler/juju-bundler/internal/apply"
-	"github.com/juju-bundler/juju-bundler/internal/model"
+	"github.com/juju-bundler/juju-bundler/internal/juju/api"
+	"github.com/juju-bundler/juju-bundler/internal/juju/names"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
 	"github.com/juju-bundler/juju-bundler/internal/plan"
 )
@@ -49,54 +44,43 @@ func (w Writer) Perform(ctx context.Context, action plan.Action) error {
 }
 
 func (w Writer) configure(ctx context.Context, a plan.Configure) error {
-	apps := application.NewClient(w.conn(ctx))
 	if len(a.Options) > 0 {
-		if err := apps.SetConfig(coremodel.GenerationMaster, a.Application, "", plan.Wanted(a.Options)); err != nil {
+		if err := w.api().SetOptions(ctx, a.Application, plan.Wanted(a.Options)); err != nil {
 			return err
 		}
 	}
 	if len(a.Reset) == 0 {
 		return nil
 	}
-	return apps.UnsetApplicationConfig(coremodel.GenerationMaster, a.Application, natural.Keys(plan.Wanted(a.Reset)))
+	return w.api().ResetOptions(ctx, a.Application, natural.Keys(plan.Wanted(a.Reset)))
 }
 
 func (w Writer) constrain(ctx context.Context, a plan.Constrain) error {
-	return application.NewClient(w.conn(ctx)).SetConstraints(a.Application, a.New)
+	return w.api().SetConstraints(ctx, a.Application, a.New)
 }
 
 func (w Writer) bind(ctx context.Context, a plan.Bind) error {
-	return application.NewClient(w.conn(ctx)).MergeBindings(params.ApplicationMergeBindingsArgs{Args: []params.ApplicationMergeBindings{{
-		ApplicationTag: names.NewApplicationTag(a.Application).String(), Bindings: plan.Wanted(a.Bindings),
-	}}})
+	return w.api().MergeBindings(ctx, a.Application, plan.Wanted(a.Bindings))
 }
 
 func (w Writer) expose(ctx context.Context, a plan.Expose) error {
-	endpoints := map[string]params.ExposedEndpoint{}
+	if len(a.Endpoints) == 0 {
+		return w.api().Unexpose(ctx, a.Application)
+	}
+	endpoints := map[string]api.Exposure{}
 	for name, e := range a.Endpoints {
-		endpoints[name] = params.ExposedEndpoint{ExposeToSpaces: e.Spaces, ExposeToCIDRs: e.CIDRs}
+		endpoints[name] = api.Exposure{Spaces: e.Spaces, CIDRs: e.CIDRs}
 	}
-	apps := application.NewClient(w.conn(ctx))
-	var err error
-	if len(endpoints) == 0 {
-		err = apps.Unexpose(a.Application, nil)
-	} else {
-		err = apps.Expose(a.Application, endpoints)
-	}
-	if means(err, exposeConflict) {
-		return classed{err, model.ErrTransient}
-	}
-	return err
+	return w.api().Expose(ctx, a.Application, endpoints)
 }
 
 func (w Writer) scale(ctx context.Context, a plan.Scale) error {
-	_, err := application.NewClient(w.conn(ctx)).ScaleApplication(application.ScaleApplicationParams{ApplicationName: a.Application, Scale: a.New})
-	return err
+	return w.api().Scale(ctx, a.Application, a.New)
 }
 
 func (w Writer) relate(ctx context.Context, a plan.Relate) error {
 	ends := a.Relation.Ends
-	_, err := application.NewClient(w.conn(ctx)).AddRelation([]string{ends[0].String(), ends[1].String()}, nil)
+	err := w.api().AddRelation(ctx, ends[0].String(), ends[1].String())
 	if means(err, alreadyExists) && !means(err, stillDying) {
 		return nil
 	}
@@ -105,52 +89,42 @@ func (w Writer) relate(ctx context.Context, a plan.Relate) error {
 
 // Annotate implements apply.Target.
 func (w Writer) Annotate(ctx context.Context, entity apply.Entity, values map[string]string) error {
-	var tag names.Tag = names.NewModelTag(w.UUID)
+	tag := names.ModelTag(w.UUID)
 	if entity.Machine != "" {
-		tag = names.NewMachineTag(entity.Machine)
+		tag = names.MachineTag(entity.Machine)
 	} else if entity.Application != "" {
-		tag = names.NewApplicationTag(entity.Application)
+		tag = names.ApplicationTag(entity.Application)
 	}
-	return w.annotate(w.conn(ctx), tag, values)
+	return w.classify(w.api().Annotate(ctx, tag, values))
 }
 
 // SetLeases writes lease annotations. It takes none of the slots for calls in
 // flight, so that a slow call cannot keep a lease from being renewed.
 func (w Writer) SetLeases(ctx context.Context, values map[string]string) error {
-	unbounded := *w.model
+	unbounded := *w.model.Load()
 	unbounded.slots = make(chan struct{}, 1)
-	return w.annotate(unbounded.caller(ctx), names.NewModelTag(w.UUID), values)
-}
-
-func (w Writer) annotate(conn caller, tag names.Tag, values map[string]string) error {
-	results, err := annotations.NewClient(conn).Set(map[string]map[string]string{tag.String(): values})
-	if err == nil {
-		err = firstError(results, resultError)
-	}
-	return w.classify(err)
+	return w.classify(unbounded.api().Annotate(ctx, names.ModelTag(w.UUID), values))
 }
 
 // Deploy implements apply.Target.
 func (w Writer) Deploy(ctx context.Context, a plan.Deploy, resources map[string]string) error {
-	origin := originOf(a.Charm.Ref, a.Charm.Base)
 	options, floats, err := deployOptions(a)
 	if err != nil {
 		return err
 	}
-	err = application.NewClient(w.conn(ctx)).Deploy(application.DeployArgs{
-		ApplicationName: a.Application, CharmID: application.CharmID{URL: a.Charm.Ref.URL, Origin: origin}, CharmOrigin: origin,
-		NumUnits: a.Scale, Config: options, ConfigYAML: floats, Cons: a.Constraints,
-		Storage: a.Storage, Devices: a.Devices, EndpointBindings: a.Bindings, Resources: resources, Force: a.Force,
-	})
-	return w.classify(err)
+	return w.classify(w.api().Deploy(ctx, api.Deployment{
+		Application: a.Application, CharmURL: a.Charm.Ref.URL, Origin: originOf(a.Charm.Ref, a.Charm.Base),
+		NumUnits: a.Scale, Config: options, ConfigYAML: floats, Constraints: a.Constraints,
+		Storage: a.Storage, Devices: a.Devices, Bindings: a.Bindings, Resources: resources, Force: a.Force,
+	}))
 }
 
 // Refresh implements apply.Target.
 func (w Writer) Refresh(ctx context.Context, a plan.Refresh, resources map[string]string) error {
-	apps, origin := application.NewClient(w.conn(ctx)), originOf(a.Charm.Ref, a.Charm.Base)
+	origin := originOf(a.Charm.Ref, a.Charm.Base)
 	if a.Charm.Ref.URL == a.Old.URL {
 		// The same charm keeps its identity in the store.
-		_, live, err := apps.GetCharmURLOrigin(coremodel.GenerationMaster, a.Application)
+		live, err := w.api().CharmOrigin(ctx, a.Application)
 		if err != nil {
 			return w.classify(err)
 		}
@@ -160,9 +134,9 @@ func (w Writer) Refresh(ctx context.Context, a plan.Refresh, resources map[strin
 	if err != nil {
 		return err
 	}
-	err = apps.SetCharm(coremodel.GenerationMaster, application.SetCharmConfig{
-		ApplicationName: a.Application, CharmID: application.CharmID{URL: a.Charm.Ref.URL, Origin: origin},
-		ResourceIDs: resources, StorageConstraints: a.Storage, Force: a.Force,
+	err = w.api().SetCharm(ctx, api.Refresh{
+		Application: a.Application, CharmURL: a.Charm.Ref.URL, Origin: origin,
+		Resources: resources, Storage: a.Storage, Force: a.Force,
 		// Juju 4 changes a base only by force. The plan has checked that the charm has the new one.
 		ForceBase: a.Force || !a.OldBase.Empty(),
 	})
@@ -174,7 +148,7 @@ func (w Writer) Refresh(ctx context.Context, a plan.Refresh, resources map[strin
 
 // RetryHook has a unit in error run its failed hook again.
 func (w Writer) RetryHook(ctx context.Context, unit string) error {
-	err := application.NewClient(w.conn(ctx)).ResolveUnitErrors([]string{unit}, false, true)
+	err := w.api().RetryHook(ctx, unit)
 	if means(err, alreadyResolved) {
 		// Juju's own retry came first.
 		return nil

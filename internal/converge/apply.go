@@ -155,7 +155,7 @@ func (r *run) report(e apply.Event) {
 
 // failureOf returns the one error that decides what follows an incomplete plan.
 func failureOf(ctx context.Context, result apply.Result) error {
-	for _, kind := range []error{model.ErrDenied, ErrTimeout, model.ErrDisconnected, model.ErrStale, model.ErrTransient} {
+	for _, kind := range []error{model.ErrDenied, ErrTimeout, model.ErrUnreadable, model.ErrDisconnected, model.ErrStale, model.ErrTransient} {
 		if err := result.Cause(kind); err != nil {
 			return err
 		}

@@ -7,6 +7,9 @@ import "errors"
 var (
 	// ErrDisconnected means that a call may or may not have taken effect.
 	ErrDisconnected = errors.New("lost the connection to the controller")
+	// ErrUnreadable means that too, but the controller did answer, and would answer
+	// the same again.
+	ErrUnreadable = errors.New("the controller's reply could not be understood")
 	// ErrTransient means that a call changed nothing, and may work if repeated.
 	ErrTransient = errors.New("the controller could not do it just now")
 	// ErrChanging means that the model grew or shrank while it was being read.

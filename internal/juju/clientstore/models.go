@@ -57,10 +57,10 @@ func SplitModelName(text string) (controller, model string) {
 
 // Request holds all the ways in which a user may have named a model.
 type Request struct {
-	// Flag is the value of -m.
-	Flag string
-	// EnvModel and EnvController are JUJU_MODEL and JUJU_CONTROLLER.
-	EnvModel, EnvController string
+	// Model is the value of -m, and EnvModel that of JUJU_MODEL.
+	Model, EnvModel string
+	// Controller is that of -c, or else of JUJU_CONTROLLER.
+	Controller string
 }
 
 // Choice is the model that a request means, which may not exist.
@@ -72,13 +72,13 @@ type Choice struct {
 
 // Choose applies juju's rules, and the store's current controller and model.
 func (s *Store) Choose(r Request) (Choice, error) {
-	controller, model := SplitModelName(cmp.Or(r.Flag, r.EnvModel))
+	controller, model := SplitModelName(cmp.Or(r.Model, r.EnvModel))
 	if controller == "" {
 		prefix, _ := SplitModelName(r.EnvModel)
-		if prefix != "" && r.EnvController != "" && prefix != r.EnvController {
-			return Choice{}, fmt.Errorf("JUJU_MODEL names controller %s, and -c or JUJU_CONTROLLER names %s", prefix, r.EnvController)
+		if prefix != "" && r.Controller != "" && prefix != r.Controller {
+			return Choice{}, fmt.Errorf("JUJU_MODEL names controller %s, and -c or JUJU_CONTROLLER names %s", prefix, r.Controller)
 		}
-		controller = cmp.Or(prefix, r.EnvController, s.controllers.Current)
+		controller = cmp.Or(prefix, r.Controller, s.controllers.Current)
 	}
 	_, known := s.Controller(controller)
 	model = cmp.Or(model, s.models.ByController[controller].Current)
