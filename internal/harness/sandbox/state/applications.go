@@ -1,0 +1,257 @@
+package state
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/charm"
+	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/value"
+)
+
+// Application is a charm that has been deployed.
+type Application struct {
+	Name   string
+	Life   Life
+	Charm  *Charm
+	Origin Origin
+	Units  []*Unit
+	Leader *Unit
+
+	// Options holds those of the charm's that are set, and Config those of Juju's own.
+	Options, Config Settings
+	Constraints     value.Constraints
+	// Bindings holds spaces by endpoint, with the default under "".
+	Bindings    map[string]string
+	Storage     map[string]value.Storage
+	Devices     map[string]Device
+	Resources   map[string]*Resource
+	Annotations Annotations
+	// Exposed is by endpoint, with all of them under "". It is empty if nothing is.
+	Exposed map[string]Exposure
+
+	// Scale, Address and Operator are for Kubernetes: the number of pods wanted,
+	// the service's address, and what the cluster says of the whole.
+	Scale    int
+	Address  string
+	Operator Status
+
+	// Removal says how the units of a dying application are to go.
+	Removal Removal
+}
+
+// Device asks for devices, such as GPUs, for each unit.
+type Device struct {
+	Type       string
+	Count      int64
+	Attributes map[string]string
+}
+
+// Deployment asks for an application.
+type Deployment struct {
+	Name        string
+	CharmURL    string
+	Origin      Origin
+	NumUnits    int
+	Placements  []Placement
+	Settings    Input
+	Constraints value.Constraints
+	Bindings    map[string]string
+	Storage     map[string]value.Storage
+	Devices     map[string]Device
+	// Resources holds pending IDs, by the name of the resource.
+	Resources map[string]string
+	// Force overrides what the charm assumes, and nothing else.
+	Force bool
+}
+
+var errNotAlive = errors.New("application is not found or not alive")
+
+// Subordinate reports whether the application's units come with its relations.
+func (a *Application) Subordinate() bool { return a.Charm.Meta.Subordinate }
+
+// Application finds an application.
+func (s *State) Application(name string) (*Application, error) {
+	if app := s.Applications[name]; app != nil {
+		return app, nil
+	}
+	return nil, NotFound.Errorf("application %q not found", name)
+}
+
+// deploy adds an application with its units. If it fails, the pending resources
+// that it was given are gone. Read in Juju's source.
+func (s *State) deploy(d Deployment) error {
+	defer s.dropPending(d.Name, d.Resources)
+	ch, err := s.deployable(d)
+	if err != nil {
+		return err
+	}
+	app := &Application{
+		Name: d.Name, Life: Alive, Charm: ch, Origin: d.Origin, Devices: d.Devices,
+		Options: Settings{}, Config: Settings{}, Annotations: Annotations{}, Exposed: map[string]Exposure{},
+		Operator: NewStatus(Unknown, ""),
+	}
+	app.Origin.Revision = cmp.Or(d.Origin.Revision, &ch.URL.Revision)
+	if err := s.Configure(app, d.Settings); err != nil {
+		return err
+	}
+	if err := s.equip(app, d); err != nil {
+		return fmt.Errorf("cannot add application %q: %w", d.Name, err)
+	}
+	s.Applications[app.Name] = app
+	s.addPeerRelations(app)
+	s.addFirstUnits(app, d)
+	return nil
+}
+
+// deployable returns the charm, if it can be deployed so. Seen on Juju for the
+// minimum version and the controller's charm, and otherwise read in its source.
+func (s *State) deployable(d Deployment) (*Charm, error) {
+	if err := d.Origin.check(); err != nil {
+		return nil, err
+	}
+	if url, err := value.ParseCharmURL(d.CharmURL); err != nil || url.Revision < 0 {
+		return nil, cmp.Or(err, errors.New("charm url must include revision"))
+	}
+	ch, err := s.Charm(d.CharmURL)
+	if err != nil {
+		return nil, err
+	}
+	least, _ := value.ParseVersion(ch.Meta.MinJujuVersion) // With none it is zero.
+	switch {
+	case least.Compare(s.Version) > 0:
+		return nil, fmt.Errorf("charm's min version (%s) is higher than this juju model's version (%s)", least, s.Version)
+	case ch.Meta.Name == "juju-controller":
+		return nil, NotSupported.Errorf("manual deploy of the controller charm not supported")
+	case ch.Meta.Subordinate && d.NumUnits != 0:
+		return nil, errors.New("subordinate application must be deployed without units")
+	case ch.Meta.Subordinate && !d.Constraints.IsEmpty():
+		return nil, errors.New("subordinate application must be deployed without constraints")
+	case !ch.supportsOS(d.Origin.Base.OS):
+		return nil, NotSupported.Errorf("OS %q not supported by charm %q", d.Origin.Base.OS, ch.Meta.Name)
+	}
+	if err := s.checkAssumes(ch); err != nil && !d.Force {
+		return nil, err
+	}
+	if s.Kubernetes() {
+		return ch, checkForKubernetes(ch, d)
+	}
+	return ch, s.checkPlacements(d)
+}
+
+func checkForKubernetes(ch *Charm, d Deployment) error {
+	for _, store := range Sorted(ch.Meta.Storage) {
+		if store.Type == charm.BlockStorage {
+			return fmt.Errorf("block storage %q is not supported for container charms", store.Name)
+		}
+	}
+	service := d.Settings.Strings["kubernetes-service-type"]
+	if !slices.Contains([]string{"", "cluster", "loadbalancer", "external", "omit"}, service) {
+		return NotValid.Errorf("service type %q not valid", service)
+	}
+	if len(d.Placements) > 0 {
+		return NotValid.Errorf("placement directives on k8s models not valid")
+	}
+	return nil
+}
+
+func (s *State) checkPlacements(d Deployment) error {
+	for _, p := range d.Placements {
+		if _, err := s.Machine(p.Directive); err != nil && p.Scope == MachineScope {
+			return fmt.Errorf("cannot deploy %q to machine %s: %w", d.Name, p.Directive, err)
+		}
+	}
+	return nil
+}
+
+// equip gives a new application its constraints, storage, bindings and resources.
+func (s *State) equip(app *Application, d Deployment) (err error) {
+	switch {
+	case !value.IsName(d.Name):
+		return errors.New("invalid name")
+	case s.Applications[d.Name] != nil:
+		return AlreadyExists.Errorf("application already exists")
+	case s.Saas[d.Name] != nil:
+		return AlreadyExists.Errorf("saas application with same name already exists")
+	}
+	if app.Storage, err = s.storageDirectives(app.Charm, d.Storage); err != nil {
+		return err
+	}
+	if err := checkDevices(app.Charm, d.Devices); err != nil {
+		return err
+	}
+	if app.Constraints, err = s.firstConstraints(app, d.Constraints); err != nil {
+		return err
+	}
+	if app.Bindings, err = s.mergedBindings(nil, app.Charm, d.Bindings); err != nil {
+		return err
+	}
+	app.Resources, err = s.resolvePending(app, d.Resources)
+	return err
+}
+
+// firstConstraints adds an architecture, which is the model's or the default,
+// whatever the charm was built for. Seen on Juju.
+func (s *State) firstConstraints(app *Application, cons value.Constraints) (value.Constraints, error) {
+	if !app.Subordinate() && cons.Architecture() == "" {
+		cons.Arch = new(cmp.Or(s.Constraints.Architecture(), value.DefaultArchitecture))
+	}
+	if err := s.Cloud.checkConstraints(cons); err != nil {
+		return cons, err
+	}
+	return cons, s.Cloud.precheck(cons.WithFallback(s.Constraints), "")
+}
+
+func checkDevices(ch *Charm, devices map[string]Device) error {
+	for _, name := range sortedKeys(devices) {
+		declared, ok := ch.Meta.Devices[name]
+		if !ok {
+			return fmt.Errorf("charm %q has no device called %q", ch.Meta.Name, name)
+		}
+		if count := devices[name].Count; count < declared.CountMin {
+			return fmt.Errorf("minimum device size is %d, %d specified", declared.CountMin, count)
+		}
+	}
+	for _, declared := range Sorted(ch.Meta.Devices) {
+		if _, ok := devices[declared.Name]; !ok && declared.CountMin > 0 {
+			return fmt.Errorf("no constraints specified for device %q", declared.Name)
+		}
+	}
+	return nil
+}
+
+// addFirstUnits reports a unit that has nowhere to go in its status, and not to
+// the caller. Read in Juju's source. Juju assigns these a moment later.
+func (s *State) addFirstUnits(app *Application, d Deployment) {
+	for i := range d.NumUnits {
+		if s.Kubernetes() {
+			app.Scale++
+			s.AddPod(app, i)
+			continue
+		}
+		unit := s.insertUnit(app, s.next(unitSequence(app.Name)))
+		if err := s.assign(unit, placementOf(i, d.Placements)); err != nil {
+			unit.Agent = NewStatus(Error, err.Error())
+		}
+	}
+}
+
+// SetConstraints replaces all of an application's constraints, so it can drop
+// the architecture, though not change it. Seen on Juju.
+func (s *State) SetConstraints(app *Application, cons value.Constraints) error {
+	if err := s.Cloud.checkConstraints(cons); err != nil {
+		return err
+	}
+	current := cmp.Or(app.Constraints.Architecture(), value.DefaultArchitecture)
+	switch {
+	case app.Subordinate():
+		return errors.New("constraints do not apply to subordinate applications")
+	case cmp.Or(cons.Architecture(), current) != current:
+		return NotSupported.Errorf("changing architecture (%s) not supported", current)
+	case app.Life != Alive:
+		return fmt.Errorf("cannot set constraints: %w", errNotAlive)
+	}
+	app.Constraints = cons
+	return nil
+}

@@ -1,0 +1,144 @@
+package state
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/value"
+)
+
+// Placement says where a unit is to go. The zero value leaves that to Juju.
+type Placement struct {
+	// Scope is MachineScope, a type of container, or the model's UUID.
+	Scope     string
+	Directive string
+}
+
+// MachineScope is the scope of a placement on a machine that exists.
+const MachineScope = "#"
+
+func placementOf(i int, placements []Placement) Placement {
+	if i < len(placements) {
+		return placements[i]
+	}
+	return Placement{}
+}
+
+func (s *State) assign(unit *Unit, p Placement) error {
+	if _, err := s.Unit(unit.Name); err != nil {
+		return err
+	}
+	machine, err := s.machineFor(unit, p)
+	if err != nil {
+		return err
+	}
+	if err := s.checkAssignment(unit, machine); err != nil {
+		return fmt.Errorf("cannot assign unit %q to machine %s: %w", unit.Name, machine.ID, err)
+	}
+	unit.Machine, machine.Units, machine.used = machine, append(machine.Units, unit), true
+	s.placeStorage(unit)
+	return nil
+}
+
+// checkAssignment looks at neither architecture, constraints nor spaces. Seen on Juju.
+func (s *State) checkAssignment(unit *Unit, machine *Machine) error {
+	base := unit.Application.Origin.Base
+	switch {
+	case machine.Life != Alive:
+		return errors.New("machine is not found or not alive")
+	case unit.Life != Alive:
+		return errors.New("unit is not found or not alive")
+	case !base.Compatible(machine.Base):
+		return fmt.Errorf("base does not match: unit has %q, machine has %q", base, machine.Base)
+	}
+	for _, storage := range unit.Storage {
+		if err := s.checkStorageHost(machine, storage.Pool); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// machineFor finds or adds the machine that a placement means.
+func (s *State) machineFor(unit *Unit, p Placement) (*Machine, error) {
+	app := unit.Application
+	t := MachineTemplate{Base: app.Origin.Base, Constraints: s.unitConstraints(app)}
+	switch {
+	case p == Placement{}:
+		return s.pickMachine(unit, t)
+	case p.Scope == MachineScope && p.Directive == "":
+		// Juju's server panics here, and recovers. Seen on Juju.
+		return nil, errors.New("runtime error: invalid memory address or nil pointer dereference")
+	case p.Scope == MachineScope:
+		return s.Machine(p.Directive)
+	case IsContainerType(p.Scope):
+		t.ContainerType, t.Host = p.Scope, p.Directive
+	case p.Scope == s.UUID:
+		t.Placement = p.Directive
+	default:
+		return nil, fmt.Errorf("placement scope: invalid model UUID %q", p.Scope)
+	}
+	t.Constraints = withBoundSpaces(t.Constraints, app)
+	return s.AddMachine(t)
+}
+
+// unitConstraints falls back to the charm's architecture. Read in Juju's source.
+func (s *State) unitConstraints(app *Application) value.Constraints {
+	cons := app.Constraints.WithFallback(s.Constraints)
+	if cons.Architecture() == "" && app.Origin.Architecture != "" {
+		cons.Arch = new(app.Origin.Architecture)
+	}
+	return cons
+}
+
+// withBoundSpaces adds every space but alpha that an application is bound to.
+// Read in Juju's source.
+func withBoundSpaces(cons value.Constraints, app *Application) value.Constraints {
+	spaces := slices.Clone(valueOf(cons.Spaces))
+	for _, space := range app.Bindings {
+		if space != AlphaSpace {
+			spaces = append(spaces, space)
+		}
+	}
+	if len(spaces) > 0 {
+		slices.Sort(spaces)
+		cons.Spaces = new(slices.Compact(spaces))
+	}
+	return cons
+}
+
+// pickMachine gives an unplaced unit any machine or container that is unused,
+// empty and provisioned, and that fits. It passes over one that is pending.
+// Seen on Juju.
+func (s *State) pickMachine(unit *Unit, t MachineTemplate) (*Machine, error) {
+	container := valueOf(t.Constraints.Container)
+	for _, m := range s.Machines {
+		empty := !m.used && !m.Forced && len(m.Containers) == 0
+		rightType := container == "" || m.ContainerType() == strings.TrimPrefix(container, "none")
+		if empty && rightType && m.Instance != nil && m.Instance.meets(t.Constraints) && s.checkAssignment(unit, m) == nil {
+			return m, nil
+		}
+	}
+	if IsContainerType(container) {
+		t.ContainerType = container
+	}
+	return s.AddMachine(t)
+}
+
+// meets fails for what the cloud does not report. Read in Juju's source.
+func (h Hardware) meets(cons value.Constraints) bool {
+	for _, tag := range valueOf(cons.Tags) {
+		if !slices.Contains(h.Tags, tag) {
+			return false
+		}
+	}
+	zones := valueOf(cons.Zones)
+	return (cons.Architecture() == "" || cons.Architecture() == h.Arch) &&
+		valueOf(h.Cores) >= valueOf(cons.Cores) &&
+		valueOf(h.Mem) >= valueOf(cons.Mem) &&
+		valueOf(h.RootDisk) >= valueOf(cons.RootDisk) &&
+		valueOf(cons.CPUPower) == 0 &&
+		(len(zones) == 0 || slices.Contains(zones, h.Zone))
+}

@@ -1,0 +1,102 @@
+package state
+
+import (
+	"slices"
+
+	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/charm"
+	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/value"
+)
+
+// Charm is a charm that a model has been given. It never changes.
+type Charm struct {
+	*charm.Charm
+	URL value.CharmURL
+	// ID and Hash are Charmhub's. An origin gets them once the charm is downloaded.
+	ID, Hash string
+}
+
+// The sources of a charm.
+const (
+	Charmhub = "charm-hub"
+	Local    = "local"
+)
+
+// Origin says where a charm is from, and what it is to run on.
+type Origin struct {
+	Source       string
+	Type         string // Either "charm" or "bundle", once Charmhub has said.
+	ID, Hash     string
+	Channel      value.Channel
+	Revision     *int
+	Architecture string
+	Base         value.Base
+}
+
+// check refuses an origin that an application cannot have. Read in Juju's source.
+func (o Origin) check() error {
+	switch {
+	case o.Source != Charmhub && o.Source != Local:
+		return BadRequest.Errorf("%q not a valid charm origin source", o.Source)
+	case o.Source == Charmhub && o.Architecture == "":
+		return BadRequest.Errorf("charm origin architecture required")
+	case o.Base.IsZero():
+		return BadRequest.Errorf("charm origin base required")
+	case (o.ID == "") != (o.Hash == ""):
+		return BadRequest.Errorf("programming error, neither CharmOrigin ID nor Hash can be set before a charm is downloaded")
+	}
+	return nil
+}
+
+// Charm finds a charm by the URL under which it was added, and by no other
+// spelling. Read in Juju's source.
+func (s *State) Charm(url string) (*Charm, error) {
+	if ch := s.charms[url]; ch != nil {
+		return ch, nil
+	}
+	return nil, NotFound.Errorf("charm %q not found", url)
+}
+
+// AddCharm records a charm from Charmhub, and reports whether it is new.
+func (s *State) AddCharm(ch *Charm) bool {
+	url := ch.URL.String()
+	if s.charms[url] != nil {
+		return false
+	}
+	s.charms[url] = ch
+	return true
+}
+
+// AddLocalCharm records an upload under a new revision, no lower than the one
+// in url, even if the model has the same files. Seen on Juju.
+func (s *State) AddLocalCharm(url value.CharmURL, ch *charm.Charm) value.CharmURL {
+	least := url.Revision
+	url.Revision = -1
+	sequence := "charmrev-" + url.String()
+	s.sequences[sequence] = max(s.sequences[sequence], least)
+	url.Revision = s.next(sequence)
+	s.charms[url.String()] = &Charm{Charm: ch, URL: url}
+	return url
+}
+
+// formatV2 reports whether a charm names its bases in a manifest.
+func (c *Charm) formatV2() bool {
+	return c.Manifest != nil && len(c.Manifest.Bases) > 0 && len(c.Meta.Series) == 0
+}
+
+func (c *Charm) supports(base value.Base) bool {
+	return len(c.Bases()) == 0 || slices.ContainsFunc(c.Bases(), base.Compatible)
+}
+
+func (c *Charm) supportsOS(os string) bool {
+	return len(c.Bases()) == 0 || slices.ContainsFunc(c.Bases(), func(b value.Base) bool { return b.OS == os })
+}
+
+// bindable lists the endpoints that have a space. The implicit juju-info has
+// none. Seen on Juju.
+func (c *Charm) bindable() []string {
+	names := slices.Clone(c.Meta.ExtraBindings)
+	for _, r := range c.Meta.Relations() {
+		names = append(names, r.Name)
+	}
+	return names
+}

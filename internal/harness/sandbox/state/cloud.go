@@ -1,0 +1,88 @@
+package state
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/charm"
+	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/value"
+)
+
+// Cloud is a kind of model. Its value is both the cloud's name and its type.
+type Cloud string
+
+// The clouds that the controller has.
+const (
+	// Machines has the name of Juju's test provider, and takes placements as MAAS does.
+	Machines Cloud = "dummy"
+	// Manual cannot create machines.
+	Manual Cloud = "manual"
+	// Kubernetes has pods, and no machines.
+	Kubernetes Cloud = "kubernetes"
+)
+
+// checkConstraints refuses a value that the cloud does not know. One that it
+// knows and does not support is only ignored. Read in Juju's source.
+func (c Cloud) checkConstraints(cons value.Constraints) error {
+	if err := cons.Validate(); err != nil {
+		return err
+	}
+	if arch := cons.Architecture(); c == Manual && arch != "" && arch != value.DefaultArchitecture {
+		return fmt.Errorf("invalid constraint value: arch=%s\nvalid values are: %s", arch, value.DefaultArchitecture)
+	}
+	return nil
+}
+
+// precheck refuses an instance that the cloud could never start. A manual cloud
+// accepts one with no placement, though it cannot start that either. Read in
+// Juju's source.
+func (c Cloud) precheck(cons value.Constraints, placement string) error {
+	key, _, keyed := strings.Cut(placement, "=")
+	switch {
+	case c == Kubernetes:
+		return precheckPod(cons, placement)
+	case c == Manual && placement != "":
+		return errors.New(`use "juju add-machine ssh:[user@]<host>" to provision machines`)
+	case keyed && key != "zone":
+		return fmt.Errorf("unknown placement directive: %s", placement)
+	}
+	return nil
+}
+
+func precheckPod(cons value.Constraints, placement string) error {
+	unsupported := value.Constraints{
+		AllocatePublicIP: cons.AllocatePublicIP, Container: cons.Container, Cores: cons.Cores, ImageID: cons.ImageID,
+		InstanceType: cons.InstanceType, Spaces: cons.Spaces, VirtType: cons.VirtType,
+	}
+	var keys []string
+	for word := range strings.FieldsSeq(unsupported.String()) {
+		key, _, _ := strings.Cut(word, "=")
+		keys = append(keys, key)
+	}
+	if len(keys) > 0 {
+		return fmt.Errorf("constraints %s not supported", strings.Join(keys, ","))
+	}
+	if placement != "" {
+		return NotValid.Errorf("placement directive %q not valid", placement)
+	}
+	for _, tag := range valueOf(cons.Tags) {
+		label, _, _ := strings.Cut(tag, "=")
+		if strings.Count(tag, "=") != 1 || strings.TrimSpace(label) == "^" {
+			return fmt.Errorf("invalid node affinity constraints: %s", strings.Join(*cons.Tags, ","))
+		}
+	}
+	return nil
+}
+
+// checkAssumes refuses a charm that needs what the model lacks.
+func (s *State) checkAssumes(ch *Charm) error {
+	features := charm.Features{"juju": &s.Version}
+	if s.Kubernetes() {
+		features["k8s-api"] = &value.Version{Major: 1, Minor: 32}
+	}
+	if err := ch.Meta.Assumes.Check(features); err != nil {
+		return NotSupported.Errorf("Charm feature requirements cannot be met:\n  - %v", err)
+	}
+	return nil
+}

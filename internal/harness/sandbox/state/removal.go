@@ -1,0 +1,173 @@
+package state
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// A client destroys an entity, which as a rule only marks it as dying. The agents
+// then remove it, once what depends on it has gone.
+
+// Removal says how units are to go.
+type Removal struct {
+	// DestroyStorage takes the storage that would otherwise be detached.
+	DestroyStorage bool
+	// Force does not wait for hooks.
+	Force bool
+}
+
+// Takes reports whether storage goes with its unit. Seen on Juju.
+func (r Removal) Takes(storage *Storage) bool { return r.DestroyStorage || !storage.Detachable }
+
+// DestroyApplication leaves the application's units alive, for the agents to
+// reach. Seen on Juju. Its offers go too, unless they are in use. Read in Juju's
+// source.
+func (s *State) DestroyApplication(app *Application, how Removal) error {
+	consumers := 0
+	for _, offer := range s.OffersOf(app) {
+		consumers += len(offer.Connections)
+	}
+	if consumers > 0 && !how.Force {
+		return fmt.Errorf("cannot destroy application %q: application is used by %s", app.Name, count(consumers, "consumer"))
+	}
+	for _, offer := range s.OffersOf(app) {
+		delete(s.Offers, offer.Name)
+	}
+	if app.Life == Alive || how.Force {
+		app.Life, app.Removal = Dying, how
+	}
+	for _, r := range s.RelationsOf(app.Name) {
+		s.DestroyRelation(r)
+	}
+	// On Kubernetes, Juju waits to hear that nothing is left in the cluster.
+	if !s.Kubernetes() {
+		s.RemoveApplication(app)
+	}
+	return nil
+}
+
+// RemoveApplication removes a dying application that has no units or relations
+// left, and reports whether it did.
+func (s *State) RemoveApplication(app *Application) bool {
+	if app.Life == Alive || len(app.Units) > 0 || len(s.RelationsOf(app.Name)) > 0 {
+		return false
+	}
+	delete(s.Applications, app.Name)
+	for _, secret := range s.Secrets {
+		secret.Grants = without(secret.Grants, app.Name)
+	}
+	return true
+}
+
+// DestroyUnit removes at once a principal whose agent never ran, and that has no
+// storage. Read in Juju's source.
+func (s *State) DestroyUnit(unit *Unit, how Removal) {
+	if unit.Life == Alive || how.Force {
+		unit.Life, unit.Removal = Dying, how
+	}
+	if !unit.Started() && unit.Principal == nil && len(unit.Storage) == 0 {
+		s.RemoveUnit(unit)
+	}
+}
+
+// RemoveUnit removes a unit with any subordinates that are left. Its machine
+// starts to go too, unless it has another unit or a container. Seen on Juju.
+func (s *State) RemoveUnit(unit *Unit) {
+	for _, subordinate := range unit.Subordinates {
+		s.RemoveUnit(subordinate)
+	}
+	for _, storage := range unit.Storage {
+		if unit.Removal.Takes(storage) {
+			s.Storage = without(s.Storage, storage)
+		} else {
+			storage.Unit, storage.Status = nil, NewStatus(Detached, "")
+		}
+	}
+	app := unit.Application
+	app.Units = without(app.Units, unit)
+	if app.Leader == unit {
+		app.Leader = nil
+	}
+	if principal := unit.Principal; principal != nil {
+		principal.Subordinates = without(principal.Subordinates, unit)
+	}
+	if m := unit.Machine; m != nil {
+		m.Units = without(m.Units, unit)
+		if len(m.Units)+len(m.Containers) == 0 {
+			m.Life = Dying
+		}
+	}
+}
+
+// DestroyMachine refuses a machine that has a container, or a unit that is not
+// on its way out, unless it is forced. Read in Juju's source.
+func (s *State) DestroyMachine(m *Machine, force bool) error {
+	if force {
+		m.Life, m.Forced = Dying, true
+		return nil
+	}
+	if len(m.Containers) > 0 {
+		var ids []string
+		for _, container := range m.Containers {
+			ids = append(ids, container.ID)
+		}
+		return HasContainers.Errorf("machine %s is hosting containers %q", m.ID, strings.Join(ids, ","))
+	}
+	for _, unit := range m.Units {
+		if unit.Life == Alive && unit.Application.Life == Alive {
+			return HasAssignedUnits.Errorf("machine %s has unit %q assigned", m.ID, unit.Name)
+		}
+	}
+	m.Life = Dying
+	return nil
+}
+
+// RemoveMachine removes a machine with any containers and units that are left.
+func (s *State) RemoveMachine(m *Machine) {
+	for _, container := range m.Containers {
+		s.RemoveMachine(container)
+	}
+	for _, unit := range m.Units {
+		s.RemoveUnit(unit)
+	}
+	if m.Host != nil {
+		m.Host.Containers = without(m.Host.Containers, m)
+	}
+	s.Machines = without(s.Machines, m)
+	delete(s.machines, m.ID)
+}
+
+// DestroyRelation removes at once a relation that no unit is in. Read in Juju's
+// source. Any other looks normal in status until its hooks have run. Seen on Juju.
+func (s *State) DestroyRelation(r *Relation) {
+	r.Life = Dying
+	if r.Status.Value != Joined || !s.HasStartedUnit(r) {
+		s.RemoveRelation(r)
+	}
+}
+
+// HasStartedUnit reports whether any unit could be in a relation.
+func (s *State) HasStartedUnit(r *Relation) bool {
+	return slices.ContainsFunc(r.Endpoints, func(end Endpoint) bool {
+		app := s.Applications[end.Application]
+		return app != nil && slices.ContainsFunc(app.Units, (*Unit).Started)
+	})
+}
+
+// RemoveRelation removes a relation, and a dying saas that it was the last of.
+func (s *State) RemoveRelation(r *Relation) {
+	s.Relations = without(s.Relations, r)
+	for _, end := range r.Endpoints {
+		if saas := s.Saas[end.Application]; saas != nil && saas.Life == Dying && len(s.RelationsOf(saas.Name)) == 0 {
+			delete(s.Saas, saas.Name)
+		}
+	}
+}
+
+func count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}

@@ -1,0 +1,94 @@
+package state
+
+import (
+	"fmt"
+	"maps"
+	"path"
+	"time"
+
+	"github.com/google/uuid"
+
+	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/charm"
+)
+
+// The origins of a resource.
+const (
+	StoreOrigin  = "store"
+	UploadOrigin = "upload"
+)
+
+// Resource is a revision of a resource from Charmhub, or an upload.
+type Resource struct {
+	charm.Resource
+	Origin   string
+	Revision int
+	// Fingerprint is the SHA-384 of the content, and empty until that is known.
+	Fingerprint []byte
+	Size        int64
+
+	Application string
+	// Username and Timestamp are those of the upload.
+	Username  string
+	Timestamp time.Time
+}
+
+// AddPendingResource keeps a resource for a Deploy or SetCharm to name, and
+// returns its ID. The application need not exist yet.
+func (s *State) AddPendingResource(application string, r Resource) string {
+	id := uuid.NewString()
+	r.Application = application
+	s.pending[id] = &r
+	return id
+}
+
+// Upload is content for a resource.
+type Upload struct {
+	Application, Name string
+	// PendingID is empty for content that the application is to have at once.
+	PendingID   string
+	Filename    string
+	Fingerprint []byte
+	Size        int64
+	Username    string
+}
+
+// UploadResource records an upload. A file must have the extension of the one
+// that the charm names. Read in Juju's source.
+func (s *State) UploadResource(u Upload) (Resource, error) {
+	r := s.pending[u.PendingID]
+	if app := s.Applications[u.Application]; app != nil && u.PendingID == "" {
+		r = app.Resources[u.Name]
+	}
+	if r == nil || r.Application != u.Application || r.Name != u.Name {
+		return Resource{}, NotFound.Errorf("resource %q not found", u.Application+"/"+u.Name)
+	}
+	if want := path.Ext(r.Path); r.Type == charm.FileResource && want != "" && path.Ext(u.Filename) != want {
+		return Resource{}, fmt.Errorf("incorrect extension on resource upload %q, expected %q", u.Filename, want)
+	}
+	r.Origin, r.Revision, r.Fingerprint, r.Size = UploadOrigin, 0, u.Fingerprint, u.Size
+	r.Username, r.Timestamp = u.Username, time.Now()
+	return *r, nil
+}
+
+// resolvePending returns an application's resources, with pending ones in place.
+// The others stay, so an upload survives a refresh. Seen on Juju.
+func (s *State) resolvePending(app *Application, ids map[string]string) (map[string]*Resource, error) {
+	resources := map[string]*Resource{}
+	maps.Copy(resources, app.Resources)
+	for _, name := range sortedKeys(ids) {
+		r := s.pending[ids[name]]
+		if r == nil || r.Application != app.Name || r.Name != name {
+			return nil, NotFound.Errorf("pending resource %q (%s) not found", app.Name+"/"+name, ids[name])
+		}
+		resources[name] = r
+	}
+	return resources, nil
+}
+
+func (s *State) dropPending(application string, ids map[string]string) {
+	for _, id := range ids {
+		if r := s.pending[id]; r != nil && r.Application == application {
+			delete(s.pending, id)
+		}
+	}
+}

@@ -1,0 +1,65 @@
+package state
+
+import (
+	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/charm"
+	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/value"
+)
+
+// Saas stands, in the model that consumes it, for an offer.
+type Saas struct {
+	Name string
+	URL  string
+	// ModelUUID is that of the model that has the offer.
+	ModelUUID, OfferUUID string
+	Endpoints            []charm.Relation
+	// User consumed it.
+	User string
+
+	Life   Life
+	Status Status
+}
+
+// Consume adds a saas. For one that is there already, from the same model, it
+// only brings the endpoints up to date. Read in Juju's source.
+func (s *State) Consume(saas Saas) error {
+	existing := s.Saas[saas.Name]
+	switch {
+	case !value.IsName(saas.Name):
+		return NotValid.Errorf("cannot add saas application %q: name %[1]q not valid", saas.Name)
+	case s.Applications[saas.Name] != nil:
+		return AlreadyExists.Errorf("cannot add saas application %q: local application with same name already exists", saas.Name)
+	case existing == nil:
+		// It is simply added.
+	case existing.Status.Value == Terminated:
+		for _, r := range s.RelationsOf(saas.Name) {
+			s.RemoveRelation(r)
+		}
+	case existing.Life != Alive:
+		return AlreadyExists.Errorf("saas application called %q exists but is terminating", saas.Name)
+	case existing.ModelUUID != saas.ModelUUID:
+		return AlreadyExists.Errorf("saas application called %q from a different model already exists", saas.Name)
+	default:
+		existing.Endpoints = saas.Endpoints
+		return nil
+	}
+	saas.Life, saas.Status = Alive, NewStatus(Unknown, "")
+	s.Saas[saas.Name] = &saas
+	return nil
+}
+
+// DestroySaas destroys a saas and its relations. It goes with the last of them.
+func (s *State) DestroySaas(name string) error {
+	saas := s.Saas[name]
+	if saas == nil {
+		return NotFound.Errorf("saas application %q not found", name)
+	}
+	saas.Life = Dying
+	relations := s.RelationsOf(name)
+	if len(relations) == 0 {
+		delete(s.Saas, name)
+	}
+	for _, r := range relations {
+		s.DestroyRelation(r)
+	}
+	return nil
+}

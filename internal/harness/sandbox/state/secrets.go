@@ -1,0 +1,138 @@
+package state
+
+import (
+	"crypto/rand"
+	"encoding/base32"
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+	"time"
+)
+
+// Secret is a user secret.
+type Secret struct {
+	ID                 string
+	Label, Description string
+	// Revisions is oldest first, and never empty.
+	Revisions []SecretRevision
+	// Grants names the applications that may read it.
+	Grants           []string
+	Created, Updated time.Time
+}
+
+// SecretRevision is one content of a secret.
+type SecretRevision struct {
+	Number int
+	// Data holds values in base64.
+	Data    map[string]string
+	Created time.Time
+}
+
+// SecretChange holds what is to change of a secret. Nil changes nothing.
+type SecretChange struct {
+	Label, Description *string
+	Data               map[string]string
+}
+
+// URI is the secret's address, which options hold.
+func (sec *Secret) URI() string { return "secret:" + sec.ID }
+
+// Latest returns the newest revision.
+func (sec *Secret) Latest() SecretRevision { return sec.Revisions[len(sec.Revisions)-1] }
+
+// Secret finds a secret by its URI or, if that is empty, by its label.
+func (s *State) Secret(uri, label string) (*Secret, error) {
+	if uri == "" && label == "" {
+		return nil, errors.New("must specify either URI or label")
+	}
+	id := path.Base(strings.TrimPrefix(uri, "secret:"))
+	for _, secret := range s.Secrets {
+		if secret.ID == id || uri == "" && secret.Label == label {
+			return secret, nil
+		}
+	}
+	if uri == "" {
+		return nil, NotFound.Errorf("secret %q not found", label)
+	}
+	return nil, NotFound.Errorf("secret %q not found", uri)
+}
+
+// CreateSecret refuses empty content, and a label that is in use. Read in Juju's source.
+func (s *State) CreateSecret(change SecretChange) (*Secret, error) {
+	if len(change.Data) == 0 {
+		return nil, NotValid.Errorf("empty secret value not valid")
+	}
+	secret := &Secret{ID: newSecretID(), Created: time.Now()}
+	if err := s.UpdateSecret(secret, change); err != nil {
+		return nil, err
+	}
+	s.Secrets = append(s.Secrets, secret)
+	return secret, nil
+}
+
+// newSecretID returns twelve bytes in the text form of an xid.
+func newSecretID() string {
+	id := make([]byte, 12)
+	_, _ = rand.Read(id) // It never fails.
+	return strings.ToLower(base32.HexEncoding.WithPadding(base32.NoPadding).EncodeToString(id))
+}
+
+// UpdateSecret replaces the whole content, as a new revision. The same content
+// makes none. Seen on Juju.
+func (s *State) UpdateSecret(secret *Secret, change SecretChange) error {
+	if change.Label == nil && change.Description == nil && len(change.Data) == 0 {
+		return errors.New("at least one attribute to update must be specified")
+	}
+	if other, err := s.Secret("", valueOf(change.Label)); err == nil && other != secret {
+		return AlreadyExists.Errorf("secret with name %q already exists", other.Label)
+	}
+	for _, key := range sortedKeys(change.Data) {
+		// Juju would keep it, and fail whoever read it.
+		if _, err := base64.StdEncoding.DecodeString(change.Data[key]); err != nil {
+			return NotValid.Errorf("base64 value of secret key %q not valid", key)
+		}
+	}
+	if change.Label != nil {
+		secret.Label = *change.Label
+	}
+	if change.Description != nil {
+		secret.Description = *change.Description
+	}
+	secret.Updated = time.Now()
+	var latest SecretRevision
+	if len(secret.Revisions) > 0 {
+		latest = secret.Latest()
+	}
+	if len(change.Data) > 0 && !maps.Equal(change.Data, latest.Data) {
+		secret.Revisions = append(secret.Revisions, SecretRevision{Number: latest.Number + 1, Data: change.Data, Created: secret.Updated})
+	}
+	return nil
+}
+
+// RemoveSecret removes the given revisions, or all of them. The secret goes with
+// its last, even if an option names it. Seen on Juju.
+func (s *State) RemoveSecret(secret *Secret, revisions []int) {
+	secret.Revisions = slices.DeleteFunc(secret.Revisions, func(r SecretRevision) bool {
+		return len(revisions) == 0 || slices.Contains(revisions, r.Number)
+	})
+	if len(secret.Revisions) == 0 {
+		s.Secrets = without(s.Secrets, secret)
+	}
+}
+
+// SetSecretAccess grants or revokes. The application must exist, and to repeat
+// either is no error. Read in Juju's source.
+func (s *State) SetSecretAccess(secret *Secret, application string, granted bool) error {
+	if _, err := s.Application(application); err != nil {
+		return fmt.Errorf("cannot change access to %q for %q: %w", secret.URI(), application, err)
+	}
+	secret.Grants = without(secret.Grants, application)
+	if granted {
+		secret.Grants = append(secret.Grants, application)
+	}
+	return nil
+}

@@ -1,0 +1,107 @@
+// Package state holds a model in memory, and keeps the rules by which Juju 3.6
+// lets it change.
+//
+// Each rule says how it is known: seen on Juju, read in Juju's source, or
+// assumed. The wording of refusals was read in Juju's source.
+package state
+
+import (
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/value"
+)
+
+// State is all that a model holds. Reach it through Model, which guards it.
+// Its fields are there to be read, and for agents to report in. Anything else
+// changes through its methods, which leave it as it was if they refuse, except
+// where they say that Juju does not.
+type State struct {
+	Identity
+	Created     time.Time
+	Constraints value.Constraints
+	Annotations Annotations
+	Blocks      map[BlockType]string // The messages of those that are on.
+	Spaces      []*Space
+	Pools       map[string]Pool
+
+	// Machines is in order of creation, so a host comes before its containers.
+	Machines     []*Machine
+	Applications map[string]*Application
+	Relations    []*Relation
+	Storage      []*Storage
+	Offers       map[string]*Offer
+	Saas         map[string]*Saas
+	Secrets      []*Secret
+
+	config    Settings
+	charms    map[string]*Charm    // By URL.
+	machines  map[string]*Machine  // By ID.
+	pending   map[string]*Resource // By pending ID.
+	sequences map[string]int
+}
+
+// Identity is what never changes about a model.
+type Identity struct {
+	UUID, Name, Owner string
+	Cloud             Cloud
+	Version           value.Version
+}
+
+// Kubernetes reports whether the model has pods instead of machines.
+func (id Identity) Kubernetes() bool { return id.Cloud == Kubernetes }
+
+// Type is the model's type, as Juju spells it.
+func (id Identity) Type() string {
+	if id.Kubernetes() {
+		return "caas"
+	}
+	return "iaas"
+}
+
+// Life says whether an entity is being removed. Juju's third stage, dead, is
+// too brief for a client to rely on.
+type Life string
+
+// The stages of life.
+const (
+	Alive Life = "alive"
+	Dying Life = "dying"
+)
+
+// next takes a number from a sequence. Numbers are never reused, and a failure
+// uses one up. Seen on Juju.
+func (s *State) next(sequence string) int {
+	n := s.sequences[sequence]
+	s.sequences[sequence]++
+	return n
+}
+
+// Sorted returns a map's values in the order of their keys.
+func Sorted[V any](m map[string]V) []V {
+	values := make([]V, 0, len(m))
+	for _, key := range sortedKeys(m) {
+		values = append(values, m[key])
+	}
+	return values
+}
+
+func sortedKeys[V any](m map[string]V) []string { return slices.Sorted(maps.Keys(m)) }
+
+// without returns a copy of list that lacks item, so that a loop over the
+// original can remove as it goes.
+func without[T comparable](list []T, item T) []T {
+	i := slices.Index(list, item)
+	if i < 0 {
+		return list
+	}
+	return slices.Concat(list[:i], list[i+1:])
+}
+
+func valueOf[T any](p *T) (v T) {
+	if p != nil {
+		v = *p
+	}
+	return v
+}
