@@ -1,0 +1,202 @@
+package rpc
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"strings"
+	"testing"
+	"testing/synctest"
+	"time"
+)
+
+// fakeSocket lets a test play the controller.
+type fakeSocket struct {
+	requests chan request
+	replies  chan io.Reader
+	closed   chan struct{}
+}
+
+func (f *fakeSocket) NextReader() (int, io.Reader, error) {
+	select {
+	case reply, open := <-f.replies:
+		if !open {
+			return 0, nil, io.ErrUnexpectedEOF
+		}
+		return 0, reply, nil
+	case <-f.closed:
+		return 0, nil, net.ErrClosed
+	}
+}
+
+func (f *fakeSocket) WriteMessage(_ int, message []byte) error {
+	var r request
+	err := json.Unmarshal(message, &r)
+	f.requests <- r
+	return err
+}
+
+func (f *fakeSocket) Close() error {
+	close(f.closed)
+	return nil
+}
+
+func (f *fakeSocket) answer(r request, fields string) {
+	f.replies <- strings.NewReader(fmt.Sprintf(`{"request-id": %d, %s}`, r.ID, fields))
+}
+
+// inBubble runs a test of one connection on a fake clock.
+func inBubble(t *testing.T, test func(t *testing.T, c *calls, controller *fakeSocket)) {
+	synctest.Test(t, func(t *testing.T) {
+		socket := &fakeSocket{requests: make(chan request, 100), replies: make(chan io.Reader), closed: make(chan struct{})}
+		c := newCalls(socket)
+		defer c.Close()
+		test(t, c, socket)
+	})
+}
+
+type echo struct {
+	Word string `json:"word"`
+}
+
+// start makes a call in the background, and returns a way to wait for its end.
+func start(ctx context.Context, c *calls) (wait func() (string, error)) {
+	var reply echo
+	done := make(chan error, 1)
+	go func() { done <- c.Call(ctx, "Client", 8, "FullStatus", nil, &reply) }()
+	synctest.Wait()
+	return func() (string, error) {
+		err := <-done
+		return reply.Word, err
+	}
+}
+
+func is[E error](err error) bool {
+	_, is := errors.AsType[E](err)
+	return is
+}
+
+func TestRepliesFindTheirCallsInAnyOrder(t *testing.T) {
+	inBubble(t, func(t *testing.T, c *calls, controller *fakeSocket) {
+		first, second := start(t.Context(), c), start(t.Context(), c)
+		one, two := <-controller.requests, <-controller.requests
+		controller.answer(two, `"response": {"word": "two", "unknown": 1}`)
+		controller.answer(one, `"response": {"word": "one"}`)
+		a, aErr := first()
+		b, bErr := second()
+		if a != "one" || b != "two" || aErr != nil || bErr != nil || one.ID != 1 {
+			t.Errorf("got %q, %v and %q, %v; the first ID is %d", a, aErr, b, bErr, one.ID)
+		}
+	})
+}
+
+func TestEachFailureHasItsType(t *testing.T) {
+	for name, test := range map[string]struct {
+		answer func(*fakeSocket, request)
+		is     func(error) bool
+		want   string
+	}{
+		"refused": {
+			func(f *fakeSocket, r request) {
+				f.answer(r, `"error": "no", "error-code": "not valid", "response": {"word": 1}`)
+			}, is[*Refusal], "no",
+		},
+		"connection dropped": {func(f *fakeSocket, _ request) { close(f.replies) }, is[*ReplyLost], "unexpected EOF"},
+		"silence":            {func(*fakeSocket, request) {}, is[*ReplyLost], "it has stopped answering"},
+		"wrong type": {
+			func(f *fakeSocket, r request) { f.answer(r, `"response": {"word": ["hunter2"]}`) },
+			is[*Unreadable], "cannot understand the controller's reply to Client.FullStatus: word has a value of the wrong type",
+		},
+		"not JSON": {
+			func(f *fakeSocket, _ request) { f.replies <- strings.NewReader("<html>hunter2") },
+			is[*Unreadable], "cannot understand the controller's reply to Client.FullStatus: it is not JSON",
+		},
+		"no ID": {
+			func(f *fakeSocket, _ request) { f.replies <- strings.NewReader("{}") },
+			is[*Unreadable], "cannot understand the controller's reply to Client.FullStatus: it has no request-id",
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			inBubble(t, func(t *testing.T, c *calls, controller *fakeSocket) {
+				wait := start(t.Context(), c)
+				test.answer(controller, <-controller.requests)
+				if _, err := wait(); !test.is(err) || err.Error() != test.want {
+					t.Errorf("got %T: %v", err, err)
+				}
+			})
+		})
+	}
+}
+
+func TestCallIsNotSentOnceItsContextOrConnectionHasEnded(t *testing.T) {
+	inBubble(t, func(t *testing.T, c *calls, controller *fakeSocket) {
+		ctx, cancel := context.WithCancel(t.Context())
+		cancel()
+		// A select with two ready cases picks either, so one try would prove little.
+		for range 50 {
+			if _, err := start(ctx, c)(); !errors.Is(err, context.Canceled) {
+				t.Fatalf("got %v", err)
+			}
+		}
+		c.Close()
+		if _, err := start(t.Context(), c)(); !is[*NotSent](err) || len(controller.requests) > 0 {
+			t.Errorf("got %v, and %d calls were sent", err, len(controller.requests))
+		}
+	})
+}
+
+func TestAbandonedCallLeavesTheOthersAlone(t *testing.T) {
+	inBubble(t, func(t *testing.T, c *calls, controller *fakeSocket) {
+		cause := errors.New("out of time")
+		ctx, cancel := context.WithTimeoutCause(t.Context(), time.Second, cause)
+		defer cancel()
+		abandoned, other := start(ctx, c), start(t.Context(), c)
+		if _, err := abandoned(); !errors.Is(err, cause) {
+			t.Errorf("got %v, want the context's cause", err)
+		}
+		controller.answer(<-controller.requests, `"response": {"word": "late"}`)
+		controller.answer(<-controller.requests, `"response": {"word": "mine"}`)
+		if word, err := other(); word != "mine" || err != nil {
+			t.Errorf("the other call got %q, %v", word, err)
+		}
+	})
+}
+
+func TestSlowCallLastsWhilePingsAreAnswered(t *testing.T) {
+	inBubble(t, func(t *testing.T, c *calls, controller *fakeSocket) {
+		go c.keepAlive()
+		wait, slow := start(t.Context(), c), <-controller.requests
+		for began := time.Now(); time.Since(began) < time.Hour; {
+			ping := <-controller.requests
+			if ping.Facade != "Pinger" || ping.Method != "Ping" {
+				t.Fatalf("got %+v", ping)
+			}
+			controller.answer(ping, `"response": {}`)
+		}
+		controller.answer(slow, `"response": {"word": "at last"}`)
+		if word, err := wait(); word != "at last" || err != nil {
+			t.Errorf("got %q, %v", word, err)
+		}
+	})
+}
+
+// trickle gives one byte every so often.
+type trickle struct{ io.Reader }
+
+func (r trickle) Read(p []byte) (int, error) {
+	time.Sleep(silenceLimit / 2)
+	return r.Reader.Read(p[:1])
+}
+
+func TestReplyThatArrivesSlowlyIsNotSilence(t *testing.T) {
+	inBubble(t, func(t *testing.T, c *calls, controller *fakeSocket) {
+		wait := start(t.Context(), c)
+		controller.replies <- trickle{strings.NewReader(`{"request-id": 1, "response": {"word": "whole"}}`)}
+		if word, err := wait(); word != "whole" || err != nil {
+			t.Errorf("got %q, %v", word, err)
+		}
+	})
+}

@@ -1,0 +1,84 @@
+package rpc
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+)
+
+func smallUpload() Upload {
+	return Upload{Method: http.MethodPut, Path: "model-1234/charms/db", Body: strings.NewReader("zip"), Size: 3}
+}
+
+func TestUploadLogsInAsTheConnectionDid(t *testing.T) {
+	t.Parallel()
+	f := serve(t, welcome, func(w http.ResponseWriter, r *http.Request) {
+		user, password, _ := r.BasicAuth()
+		fmt.Fprintf(w, "%s %d %s:%s %s", r.URL.Path, r.ContentLength, user, password, r.Header.Get("Cookie"))
+	})
+	macaroons := []json.RawMessage{[]byte("[{}]")}
+	for want, credentials := range map[string]Credentials{
+		"/model-1234/charms/db 3 user-admin:hunter2 ":             admin,
+		"/model-1234/charms/db 3 user-admin: macaroon-0=W3t9XQ==": {User: "admin", Macaroons: macaroons},
+		"/model-1234/charms/db 3 : macaroon-0=W3t9XQ==":           {User: "ann@external", Macaroons: macaroons},
+	} {
+		receipt, err := f.open(t, credentials).Upload(t.Context(), smallUpload())
+		if err != nil || string(receipt.Body) != want {
+			t.Errorf("got %q, %v, want %q", receipt.Body, err, want)
+		}
+	}
+}
+
+func TestEveryShapeOfRefusedUploadIsRead(t *testing.T) {
+	t.Parallel()
+	coded := Refusal{Message: "no", Code: "not valid"}
+	for body, want := range map[string]Refusal{
+		`{"error": "no", "error-code": "not valid"}`:        coded,
+		`{"error": {"message": "no", "code": "not valid"}}`: coded,
+		`{"message": "no", "code": "not valid"}`:            coded,
+		"no\n":                                              {Message: "no"},
+		"":                                                  {Message: "Bad Request"},
+	} {
+		want.Call, want.Status = UploadCall, http.StatusBadRequest
+		got, _ := errors.AsType[*Refusal](uploadRefusal(http.StatusBadRequest, []byte(body)))
+		if diff := cmp.Diff(&want, got); diff != "" {
+			t.Errorf("%q (-want +got):\n%s", body, diff)
+		}
+	}
+}
+
+func TestUploadFollowsNoRedirect(t *testing.T) {
+	t.Parallel()
+	f := serve(t, welcome, func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Path != "/elsewhere" {
+			http.Redirect(w, r, "/elsewhere", http.StatusFound)
+		}
+	})
+	if _, err := f.open(t, admin).Upload(t.Context(), smallUpload()); !is[*Refusal](err) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestUploadEndsWithItsConnection(t *testing.T) {
+	t.Parallel()
+	arrived := make(chan struct{})
+	f := serve(t, welcome, func(_ http.ResponseWriter, r *http.Request) {
+		_, _ = io.Copy(io.Discard, r.Body) // Only then does the server notice that its client has gone.
+		close(arrived)
+		<-r.Context().Done()
+	})
+	conn := f.open(t, admin)
+	go func() {
+		<-arrived
+		conn.Close()
+	}()
+	if _, err := conn.Upload(t.Context(), smallUpload()); !is[*ReplyLost](err) {
+		t.Errorf("got %v", err)
+	}
+}
