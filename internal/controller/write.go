@@ -101,6 +101,9 @@ func (w Writer) Annotate(ctx context.Context, entity apply.Entity, values map[st
 // SetLeases writes lease annotations. It takes none of the slots for calls in
 // flight, so that a slow call cannot keep a lease from being renewed.
 func (w Writer) SetLeases(ctx context.Context, values map[string]string) error {
+	if err := w.checkWritable(); err != nil {
+		return err
+	}
 	unbounded := *w.model.Load()
 	unbounded.slots = make(chan struct{}, 1)
 	return w.classify(unbounded.api().Annotate(ctx, names.ModelTag(w.UUID), values))
