@@ -18,19 +18,19 @@ type Device struct {
 }
 
 type deviceYAML struct {
-	Description string `yaml:"description"`
-	Type        string `yaml:"type"`
-	CountMin    *int64 `yaml:"countmin"`
-	CountMax    *int64 `yaml:"countmax"`
+	Description string           `yaml:"description"`
+	Type        string           `yaml:"type"`
+	CountMin    *quotable[int64] `yaml:"countmin"`
+	CountMax    *quotable[int64] `yaml:"countmax"`
 }
 
 func (doc deviceYAML) device(name string) (Device, error) {
 	d := Device{Name: name, Description: doc.Description, Type: DeviceType(doc.Type), CountMin: 1, CountMax: 1}
 	if doc.CountMin != nil {
-		d.CountMin = *doc.CountMin
+		d.CountMin = doc.CountMin.value
 	}
 	if doc.CountMax != nil {
-		d.CountMax = *doc.CountMax
+		d.CountMax = doc.CountMax.value
 	}
 	switch {
 	case d.Type == "":

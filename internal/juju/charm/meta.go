@@ -56,7 +56,7 @@ type metaYAML struct {
 	Name           *string                 `yaml:"name"`
 	Summary        *string                 `yaml:"summary"`
 	Description    *string                 `yaml:"description"`
-	Subordinate    bool                    `yaml:"subordinate"`
+	Subordinate    quotable[bool]          `yaml:"subordinate"`
 	Provides       map[string]relationYAML `yaml:"provides"`
 	Requires       map[string]relationYAML `yaml:"requires"`
 	Peers          map[string]relationYAML `yaml:"peers"`
@@ -114,7 +114,7 @@ func (doc *metaYAML) checkOneFormat() error {
 
 func (doc *metaYAML) meta() (*Meta, error) {
 	m := &Meta{
-		Name: *doc.Name, Subordinate: doc.Subordinate,
+		Name: *doc.Name, Subordinate: doc.Subordinate.value,
 		Series: doc.Series, Deployment: doc.Deployment,
 		Containers: doc.Containers, Assumes: doc.Assumes,
 	}

@@ -16,12 +16,12 @@ const (
 docs: https://example.com/db
 provides: {sql: pgsql}
 requires:
-  logs: {interface: loki, limit: 1, optional: yes, scope: container}
+  logs: {interface: loki, limit: "1", optional: yes, scope: container}
 peers: {on: {interface: ring}}
 extra-bindings: {admin: }
 storage:
   data: {type: filesystem, location: /srv, minimum-size: 1.5GiB, description: Rows., properties: [transient]}
-  disks: {type: block, multiple: {range: 0+}, minimum-size: 100, shared: true, read-only: true}
+  disks: {type: block, multiple: {range: 0+}, minimum-size: 100, shared: "true", read-only: true}
 devices:
   card: {type: gpu, countmin: 0}
 resources:
@@ -83,6 +83,8 @@ func TestFaultyMetaNamesItsFault(t *testing.T) {
 		"- db":                   "line 1: expected a map",
 		"name: [db]":             "line 1: expected text",
 		"a: b\n\tc: d":           "line 2",
+		"a:\n\tb: c":             "line 2: found character that cannot start any token, such as a tab",
+		"a:\u00a0b\nc: d":        "no-break space",
 	} {
 		_, err := readMeta(text)
 		checkRefused(t, text, err, want)

@@ -55,10 +55,10 @@ func (m *Meta) CombinedRelations() map[string]Relation {
 }
 
 type relationYAML struct {
-	Interface string `yaml:"interface"`
-	Scope     string `yaml:"scope"`
-	Limit     int    `yaml:"limit"`
-	Optional  bool   `yaml:"optional"`
+	Interface string         `yaml:"interface"`
+	Scope     string         `yaml:"scope"`
+	Limit     quotable[int]  `yaml:"limit"`
+	Optional  quotable[bool] `yaml:"optional"`
 }
 
 // UnmarshalYAML also takes the short form, which is the interface alone.
@@ -79,7 +79,7 @@ func relations(section map[string]relationYAML, role RelationRole) (map[string]R
 		if scope != ScopeGlobal && scope != ScopeContainer {
 			return Relation{}, fmt.Errorf("the scope is global or container, not %.80q", scope)
 		}
-		return Relation{Name: name, Role: role, Interface: doc.Interface, Optional: doc.Optional, Limit: doc.Limit, Scope: scope}, nil
+		return Relation{Name: name, Role: role, Interface: doc.Interface, Optional: doc.Optional.value, Limit: doc.Limit.value, Scope: scope}, nil
 	})
 }
 

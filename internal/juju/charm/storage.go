@@ -37,13 +37,13 @@ type Storage struct {
 }
 
 type storageYAML struct {
-	Description string   `yaml:"description"`
-	Type        string   `yaml:"type"`
-	Shared      bool     `yaml:"shared"`
-	ReadOnly    bool     `yaml:"read-only"`
-	MinimumSize string   `yaml:"minimum-size"`
-	Location    string   `yaml:"location"`
-	Properties  []string `yaml:"properties"`
+	Description string         `yaml:"description"`
+	Type        string         `yaml:"type"`
+	Shared      quotable[bool] `yaml:"shared"`
+	ReadOnly    quotable[bool] `yaml:"read-only"`
+	MinimumSize string         `yaml:"minimum-size"`
+	Location    string         `yaml:"location"`
+	Properties  []string       `yaml:"properties"`
 	Multiple    struct {
 		Range string `yaml:"range"`
 	} `yaml:"multiple"`
@@ -52,7 +52,7 @@ type storageYAML struct {
 func (doc storageYAML) storage(name string) (Storage, error) {
 	s := Storage{
 		Name: name, Description: doc.Description, Type: StorageType(doc.Type),
-		Shared: doc.Shared, ReadOnly: doc.ReadOnly, Location: doc.Location,
+		Shared: doc.Shared.value, ReadOnly: doc.ReadOnly.value, Location: doc.Location,
 	}
 	if s.Type != StorageBlock && s.Type != StorageFilesystem {
 		return Storage{}, fmt.Errorf("the type is block or filesystem, not %.80q", s.Type)

@@ -1,6 +1,7 @@
 package charm
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -24,9 +25,20 @@ func decodeYAML(r io.Reader, into any) error {
 		return errors.New(rewordMismatch(mismatch.Errors[0]))
 	}
 	if err != nil {
-		return errors.New(strings.TrimPrefix(err.Error(), "yaml: "))
+		return errors.New(strings.TrimPrefix(err.Error(), "yaml: ") + likelyCause(err, data))
 	}
 	return nil
+}
+
+// likelyCause names a mistake that the parser's words leave unclear, and that an editor hides.
+func likelyCause(err error, data []byte) string {
+	switch {
+	case strings.Contains(err.Error(), "cannot start any token"):
+		return ", such as a tab or a backtick"
+	case bytes.Contains(data, []byte(":\u00a0")):
+		return "; the file has a no-break space after a colon"
+	}
+	return ""
 }
 
 var typeMismatch = regexp.MustCompile(`(?s)^(line \d+): cannot unmarshal .* into (.+)$`)
@@ -49,6 +61,19 @@ func rewordMismatch(message string) string {
 		wanted = "a list"
 	}
 	return fmt.Sprintf("%s: expected %s", line, wanted)
+}
+
+// quotable is a number or a boolean, which Juju also takes in quotes.
+type quotable[T bool | int | int64] struct {
+	value T
+}
+
+func (q *quotable[T]) UnmarshalYAML(unmarshal func(any) error) error {
+	var text string
+	if unmarshal(&text) == nil && yaml.Unmarshal([]byte(text), &q.value) == nil {
+		return nil
+	}
+	return unmarshal(&q.value)
 }
 
 // convertEach converts the entries of one section of a file, and names the first
