@@ -57,7 +57,7 @@ func (p *planning) deployFlags(f *gnuflag.FlagSet, e *env) {
 	f.StringVar(&p.fromStatus, "from-status", "", "Plan against a file of \"juju status\" JSON or YAML, with no controller")
 	f.BoolVar(&p.job.Trust, "trust", false, "Give the cloud credential to applications that ask for trust")
 	f.BoolVar(&p.job.Force, "force", false, "Allow another charm or channel, an unsupported base, and what Juju's --force allows")
-	f.BoolVar(&p.job.Consent.Refresh, "refresh", false, "Take newer revisions, other channels, and local charms with no digest on record")
+	f.BoolVar(&p.job.Consent.Refresh, "refresh", false, "Take newer revisions, other channels, and local charms whose files may have changed")
 	f.BoolVar(&p.job.Consent.ChangeChannel, "change-channel", false, "Follow the channels that the bundle has changed, and refresh nothing else")
 	f.BoolVar(&p.job.Consent.AllowDowngrade, "allow-downgrade", false, "Allow a lower charm revision")
 	f.Var(&p.order, "order", "Upgrade live applications in these stages, each once the earlier ones are ready")

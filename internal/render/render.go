@@ -16,6 +16,8 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/juju/base"
 	"github.com/juju-bundler/juju-bundler/internal/juju/charm"
 	"github.com/juju-bundler/juju-bundler/internal/juju/constraints"
+	"github.com/juju-bundler/juju-bundler/internal/juju/devices"
+	"github.com/juju-bundler/juju-bundler/internal/juju/storage"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
 )
 
@@ -135,10 +137,10 @@ func (r *renderer) application(s section, app *bundle.Application) {
 	setAll(s.in("annotations"), app.Annotations, r.userText)
 	setAll(s.in("bindings"), app.Bindings, r.stringField)
 	for name, directive := range natural.All(app.Storage) {
-		s.in("storage").set(name, textField(r, directive, storageText))
+		s.in("storage").set(name, textField(r, directive, storage.Constraints.String))
 	}
 	for name, directive := range natural.All(app.Devices) {
-		s.in("devices").set(name, textField(r, directive, deviceText))
+		s.in("devices").set(name, textField(r, directive, devices.Constraints.String))
 	}
 	setAll(s.in("resources"), app.Resources, r.resource)
 }

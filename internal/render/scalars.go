@@ -1,7 +1,6 @@
 package render
 
 import (
-	"fmt"
 	"regexp"
 	"strconv"
 	"strings"
@@ -9,9 +8,6 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
-	"github.com/juju-bundler/juju-bundler/internal/juju/devices"
-	"github.com/juju-bundler/juju-bundler/internal/juju/storage"
-	"github.com/juju-bundler/juju-bundler/internal/natural"
 )
 
 // canonicalNumber matches a number that YAML prints as it was written.
@@ -36,28 +32,4 @@ func looksTyped(text string) bool {
 // Any other spelling may be a string that YAML mistakes for one.
 func isCanonical(text string) bool {
 	return strings.EqualFold(text, "true") || strings.EqualFold(text, "false") || canonicalNumber.MatchString(text)
-}
-
-func storageText(c storage.Constraints) string {
-	var parts []string
-	if c.Pool != "" {
-		parts = append(parts, c.Pool)
-	}
-	parts = append(parts, strconv.FormatUint(c.Count, 10))
-	if c.Size > 0 {
-		parts = append(parts, fmt.Sprintf("%dM", c.Size))
-	}
-	return strings.Join(parts, ",")
-}
-
-func deviceText(c devices.Constraints) string {
-	text := fmt.Sprintf("%d,%s", c.Count, c.Type)
-	var attributes []string
-	for key, value := range natural.All(c.Attributes) {
-		attributes = append(attributes, key+"="+value)
-	}
-	if len(attributes) == 0 {
-		return text
-	}
-	return text + "," + strings.Join(attributes, ";")
 }

@@ -20,10 +20,10 @@ type kind struct {
 var kinds = map[string]kind{
 	"application":  {names.IsValidApplication, names.ApplicationTag, names.ParseApplicationTag},
 	"unit":         {names.IsValidUnit, names.UnitTag, names.ParseUnitTag},
-	"machine":      {names.IsValidMachine, names.MachineTag, names.ParseMachineTag},
+	"machine":      {names.IsValidMachine, names.MachineTag, nil},
 	"model-uuid":   {names.IsValidUUID, names.ModelTag, names.ParseModelTag},
-	"controller":   {names.IsValidUUID, names.ControllerTag, names.ParseControllerTag},
-	"user":         {names.IsValidUser, names.UserTag, names.ParseUserTag},
+	"controller":   {isValid: names.IsValidUUID},
+	"user":         {names.IsValidUser, names.UserTag, nil},
 	"storage":      {names.IsValidStorage, tagAs("storage"), names.ParseStorageTag},
 	"filesystem":   {nil, tagAs("filesystem"), names.ParseFilesystemTag},
 	"volume":       {nil, tagAs("volume"), names.ParseVolumeTag},
@@ -57,9 +57,14 @@ func TestVectors(t *testing.T) {
 			continue
 		}
 		tag := k.tag(row["input"])
+		if row.Valid() {
+			row.CheckJSON(t, "wire", tag)
+		}
+		if k.parseTag == nil {
+			continue
+		}
 		if id, err := k.parseTag(tag); row.Parsed(t, err) {
 			row.Check(t, "canonical", id)
-			row.CheckJSON(t, "wire", tag)
 		}
 	}
 }
@@ -70,16 +75,12 @@ func TestParseTags(t *testing.T) {
 		{"unit", "unit-db/0", ""},
 		{"unit", "application-db-0", ""},
 		{"application", "db", ""},
-		{"machine", "machine-0-lxd-1", "0/lxd/1"},
-		{"machine", "machine-", ""},
-		{"user", "user-ann-lee@local", "ann-lee"},
 		{"storage", "storage-osd-devices-3", "osd-devices/3"},
 		{"volume", "volume-4", "4"},
 		{"volume", "volume-0-2", "0/2"},
 		{"filesystem", "filesystem-0-lxd-1-2", "0/lxd/1/2"},
 		{"filesystem", "filesystem-my-db-0-4", "my-db/0/4"},
 		{"filesystem", "filesystem-db-4", ""},
-		{"controller", "controller-0", ""},
 	} {
 		if got, err := kinds[test.kind].parseTag(test.tag); got != test.want || (err == nil) != (test.want != "") {
 			t.Errorf("%+v: got %q and error %v", test, got, err)
@@ -103,8 +104,8 @@ func TestRoundTrip(t *testing.T) {
 		machine := fmt.Sprint(r.IntN(200)) + strings.Repeat(fmt.Sprintf("/lxd/%d", r.IntN(20)), r.IntN(3))
 		uuid := fmt.Sprintf("%08x-0000-4000-8000-%012x", r.Uint32(), r.Uint32())
 		for kind, id := range map[string]string{
-			"application": name, "unit": unit, "machine": machine, "model-uuid": uuid, "controller": uuid,
-			"user": name + "@external", "storage": unit, "filesystem": unit + "/1", "volume": machine + "/1",
+			"application": name, "unit": unit, "model-uuid": uuid,
+			"storage": unit, "filesystem": unit + "/1", "volume": machine + "/1",
 		} {
 			k := kinds[kind]
 			if again, err := k.parseTag(k.tag(id)); err != nil || again != id {
@@ -120,16 +121,16 @@ func FuzzTags(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		for name, k := range kinds {
-			if k.tag == nil {
+			if k.parseTag == nil {
 				continue
 			}
-			if id, err := k.parseTag(text); err == nil && k.tag(id) != names.UserID(text) {
+			if id, err := k.parseTag(text); err == nil && k.tag(id) != text {
 				t.Errorf("%q is read as %s %q, whose tag is %q", text, name, id, k.tag(id))
 			}
 			if k.isValid == nil || !k.isValid(text) {
 				continue
 			}
-			if id, err := k.parseTag(k.tag(text)); err != nil || id != names.UserID(text) {
+			if id, err := k.parseTag(k.tag(text)); err != nil || id != text {
 				t.Errorf("%s %q is read back as %q, with error %v", name, text, id, err)
 			}
 		}

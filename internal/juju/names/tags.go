@@ -17,9 +17,6 @@ func MachineTag(id string) string { return tagOf("machine", id) }
 // ModelTag returns the tag of the model with a UUID.
 func ModelTag(uuid string) string { return tagOf("model", uuid) }
 
-// ControllerTag returns the tag of the controller with a UUID.
-func ControllerTag(uuid string) string { return tagOf("controller", uuid) }
-
 // UserTag returns the tag of a user: user-ann@external.
 func UserTag(name string) string { return tagOf("user", UserID(name)) }
 
@@ -37,25 +34,9 @@ func ParseUnitTag(tag string) (string, error) {
 	return parseTag(tag, "unit", numberedID, IsValidUnit)
 }
 
-// ParseMachineTag returns the ID of the machine that a tag refers to.
-func ParseMachineTag(tag string) (string, error) {
-	return parseTag(tag, "machine", machineID, IsValidMachine)
-}
-
 // ParseModelTag returns the UUID of the model that a tag refers to.
 func ParseModelTag(tag string) (string, error) {
 	return parseTag(tag, "model", unchanged, IsValidUUID)
-}
-
-// ParseControllerTag returns the UUID of the controller that a tag refers to.
-func ParseControllerTag(tag string) (string, error) {
-	return parseTag(tag, "controller", unchanged, IsValidUUID)
-}
-
-// ParseUserTag returns the name of the user that a tag refers to, as UserID does.
-func ParseUserTag(tag string) (string, error) {
-	name, err := parseTag(tag, "user", unchanged, IsValidUser)
-	return UserID(name), err
 }
 
 // ParseStorageTag returns the ID of the storage instance that a tag refers to.
@@ -87,8 +68,6 @@ func parseTag(tag, kind string, toID func(string) string, isValid func(string) b
 
 func unchanged(rest string) string { return rest }
 
-func machineID(rest string) string { return strings.ReplaceAll(rest, "-", "/") }
-
 // numberedID changes only the last hyphen, since the name may have its own.
 func numberedID(rest string) string {
 	i := strings.LastIndexByte(rest, '-')
@@ -102,5 +81,5 @@ func diskID(rest string) string {
 	if ofUnit := numberedID(numberedID(rest)); diskPattern.MatchString(ofUnit) {
 		return ofUnit
 	}
-	return machineID(rest)
+	return strings.ReplaceAll(rest, "-", "/")
 }

@@ -16,9 +16,6 @@ const (
 	AdminAccess   Access = "admin"
 )
 
-// SuperuserAccess is the highest level of access to a controller.
-const SuperuserAccess Access = "superuser"
-
 // offerLevels is in rising order. Each level includes those before it.
 var offerLevels = []Access{ReadAccess, ConsumeAccess, AdminAccess}
 

@@ -18,7 +18,7 @@ func TestOfferAccess(t *testing.T) {
 			}
 		}
 	}
-	if permission.ValidateOfferAccess(permission.SuperuserAccess) == nil {
+	if permission.ValidateOfferAccess("superuser") == nil {
 		t.Error("a controller's level is taken for an offer's")
 	}
 }
