@@ -30,6 +30,7 @@ func (m *Model) SetLag(lag time.Duration) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.lag = lag
+	m.wakeIn(gather)
 }
 
 // due reports whether work has waited out the lag. The first call starts the wait.
@@ -38,8 +39,8 @@ func (r *round) due(kind workKind, name string) bool {
 	if r.begun[work].IsZero() {
 		r.begun[work] = time.Now()
 	}
-	if r.pace == keepLag && time.Since(r.begun[work]) < r.lag {
-		r.waiting = true
+	if left := r.lag - time.Since(r.begun[work]); r.pace == keepLag && left > 0 {
+		r.wakeIn(max(left, gather))
 		return false
 	}
 	delete(r.begun, work)

@@ -2,141 +2,78 @@ package agents
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/juju/juju/core/arch"
-	"github.com/juju/juju/core/constraints"
-	"github.com/juju/juju/core/container"
-	"github.com/juju/juju/core/instance"
-	"github.com/juju/juju/core/network"
-	"github.com/juju/juju/core/status"
-	"github.com/juju/juju/state"
-	jujuversion "github.com/juju/juju/version"
-	"github.com/juju/version/v2"
+	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/state"
+	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/value"
 )
 
-// Instance is what a cloud would report of a machine. Whatever is left zero
-// is made up.
+// Instance is what a cloud would report of a machine. Whatever is left zero is
+// made up, except a disk, as MAAS and manual machines report none. Cores and Mem
+// may point to zero, which LXD reports for a machine with no limits.
 type Instance struct {
-	Hostname    string
-	DisplayName string
-	ID          string
-	Address     string
-	Arch        string
-	// Cores and Mem may point to zero, which LXD reports for a machine with no limits.
-	Cores *uint64
-	// Mem and RootDisk are in MiB. No disk is made up, as MAAS and manual machines report none.
-	Mem, RootDisk *uint64
-	Tags          []string
-	Zone          string
+	state.Instance
 	// Spaces lists those in which it has an address. Nil means all, present and future.
 	Spaces []string
 }
 
-// A machineMemory that is not started is of a machine that has failed.
-type machineMemory struct {
-	instance Instance
-	started  bool
+func (r *round) tendMachines() {
+	for _, machine := range r.state.Machines {
+		if _, err := r.state.Machine(machine.ID); err != nil {
+			continue // It went with its host, earlier in this loop.
+		}
+		switch {
+		case machine.Forced, machine.Life != state.Alive && len(machine.Units)+len(machine.Containers) == 0:
+			r.state.RemoveMachine(machine)
+			delete(r.confined, machine)
+			r.changed = true
+		case machine.Life == state.Alive && machine.Agent.Value == state.Pending:
+			r.tendPending(machine)
+		}
+	}
 }
 
-// tendMachines relies on AllMachines listing hosts before their containers.
-func (r *round) tendMachines() {
-	machines, err := r.st.AllMachines()
-	if !r.ok(err) {
+func (r *round) tendPending(machine *state.Machine) {
+	if message, ok := r.takeFailure(machine.ID); ok {
+		failMachine(machine, message)
+		r.changed = true
 		return
 	}
-	for _, machine := range machines {
-		if machine.Life() != state.Alive {
-			r.removeMachine(machine)
-			continue
-		}
-		if r.machines[machine.Id()] != nil {
-			continue
-		}
-		parent, contained := machine.ParentId()
-		if message, ok := r.takeFailure(machine.Id()); ok {
-			r.did(r.failMachine(machine, message))
-		} else if (!contained || r.started(parent)) && r.due(startMachine, machine.Id()) {
-			r.did(r.provision(machine))
-		}
+	if machine.Host != nil && !machine.Host.Started() || !r.due(startMachine, machine.ID) {
+		return
+	}
+	r.changed = true
+	inst := satisfying(machine)
+	switch {
+	case r.state.Cloud == state.Manual && machine.Host == nil:
+		failMachine(machine, "manual provider cannot start instances")
+	case inst.Hostname != "" && hasHost(r.state, inst.Hostname):
+		failMachine(machine, "no available machine matches the name "+inst.Hostname)
+	default:
+		r.startMachine(r.state, machine, inst)
 	}
 }
 
-func (m *Model) started(machineID string) bool {
-	memory := m.machines[machineID]
-	return memory != nil && memory.started
+func hasHost(s *state.State, name string) bool {
+	return slices.ContainsFunc(s.Machines, func(m *state.Machine) bool { return m.Started() && m.Instance.Hostname == name })
 }
 
-func (r *round) removeMachine(machine *state.Machine) {
-	// This is refused until the containers, units and storage have gone, and
-	// each of those departures brings another round.
-	if machine.EnsureDead() == nil && r.did(machine.Remove()) {
-		delete(r.machines, machine.Id())
+func (m *Model) startMachine(s *state.State, machine *state.Machine, inst Instance) {
+	machine.Instance = m.invent(machine, inst.Instance)
+	if inst.Spaces != nil {
+		m.confined[machine] = inst.Spaces
 	}
+	for i := range s.Spaces {
+		m.connect(machine, s.Spaces, i)
+	}
+	machine.Provisioning, machine.Agent = state.NewStatus(state.Running, "Running"), state.NewStatus(state.Started, "")
 }
 
-func (m *Model) provision(machine *state.Machine) error {
-	cons, err := machine.Constraints()
-	if err != nil {
-		return err
-	}
-	inst := satisfying(cons, machine.Placement())
-	if m.manual && !machine.IsContainer() {
-		return m.failMachine(machine, "manual provider cannot start instances")
-	}
-	if m.hasHost(inst.Hostname) {
-		return m.failMachine(machine, "no available machine matches the name "+inst.Hostname)
-	}
-	if machine.IsContainer() {
-		// A container is given only the spaces that its constraints name.
-		inst.Spaces = append([]string{}, cons.IncludeSpaces()...)
-	}
-	inst = m.invent(machine.Id(), inst)
-	// An earlier attempt may have got this far.
-	if _, err := machine.InstanceId(); err != nil {
-		hardware := inst.hardware()
-		if err := machine.SetProvisioned(instance.Id(inst.ID), inst.DisplayName, m.nonce(), &hardware); err != nil {
-			return err
-		}
-	}
-	return m.startMachine(machine, inst)
-}
-
-func (m *Model) hasHost(name string) bool {
-	for _, memory := range m.machines {
-		if memory.started && memory.instance.Hostname == name {
-			return true
-		}
-	}
-	return false
-}
-
-func (m *Model) startMachine(machine *state.Machine, inst Instance) error {
-	err := errors.Join(
-		machine.SetProviderAddresses(network.NewSpaceAddress(inst.Address, network.WithScope(network.ScopePublic))),
-		machine.RecordAgentStartInformation(inst.Hostname),
-		machine.SetAgentVersion(agentVersion(inst.Arch)),
-		m.connect(machine, inst, m.subnets),
-		machine.SetInstanceStatus(status.StatusInfo{Status: status.Running, Message: "Running"}),
-		machine.SetStatus(status.StatusInfo{Status: status.Started}),
-	)
-	if err != nil {
-		return fmt.Errorf("cannot start machine %s: %w", machine.Id(), err)
-	}
-	m.machines[machine.Id()] = &machineMemory{instance: inst, started: true}
-	return nil
-}
-
-func (m *Model) failMachine(machine *state.Machine, message string) error {
-	m.machines[machine.Id()] = &machineMemory{}
-	return errors.Join(
-		machine.SetInstanceStatus(status.StatusInfo{Status: status.ProvisioningError, Message: message}),
-		machine.SetStatus(status.StatusInfo{Status: status.Error, Message: message}),
-	)
+func failMachine(machine *state.Machine, message string) {
+	machine.Provisioning, machine.Agent = state.NewStatus(state.ProvisioningError, message), state.NewStatus(state.Error, message)
 }
 
 func (m *Model) takeFailure(machineID string) (string, bool) {
@@ -149,53 +86,66 @@ func (m *Model) takeFailure(machineID string) (string, bool) {
 	return "", false
 }
 
-// nonce is how Juju tells a manually provisioned machine from others.
-func (m *Model) nonce() string {
-	if m.manual {
-		return "manual:sandbox"
+// satisfying returns the least that an instance must be to meet a machine's
+// constraints and its placement, which is a zone or the name of a host.
+func satisfying(machine *state.Machine) (inst Instance) {
+	cons := machine.Constraints
+	inst.Hardware = state.Hardware{
+		Arch: cons.Architecture(), Cores: unlessZero(cons.Cores), Mem: unlessZero(cons.Mem), RootDisk: unlessZero(cons.RootDisk),
+		Tags: included(cons.Tags),
 	}
-	return "sandbox"
-}
-
-// satisfying returns the least that an instance must be to meet constraints and
-// a placement, which is a zone or the name of a host.
-func satisfying(cons constraints.Value, placement string) Instance {
-	inst := Instance{Arch: valueOf(cons.Arch), Cores: unlessZero(valueOf(cons.CpuCores)), Mem: unlessZero(valueOf(cons.Mem)), RootDisk: unlessZero(valueOf(cons.RootDisk))}
-	inst.Tags = slices.DeleteFunc(slices.Clone(valueOf(cons.Tags)), func(tag string) bool { return strings.HasPrefix(tag, "^") })
-	if cons.HasZones() {
-		inst.Zone = (*cons.Zones)[0]
+	if zones := included(cons.Zones); len(zones) > 0 {
+		inst.Zone = zones[0]
 	}
-	if zone, ok := strings.CutPrefix(placement, "zone="); ok {
+	if zone, ok := strings.CutPrefix(machine.Placement, "zone="); ok {
 		inst.Zone = zone
 	} else {
-		inst.Hostname, inst.DisplayName = placement, placement
+		inst.Hostname, inst.DisplayName = machine.Placement, machine.Placement
+	}
+	if machine.Host != nil {
+		// A container is given only the spaces that its constraints name.
+		inst.Spaces = included(cons.Spaces)
 	}
 	return inst
 }
 
-// invent fills in what inst leaves unsaid about the machine with that ID.
-func (m *Model) invent(id string, inst Instance) Instance {
-	if host := m.machines[container.ParentId(id)]; host != nil {
-		name := "juju-" + strings.ReplaceAll(id, "/", "-")
-		return Instance{
-			Hostname: name, ID: name, Address: m.newAddress(),
-			Arch: host.instance.Arch, Zone: host.instance.Zone,
-			Cores: inst.Cores, Mem: inst.Mem, RootDisk: inst.RootDisk, Spaces: inst.Spaces,
-		}
+// included returns the items of a constraint that are not excluded with "^". It
+// is never nil.
+func included(list *[]string) []string {
+	items := []string{}
+	if list != nil {
+		items = append(items, *list...)
 	}
-	number, _ := strconv.Atoi(id) // A top-level ID is a number.
-	inst.Hostname = cmp.Or(inst.Hostname, "node-"+id)
+	return slices.DeleteFunc(items, func(item string) bool { return strings.HasPrefix(item, "^") })
+}
+
+func unlessZero(n *uint64) *uint64 {
+	if n == nil || *n == 0 {
+		return nil
+	}
+	return n
+}
+
+// invent fills in what inst leaves unsaid about a machine.
+func (m *Model) invent(machine *state.Machine, inst state.Instance) *state.Instance {
+	if host := machine.Host; host != nil {
+		name := "juju-" + strings.ReplaceAll(machine.ID, "/", "-")
+		inst.Arch, inst.Zone, inst.Tags = host.Instance.Arch, host.Instance.Zone, nil
+		return &state.Instance{Hostname: name, ID: name, Address: m.newAddress(), Hardware: inst.Hardware}
+	}
+	number, _ := strconv.Atoi(machine.ID) // A top-level ID is a number.
+	inst.Hostname = cmp.Or(inst.Hostname, "node-"+machine.ID)
 	inst.Address = cmp.Or(inst.Address, address("192.0.2", 0, number+10))
-	if m.manual {
+	if m.model.Cloud == state.Manual {
 		inst.ID = cmp.Or(inst.ID, "manual:"+inst.Address)
 	} else {
 		inst.Zone = cmp.Or(inst.Zone, fmt.Sprintf("zone%d", number%3+1))
 	}
-	inst.ID = cmp.Or(inst.ID, "i-"+id)
-	inst.Arch = cmp.Or(inst.Arch, arch.AMD64)
+	inst.ID = cmp.Or(inst.ID, "i-"+machine.ID)
+	inst.Arch = cmp.Or(inst.Arch, value.DefaultArchitecture)
 	inst.Cores = cmp.Or(inst.Cores, new(uint64(4)))
 	inst.Mem = cmp.Or(inst.Mem, new(uint64(8<<10)))
-	return inst
+	return &inst
 }
 
 // newAddress returns an address for a container, a pod or a service.
@@ -211,37 +161,4 @@ func address(prefix string, subnet, n int) string {
 		return fmt.Sprintf("%s.%d", prefix, n)
 	}
 	return fmt.Sprintf("2001:db8:%x::%x:%x", subnet, n>>16, n&0xffff)
-}
-
-func (inst Instance) hardware() instance.HardwareCharacteristics {
-	hardware := instance.HardwareCharacteristics{
-		Arch:             unlessZero(inst.Arch),
-		CpuCores:         inst.Cores,
-		Mem:              inst.Mem,
-		RootDisk:         inst.RootDisk,
-		AvailabilityZone: unlessZero(inst.Zone),
-	}
-	if len(inst.Tags) > 0 {
-		hardware.Tags = &inst.Tags
-	}
-	return hardware
-}
-
-func agentVersion(architecture string) version.Binary {
-	return version.Binary{Number: jujuversion.Current, Release: "ubuntu", Arch: cmp.Or(architecture, arch.AMD64)}
-}
-
-func valueOf[T any](p *T) (value T) {
-	if p != nil {
-		value = *p
-	}
-	return value
-}
-
-func unlessZero[T comparable](value T) *T {
-	var zero T
-	if value == zero {
-		return nil
-	}
-	return &value
 }

@@ -1,142 +1,111 @@
 package agents
 
 import (
-	"errors"
-	"fmt"
-	"strings"
+	"maps"
+	"slices"
 
-	"github.com/juju/charm/v12"
-	jujuerrors "github.com/juju/errors"
-	"github.com/juju/juju/core/status"
-	"github.com/juju/juju/state"
-	"github.com/juju/names/v5"
+	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/state"
 )
 
-// A mirror is the offering model's copy of a relation to a saas. It is what
-// makes an offer count its connections, and refuse to go while it has any.
-type mirror struct {
-	modelUUID string
-	// proxy stands, in that model, for the consuming application.
-	proxy      string
-	relationID int
+// This file does the work of Juju's remote-relations worker. It never holds two
+// models' locks at once, so models may consume from each other.
+
+// An offerID finds an offer, in whichever model has it.
+type offerID struct{ modelUUID, offerUUID string }
+
+func offerOf(saas *state.Saas) offerID { return offerID{saas.ModelUUID, saas.OfferUUID} }
+
+// A connection is a relation to a saas. Telling the offering model of it is what
+// makes an offer refuse to go.
+type connection struct {
+	offer    offerID
+	endpoint string
+	user     string
 }
 
-// tendMirror creates a relation's mirror, and ends the relation if the
-// offering side has ended the mirror.
-func (r *round) tendMirror(relation *state.Relation, memory *relationMemory) {
-	local := func(end state.Endpoint) bool { return r.applications[end.ApplicationName] != nil }
-	if ends := relation.Endpoints(); len(ends) < 2 || local(ends[0]) && local(ends[1]) {
-		return
+// tendSaas brings offers and their saas up to date with each other, and reports
+// whether that changed this model.
+func (m *Model) tendSaas() (changed bool) {
+	wanted, offers := m.readSaas()
+	for _, c := range m.connections {
+		offers[c.offer] = state.Unknown
 	}
-	saas, remote, err := relation.RemoteApplication()
-	if !r.ok(err) || !remote || saas.IsConsumerProxy() {
-		return
+	m.connections = wanted
+	for id := range offers {
+		offers[id] = m.updateOffer(id)
 	}
-	source, err := r.controller.State(saas.SourceModel().Id())
-	if errors.Is(err, jujuerrors.NotFound) {
-		return // The offer is on another controller.
-	}
-	if !r.ok(err) {
-		return
-	}
-	defer source.Release()
-	if memory.mirror == nil {
-		memory.mirror, err = r.addMirror(source.State, relation, saas)
-		r.did(err)
-		return
-	}
-	mirrored, err := source.Relation(memory.mirror.relationID)
-	if errors.Is(err, jujuerrors.NotFound) || r.ok(err) && mirrored.Life() != state.Alive {
-		r.did(relation.Destroy())
-	}
-}
-
-func (m *Model) addMirror(source *state.State, relation *state.Relation, saas *state.RemoteApplication) (*mirror, error) {
-	offer, err := state.NewApplicationOffers(source).ApplicationOfferForUUID(saas.OfferUUID())
-	if err != nil {
-		return nil, err
-	}
-	offered, consumer := relation.Endpoints()[0], relation.Endpoints()[1]
-	if offered.ApplicationName != saas.Name() {
-		offered, consumer = consumer, offered
-	}
-	// The saas knows neither the application's own name nor the endpoint's scope.
-	offered = state.Endpoint{ApplicationName: offer.ApplicationName, Relation: offer.Endpoints[offered.Name]}
-	offered.Scope = charm.ScopeGlobal
-	consumer.ApplicationName = fmt.Sprintf("remote-%sx%d", strings.ReplaceAll(m.st.ModelUUID(), "-", ""), relation.Id())
-	_, err = source.AddRemoteApplication(state.AddRemoteApplicationParams{
-		Name:            consumer.ApplicationName,
-		OfferUUID:       offer.OfferUUID,
-		SourceModel:     names.NewModelTag(m.st.ModelUUID()),
-		Endpoints:       []charm.Relation{consumer.Relation},
-		IsConsumerProxy: true,
-	})
-	if err != nil && !errors.Is(err, jujuerrors.AlreadyExists) {
-		return nil, err
-	}
-	mirrored, err := source.AddRelation(offered, consumer)
-	if err != nil {
-		return nil, err
-	}
-	_, err = source.AddOfferConnection(state.AddOfferConnectionParams{
-		SourceModelUUID: m.st.ModelUUID(),
-		OfferUUID:       offer.OfferUUID,
-		Username:        "admin",
-		RelationId:      mirrored.Id(),
-		RelationKey:     mirrored.String(),
-	})
-	err = errors.Join(err, mirrored.SetStatus(status.StatusInfo{Status: status.Joined}))
-	return &mirror{modelUUID: source.ModelUUID(), proxy: consumer.ApplicationName, relationID: mirrored.Id()}, err
-}
-
-func (m *Model) removeMirror(mirror *mirror) error {
-	source, err := m.controller.State(mirror.modelUUID)
-	if err != nil {
-		return ignoreNotFound(err)
-	}
-	defer source.Release()
-	proxy, err := source.RemoteApplication(mirror.proxy)
-	if err != nil {
-		return ignoreNotFound(err)
-	}
-	return proxy.Destroy()
-}
-
-// tendSaas gives each saas the status that its offer's controller would send.
-func (r *round) tendSaas() {
-	all, err := r.st.AllRemoteApplications()
-	if !r.ok(err) {
-		return
-	}
-	for _, saas := range all {
-		if saas.IsConsumerProxy() || saas.Life() != state.Alive {
-			continue
+	_ = m.model.Do(func(s *state.State) error { // It cannot fail.
+		for _, saas := range s.Saas {
+			if status, ok := offers[offerOf(saas)]; ok && status != saas.Status.Value {
+				setSaasStatus(s, saas, status)
+				changed = true
+			}
 		}
-		want, err := r.offerStatus(saas)
-		if !r.ok(err) {
-			continue
-		}
-		if have, err := saas.Status(); r.ok(err) && have.Status != want {
-			r.did(saas.SetStatus(status.StatusInfo{Status: want}))
-		}
-	}
-}
-
-func (m *Model) offerStatus(saas *state.RemoteApplication) (status.Status, error) {
-	source, err := m.controller.State(saas.SourceModel().Id())
-	if err != nil {
-		return status.Unknown, ignoreNotFound(err)
-	}
-	defer source.Release()
-	if _, err := state.NewApplicationOffers(source.State).ApplicationOfferForUUID(saas.OfferUUID()); err != nil {
-		return status.Terminated, ignoreNotFound(err)
-	}
-	return status.Active, nil
-}
-
-func ignoreNotFound(err error) error {
-	if errors.Is(err, jujuerrors.NotFound) {
 		return nil
+	})
+	return changed
+}
+
+// readSaas returns the model's connections by relation, and the offers that it consumes.
+func (m *Model) readSaas() (map[int]connection, map[offerID]state.StatusValue) {
+	connections, offers := map[int]connection{}, map[offerID]state.StatusValue{}
+	_ = m.model.Do(func(s *state.State) error { // It cannot fail.
+		for _, saas := range s.Saas {
+			offers[offerOf(saas)] = state.Unknown
+			for _, relation := range s.RelationsOf(saas.Name) {
+				end, _ := relation.Ends(saas.Name)
+				connections[relation.ID] = connection{offerOf(saas), end.Name, saas.User}
+			}
+		}
+		return nil
+	})
+	return connections, offers
+}
+
+// updateOffer gives an offer this model's connections to it, and returns the
+// status for its saas. That of an offer on another controller stays unknown.
+func (m *Model) updateOffer(id offerID) state.StatusValue {
+	source := m.controller.Model(id.modelUUID)
+	if source == nil {
+		return state.Unknown
 	}
-	return err
+	status := state.Terminated
+	_ = source.Do(func(s *state.State) error { // It cannot fail.
+		for _, offer := range s.Offers {
+			if offer.UUID == id.offerUUID {
+				m.connectOffer(offer, id)
+				status = state.Active
+			}
+		}
+		return nil
+	})
+	return status
+}
+
+func (m *Model) connectOffer(offer *state.Offer, id offerID) {
+	known := map[int]bool{}
+	offer.Connections = slices.DeleteFunc(offer.Connections, func(c state.Connection) bool {
+		if c.ModelUUID != m.model.UUID {
+			return false
+		}
+		known[c.RelationID] = true
+		return m.connections[c.RelationID].offer != id
+	})
+	for _, relationID := range slices.Sorted(maps.Keys(m.connections)) {
+		if c := m.connections[relationID]; c.offer == id && !known[relationID] {
+			offer.Connections = append(offer.Connections, state.Connection{
+				ModelUUID: m.model.UUID, RelationID: relationID, Endpoint: c.endpoint, User: c.user, Status: state.NewStatus(state.Joined, ""),
+			})
+		}
+	}
+}
+
+// setSaasStatus ends the relations of a saas whose offer has gone.
+func setSaasStatus(s *state.State, saas *state.Saas, status state.StatusValue) {
+	saas.Status = state.NewStatus(status, "")
+	if status == state.Terminated {
+		for _, relation := range s.RelationsOf(saas.Name) {
+			s.DestroyRelation(relation)
+		}
+	}
 }

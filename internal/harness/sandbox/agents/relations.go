@@ -2,126 +2,62 @@ package agents
 
 import (
 	"slices"
-	"strings"
 
-	"github.com/juju/charm/v12"
-	"github.com/juju/juju/core/status"
-	"github.com/juju/juju/state"
+	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/state"
 )
 
-type relationMemory struct {
-	joined  bool
-	inScope map[string]bool
-	mirror  *mirror
-}
+// A pairing is a subordinate application and a principal one that it is related to.
+type pairing struct{ subordinate, principal *state.Application }
 
 func (r *round) tendRelations() {
-	present := map[int]bool{}
-	for _, relation := range r.allRelations {
-		present[relation.Id()] = true
-		if r.relations[relation.Id()] == nil {
-			r.relations[relation.Id()] = &relationMemory{inScope: map[string]bool{}}
-		}
-		if relation.Life() == state.Alive {
-			r.join(relation, r.relations[relation.Id()])
-			r.tendMirror(relation, r.relations[relation.Id()])
-		} else {
-			r.leave(relation)
-		}
-	}
-	for id, memory := range r.relations {
-		if !present[id] && (memory.mirror == nil || r.did(r.removeMirror(memory.mirror))) {
-			delete(r.relations, id)
-		}
-	}
-	r.dismissSubordinates()
-}
-
-// join enters units into a relation. A container-scoped one takes every
-// principal, since entering is what creates a subordinate. For any other, one
-// unit is enough to make its removal wait for the agents, and far cheaper.
-func (r *round) join(relation *state.Relation, memory *relationMemory) {
-	everyPrincipal := containerScoped(relation)
-	if memory.joined && !everyPrincipal || r.mirrors(relation) {
-		return
-	}
-	for _, unit := range r.members(relation) {
-		if unit.Life() != state.Alive || !r.memoryOf(unit.Name()).started || memory.inScope[unit.Name()] {
+	related := map[pairing]bool{}
+	for _, relation := range r.state.Relations {
+		if relation.Life != state.Alive {
+			r.state.RemoveRelation(relation)
+			r.changed = true
 			continue
 		}
-		if everyPrincipal && !unit.IsPrincipal() && r.hasPrincipal(relation) {
-			continue
+		if relation.Status.Value != state.Joined && r.state.HasStartedUnit(relation) {
+			relation.Status = state.NewStatus(state.Joined, "")
 		}
-		member, err := relation.Unit(unit)
-		if !r.ok(err) || !r.did(member.EnterScope(nil)) {
-			continue
-		}
-		memory.inScope[unit.Name()] = true
-		if !everyPrincipal {
-			break
+		if p, ok := r.pairingOf(relation); ok {
+			related[p] = true
+			r.addSubordinates(p)
 		}
 	}
-	if !memory.joined && len(memory.inScope) > 0 {
-		memory.joined = r.did(relation.SetStatus(status.StatusInfo{Status: status.Joined}))
-	}
+	r.dismissSubordinates(related)
 }
 
-func (r *round) leave(relation *state.Relation) {
-	for _, unit := range r.members(relation) {
-		member, err := relation.Unit(unit)
-		if !r.ok(err) {
-			continue
-		}
-		if inScope, err := member.InScope(); r.ok(err) && inScope {
-			r.did(member.LeaveScope())
-		}
+// pairingOf finds none in a relation between two subordinates, which makes no units.
+func (r *round) pairingOf(relation *state.Relation) (pairing, bool) {
+	if len(relation.Endpoints) < 2 || !relation.ContainerScoped() {
+		return pairing{}, false
 	}
+	a, b := r.state.Applications[relation.Endpoints[0].Application], r.state.Applications[relation.Endpoints[1].Application]
+	if b.Subordinate() {
+		a, b = b, a
+	}
+	return pairing{a, b}, !b.Subordinate()
 }
 
-// dismissSubordinates removes those no longer related to their principals.
-func (r *round) dismissSubordinates() {
-	type pair struct{ a, b string }
-	related := map[pair]bool{}
-	for _, relation := range r.allRelations {
-		if ends := relation.Endpoints(); len(ends) == 2 && containerScoped(relation) && relation.Life() == state.Alive {
-			related[pair{ends[0].ApplicationName, ends[1].ApplicationName}] = true
-			related[pair{ends[1].ApplicationName, ends[0].ApplicationName}] = true
-		}
-	}
-	for _, unit := range r.allUnits {
-		principal, subordinate := unit.PrincipalName()
-		host, _, _ := strings.Cut(principal, "/")
-		if subordinate && unit.Life() == state.Alive && !related[pair{unit.ApplicationName(), host}] {
-			r.did(unit.Destroy())
+func (r *round) addSubordinates(p pairing) {
+	for _, unit := range p.principal.Units {
+		served := slices.ContainsFunc(unit.Subordinates, func(u *state.Unit) bool { return u.Application == p.subordinate })
+		if unit.Life == state.Alive && unit.Started() && !served {
+			r.state.AddSubordinate(p.subordinate, unit)
+			r.changed = true
 		}
 	}
 }
 
-func (r *round) members(relation *state.Relation) []*state.Unit {
-	var units []*state.Unit
-	for _, end := range relation.Endpoints() {
-		units = append(units, r.unitsOf[end.ApplicationName]...)
+// dismissSubordinates destroys those no longer related to their principals. Seen on Juju.
+func (r *round) dismissSubordinates(related map[pairing]bool) {
+	for _, app := range r.state.Applications {
+		for _, unit := range app.Units {
+			if unit.Principal != nil && unit.Life == state.Alive && !related[pairing{app, unit.Principal.Application}] {
+				r.state.DestroyUnit(unit, state.Removal{})
+				r.changed = true
+			}
+		}
 	}
-	return units
-}
-
-func (r *round) hasPrincipal(relation *state.Relation) bool {
-	return slices.ContainsFunc(relation.Endpoints(), func(end state.Endpoint) bool {
-		app := r.applications[end.ApplicationName]
-		return app != nil && app.IsPrincipal()
-	})
-}
-
-func containerScoped(relation *state.Relation) bool {
-	return slices.ContainsFunc(relation.Endpoints(), func(end state.Endpoint) bool {
-		return end.Scope == charm.ScopeContainer
-	})
-}
-
-// mirrors reports whether a relation is the copy of one in another model,
-// whose simulation looks after it.
-func (r *round) mirrors(relation *state.Relation) bool {
-	return slices.ContainsFunc(relation.Endpoints(), func(end state.Endpoint) bool {
-		return r.applications[end.ApplicationName] == nil && strings.HasPrefix(end.ApplicationName, "remote-")
-	})
 }

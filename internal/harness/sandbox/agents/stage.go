@@ -1,19 +1,14 @@
 package agents
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"maps"
-	"strconv"
 	"strings"
 	"time"
 
-	jujuerrors "github.com/juju/errors"
-	corebase "github.com/juju/juju/core/base"
-	"github.com/juju/juju/core/instance"
-	"github.com/juju/juju/state"
-	"github.com/juju/names/v5"
+	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/state"
+	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/value"
 )
 
 // This file puts a model into states that no client can ask for.
@@ -22,149 +17,141 @@ import (
 const NextMachine = "next"
 
 // AddMachine adds a machine that has already started, and returns its ID.
-func (m *Model) AddMachine(base corebase.Base, inst Instance) (string, error) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	if m.kubernetes {
+func (m *Model) AddMachine(base value.Base, inst Instance) (id string, err error) {
+	if m.model.Kubernetes() {
 		return "", errors.New("cannot add machine: this is a Kubernetes model")
 	}
-	next, err := m.nextNumber("machine")
-	if err != nil {
-		return "", err
-	}
-	inst = m.invent(strconv.Itoa(next), inst)
-	machine, err := m.st.AddOneMachine(state.MachineTemplate{
-		Base:                    state.Base{OS: base.OS, Channel: base.Channel.String()},
-		Jobs:                    []state.MachineJob{state.JobHostUnits},
-		InstanceId:              instance.Id(inst.ID),
-		DisplayName:             inst.DisplayName,
-		Nonce:                   m.nonce(),
-		HardwareCharacteristics: inst.hardware(),
+	err = m.stage(func(s *state.State) error {
+		machine, err := s.AddMachine(state.MachineTemplate{Base: base})
+		if err != nil {
+			return fmt.Errorf("cannot add machine: %w", err)
+		}
+		// Juju keeps no constraints for a machine that came with its instance.
+		id, machine.Constraints = machine.ID, value.Constraints{}
+		m.startMachine(s, machine, inst)
+		return nil
 	})
-	if err != nil {
-		return "", err
-	}
-	return machine.Id(), m.startMachine(machine, inst)
+	return id, err
 }
 
 // SkipMachinesTo uses up numbers so that the next machine has the given one.
 func (m *Model) SkipMachinesTo(id int) error {
-	next, err := m.nextNumber("machine")
-	if err != nil {
-		return err
-	}
-	if id < next {
-		return fmt.Errorf("cannot add machine %d: IDs below %d are used up", id, next)
-	}
-	return m.skipNumbers("machine", id-next)
+	return m.stage(func(s *state.State) error { return s.SkipMachinesTo(id) })
 }
 
 // SkipUnits uses up an application's next n unit numbers. The application
 // need not exist yet.
 func (m *Model) SkipUnits(application string, n int) error {
-	if !names.IsValidApplication(application) {
+	if !value.IsName(application) {
 		return fmt.Errorf("cannot skip units: %q is not an application name", application)
 	}
-	return m.skipNumbers(names.NewApplicationTag(application).String(), n)
+	return m.stage(func(s *state.State) error {
+		s.SkipUnits(application, n)
+		return nil
+	})
 }
 
 // Strand adds a unit with no machine, as a failed AddUnits leaves, and returns
 // its name.
-func (m *Model) Strand(application string) (string, error) {
-	app, err := m.st.Application(application)
-	if err != nil {
-		return "", fmt.Errorf("cannot strand unit: %w", err)
-	}
-	unit, err := app.AddUnit(state.AddUnitParams{})
-	if err != nil {
-		return "", fmt.Errorf("cannot strand unit: %w", err)
-	}
-	return unit.Name(), nil
+func (m *Model) Strand(application string) (name string, err error) {
+	err = m.stage(func(s *state.State) error {
+		unit, err := s.AddUnit(application)
+		if err != nil {
+			return fmt.Errorf("cannot strand unit: %w", err)
+		}
+		name = unit.Name
+		return nil
+	})
+	return name, err
 }
 
 // FailMachine gives a machine a provisioning error, now or when it appears.
-func (m *Model) FailMachine(ctx context.Context, id, message string) error {
-	if id != NextMachine && !names.IsValidMachine(id) {
+func (m *Model) FailMachine(id, message string) error {
+	if id != NextMachine && !value.IsMachine(id) {
 		return fmt.Errorf("cannot fail machine: %q is not a machine ID", id)
 	}
-	if err := m.Settle(ctx); err != nil {
-		return err
-	}
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	machine, err := m.st.Machine(id)
-	if errors.Is(err, jujuerrors.NotFound) {
-		m.failures[id] = message
+	m.Settle()
+	return m.stage(func(s *state.State) error {
+		if machine, err := s.Machine(id); err == nil {
+			failMachine(machine, message)
+		} else {
+			m.failures[id] = message
+		}
 		return nil
+	})
+}
+
+// FailProfile gives a machine the error that Juju sets when LXD refuses a charm's profile.
+func (m *Model) FailProfile(id, message string) error {
+	m.Settle()
+	return m.stage(func(s *state.State) error {
+		machine, err := s.Machine(id)
+		if err != nil {
+			return fmt.Errorf("cannot fail the profile of machine %s: %w", id, err)
+		}
+		machine.Modification = state.NewStatus(state.Error, message)
+		return nil
+	})
+}
+
+// FailApplication gives a Kubernetes application the error that Juju sets when
+// the cluster refuses to make its pods.
+func (m *Model) FailApplication(name, message string) error {
+	if !m.model.Kubernetes() {
+		return fmt.Errorf("cannot fail application %s: this is not a Kubernetes model", name)
 	}
-	if err == nil {
-		err = m.failMachine(machine, message)
-	}
-	if err != nil {
-		return fmt.Errorf("cannot fail machine %s: %w", id, err)
-	}
-	return nil
+	m.Settle()
+	return m.stage(func(s *state.State) error {
+		app, err := s.Application(name)
+		if err != nil {
+			return fmt.Errorf("cannot fail application %s: %w", name, err)
+		}
+		app.Operator = state.NewStatus(state.Error, message)
+		return nil
+	})
 }
 
 // LoseMachine removes a machine by force, with its containers and units.
-func (m *Model) LoseMachine(ctx context.Context, id string) error {
-	if err := m.Settle(ctx); err != nil {
-		return err
-	}
-	machine, err := m.st.Machine(id)
-	if err == nil {
-		err = machine.ForceDestroy(0)
-	}
-	if err == nil {
-		err = m.Settle(ctx)
-	}
-	if err != nil {
-		return fmt.Errorf("cannot lose machine %s: %w", id, err)
-	}
-	if _, err := m.st.Machine(id); !errors.Is(err, jujuerrors.NotFound) {
-		return fmt.Errorf("cannot lose machine %s: it is still there; is the model paused?", id)
-	}
-	return nil
+func (m *Model) LoseMachine(id string) error {
+	m.Settle()
+	defer m.Settle()
+	return m.stage(func(s *state.State) error {
+		machine, err := s.Machine(id)
+		if err != nil {
+			return fmt.Errorf("cannot lose machine %s: %w", id, err)
+		}
+		s.RemoveMachine(machine)
+		return nil
+	})
 }
 
 // SetCondition sets the status of a unit, or of all an application's units,
 // including those that have yet to start.
-func (m *Model) SetCondition(ctx context.Context, target string, c Condition) error {
-	if !names.IsValidUnit(target) && !names.IsValidApplication(target) {
+func (m *Model) SetCondition(target string, c Condition) error {
+	if !value.IsUnit(target) && !value.IsName(target) {
 		return fmt.Errorf("cannot set status: %q names no unit or application", target)
 	}
-	if err := m.Settle(ctx); err != nil {
-		return err
-	}
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	covers := func(unit string) bool { return unit == target || strings.HasPrefix(unit, target+"/") }
-	maps.DeleteFunc(m.conditions, func(name string, _ Condition) bool { return covers(name) })
-	m.conditions[target] = c
-	for name, memory := range m.units {
-		if !covers(name) || !memory.started {
-			continue
+	m.Settle()
+	covers := func(name string) bool { return name == target || strings.HasPrefix(name, target+"/") }
+	return m.stage(func(s *state.State) error {
+		maps.DeleteFunc(m.conditions, func(name string, _ Condition) bool { return covers(name) })
+		m.conditions[target] = c
+		for _, app := range s.Applications {
+			for _, unit := range app.Units {
+				if covers(unit.Name) && unit.Started() {
+					m.report(unit, c)
+				}
+			}
 		}
-		unit, err := m.st.Unit(name)
-		if err == nil {
-			err = m.report(unit, c)
-		}
-		if err != nil {
-			return fmt.Errorf("cannot set status of %s: %w", name, err)
-		}
-	}
-	// A unit whose hook has ended may have work waiting.
-	m.Wake()
-	return nil
+		return nil
+	})
 }
 
 // Age backdates every status in the model.
-func (m *Model) Age(ctx context.Context, age time.Duration) error {
-	if err := m.Settle(ctx); err != nil {
-		return err
-	}
-	if err := m.ageStatuses(age); err != nil {
-		return fmt.Errorf("cannot backdate statuses: %w", err)
-	}
-	return nil
+func (m *Model) Age(age time.Duration) error {
+	m.Settle()
+	return m.stage(func(s *state.State) error {
+		s.Backdate(age)
+		return nil
+	})
 }

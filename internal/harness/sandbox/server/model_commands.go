@@ -7,14 +7,13 @@ import (
 	"strconv"
 	"time"
 
-	jujuerrors "github.com/juju/errors"
 	"github.com/juju/gnuflag"
-	"github.com/juju/juju/core/arch"
-	corebase "github.com/juju/juju/core/base"
-	"github.com/juju/juju/core/status"
-	"github.com/juju/utils/v3"
 
 	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/agents"
+	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/controller"
+	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/export"
+	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/state"
+	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/value"
 )
 
 func modelCommands() []command {
@@ -31,17 +30,16 @@ func modelCommands() []command {
 		{"fail-machine", 1, 1, failMachine},
 		{"lose-machine", 1, 1, flagless(onModel(loseMachine))},
 		{"strand", 1, 1, flagless(onModel(strand))},
-		{"export", 0, 0, flagless(onJuju4(export))},
-		{"drop-annotations", 0, 0, flagless(onJuju4(dropAnnotations))},
+		{"export", 0, 0, flagless(onModel(exportModel))},
 		{"skip-units", 2, 2, flagless(onModel(skipUnits))},
 	}
 }
 
 func addMachine(flags *gnuflag.FlagSet) action {
-	count, id, base := 1, 0, ubuntu("24.04")
+	count, id, base := 1, 0, value.DefaultBase()
 	flags.Var(parsed(&count, natural), "n", "")
 	flags.Var(parsed(&id, natural), "id", "")
-	flags.Var(parsed(&base, corebase.ParseBaseFromString), "base", "")
+	flags.Var(parsed(&base, value.ParseBase), "base", "")
 	inst := declareInstance(flags)
 	return onModel(func(_ context.Context, c *call, m *simulatedModel) error {
 		if c.given("id") {
@@ -68,9 +66,9 @@ func declareInstance(flags *gnuflag.FlagSet) *agents.Instance {
 	flags.StringVar(&inst.Address, "address", "", "")
 	flags.StringVar(&inst.Zone, "zone", "", "")
 	flags.Var(optional(&inst.Cores, func(text string) (uint64, error) { return strconv.ParseUint(text, 10, 64) }), "cores", "")
-	flags.Var(parsed(&inst.Arch, oneOf(arch.AllSupportedArches...)), "arch", "")
-	flags.Var(optional(&inst.Mem, utils.ParseSize), "mem", "")
-	flags.Var(optional(&inst.RootDisk, utils.ParseSize), "root-disk", "")
+	flags.Var(parsed(&inst.Arch, oneOf(value.Architectures()...)), "arch", "")
+	flags.Var(optional(&inst.Mem, value.ParseSize), "mem", "")
+	flags.Var(optional(&inst.RootDisk, value.ParseSize), "root-disk", "")
 	flags.Var(parsed(&inst.Tags, commaSeparated), "tags", "")
 	flags.Var(parsed(&inst.Spaces, commaSeparated), "spaces", "")
 	return &inst
@@ -92,19 +90,22 @@ func prepare(_ context.Context, c *call, m *simulatedModel) error {
 		return err
 	}
 	for _, name := range bundle.Spaces() {
-		if err := m.AddSpace(name); err != nil && !errors.Is(err, jujuerrors.AlreadyExists) {
+		if err := m.AddSpace(name); err != nil && !errors.Is(err, state.AlreadyExists) {
 			return err
 		}
 	}
 	for _, name := range bundle.Pools() {
-		if err := c.session.controller.AddPool(m.details.ModelUUID, name); err != nil {
+		if err := controller.AddPool(m.state, name); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func settle(ctx context.Context, _ *call, m *simulatedModel) error { return m.Settle(ctx) }
+func settle(_ context.Context, _ *call, m *simulatedModel) error {
+	m.Settle()
+	return nil
+}
 
 func lag(_ context.Context, c *call, m *simulatedModel) error {
 	duration, err := time.ParseDuration(c.args[0])
@@ -115,7 +116,10 @@ func lag(_ context.Context, c *call, m *simulatedModel) error {
 	return nil
 }
 
-func pause(ctx context.Context, _ *call, m *simulatedModel) error { return m.Pause(ctx) }
+func pause(_ context.Context, _ *call, m *simulatedModel) error {
+	m.Pause()
+	return nil
+}
 
 func resume(_ context.Context, _ *call, m *simulatedModel) error {
 	m.Resume()
@@ -124,33 +128,33 @@ func resume(_ context.Context, _ *call, m *simulatedModel) error {
 
 func setStatus(flags *gnuflag.FlagSet) action {
 	var condition agents.Condition
-	flags.Var(parsed(&condition.Agent, oneOf(status.Idle, status.Executing, status.Error, status.Failed, status.Rebooting)), "agent", "")
-	flags.Var(parsed(&condition.Workload, oneOf(status.Active, status.Blocked, status.Waiting, status.Maintenance, status.Unknown, status.Terminated)), "workload", "")
+	flags.Var(parsed(&condition.Agent, oneOf(state.Idle, state.Executing, state.Error, state.Failed, state.Rebooting)), "agent", "")
+	flags.Var(parsed(&condition.Workload, oneOf(state.Active, state.Blocked, state.Waiting, state.Maintenance, state.Unknown, state.Terminated)), "workload", "")
 	flags.StringVar(&condition.Message, "message", "", "")
 	flags.DurationVar(&condition.Age, "age", 0, "")
 	flags.IntVar(&condition.Times, "times", 1, "")
-	return onModel(func(ctx context.Context, c *call, m *simulatedModel) error {
-		return m.SetCondition(ctx, c.args[0], condition)
+	return onModel(func(_ context.Context, c *call, m *simulatedModel) error {
+		return m.SetCondition(c.args[0], condition)
 	})
 }
 
-func age(ctx context.Context, c *call, m *simulatedModel) error {
+func age(_ context.Context, c *call, m *simulatedModel) error {
 	duration, err := time.ParseDuration(c.args[0])
 	if err != nil {
 		return fmt.Errorf("cannot backdate statuses: %w", err)
 	}
-	return m.Age(ctx, duration)
+	return m.Age(duration)
 }
 
 func failMachine(flags *gnuflag.FlagSet) action {
 	message := flags.String("message", "no matching instance", "")
-	return onModel(func(ctx context.Context, c *call, m *simulatedModel) error {
-		return m.FailMachine(ctx, c.args[0], *message)
+	return onModel(func(_ context.Context, c *call, m *simulatedModel) error {
+		return m.FailMachine(c.args[0], *message)
 	})
 }
 
-func loseMachine(ctx context.Context, c *call, m *simulatedModel) error {
-	return m.LoseMachine(ctx, c.args[0])
+func loseMachine(_ context.Context, c *call, m *simulatedModel) error {
+	return m.LoseMachine(c.args[0])
 }
 
 func strand(_ context.Context, c *call, m *simulatedModel) error {
@@ -167,4 +171,13 @@ func skipUnits(_ context.Context, c *call, m *simulatedModel) error {
 		return fmt.Errorf("cannot skip units: %w", err)
 	}
 	return m.SkipUnits(c.args[0], n)
+}
+
+func exportModel(_ context.Context, c *call, m *simulatedModel) error {
+	text, err := state.Get(m.state, export.Bundle)
+	if err != nil {
+		return fmt.Errorf("cannot export model: %w", err)
+	}
+	c.output.WriteString(text)
+	return nil
 }

@@ -2,26 +2,24 @@ package server
 
 import (
 	"fmt"
-	"log"
 	"maps"
 	"slices"
 	"strings"
 	"sync"
 
-	"github.com/juju/juju/core/model"
-	"github.com/juju/juju/jujuclient"
-	"github.com/juju/juju/rpc/params"
-
+	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/agents"
 	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/charmhub"
 	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/controller"
 	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/link"
+	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/state"
+	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/store"
 )
 
 // A session is one user's share of the controller: some models, with a link
 // and a catalogue that no other session can disturb.
 type session struct {
 	id         string
-	controller backend
+	controller *controller.Controller
 	catalogue  *charmhub.Catalogue
 	link       *link.Link
 
@@ -30,33 +28,28 @@ type session struct {
 }
 
 type simulatedModel struct {
-	simulation
+	*agents.Model
+	state   *state.Model
 	name    string
-	details jujuclient.ModelDetails
+	details store.Model
 }
 
 // qualifiedName is the model's key in a client store.
 func (m *simulatedModel) qualifiedName() string { return controller.AdminUser + "/" + m.name }
 
-func newSession(id string, c backend, catalogueURL string) (*session, error) {
+func newSession(id string, c *controller.Controller, catalogueURL string) (*session, error) {
 	s := &session{id: id, controller: c, catalogue: charmhub.NewCatalogue(catalogueURL), models: map[string]*simulatedModel{}}
 	var err error
 	s.link, err = link.Open(link.Config{
 		Upstream:    c.Addr(),
 		UpstreamTLS: c.ClientTLS(),
 		Certificate: c.Certificate(),
-		CharmhubURL: catalogueURL,
-		Cloud:       c.Cloud(),
 		Wrote:       s.wake,
-		Created: func(info params.ModelInfo) {
-			if _, err := s.adopt(info.Name, info.UUID, model.ModelType(info.Type)); err != nil {
-				log.Print(err)
-			}
-		},
 	})
 	return s, err
 }
 
+// close stops the link, and has the controller forget the session's models.
 func (s *session) close() error {
 	err := s.link.Close()
 	s.mu.Lock()
@@ -65,34 +58,27 @@ func (s *session) close() error {
 	s.mu.Unlock()
 	for _, m := range models {
 		m.Close()
+		s.controller.RemoveModel(m.details.UUID)
 	}
 	return err
 }
 
-func (s *session) addModel(name string, cloud controller.Cloud, config map[string]string) (*simulatedModel, error) {
-	attrs := map[string]string{"charmhub-url": s.catalogue.URL()}
-	maps.Copy(attrs, config)
-	info, err := s.controller.AddModel(name, cloud, attrs)
+func (s *session) addModel(name string, cloud state.Cloud, config map[string]string) (*simulatedModel, error) {
+	settings := map[string]string{"charmhub-url": s.catalogue.URL()}
+	maps.Copy(settings, config)
+	model, err := s.controller.AddModel(name, cloud, settings)
 	if err != nil {
 		return nil, err
 	}
-	return s.adopt(name, info.UUID, info.Type)
-}
-
-// adopt starts to simulate a model.
-func (s *session) adopt(name, uuid string, kind model.ModelType) (*simulatedModel, error) {
-	simulated, err := s.controller.simulate(uuid, s.catalogue)
-	if err != nil {
-		return nil, err
+	m := &simulatedModel{
+		Model:   agents.Simulate(s.controller, model),
+		state:   model,
+		name:    name,
+		details: store.Model{UUID: model.UUID, Type: model.Type()},
 	}
-	m := &simulatedModel{simulation: simulated, name: name, details: jujuclient.ModelDetails{ModelUUID: uuid, ModelType: kind}}
 	s.mu.Lock()
-	destroyed := s.models[name]
+	defer s.mu.Unlock()
 	s.models[name] = m
-	s.mu.Unlock()
-	if destroyed != nil {
-		destroyed.Close()
-	}
 	return m, nil
 }
 
@@ -119,12 +105,12 @@ func (s *session) wake() {
 	}
 }
 
-func (s *session) controllerDetails() jujuclient.ControllerDetails {
-	return jujuclient.ControllerDetails{
-		ControllerUUID: s.controller.UUID(),
-		APIEndpoints:   []string{s.link.Addr().String()},
-		CACert:         s.controller.CACert(),
-		Cloud:          s.controller.Cloud(),
-		AgentVersion:   s.controller.Version(),
+func (s *session) controllerDetails() store.Controller {
+	return store.Controller{
+		UUID:         s.controller.UUID(),
+		APIEndpoints: []string{s.link.Addr().String()},
+		CACert:       s.controller.CACert(),
+		Cloud:        string(state.Machines),
+		AgentVersion: s.controller.Version(),
 	}
 }

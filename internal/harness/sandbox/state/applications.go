@@ -68,6 +68,9 @@ type Deployment struct {
 
 var errNotAlive = errors.New("application is not found or not alive")
 
+// ErrSubordinateConstraints refuses to set or read the constraints of a subordinate.
+var ErrSubordinateConstraints = errors.New("constraints do not apply to subordinate applications")
+
 // Subordinate reports whether the application's units come with its relations.
 func (a *Application) Subordinate() bool { return a.Charm.Meta.Subordinate }
 
@@ -246,7 +249,7 @@ func (s *State) SetConstraints(app *Application, cons value.Constraints) error {
 	current := cmp.Or(app.Constraints.Architecture(), value.DefaultArchitecture)
 	switch {
 	case app.Subordinate():
-		return errors.New("constraints do not apply to subordinate applications")
+		return ErrSubordinateConstraints
 	case cmp.Or(cons.Architecture(), current) != current:
 		return NotSupported.Errorf("changing architecture (%s) not supported", current)
 	case app.Life != Alive:

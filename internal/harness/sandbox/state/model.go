@@ -23,6 +23,7 @@ func NewModel(id Identity, config Settings) (*Model, error) {
 	s := &State{
 		Identity:     id,
 		Created:      time.Now(),
+		Users:        map[string]Access{id.Owner: Admin},
 		Annotations:  Annotations{},
 		Blocks:       map[BlockType]string{},
 		Spaces:       []*Space{{Name: AlphaSpace}},

@@ -20,6 +20,7 @@ import (
 type State struct {
 	Identity
 	Created     time.Time
+	Users       map[string]Access
 	Constraints value.Constraints
 	Annotations Annotations
 	Blocks      map[BlockType]string // The messages of those that are on.

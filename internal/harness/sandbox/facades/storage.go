@@ -1,0 +1,266 @@
+package facades
+
+import (
+	"slices"
+
+	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/charm"
+	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/state"
+	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/value"
+)
+
+type storageDetails struct {
+	Tag         string                       `json:"storage-tag"`
+	OwnerTag    string                       `json:"owner-tag"`
+	Kind        int                          `json:"kind"`
+	Status      entityStatus                 `json:"status"`
+	Life        state.Life                   `json:"life"`
+	Persistent  bool                         `json:"persistent"`
+	Attachments map[string]storageAttachment `json:"attachments,omitempty"`
+}
+
+// The kinds of storage.
+const (
+	blockKind      = 1
+	filesystemKind = 2
+)
+
+type storageAttachment struct {
+	StorageTag string     `json:"storage-tag"`
+	UnitTag    string     `json:"unit-tag"`
+	MachineTag string     `json:"machine-tag"`
+	Location   string     `json:"location,omitempty"`
+	Life       state.Life `json:"life"`
+}
+
+// backing is what volumes and filesystems have in common.
+type backing struct {
+	Life               state.Life            `json:"life"`
+	Status             entityStatus          `json:"status"`
+	Storage            storageDetails        `json:"storage"`
+	MachineAttachments map[string]attachment `json:"machine-attachments,omitempty"`
+	UnitAttachments    map[string]attachment `json:"unit-attachments,omitempty"`
+}
+
+type attachment struct {
+	Life state.Life `json:"life"`
+}
+
+type volumeDetails struct {
+	backing
+	Tag  string     `json:"volume-tag"`
+	Info volumeInfo `json:"info"`
+}
+
+type volumeInfo struct {
+	ID         string `json:"volume-id"`
+	Pool       string `json:"pool,omitempty"`
+	Size       uint64 `json:"size"`
+	Persistent bool   `json:"persistent"`
+}
+
+type filesystemDetails struct {
+	backing
+	Tag       string         `json:"filesystem-tag"`
+	VolumeTag string         `json:"volume-tag,omitempty"`
+	Info      filesystemInfo `json:"info"`
+}
+
+type filesystemInfo struct {
+	ID   string `json:"filesystem-id"`
+	Pool string `json:"pool"`
+	Size uint64 `json:"size"`
+}
+
+func provisioned(st *state.Storage) bool { return st.Status.Value != state.Pending }
+
+func machineTagOf(st *state.Storage) string {
+	if st.Unit == nil || st.Unit.Host() == nil {
+		return ""
+	}
+	return value.MachineKind.Tag(st.Unit.Host().ID)
+}
+
+// storageDetailsOf never calls a filesystem persistent, even one that is
+// detachable. Read in Juju's source.
+func storageDetailsOf(st *state.Storage) storageDetails {
+	details := storageDetails{Tag: value.StorageKind.Tag(st.ID), Kind: filesystemKind, Status: entityStatusOf(st.Status), Life: state.Alive}
+	if st.Store.Type == charm.BlockStorage {
+		details.Kind, details.Persistent = blockKind, st.Detachable && provisioned(st)
+	}
+	if st.Unit != nil {
+		details.OwnerTag = value.UnitKind.Tag(st.Unit.Name)
+		details.Attachments = map[string]storageAttachment{details.OwnerTag: {
+			StorageTag: details.Tag, UnitTag: details.OwnerTag, MachineTag: machineTagOf(st), Location: st.Store.Location, Life: st.Unit.Life,
+		}}
+	}
+	return details
+}
+
+func backingOf(st *state.Storage) backing {
+	b := backing{Life: state.Alive, Status: entityStatusOf(st.Status), Storage: storageDetailsOf(st)}
+	if machine := machineTagOf(st); machine != "" {
+		b.MachineAttachments = map[string]attachment{machine: {state.Alive}}
+	} else if st.Unit != nil {
+		b.UnitAttachments = map[string]attachment{b.Storage.OwnerTag: {state.Alive}}
+	}
+	return b
+}
+
+// storageOn lists the storage on the given machines, or with none all of it.
+func storageOn(s *state.State, machineTags []string) []*state.Storage {
+	return slices.DeleteFunc(slices.Clone(s.Storage), func(st *state.Storage) bool { return !selects(machineTags, machineTagOf(st)) })
+}
+
+// selects reports whether a filter lets an item through. An empty one lets all.
+func selects(filter []string, item string) bool {
+	return len(filter) == 0 || slices.Contains(filter, item)
+}
+
+// volumesOf gives neither pool nor size until a volume is provisioned. Read in
+// Juju's source.
+func volumesOf(s *state.State, machineTags []string) []volumeDetails {
+	var volumes []volumeDetails
+	for _, st := range storageOn(s, machineTags) {
+		if st.Volume == "" {
+			continue
+		}
+		v := volumeDetails{backing: backingOf(st), Tag: value.VolumeKind.Tag(st.Volume)}
+		if provisioned(st) {
+			v.Info = volumeInfo{ID: v.Tag, Pool: st.Pool, Size: st.Size, Persistent: st.Detachable}
+		}
+		volumes = append(volumes, v)
+	}
+	return volumes
+}
+
+func filesystemsOf(s *state.State, machineTags []string) []filesystemDetails {
+	var filesystems []filesystemDetails
+	for _, st := range storageOn(s, machineTags) {
+		if st.Filesystem == "" {
+			continue
+		}
+		f := filesystemDetails{backing: backingOf(st), Tag: value.FilesystemKind.Tag(st.Filesystem)}
+		if st.Volume != "" {
+			f.VolumeTag = value.VolumeKind.Tag(st.Volume)
+		}
+		if provisioned(st) {
+			f.Info = filesystemInfo{ID: f.Tag, Pool: st.Pool, Size: st.Size}
+		}
+		filesystems = append(filesystems, f)
+	}
+	return filesystems
+}
+
+type storageFilters struct {
+	Filters []storageFilter `json:"filters"`
+}
+
+// storageFilter has the fields of the filters of all four kinds.
+type storageFilter struct {
+	Machines  []string `json:"machines"`
+	Names     []string `json:"names"`
+	Providers []string `json:"providers"`
+}
+
+type listResults[T any] struct {
+	Results []T `json:"results,omitempty"`
+}
+
+type listResult[T any] struct {
+	Result []T `json:"result,omitempty"`
+}
+
+// perFilter gives one result for each filter, so with none it lists nothing.
+// Read in Juju's source.
+func perFilter[R any](c *caller, args storageFilters, list func(*state.State, storageFilter) R) (listResults[R], error) {
+	return state.Get(c.model, func(s *state.State) (listResults[R], error) {
+		return listResults[R]{each(args.Filters, func(f storageFilter) R { return list(s, f) })}, nil
+	})
+}
+
+func (c *caller) listStorageDetails(args storageFilters) (listResults[listResult[storageDetails]], error) {
+	return perFilter(c, args, func(s *state.State, _ storageFilter) listResult[storageDetails] {
+		return listResult[storageDetails]{each(s.Storage, storageDetailsOf)}
+	})
+}
+
+func (c *caller) listVolumes(args storageFilters) (listResults[listResult[volumeDetails]], error) {
+	return perFilter(c, args, func(s *state.State, f storageFilter) listResult[volumeDetails] {
+		return listResult[volumeDetails]{volumesOf(s, f.Machines)}
+	})
+}
+
+func (c *caller) listFilesystems(args storageFilters) (listResults[listResult[filesystemDetails]], error) {
+	return perFilter(c, args, func(s *state.State, f storageFilter) listResult[filesystemDetails] {
+		return listResult[filesystemDetails]{filesystemsOf(s, f.Machines)}
+	})
+}
+
+type storagePool struct {
+	Name       string         `json:"name"`
+	Provider   string         `json:"provider"`
+	Attributes state.Settings `json:"attrs"`
+}
+
+type poolsResult struct {
+	Pools []storagePool `json:"storage-pools,omitempty"`
+}
+
+func (c *caller) listPools(args storageFilters) (listResults[poolsResult], error) {
+	return perFilter(c, args, func(s *state.State, f storageFilter) (found poolsResult) {
+		for _, p := range s.AllPools() {
+			if selects(f.Names, p.Name) && selects(f.Providers, p.Provider) {
+				found.Pools = append(found.Pools, storagePool(p))
+			}
+		}
+		return found
+	})
+}
+
+type poolArgs struct {
+	Pools []storagePool `json:"pools"`
+}
+
+func (c *caller) changePools(args poolArgs, change func(*state.State, state.Pool) error) (results[failure], error) {
+	return try(args.Pools, func(p storagePool) error {
+		return c.model.Do(func(s *state.State) error { return change(s, state.Pool(p)) })
+	}), nil
+}
+
+func (c *caller) createPool(args poolArgs) (results[failure], error) {
+	return c.changePools(args, (*state.State).CreatePool)
+}
+
+func (c *caller) updatePool(args poolArgs) (results[failure], error) {
+	return c.changePools(args, (*state.State).UpdatePool)
+}
+
+func (c *caller) removePool(args poolArgs) (results[failure], error) {
+	return c.changePools(args, func(s *state.State, p state.Pool) error { return s.RemovePool(p.Name) })
+}
+
+type storagesAdd struct {
+	Storages []storageAdd `json:"storages"`
+}
+
+type storageAdd struct {
+	UnitTag   string           `json:"unit"`
+	Name      string           `json:"name"`
+	Directive storageDirective `json:"storage"`
+}
+
+type addedStorage struct {
+	Tags []string `json:"storage-tags"`
+}
+
+func (c *caller) addStorage(args storagesAdd) (results[result[addedStorage]], error) {
+	return results[result[addedStorage]]{each(args.Storages, func(arg storageAdd) result[addedStorage] {
+		var reply addedStorage
+		err := c.withUnit(arg.UnitTag, func(s *state.State, unit *state.Unit) error {
+			added, err := s.AddStorage(unit, arg.Name, value.Storage(arg.Directive))
+			reply.Tags = each(added, func(st *state.Storage) string { return value.StorageKind.Tag(st.ID) })
+			return err
+		})
+		return resultOf(&reply, err)
+	})}, nil
+}

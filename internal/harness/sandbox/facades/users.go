@@ -1,0 +1,85 @@
+package facades
+
+import (
+	"slices"
+	"time"
+
+	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/state"
+	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/value"
+)
+
+func (u User) controllerAccess() string {
+	if u.Superuser {
+		return "superuser"
+	}
+	return "login"
+}
+
+type userInfo struct {
+	Username    string    `json:"username"`
+	DisplayName string    `json:"display-name"`
+	Access      string    `json:"access"`
+	CreatedBy   string    `json:"created-by"`
+	DateCreated time.Time `json:"date-created"`
+	Disabled    bool      `json:"disabled"`
+}
+
+// mayAskAbout lets a superuser ask about anyone, and others about themselves.
+// Read in Juju's source.
+func (c *caller) mayAskAbout(user string) bool { return c.user.Superuser || c.user.Name == user }
+
+func (c *caller) findUser(tag string) (User, error) {
+	name, err := value.UserKind.ID(tag)
+	if err != nil {
+		return User{}, err
+	}
+	if !c.mayAskAbout(name) {
+		return User{}, state.ErrPermission
+	}
+	user, ok := c.controller.User(name)
+	if !ok {
+		return User{}, state.UserNotFound.Errorf("user %q not found", name)
+	}
+	return user, nil
+}
+
+// userInfo lists all whom the caller may ask about, if it is given no tags.
+func (c *caller) userInfo(args entities) (results[result[userInfo]], error) {
+	if len(args.Entities) == 0 {
+		visible := slices.DeleteFunc(c.controller.Users(), func(u User) bool { return !c.mayAskAbout(u.Name) })
+		args.Entities = each(visible, func(u User) entity { return entity{value.UserKind.Tag(u.Name)} })
+	}
+	return results[result[userInfo]]{each(args.Entities, func(e entity) result[userInfo] {
+		u, err := c.findUser(e.Tag)
+		return resultOf(&userInfo{Username: u.Name, Access: u.controllerAccess(), CreatedBy: "admin", DateCreated: u.Created.UTC()}, err)
+	})}, nil
+}
+
+type userModelList struct {
+	UserModels []userModel `json:"user-models"`
+}
+
+type userModel struct {
+	Model          modelSummary `json:"model"`
+	LastConnection null         `json:"last-connection"`
+}
+
+type modelSummary struct {
+	Name     string `json:"name"`
+	UUID     string `json:"uuid"`
+	Type     string `json:"type"`
+	OwnerTag string `json:"owner-tag"`
+}
+
+func (c *caller) listModels(args entity) (list userModelList, err error) {
+	user, err := c.findUser(args.Tag)
+	if err != nil {
+		return list, err
+	}
+	for _, m := range c.controller.Models() {
+		if subject := (&caller{API: c.API, user: user, model: m}); subject.admit(reads) == nil {
+			list.UserModels = append(list.UserModels, userModel{Model: modelSummary{m.Name, m.UUID, m.Type(), value.UserKind.Tag(m.Owner)}})
+		}
+	}
+	return list, nil
+}
