@@ -12,27 +12,24 @@ import (
 
 	"github.com/juju/gnuflag"
 
+	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/facades"
 	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/schema"
 	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/server"
 	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/store"
 )
 
-const (
-	addressFile = "server.json"
-	// jujuVersion is the only release of Juju that the sandbox imitates.
-	jujuVersion = "3.6"
-)
+const addressFile = "server.json"
 
 func serve(ctx context.Context, args []string) error {
 	flags := gnuflag.NewFlagSet("serve", gnuflag.ContinueOnError)
 	flags.SetOutput(io.Discard)
 	untilStdinCloses := flags.Bool("until-stdin-closes", false, "")
-	version := flags.String("juju", jujuVersion, "")
+	release := flags.String("juju", facades.DefaultRelease, "")
 	if err := flags.Parse(true, args); err != nil || flags.NArg() != 1 {
 		return usageError("usage: sandbox serve DIR [--juju VERSION] [--until-stdin-closes]")
 	}
-	if *version != jujuVersion {
-		return usageError(fmt.Sprintf("cannot serve Juju %s: the sandbox has only %s", *version, jujuVersion))
+	if _, err := facades.FindRelease(*release); err != nil {
+		return usageError(err.Error())
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
@@ -42,11 +39,11 @@ func serve(ctx context.Context, args []string) error {
 			cancel()
 		}()
 	}
-	return serveIn(ctx, flags.Arg(0))
+	return serveIn(ctx, flags.Arg(0), *release)
 }
 
 // serveIn runs a server until ctx is done. It keeps its log and address in dir.
-func serveIn(ctx context.Context, dir string) error {
+func serveIn(ctx context.Context, dir, release string) (err error) {
 	logFile, err := claim(dir)
 	if err != nil {
 		return fmt.Errorf("cannot serve in %s: %w", dir, err)
@@ -56,11 +53,11 @@ func serveIn(ctx context.Context, dir string) error {
 	if os.Getenv(schema.Variable) == "" {
 		log.Printf("calls are not checked against Juju's schema, since %s is not set", schema.Variable)
 	}
-	s, err := server.Start()
+	s, err := server.Start(release)
 	if err != nil {
 		return err
 	}
-	defer s.Stop()
+	defer func() { err = errors.Join(err, s.Close()) }()
 	address := filepath.Join(dir, addressFile)
 	if err := store.WriteSession(address, store.Session{URL: s.URL()}); err != nil {
 		return fmt.Errorf("cannot record the server's address: %w", err)

@@ -14,11 +14,13 @@ import (
 	"sync"
 
 	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/charmhub"
+	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/controller"
 )
 
 // Server is a controller and its sessions.
 type Server struct {
-	controller backend
+	controller *controller.Controller
+	http       *http.Server
 	// root is the URL under which commands and catalogues are served.
 	root   string
 	secret string
@@ -28,25 +30,41 @@ type Server struct {
 	opened   int
 }
 
-// Start starts a server. A process can do so once.
-func Start() (*Server, error) {
+// Start starts a server whose controller imitates a release of Juju, such as "3.6".
+func Start(release string) (*Server, error) {
+	c, err := controller.Start(release)
+	if err != nil {
+		return nil, err
+	}
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
-		return nil, fmt.Errorf("cannot listen: %w", err)
-	}
-	s := &Server{root: "http://" + listener.Addr().String(), secret: rand.Text(), sessions: map[string]*session{}}
-	if s.controller, err = startBackend(s.catalogueURL("none")); err != nil {
-		return nil, errors.Join(err, listener.Close())
+		return nil, errors.Join(fmt.Errorf("cannot listen: %w", err), c.Close())
 	}
 	mux := http.NewServeMux()
+	s := &Server{
+		controller: c,
+		http:       &http.Server{Handler: mux},
+		root:       "http://" + listener.Addr().String(),
+		secret:     rand.Text(),
+		sessions:   map[string]*session{},
+	}
 	mux.HandleFunc("POST /commands/"+s.secret, s.serveCommand)
 	mux.HandleFunc("/charmhub/{session}/", s.serveCatalogue)
-	go func() { log.Print(http.Serve(listener, mux)) }()
+	go func() { log.Print(s.http.Serve(listener)) }()
 	return s, nil
 }
 
-// Stop kills the controller, or its database. The process should then exit.
-func (s *Server) Stop() { s.controller.Stop() }
+// Close stops taking commands, and closes the open sessions and the controller.
+func (s *Server) Close() error {
+	errs := []error{s.http.Close()}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, session := range s.sessions {
+		errs = append(errs, session.close())
+	}
+	clear(s.sessions)
+	return errors.Join(append(errs, s.controller.Close())...)
+}
 
 // URL is where to post a Request. Commands read files, so it holds a secret
 // that keeps the host's other users out.

@@ -6,17 +6,16 @@ import (
 	"errors"
 
 	"github.com/juju/gnuflag"
-	"github.com/juju/juju/core/permission"
-	"github.com/juju/juju/jujuclient"
 
 	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/controller"
+	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/state"
 	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/store"
 )
 
 func sessionCommands() []command {
 	return []command{
 		{"open", 2, 2, flagless(open)},
-		{"close", 0, 0, flagless(func(_ context.Context, c *call) error { return c.server.closeSession(c.session) })},
+		{"close", 0, 0, flagless(closeSession)},
 		{"add-model", 1, 1, addModel},
 		{"add-user", 2, 2, addUser},
 	}
@@ -30,13 +29,25 @@ func open(_ context.Context, c *call) (err error) {
 	if c.session, err = c.server.openSession(); err != nil {
 		return err
 	}
-	m, err := c.session.addModel("sandbox-"+c.session.id, controller.Machines, nil)
+	m, err := c.session.addModel("sandbox-"+c.session.id, state.Machines, nil)
 	if err != nil {
 		return errors.Join(err, c.server.closeSession(c.session))
 	}
-	c.newStore(dir, m, jujuclient.AccountDetails{User: controller.AdminUser, Password: controller.AdminPassword})
+	c.newStore(dir, m, store.Account{User: controller.AdminUser, Password: controller.AdminPassword})
 	c.println(m.name)
 	return nil
+}
+
+func closeSession(_ context.Context, c *call) error {
+	err := c.server.closeSession(c.session)
+	violations := c.session.link.Violations()
+	for _, violation := range violations {
+		c.println(violation)
+	}
+	if len(violations) > 0 {
+		return errors.Join(errors.New("the session's traffic violated Juju's schema"), err)
+	}
+	return err
 }
 
 func addModel(flags *gnuflag.FlagSet) action {
@@ -46,14 +57,14 @@ func addModel(flags *gnuflag.FlagSet) action {
 	config := map[string]string{}
 	flags.Var(keyed(config, verbatim), "config", "")
 	return func(_ context.Context, c *call) error {
-		name, cloud := c.args[0], controller.Machines
+		name, cloud := c.args[0], state.Machines
 		switch {
 		case *kubernetes && *manual:
 			return errors.New("cannot add model: --kubernetes and --manual exclude each other")
 		case *kubernetes:
-			cloud = controller.Kubernetes
+			cloud = state.Kubernetes
 		case *manual:
-			cloud = controller.Manual
+			cloud = state.Manual
 		}
 		if *unique {
 			name += "-" + c.session.id
@@ -65,37 +76,41 @@ func addModel(flags *gnuflag.FlagSet) action {
 		if *unique {
 			c.println(name)
 		}
-		c.store = &store.Contents{Dir: c.request.Store, Models: map[string]jujuclient.ModelDetails{m.qualifiedName(): m.details}}
+		c.store = &store.Contents{Dir: c.request.Store, Models: map[string]store.Model{m.qualifiedName(): m.details}}
 		return nil
 	}
 }
 
 func addUser(flags *gnuflag.FlagSet) action {
-	access := permission.ReadAccess
-	flags.Var(parsed(&access, oneOf(permission.ReadAccess, permission.WriteAccess, permission.AdminAccess)), "access", "")
+	access := state.Read
+	flags.Var(parsed(&access, oneOf(state.Read, state.Write, state.Admin)), "access", "")
 	noPassword := flags.Bool("no-password", false, "")
 	return onModel(func(_ context.Context, c *call, m *simulatedModel) error {
 		dir := c.path(c.args[1])
 		if err := store.CheckTarget(dir); err != nil {
 			return err
 		}
-		account := jujuclient.AccountDetails{Password: rand.Text()}
+		account := store.Account{Password: rand.Text()}
 		var err error
 		if account.User, err = c.session.controller.AddUser(c.args[0], account.Password); err != nil {
 			return err
 		}
-		if err := c.session.controller.Grant(account.User, m.details.ModelUUID, access); err != nil {
+		if err := c.session.controller.Grant(account.User, m.details.UUID, access); err != nil {
 			return err
 		}
 		c.newStore(dir, m, account)
-		c.store.Login.ForgetPassword = *noPassword
 		c.println(account.User)
-		return nil
+		if *noPassword {
+			login := c.store.Login
+			login.Account.Password = ""
+			login.Macaroons, err = c.session.controller.Macaroons(account.User)
+		}
+		return err
 	})
 }
 
 // newStore has the caller write a store for the session, with m current.
-func (c *call) newStore(dir string, m *simulatedModel, account jujuclient.AccountDetails) {
+func (c *call) newStore(dir string, m *simulatedModel, account store.Account) {
 	c.store = &store.Contents{
 		Dir: dir,
 		Login: &store.Login{
@@ -103,7 +118,7 @@ func (c *call) newStore(dir string, m *simulatedModel, account jujuclient.Accoun
 			Controller: c.session.controllerDetails(),
 			Account:    account,
 		},
-		Models:       map[string]jujuclient.ModelDetails{m.qualifiedName(): m.details},
+		Models:       map[string]store.Model{m.qualifiedName(): m.details},
 		CurrentModel: m.qualifiedName(),
 	}
 }

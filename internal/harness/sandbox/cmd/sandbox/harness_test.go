@@ -12,12 +12,10 @@ import (
 	"sync"
 	"testing"
 
-	jujucommands "github.com/juju/juju/cmd/juju/commands"
-
-	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/mongod"
+	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/jujucli"
 )
 
-// bin holds links to the test binary, which is the sandbox or stock Juju
+// bin holds links to the test binary, which is the sandbox or the stand-in juju
 // according to the name that it is run by.
 var bin string
 
@@ -31,7 +29,7 @@ var shared struct {
 func TestMain(m *testing.M) {
 	switch {
 	case filepath.Base(os.Args[0]) == "juju":
-		os.Exit(jujucommands.Main(os.Args))
+		os.Exit(jujucli.Main(os.Args[1:]))
 	case len(os.Args) > 1 && !strings.HasPrefix(os.Args[1], "-"):
 		main()
 	}
@@ -57,13 +55,6 @@ func runTests(m *testing.M) error {
 		err = errors.Join(shared.server.stdin.Close(), shared.server.cmd.Wait())
 	}
 	return errors.Join(err, os.RemoveAll(bin))
-}
-
-func needMongod(t *testing.T) {
-	t.Helper()
-	if _, err := mongod.Find(); err != nil && os.Getenv("SANDBOX_REQUIRED") != "1" {
-		t.Skipf(`skipping; "sandbox setup" installs what is needed: %v`, err)
-	}
 }
 
 type server struct {
@@ -103,7 +94,6 @@ type shell struct {
 
 func newShell(t *testing.T, files map[string]string) *shell {
 	t.Helper()
-	needMongod(t)
 	t.Parallel()
 	shared.once.Do(func() { shared.server, shared.err = startServer(filepath.Join(bin, "server")) })
 	if shared.err != nil {

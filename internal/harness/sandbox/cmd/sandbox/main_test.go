@@ -1,8 +1,10 @@
 package main
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 )
@@ -11,7 +13,7 @@ const machineBundle = `
 machines: {"0": {}}
 applications:
   web: {charm: web, num_units: 2, to: ["0", "lxd:0"], options: {port: 80}, bindings: {"": oam}}
-  db: {charm: db, channel: 8/edge, revision: 7, num_units: 1, constraints: arch=arm64, storage: {data: "fast,1G"}, resources: {tools: 3}}
+  db: {charm: db, revision: 7, num_units: 1, constraints: arch=arm64, storage: {data: "fast,1G"}, resources: {tools: 3}}
   log: {charm: log}
 relations: [[web, db], [log, web]]
 `
@@ -20,11 +22,12 @@ var oneApplication = map[string]string{"bundle.yaml": "applications: {a: {charm:
 
 func TestMachineModel(t *testing.T) {
 	sh := newShell(t, map[string]string{"site/bundle.yaml": machineBundle})
-	sh.run("sandbox publish site", "sandbox prepare site", "sandbox publish-bundle shop site")
+	sh.run("sandbox publish site", "sandbox prepare site")
 	sh.expect("sandbox add-machine --id 4 --tags ssd --zone az1 --mem 2G", "4")
-	sh.run("juju deploy shop --map-machines 0=4")
-	sh.expect("juju status --storage",
-		"db 8/edge 7", "web/0* active idle 4 ", "web/1 active idle 4/lxd/0", "log/1", "db/0 data/0 filesystem fast", "attached")
+	sh.run("juju deploy web --to 4", "juju add-unit web --to lxd:4", "juju deploy log",
+		"juju deploy db --constraints arch=arm64 --storage data=fast,1G", "juju integrate web db", "juju integrate log web")
+	sh.expect("juju status", "db latest/stable 7", "web/0* active idle 4 ", "web/1 active idle 4/lxd/0", "log/1")
+	sh.expect("juju storage", "db/0 data/0 filesystem fast", "attached")
 	sh.expect("juju show-machine 4 5", "hostname: node-4", "hostname: juju-4-lxd-0", "mem=2048M", "tags=ssd", "arch=arm64")
 	sh.expect("juju resources db", "tools store 3")
 	sh.run("sandbox add-space pub", "juju bind db pub", "juju remove-application --no-prompt web db log")
@@ -38,7 +41,8 @@ func TestKubernetesModel(t *testing.T) {
 bundle: kubernetes
 applications: {a: {charm: a, scale: 2, storage: {data: 1G}, resources: {image: "org/a:1"}}, b: {charm: b, scale: 1}}
 relations: [[a, b]]`})
-	sh.run("juju switch "+sh.run("sandbox add-model k --kubernetes --unique"), "sandbox publish bundle.yaml", "juju deploy ./bundle.yaml")
+	sh.run("juju switch "+sh.run("sandbox add-model k --kubernetes --unique"), "sandbox publish bundle.yaml")
+	sh.run("juju deploy a -n 2 --storage data=1G", "juju deploy b", "juju integrate a b")
 	sh.run("sandbox settle", "juju scale-application a 1", "juju scale-application b 2")
 	sh.expect("juju status", "a active 1 ", "b/1 active idle")
 	sh.run("juju remove-application --no-prompt --destroy-storage a b")
@@ -51,7 +55,7 @@ func TestManualModel(t *testing.T) {
 	sh.expectFailure("juju add-machine node-7", "add-machine ssh:")
 	sh.run("sandbox add-machine", "juju add-machine lxd:0")
 	sh.expect("juju machines", "0 started 192.0.2.10 manual:192.0.2.10", "0/lxd/0 started")
-	sh.expect("juju show-model", "type: manual")
+	sh.expect("juju model-config type", "manual")
 	// A machine with no placement is accepted, and can never start.
 	sh.run("juju add-machine")
 	sh.expect("juju machines", "1 error", "cannot start instances")
@@ -73,10 +77,14 @@ relations: [["web:data", "db:sql"]]`})
 	other := sh.run("sandbox add-model other --unique")
 	offer := "admin/" + sh.model + ".db"
 	sh.run("sandbox publish bundle.yaml", "juju deploy db", "juju offer db:sql")
-	sh.run("juju deploy web -m "+other, "juju integrate web "+offer+" -m "+other, "sandbox settle -m "+other)
-	sh.expect("juju offers", "joined")
-	sh.expectFailure("juju remove-offer -y "+offer, "has 1 relation")
-	sh.run("juju remove-saas db -m "+other, "sandbox settle -m "+other, "juju remove-offer -y "+offer)
+	sh.consume(other, offer)
+	sh.run("juju deploy web -m "+other, "juju integrate web db -m "+other, "sandbox settle -m "+other)
+	sh.expect("juju status --format json", `"active-connected-count":1`)
+	removal := `{"offer-urls":["` + offer + `"]}`
+	sh.connect("").expect("ApplicationOffers 5 DestroyOffers", removal, "has 1 relation")
+	sh.connect(other).expect("Application 22 DestroyConsumedApplications", `{"applications":[{"application-tag":"application-db"}]}`, succeeded)
+	sh.run("sandbox settle -m " + other)
+	sh.connect("").expect("ApplicationOffers 5 DestroyOffers", removal, succeeded)
 }
 
 func TestFailingUnit(t *testing.T) {
@@ -84,7 +92,7 @@ func TestFailingUnit(t *testing.T) {
 	sh.run("sandbox publish .", "sandbox skip-units a 3", "sandbox set-status a --agent error --times 2 --message broke", "juju deploy a")
 	for range 2 {
 		sh.expect("juju status", "a/3* error idle", "broke")
-		sh.run("juju resolved a/3")
+		sh.resolve("unit-a-3")
 	}
 	sh.expect("juju status", "a/3* active idle")
 	sh.run("sandbox set-status a/3 --workload blocked --age 87600h")
@@ -103,7 +111,7 @@ func TestFailingMachines(t *testing.T) {
 func TestPause(t *testing.T) {
 	sh := newShell(t, oneApplication)
 	sh.run("sandbox publish .", "juju deploy a", "sandbox pause", "juju remove-unit --no-prompt a/0")
-	sh.expect("juju show-unit a/0", "life: dying")
+	sh.expectDying("unit-a-0")
 	sh.run("sandbox resume")
 	sh.expect("juju status", "a unknown 0")
 }
@@ -118,12 +126,12 @@ func TestLostReplyStillWrites(t *testing.T) {
 	}
 }
 
-func TestOtherUsersAndModels(t *testing.T) {
+func TestReaderWithOnlyAMacaroon(t *testing.T) {
 	sh := newShell(t, nil)
-	url := sh.run("juju model-config charmhub-url")
-	sh.run("sandbox add-user reader second --access read --no-password", "juju add-model stock-"+sh.model)
-	sh.expect("juju model-config charmhub-url", url)
-	sh.expect("juju model-config -m controller charmhub-url", "http://127.0.0.1:")
+	sh.run("sandbox add-user reader second --access read --no-password")
+	if accounts, err := os.ReadFile(filepath.Join(sh.dir, "second", "accounts.yaml")); err != nil || strings.Contains(string(accounts), "password") {
+		t.Errorf("got error %v and accounts:\n%s", err, accounts)
+	}
 	sh.store = "second"
 	sh.expect("juju status", sh.model)
 	sh.expectFailure("juju add-machine", "permission")
@@ -134,23 +142,20 @@ func TestOpenSparesOtherStores(t *testing.T) {
 	sh.expectFailure("sandbox open "+shared.server.dir+" mine", "not a sandbox's")
 }
 
-func TestKilledServerCleansUp(t *testing.T) {
-	needMongod(t)
-	t.Parallel()
-	dir := t.TempDir()
-	s, err := startServer(dir)
+func TestDirectoryHasOneServerAtATime(t *testing.T) {
+	sh := newShell(t, nil)
+	s, err := startServer(filepath.Join(sh.dir, "own"))
 	if err != nil {
 		t.Fatal(err)
 	}
-	if err := s.cmd.Process.Kill(); err != nil {
+	sh.expectFailure("sandbox serve own", "another server is using it")
+	if err := errors.Join(s.stdin.Close(), s.cmd.Wait()); err != nil {
 		t.Fatal(err)
 	}
-	_ = s.cmd.Wait() // It reports the kill.
-	// The address goes last, after mongod has.
-	for deadline := time.Now().Add(20 * time.Second); time.Now().Before(deadline); time.Sleep(50 * time.Millisecond) {
-		if _, err := os.Stat(filepath.Join(dir, "server.json")); err != nil {
-			return
-		}
-	}
-	t.Error("the server outlived its supervisor")
+	sh.expectFailure("sandbox open own second", "cannot find a server")
+}
+
+func TestOnlyKnownJujuIsServed(t *testing.T) {
+	sh := newShell(t, nil)
+	sh.expectFailure("sandbox serve own --juju 4.0", "only 3.6")
 }

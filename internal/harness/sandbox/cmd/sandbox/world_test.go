@@ -35,8 +35,8 @@ func TestUnitKeepsItsCharmForAWhile(t *testing.T) {
 func TestDyingUnitStaysUntilItsErrorIsResolved(t *testing.T) {
 	sh := newShell(t, oneApplication)
 	sh.run("sandbox publish .", "juju deploy a", "sandbox set-status a --agent error", "juju remove-unit --no-prompt a/0")
-	sh.expect("juju show-unit a/0", "life: dying")
-	sh.run("juju resolved a/0")
+	sh.expectDying("unit-a-0")
+	sh.resolve("unit-a-0")
 	sh.expect("juju status", "a unknown 0")
 }
 
