@@ -10,8 +10,8 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/value"
 )
 
-// applicationInfo is a result of Application.ApplicationsInfo, less its base, which
-// is all that "juju show-application" prints differently.
+// applicationInfo is the part of a result of Application.ApplicationsInfo that is
+// printed as it comes.
 type applicationInfo struct {
 	Channel          string                     `json:"channel,omitempty"`
 	Constraints      value.Constraints          `json:"constraints"`
@@ -29,21 +29,25 @@ type exposedEndpoint struct {
 }
 
 func showApplication(flags *gnuflag.FlagSet) action {
-	type application[Base any] struct {
+	type shownInfo struct {
 		Charm string `json:"charm,omitempty"`
-		Base  Base   `json:"base,omitzero"`
+		Base  string `json:"base,omitempty"`
 		applicationInfo
 	}
 	format := formatFlag(flags, formatYAML, formatJSON)
 	return func(c *client, args []string) error {
 		var info struct {
-			Result application[base] `json:"result"`
+			Result struct {
+				Charm string `json:"charm"`
+				Base  base   `json:"base"`
+				applicationInfo
+			} `json:"result"`
 		}
 		if err := c.model.callBulk("Application.ApplicationsInfo", entities(value.ApplicationKind.Tag(args[0])), &info); err != nil {
 			return err
 		}
 		app := info.Result
-		return format.write(c.stdout, map[string]application[string]{args[0]: {app.Charm, app.Base.String(), app.applicationInfo}})
+		return format.write(c.stdout, map[string]shownInfo{args[0]: {app.Charm, app.Base.String(), app.applicationInfo}})
 	}
 }
 

@@ -50,7 +50,7 @@ func newClient(s streams, modelFlag string) (*client, error) {
 	controllerName = cmp.Or(controllerName, os.Getenv("JUJU_CONTROLLER"), files.CurrentController)
 	controller, ok := files.Controllers[controllerName]
 	if !ok || len(controller.APIEndpoints) == 0 {
-		return nil, fmt.Errorf("controller %s not found", controllerName)
+		return nil, fmt.Errorf("controller %q not found in %s", controllerName, dir)
 	}
 	account := files.Accounts[controllerName]
 	c := &client{streams: s, storeDir: dir, controllerName: controllerName, user: account.User}

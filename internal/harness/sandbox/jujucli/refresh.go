@@ -21,7 +21,7 @@ type setCharm struct {
 }
 
 func refresh(flags *gnuflag.FlagSet) action {
-	revision := flags.Int("revision", channelRevision, "")
+	revision := flags.Int("revision", -1, "")
 	switchTo := flags.String("switch", "", "")
 	return func(c *client, args []string) error {
 		app := args[0]
@@ -38,7 +38,7 @@ func refresh(flags *gnuflag.FlagSet) action {
 		}
 		wanted := current.Origin
 		wanted.ID, wanted.Revision = "", nil
-		if *revision != channelRevision {
+		if *revision >= 0 {
 			wanted.Revision = revision
 		}
 		charm, err := c.addCharm(cmp.Or(*switchTo, url.Name), wanted)

@@ -96,6 +96,7 @@ func (c *connection) call(name string, params, result any) error {
 	c.lastID++
 	var reply struct {
 		Error    string          `json:"error"`
+		Code     string          `json:"error-code"`
 		Response json.RawMessage `json:"response"`
 	}
 	err := c.socket.WriteJSON(request{c.lastID, facade, version, method, params})
@@ -104,6 +105,9 @@ func (c *connection) call(name string, params, result any) error {
 	}
 	if err != nil {
 		return fmt.Errorf("cannot call %s: connection is shut down: %w", name, err)
+	}
+	if reply.Code != "" {
+		return fmt.Errorf("%s (%s)", reply.Error, reply.Code)
 	}
 	if reply.Error != "" {
 		return errors.New(reply.Error)
