@@ -38,7 +38,7 @@ type env struct {
 }
 
 func (e *env) modelFlags(f *gnuflag.FlagSet) {
-	// No login opens a browser yet, so this always holds.
+	// Nothing reads this flag, since no login opens a browser yet.
 	noBrowser := f.Bool("B", false, "Do not use web browser for authentication")
 	f.BoolVar(noBrowser, "no-browser-login", false, "")
 	f.StringVar(&e.model, "m", "", "The model, as [CONTROLLER:]NAME")

@@ -17,22 +17,30 @@ import (
 
 const floatType = "float"
 
-// deployOptions returns an application's options as text, except for floats,
-// which are in a YAML document.
-func deployOptions(a plan.Deploy) (options map[string]string, floats string, err error) {
-	options, numbers := plan.Wanted(a.Options), map[string]float64{}
-	for _, option := range a.Options {
-		number, err := strconv.ParseFloat(options[option.Name], 64)
-		if option.Type == floatType && err == nil {
-			numbers[option.Name] = number
-			delete(options, option.Name)
-		}
-	}
-	if len(numbers) == 0 {
+// deployOptions returns an application's options as text. On Juju 4 the floats go
+// in a YAML document instead, and any empty strings with them: beside a document,
+// empty text resets its option to the default.
+func deployOptions(a plan.Deploy, juju4 bool) (options map[string]string, document string, err error) {
+	options, typed := plan.Wanted(a.Options), map[string]any{}
+	if !juju4 {
 		return options, "", nil
 	}
-	document, err := yaml.Marshal(map[string]map[string]float64{a.Application: numbers})
-	return options, string(document), err
+	for _, option := range a.Options {
+		text := options[option.Name]
+		if number, err := strconv.ParseFloat(text, 64); option.Type == floatType && err == nil {
+			typed[option.Name] = number
+		} else if text == "" {
+			typed[option.Name] = ""
+		}
+	}
+	if len(typed) == 0 {
+		return options, "", nil
+	}
+	for name := range typed {
+		delete(options, name)
+	}
+	encoded, err := yaml.Marshal(map[string]map[string]any{a.Application: typed})
+	return options, string(encoded), err
 }
 
 // floatsAtRisk returns the options that SetCharm is about to reset.

@@ -107,11 +107,25 @@ func TestRecordedCharmIsRead(t *testing.T) {
 	)
 }
 
+func TestCharmIsReadWhileAnyOfItsSeriesIsKnown(t *testing.T) {
+	t.Parallel()
+	for series, want := range map[string]string{`"centos8", "focal"`: "[ubuntu@20.04/stable]", `"centos8"`: "centos8"} {
+		charm, err := readerOf([]byte(`{"meta": {"name": "db", "series": [`+series+`]}}`)).Installed(t.Context(), "local:db-1")
+		got := fmt.Sprint(err)
+		if err == nil {
+			got = fmt.Sprint(charm.Bases)
+		}
+		if !strings.Contains(got, want) {
+			t.Errorf("%s gave %s", series, got)
+		}
+	}
+}
+
 func TestStatusFailsOnWhatItCannotReadAndPassesOverWhatIsNew(t *testing.T) {
 	t.Parallel()
 	const known = `"model": {"version": "3.6.14"}, `
 	for fields, want := range map[string]string{
-		known + `"machines": {"0": {"constraints": "mem=4G ip-family=dual", "hardware": "cores=2 gpus=1", "rack": 7}}`: "",
+		known + `"machines": {"0": {"constraints": "mem=4G ip-family=dual", "hardware": "arch=armhf cores=2 gpus=1", "rack": 7}}`: "",
 
 		known + `"machines": {"0": {"constraints": "mem=lots"}}`:                "machine 0",
 		known + `"machines": {"0": {"hardware": "cores=many"}}`:                 "machine 0",

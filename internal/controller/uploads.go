@@ -24,7 +24,7 @@ func (w Writer) Upload(ctx context.Context, a plan.Upload) (string, error) {
 		return "", fmt.Errorf("cannot pack local charm %s: %w", a.Path, err)
 	}
 	defer archive.Close()
-	url, err := w.api().UploadCharm(ctx, a.Name, local.Revision, archive)
+	url, err := w.api().UploadCharm(ctx, a.Name, local.Revision, archive.SectionReader)
 	return url, w.classify(err)
 }
 

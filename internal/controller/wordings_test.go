@@ -37,6 +37,7 @@ func TestMeaningsOfJujusErrors(t *testing.T) {
 		{"model has gone", login, "model not found", `unknown model: "1234"`, []meaning{noSuchModel}},
 		{"model has migrated", login, "redirection required", "redirection to alternative server required", []meaning{redirected}},
 		{"maintenance", login, "", "login failed - maintenance in progress", []meaning{unavailable}},
+		{"model is arriving", "Client.FullStatus", "", "migration in progress, model is importing", []meaning{unavailable}},
 		{"database is down", "Client.FullStatus", "", "while obtaining controller user: no reachable servers", []meaning{unavailable}},
 		{"disabled command", deploy, "operation is blocked", "frozen", []meaning{blocked}},
 		{"read access", deploy, "unauthorized access", "permission denied", []meaning{unauthorized}},

@@ -111,13 +111,13 @@ func (w Writer) SetLeases(ctx context.Context, values map[string]string) error {
 
 // Deploy implements apply.Target.
 func (w Writer) Deploy(ctx context.Context, a plan.Deploy, resources map[string]string) error {
-	options, floats, err := deployOptions(a)
+	options, document, err := deployOptions(a, w.server().IsJuju4())
 	if err != nil {
 		return err
 	}
 	return w.classify(w.api().Deploy(ctx, api.Deployment{
 		Application: a.Application, CharmURL: a.Charm.Ref.URL, Origin: originOf(a.Charm.Ref, a.Charm.Base),
-		NumUnits: a.Scale, Config: options, ConfigYAML: floats, Constraints: a.Constraints,
+		NumUnits: a.Scale, Config: options, ConfigYAML: document, Constraints: a.Constraints,
 		Storage: a.Storage, Devices: a.Devices, Bindings: a.Bindings, Resources: resources, Force: a.Force,
 	}))
 }

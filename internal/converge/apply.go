@@ -174,7 +174,7 @@ func (r *run) giveUpLease() {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(r.calls), releaseWithin)
 	defer cancel()
 	err := r.lease.release(ctx)
-	// A signal or a deadline may have closed the connection.
+	// The connection may have dropped as the run was ending.
 	if errors.Is(err, model.ErrDisconnected) && r.session.Model.Reconnect(ctx) == nil {
 		_ = r.lease.release(ctx)
 	}

@@ -44,6 +44,10 @@ func (c *canned) client() api.Client {
 	}}}
 }
 
+func archiveOf(text string) *io.SectionReader {
+	return io.NewSectionReader(strings.NewReader(text), 0, int64(len(text)))
+}
+
 func errorOf[T any](_ T, err error) error { return err }
 
 func TestEmptyResponseIsNotTakenForAnEmptyModel(t *testing.T) {
@@ -61,7 +65,7 @@ func TestEmptyResponseIsNotTakenForAnEmptyModel(t *testing.T) {
 		"units":       errorOf(c.AddUnits(ctx, "db", 1, nil)),
 		"secret":      errorOf(c.CreateSecret(ctx, "key", "", nil)),
 		"deploy":      c.Deploy(ctx, api.Deployment{}),
-		"upload":      errorOf(c.UploadCharm(ctx, "db", 0, strings.NewReader("zip"))),
+		"upload":      errorOf(c.UploadCharm(ctx, "db", 0, archiveOf("zip"))),
 	} {
 		if _, unreadable := errors.AsType[*rpc.Unreadable](err); !unreadable {
 			t.Errorf("%s: got %v", name, err)
@@ -131,7 +135,7 @@ func TestCallToAMissingFacadeNamesIt(t *testing.T) {
 func TestCharmIsPostedToAControllerThatTakesNoPut(t *testing.T) {
 	t.Parallel()
 	c := &canned{onlyPOST: true, response: `{"charm-url": "local:db-8"}`}
-	url, err := c.client().UploadCharm(t.Context(), "db", 7, strings.NewReader("abc"))
+	url, err := c.client().UploadCharm(t.Context(), "db", 7, archiveOf("abc"))
 	if err != nil || url != "local:db-8" || len(c.uploads) != 2 {
 		t.Fatalf("got %q, %v, after %d uploads", url, err, len(c.uploads))
 	}

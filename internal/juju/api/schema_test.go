@@ -91,8 +91,8 @@ func filled(of reflect.Type) reflect.Value {
 	switch {
 	case of == reflect.TypeFor[json.RawMessage]():
 		v.SetBytes([]byte("{}"))
-	case of == reflect.TypeFor[io.ReadSeeker]():
-		v.Set(reflect.ValueOf(strings.NewReader("x")))
+	case of == reflect.TypeFor[io.ReadSeeker](), of == reflect.TypeFor[*io.SectionReader]():
+		v.Set(reflect.ValueOf(archiveOf("x")))
 	case of.Kind() == reflect.Pointer:
 		v.Set(filled(of.Elem()).Addr())
 	case of.Kind() == reflect.Slice:

@@ -30,7 +30,7 @@ type Settings struct {
 	Constraints constraints.Value  `json:"constraints"`
 }
 
-// Setting is the value in force, of an option or of a key of the model's config.
+// Setting is the value in force of one option.
 type Setting struct {
 	Value Text   `json:"value"`
 	Type  string `json:"type"`

@@ -22,22 +22,21 @@ import (
 
 // UploadCharm adds a local charm's archive to the model, and returns its URL. The
 // controller takes the next revision if the one given is in use.
-func (c Client) UploadCharm(ctx context.Context, name string, revision int, archive io.ReadSeeker) (string, error) {
-	sum, size, err := digest(sha256.New(), archive)
+func (c Client) UploadCharm(ctx context.Context, name string, revision int, archive *io.SectionReader) (string, error) {
+	// Each request reads for itself, since one that was refused may be reading still.
+	contents := func() *io.SectionReader { return io.NewSectionReader(archive, 0, archive.Size()) }
+	sum, size, err := digest(sha256.New(), contents())
 	if err != nil {
 		return "", err
 	}
 	upload := rpc.Upload{
-		Method: http.MethodPut, Path: path.Join("model-"+c.ModelUUID, "charms", name+"-"+sum[:7]), Body: archive, Size: size,
+		Method: http.MethodPut, Path: path.Join("model-"+c.ModelUUID, "charms", name+"-"+sum[:7]), Body: contents(), Size: size,
 		Header: http.Header{"Content-Type": {"application/zip"}, "Juju-Curl": {fmt.Sprintf("local:%s-%d", name, revision)}},
 	}
 	receipt, err := c.Caller.Upload(ctx, upload)
 	if isUnserved(err) && !c.Server.IsJuju4() {
 		// Controllers from before 2024 take a charm only by POST.
-		if _, err := archive.Seek(0, io.SeekStart); err != nil {
-			return "", err
-		}
-		upload.Method, upload.Path = http.MethodPost, path.Join("model", c.ModelUUID, "charms")
+		upload.Method, upload.Path, upload.Body = http.MethodPost, path.Join("model", c.ModelUUID, "charms"), contents()
 		upload.Query = url.Values{"schema": {"local"}, "revision": {strconv.Itoa(revision)}, "series": {""}}
 		receipt, err = c.Caller.Upload(ctx, upload)
 	}

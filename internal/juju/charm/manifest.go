@@ -94,18 +94,22 @@ func ComputedBases(meta *Meta, manifest *Manifest) ([]base.Base, error) {
 	return bases, nil
 }
 
+// basesOfSeries leaves out a series that we do not know, so that nothing is taken
+// to run on it. It fails if that leaves none, since no bases would mean any.
 func basesOfSeries(series []string) ([]base.Base, error) {
 	var bases []base.Base
+	var unknown error
 	for _, name := range series {
 		if name == base.KubernetesSeries {
 			bases = append(bases, base.LegacyKubernetesBase())
-			continue
+		} else if b, err := base.GetBaseFromSeries(name); err == nil {
+			bases = append(bases, b)
+		} else {
+			unknown = err
 		}
-		b, err := base.GetBaseFromSeries(name)
-		if err != nil {
-			return nil, err
-		}
-		bases = append(bases, b)
+	}
+	if len(bases) == 0 {
+		return nil, unknown
 	}
 	return bases, nil
 }

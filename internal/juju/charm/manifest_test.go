@@ -62,6 +62,7 @@ func TestBasesAndFormat(t *testing.T) {
 		{[]string{"jammy"}, manifest, ofManifest, charm.FormatV1},
 		{[]string{"jammy"}, &charm.Manifest{}, "[ubuntu@22.04/stable]", charm.FormatV1},
 		{[]string{"noble", "kubernetes"}, nil, "[ubuntu@24.04/stable ubuntu@20.04/stable]", charm.FormatV1},
+		{[]string{"zany", "jammy"}, nil, "[ubuntu@22.04/stable]", charm.FormatV1},
 	} {
 		meta := &charm.Meta{Series: c.series}
 		bases, err := charm.ComputedBases(meta, c.manifest)
@@ -69,7 +70,7 @@ func TestBasesAndFormat(t *testing.T) {
 			t.Errorf("%v and %v: got %v, %v in format %d; want %s in format %d", c.series, c.manifest, bases, err, format, c.bases, c.format)
 		}
 	}
-	_, err = charm.ComputedBases(&charm.Meta{Series: []string{"jammy", "zany"}}, nil)
+	_, err = charm.ComputedBases(&charm.Meta{Series: []string{"zany"}}, nil)
 	checkRefused(t, "zany", err, "unknown series")
 }
 

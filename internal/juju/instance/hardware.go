@@ -6,7 +6,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/juju-bundler/juju-bundler/internal/juju/arch"
 	"github.com/juju-bundler/juju-bundler/internal/juju/size"
 )
 
@@ -93,7 +92,7 @@ func (h *HardwareCharacteristics) set(key string, items []string) error {
 	text := strings.Join(items, ",")
 	switch key {
 	case "arch":
-		return setOnce(&h.Arch, text, arch.Parse)
+		return setOnce(&h.Arch, text, anyText)
 	case "cores":
 		return setOnce(&h.CpuCores, text, size.ParseCount)
 	case "cpu-power":

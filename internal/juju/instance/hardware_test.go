@@ -32,7 +32,6 @@ func TestParseHardwareSaysWhatIsWrong(t *testing.T) {
 		"=2":              "is not written as key=value",
 		"gpus=2 mem=lots": `bad "mem"`,
 		"cores=-1":        `bad "cores"`,
-		"arch=x86_64":     `bad "arch"`,
 		"mem=1G mem=2G":   "given twice",
 		`tags="open`:      "quotes",
 		`tags="a"b`:       "quotes",

@@ -161,8 +161,9 @@ func dialFailure(endpoint *url.URL, reply *http.Response, err error) error {
 		return &NotSent{fmt.Errorf("%s: %w", endpoint.Host, err)}
 	}
 	err = fmt.Errorf("%s answers %s", endpoint.Host, reply.Status)
-	if reply.StatusCode >= http.StatusInternalServerError {
-		// A controller that is starting answers 503, and a gateway 502 in its place.
+	if reply.StatusCode == http.StatusNotFound || reply.StatusCode >= http.StatusInternalServerError {
+		// A controller that is starting answers 404 until its API is up, and then 503.
+		// A model that does not exist is refused only at login.
 		return &NotSent{err}
 	}
 	return err

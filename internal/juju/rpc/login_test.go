@@ -157,6 +157,16 @@ func TestEndpointThatIsAnothersDoesNotStopTheLogin(t *testing.T) {
 	}
 }
 
+func TestControllerThatIsStartingIsWorthAnotherTry(t *testing.T) {
+	t.Parallel()
+	for status, want := range map[int]bool{http.StatusNotFound: true, http.StatusServiceUnavailable: true, http.StatusForbidden: false} {
+		err := dialFailure(&url.URL{Host: "192.0.2.1:17070"}, &http.Response{StatusCode: status}, websocket.ErrBadHandshake)
+		if is[*NotSent](err) != want {
+			t.Errorf("%d gave %T", status, err)
+		}
+	}
+}
+
 func TestDamagedControllerEntryIsNamed(t *testing.T) {
 	t.Parallel()
 	for want, controller := range map[string]Controller{

@@ -12,6 +12,7 @@ import (
 	"net/url"
 	"strconv"
 	"strings"
+	"time"
 )
 
 // UploadCall stands for an upload wherever a call is named.
@@ -68,7 +69,7 @@ func (c *Conn) Upload(ctx context.Context, u Upload) (Receipt, error) {
 func (c *Conn) newRequest(ctx context.Context, u Upload) (*http.Request, error) {
 	address := c.route.root.JoinPath(u.Path)
 	address.RawQuery = u.Query.Encode()
-	// The transport would close a file that the caller may want to send again.
+	// The body is the caller's to close.
 	body := io.NopCloser(u.Body)
 	if u.Size == 0 {
 		body = http.NoBody
@@ -79,6 +80,8 @@ func (c *Conn) newRequest(ctx context.Context, u Upload) (*http.Request, error) 
 	}
 	request.ContentLength = u.Size
 	maps.Copy(request.Header, u.Header)
+	// Without this, a refusal that comes before the body has gone can show as a broken pipe.
+	request.Header.Set("Expect", "100-continue")
 	if tag := c.credentials.tag(); tag != "" {
 		request.SetBasicAuth(tag, c.credentials.Password)
 	}
@@ -91,7 +94,10 @@ func (c *Conn) newRequest(ctx context.Context, u Upload) (*http.Request, error) 
 
 // roundTrip follows no redirect, which could take the credentials elsewhere.
 func (c *Conn) roundTrip(request *http.Request) (status int, _ Receipt, _ error) {
-	transport := &http.Transport{DialContext: c.route.dial, TLSClientConfig: c.route.tls, Proxy: Proxy, DisableKeepAlives: true}
+	transport := &http.Transport{
+		DialContext: c.route.dial, TLSClientConfig: c.route.tls, Proxy: Proxy,
+		DisableKeepAlives: true, ExpectContinueTimeout: 5 * time.Second,
+	}
 	reply, err := transport.RoundTrip(request)
 	if err != nil {
 		return 0, Receipt{}, err

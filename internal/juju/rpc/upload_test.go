@@ -53,6 +53,16 @@ func TestEveryShapeOfRefusedUploadIsRead(t *testing.T) {
 	}
 }
 
+func TestUploadThatIsRefusedUnreadIsNotSent(t *testing.T) {
+	t.Parallel()
+	body := strings.NewReader(strings.Repeat("x", 1<<20))
+	upload := Upload{Method: http.MethodPut, Path: "absent", Body: body, Size: body.Size()}
+	_, err := serve(t, welcome, http.NotFound).open(t, admin).Upload(t.Context(), upload)
+	if !is[*Refusal](err) || int64(body.Len()) != body.Size() {
+		t.Errorf("got %v, with %d bytes unsent", err, body.Len())
+	}
+}
+
 func TestUploadFollowsNoRedirect(t *testing.T) {
 	t.Parallel()
 	f := serve(t, welcome, func(w http.ResponseWriter, r *http.Request) {
