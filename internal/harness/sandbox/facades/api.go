@@ -109,7 +109,7 @@ var (
 )
 
 // offered reports whether a login lists a facade. A Kubernetes model lists even
-// those that it refuses. Read in Juju's source.
+// those that it refuses. Assumed.
 func (c *caller) offered(facade string) bool {
 	return slices.Contains(commonFacades, facade) || slices.Contains(controllerFacades, facade) == (c.model == nil)
 }

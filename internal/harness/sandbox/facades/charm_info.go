@@ -103,7 +103,7 @@ type charmBase struct {
 	Architectures []string `json:"architectures,omitempty"`
 }
 
-// charmInfo knows only the charms that the model has been given. Seen on Juju.
+// charmInfo knows only the charms that the model has been given. Read in Juju's source.
 func (c *caller) charmInfo(args charmURL) (charmInfo, error) {
 	ch, err := state.Get(c.model, func(s *state.State) (*state.Charm, error) { return s.Charm(args.URL) })
 	if err != nil {

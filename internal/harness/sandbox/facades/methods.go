@@ -27,8 +27,8 @@ type method struct {
 	run   func(c *caller, params json.RawMessage) (any, error)
 }
 
-// methods holds every call but Admin.Login. The guards were read in Juju's
-// source, except those of Resources, which are assumed.
+// methods holds every call but Admin.Login. The guards of Annotations,
+// Application, Charms and Secrets were read in Juju's source, and the rest are assumed.
 var methods = map[string]method{
 	"Annotations.Get": query(unguarded, (*caller).getAnnotations),
 	"Annotations.Set": query(unguarded, (*caller).setAnnotations),

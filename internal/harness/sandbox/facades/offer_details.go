@@ -22,7 +22,7 @@ type remoteEndpoint struct {
 	Limit     int        `json:"limit"`
 }
 
-// remoteEndpointOf leaves out the limit, as Juju does. Read in Juju's source.
+// remoteEndpointOf leaves out the limit. That Juju does too is assumed.
 func remoteEndpointOf(r charm.Relation) remoteEndpoint {
 	return remoteEndpoint{Name: r.Name, Role: r.Role, Interface: r.Interface}
 }
@@ -110,8 +110,8 @@ func (c *caller) findApplicationOffers(args offerFilters) (results[offerAdminDet
 	return c.filterOffers(args.Filters, "")
 }
 
-// filterOffers needs the given access to each filter's model. A filter matches
-// any part of an offer's name. Read in Juju's source.
+// filterOffers needs the given access to each filter's model. Read in Juju's
+// source. That a filter matches any part of an offer's name is assumed.
 func (c *caller) filterOffers(filters []offerFilter, needed state.Access) (found results[offerAdminDetails], _ error) {
 	if len(filters) == 0 {
 		return found, state.BadRequest.Errorf("at least one offer filter is required")
@@ -213,7 +213,7 @@ type consumeArg struct {
 	Alias string `json:"application-alias"`
 }
 
-// consume believes what it is told of the offer. Read in Juju's source.
+// consume believes what it is told of the offer. Assumed.
 func (c *caller) consume(args consumeArgs) (results[failure], error) {
 	return try(args.Args, func(arg consumeArg) error {
 		modelUUID, err := value.ModelKind.ID(arg.ModelTag)

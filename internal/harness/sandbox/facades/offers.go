@@ -22,8 +22,7 @@ func (c *caller) modelNamed(owner, name string) (*state.Model, error) {
 	return nil, state.NotFound.Errorf("model %q not found", owner+"/"+name)
 }
 
-// parseOfferURL refuses a URL that names a controller or an endpoint. Read in
-// Juju's source.
+// parseOfferURL refuses a URL that names a controller or an endpoint. Assumed.
 func (c *caller) parseOfferURL(text string) (value.OfferURL, error) {
 	url, err := value.ParseOfferURL(text)
 	switch {

@@ -116,8 +116,7 @@ func selects(filter []string, item string) bool {
 	return len(filter) == 0 || slices.Contains(filter, item)
 }
 
-// volumesOf gives neither pool nor size until a volume is provisioned. Read in
-// Juju's source.
+// volumesOf gives neither pool nor size until a volume is provisioned. Assumed.
 func volumesOf(s *state.State, machineTags []string) []volumeDetails {
 	var volumes []volumeDetails
 	for _, st := range storageOn(s, machineTags) {

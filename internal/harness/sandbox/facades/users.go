@@ -25,7 +25,7 @@ type userInfo struct {
 }
 
 // mayAskAbout lets a superuser ask about anyone, and others about themselves.
-// Read in Juju's source.
+// Assumed.
 func (c *caller) mayAskAbout(user string) bool { return c.user.Superuser || c.user.Name == user }
 
 func (c *caller) findUser(tag string) (User, error) {

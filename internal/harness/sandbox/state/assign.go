@@ -84,7 +84,7 @@ func (s *State) machineFor(unit *Unit, p Placement) (*Machine, error) {
 	return s.AddMachine(t)
 }
 
-// unitConstraints falls back to the charm's architecture. Read in Juju's source.
+// unitConstraints falls back to the charm's architecture. Assumed.
 func (s *State) unitConstraints(app *Application) value.Constraints {
 	cons := app.Constraints.WithFallback(s.Constraints)
 	if cons.Architecture() == "" && app.Origin.Architecture != "" {
@@ -127,7 +127,7 @@ func (s *State) pickMachine(unit *Unit, t MachineTemplate) (*Machine, error) {
 	return s.AddMachine(t)
 }
 
-// meets fails for what the cloud does not report. Read in Juju's source.
+// meets fails for what the cloud does not report. Assumed.
 func (h Hardware) meets(cons value.Constraints) bool {
 	for _, tag := range valueOf(cons.Tags) {
 		if !slices.Contains(h.Tags, tag) {

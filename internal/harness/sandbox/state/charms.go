@@ -32,7 +32,8 @@ type Origin struct {
 	Base         value.Base
 }
 
-// check refuses an origin that an application cannot have. Read in Juju's source.
+// check refuses an origin that an application cannot have. The rule about
+// the ID and the hash was read in Juju's source, and the others are assumed.
 func (o Origin) check() error {
 	switch {
 	case o.Source != Charmhub && o.Source != Local:

@@ -23,7 +23,7 @@ const (
 )
 
 // checkConstraints refuses a value that the cloud does not know. One that it
-// knows and does not support is only ignored. Read in Juju's source.
+// knows and does not support is only ignored. Assumed.
 func (c Cloud) checkConstraints(cons value.Constraints) error {
 	if err := cons.Validate(); err != nil {
 		return err

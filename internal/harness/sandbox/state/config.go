@@ -59,7 +59,7 @@ func (s *State) Setting(key string) string {
 }
 
 // SetConfig merges settings into the model's. A key that Juju does not know is
-// kept. Read in Juju's source.
+// kept. Assumed.
 func (s *State) SetConfig(changes Settings) error {
 	checked, err := s.checkConfig(changes)
 	if err != nil {

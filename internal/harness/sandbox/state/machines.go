@@ -95,7 +95,7 @@ func (s *State) Machine(id string) (*Machine, error) {
 }
 
 // AddMachine adds a pending machine. It takes the model's constraints where it
-// has none, and a new host takes those of its container. Seen on Juju.
+// has none, and a new host takes those of its container. Assumed.
 func (s *State) AddMachine(t MachineTemplate) (*Machine, error) {
 	if err := s.checkTemplate(t); err != nil {
 		return nil, err

@@ -136,8 +136,8 @@ func (o *Offer) Grant(user string, access Access) error {
 	return nil
 }
 
-// Revoke leaves a user with the level below the given one, whatever they had.
-// Read in Juju's source.
+// Revoke leaves a user with the level below the given one. Read in Juju's source.
+// That it does so even for a user who had less is assumed.
 func (o *Offer) Revoke(user string, access Access) error {
 	level := slices.Index(offerLevels, access)
 	switch {

@@ -103,7 +103,7 @@ func (s *State) putPool(p Pool) error {
 	return nil
 }
 
-// RemovePool removes a pool that no storage is from. Read in Juju's source.
+// RemovePool removes a pool that no storage is from. Assumed.
 func (s *State) RemovePool(name string) error {
 	if _, exists := s.Pools[name]; !exists {
 		return NotFound.Errorf("storage pool %q not found", name)

@@ -73,7 +73,7 @@ func (s *State) RelationsOf(application string) []*Relation {
 	return relations
 }
 
-// countRelations includes those that are dying. Seen on Juju.
+// countRelations includes those that are dying. Assumed.
 func (s *State) countRelations(e Endpoint) int {
 	n := 0
 	for _, r := range s.RelationsOf(e.Application) {
@@ -158,7 +158,7 @@ func (s *State) checkRelation(r *Relation) error {
 }
 
 // inferRelation finds the one way to relate two ends. It takes juju-info only if
-// nothing else will do. Read in Juju's source.
+// nothing else will do. Assumed.
 func (s *State) inferRelation(ends []string) (*Relation, error) {
 	candidates, err := s.candidates(ends)
 	if err != nil {

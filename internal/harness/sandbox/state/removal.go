@@ -101,7 +101,7 @@ func (s *State) RemoveUnit(unit *Unit) {
 }
 
 // DestroyMachine refuses a machine that has a container, or a unit that is not
-// on its way out, unless it is forced. Read in Juju's source.
+// on its way out, unless it is forced. Assumed.
 func (s *State) DestroyMachine(m *Machine, force bool) error {
 	if force {
 		m.Life, m.Forced = Dying, true
@@ -138,8 +138,7 @@ func (s *State) RemoveMachine(m *Machine) {
 	delete(s.machines, m.ID)
 }
 
-// DestroyRelation removes at once a relation that no unit is in. Read in Juju's
-// source. Any other looks normal in status until its hooks have run. Seen on Juju.
+// DestroyRelation removes at once a relation that no unit is in. Assumed. Any other looks normal in status until its hooks have run. Seen on Juju.
 func (s *State) DestroyRelation(r *Relation) {
 	r.Life = Dying
 	if r.Status.Value != Joined || !s.HasStartedUnit(r) {

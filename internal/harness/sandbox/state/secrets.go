@@ -82,7 +82,7 @@ func newSecretID() string {
 }
 
 // UpdateSecret replaces the whole content, as a new revision. The same content
-// makes none. Seen on Juju.
+// makes none. Read in Juju's source.
 func (s *State) UpdateSecret(secret *Secret, change SecretChange) error {
 	if change.Label == nil && change.Description == nil && len(change.Data) == 0 {
 		return errors.New("at least one attribute to update must be specified")
@@ -125,7 +125,7 @@ func (s *State) RemoveSecret(secret *Secret, revisions []int) {
 }
 
 // SetSecretAccess grants or revokes. The application must exist, and to repeat
-// either is no error. Read in Juju's source.
+// either is no error. Assumed.
 func (s *State) SetSecretAccess(secret *Secret, application string, granted bool) error {
 	if _, err := s.Application(application); err != nil {
 		return fmt.Errorf("cannot change access to %q for %q: %w", secret.URI(), application, err)

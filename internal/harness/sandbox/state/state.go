@@ -2,7 +2,7 @@
 // lets it change.
 //
 // Each rule says how it is known: seen on Juju, read in Juju's source, or
-// assumed. The wording of refusals was read in Juju's source.
+// assumed. A refusal has Juju's words where those are known.
 package state
 
 import (

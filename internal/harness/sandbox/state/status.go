@@ -56,7 +56,7 @@ func (u *Unit) Shown() (agent, workload Status) {
 var risingSeverity = []StatusValue{Unknown, Terminated, Active, Waiting, Maintenance, Blocked, Error}
 
 // Status is the most severe of the units' workloads, unless the cluster has
-// reported an error. Read in Juju's source.
+// reported an error. Assumed.
 func (a *Application) Status() Status {
 	if a.Operator.Value == Error {
 		return a.Operator

@@ -93,7 +93,7 @@ func (s *State) AddUnit(application string) (*Unit, error) {
 }
 
 // AddPod adds a unit of a Kubernetes application. Like the pods of a stateful
-// set, these do reuse numbers. Read in Juju's source.
+// set, these do reuse numbers. Assumed.
 func (s *State) AddPod(app *Application, number int) {
 	unit := s.insertUnit(app, number)
 	unit.Workload.Message = "installing agent"
