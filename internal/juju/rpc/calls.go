@@ -113,7 +113,7 @@ func (c *calls) Call(ctx context.Context, facade string, version int, method str
 
 func (r response) into(call string, reply any) error {
 	if r.Error != "" || r.ErrorCode != "" {
-		return &Refusal{Call: call, Message: r.Error, Code: r.ErrorCode}
+		return &Refusal{Call: call, Message: r.Error, Code: r.ErrorCode, OfWholeCall: true}
 	}
 	if reply == nil || r.Body == nil {
 		return nil

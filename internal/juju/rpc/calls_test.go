@@ -102,7 +102,7 @@ func TestEachFailureHasItsType(t *testing.T) {
 		"refused": {
 			func(f *fakeSocket, r request) {
 				f.answer(r, `"error": "no", "error-code": "not valid", "response": {"word": 1}`)
-			}, is[*Refusal], "no",
+			}, is[*Refusal], "no (not valid)",
 		},
 		"connection dropped": {func(f *fakeSocket, _ request) { close(f.replies) }, is[*ReplyLost], "unexpected EOF"},
 		"silence":            {func(*fakeSocket, request) {}, is[*ReplyLost], "it has stopped answering"},

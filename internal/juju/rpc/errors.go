@@ -32,9 +32,17 @@ type Refusal struct {
 	Call string `json:"-"`
 	// Status is the HTTP status of a refused upload.
 	Status int `json:"-"`
+	// OfWholeCall is false for one item of a bulk call.
+	OfWholeCall bool `json:"-"`
 }
 
-func (e *Refusal) Error() string { return cmp.Or(e.Message, e.Code, "the controller gave no reason") }
+// Error reads as juju prints it, with the code only if the whole call was refused.
+func (e *Refusal) Error() string {
+	if e.OfWholeCall && e.Message != "" && e.Code != "" {
+		return e.Message + " (" + e.Code + ")"
+	}
+	return cmp.Or(e.Message, e.Code, "the controller gave no reason")
+}
 
 // Unreadable means that the controller answered, but not as Juju is known to.
 // The call may have taken effect, and repeating it would not help.
