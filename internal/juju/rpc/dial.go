@@ -59,7 +59,9 @@ func (c Controller) race(ctx context.Context, modelUUID string) (*websocket.Conn
 	if len(c.Endpoints) == 0 {
 		return nil, route{}, errors.New("it has no API endpoints")
 	}
-	racing, finish := context.WithCancel(ctx)
+	// A socket that took on ctx's deadline could fail an instant before ctx ends, and
+	// running out of time would then pass for an unreachable controller.
+	racing, finish := context.WithCancel(context.WithoutCancel(ctx))
 	defer finish()
 	attempts := make(chan attempt)
 	// Shuffling spreads clients over a controller's machines.

@@ -1,6 +1,7 @@
 package rpc
 
 import (
+	"context"
 	"crypto/ecdsa"
 	"crypto/elliptic"
 	"crypto/rand"
@@ -163,6 +164,22 @@ func TestControllerThatIsStartingIsWorthAnotherTry(t *testing.T) {
 		err := dialFailure(&url.URL{Host: "192.0.2.1:17070"}, &http.Response{StatusCode: status}, websocket.ErrBadHandshake)
 		if is[*NotSent](err) != want {
 			t.Errorf("%d gave %T", status, err)
+		}
+	}
+}
+
+func TestDeadlineWhileDiallingIsNotAnUnreachableController(t *testing.T) {
+	t.Parallel()
+	silent := httptest.NewUnstartedServer(nil)
+	defer silent.Close()
+	cause := errors.New("out of time")
+	// Two timers would race, so one try would prove little.
+	for range 50 {
+		ctx, cancel := context.WithTimeoutCause(t.Context(), 5*time.Millisecond, cause)
+		_, err := Open(ctx, Controller{Endpoints: []string{silent.Listener.Addr().String()}}, "", admin)
+		cancel()
+		if !errors.Is(err, cause) {
+			t.Fatalf("got %v", err)
 		}
 	}
 }
