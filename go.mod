@@ -7,7 +7,6 @@ require (
 	github.com/creack/pty v1.1.24
 	github.com/distribution/reference v0.6.0
 	github.com/fatih/color v1.18.0
-	github.com/gobwas/glob v0.2.3
 	github.com/gofrs/flock v0.12.1
 	github.com/google/go-cmp v0.7.0
 	github.com/gorilla/websocket v1.5.3
@@ -15,7 +14,6 @@ require (
 	github.com/juju/cmd/v3 v3.2.2
 	github.com/juju/gnuflag v1.0.0
 	github.com/juju/loggo v1.0.0
-	github.com/juju/proxy v1.0.0
 	github.com/juju/retry v1.0.1
 	github.com/juju/utils/v3 v3.2.3
 	github.com/kballard/go-shellquote v0.0.0-20180428030007-95032a82bc51
@@ -33,7 +31,6 @@ require (
 
 require (
 	github.com/juju/ansiterm v1.0.0 // indirect
-	github.com/juju/collections v1.0.4 // indirect
 	github.com/juju/errors v1.0.0 // indirect
 	github.com/lunixbochs/vtclean v1.0.0 // indirect
 	github.com/mattn/go-colorable v0.1.14 // indirect
