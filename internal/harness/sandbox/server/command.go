@@ -108,6 +108,8 @@ func (c *call) parse() (action, error) {
 	}
 	c.flags = gnuflag.NewFlagSet(cmd.name, gnuflag.ContinueOnError)
 	c.flags.SetOutput(io.Discard)
+	// The library's own usage panics on a flag whose value is a function.
+	c.flags.Usage = func() {}
 	c.flags.StringVar(&c.request.Model, "m", c.request.Model, "")
 	c.flags.StringVar(&c.request.Model, "model", c.request.Model, "")
 	act := cmd.declare(c.flags)

@@ -159,3 +159,7 @@ func TestOnlyKnownJujuIsServed(t *testing.T) {
 	sh := newShell(t, nil)
 	sh.expectFailure("sandbox serve own --juju 4.0", "only 3.6")
 }
+
+func TestUnknownFlagIsNamed(t *testing.T) {
+	newShell(t, nil).expectFailure("sandbox link --bogus", "not defined: --bogus")
+}
