@@ -94,6 +94,24 @@ func (l *Link) editLogin(result object) error {
 }
 
 // object is a JSON object whose other fields must pass through unchanged.
+// garbled turns each text in a response's fields into a number, and all else into
+// text. A reply with no response, such as a refusal, stays as it is.
+func garbled(reply []byte) []byte {
+	edited, err := edit(reply, "response", func(response object) error {
+		for name, value := range response {
+			response[name] = encode("garbled")
+			if value[0] == '"' {
+				response[name] = encode(0)
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		return reply
+	}
+	return edited
+}
+
 type object = map[string]json.RawMessage
 
 // edit applies change to the object in one field of a message.

@@ -42,13 +42,14 @@ type Failure struct {
 	Code    string
 }
 
-// A fault has one effect: lose, hold or failure.
+// A fault has one effect: lose, garble, hold or failure.
 type fault struct {
 	trigger Trigger
 	times   int
 	seen    int
 
 	lose    bool
+	garble  bool
 	hold    *hold
 	failure *Failure
 	// midway makes lose or hold strike when half of the call's items are done, and
@@ -88,6 +89,12 @@ func (h *hold) keep(abandoned <-chan struct{}) {
 // LoseReply lets the server handle a call, then drops the client's connection.
 func (l *Link) LoseReply(t Trigger) {
 	l.arm(&fault{trigger: t, times: 1, lose: true})
+}
+
+// Garble lets the server handle an RPC call, then gives each field of the reply a
+// value of the wrong JSON type.
+func (l *Link) Garble(t Trigger) {
+	l.arm(&fault{trigger: t, times: 1, garble: true})
 }
 
 // Cut drops the client's connection halfway through a call. The server goes on with it.

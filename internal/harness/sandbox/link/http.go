@@ -45,7 +45,7 @@ func suffer(ctx context.Context, f *fault, resp *http.Response) {
 	case f.lose:
 		_ = resp.Body.Close()
 		panic(http.ErrAbortHandler) // This is how net/http drops a connection.
-	default:
+	case f.hold != nil:
 		f.hold.keep(ctx.Done())
 	}
 }

@@ -224,6 +224,20 @@ func TestLoseReply(t *testing.T) {
 	}
 }
 
+func TestGarble(t *testing.T) {
+	f := newFixture(t)
+	f.link.Garble(f.trigger("A.Read"))
+	f.send(1, "A.Read")
+	_, reply, err := f.conn.ReadMessage()
+	f.must(err)
+	if want := `"response":{"facades":"garbled","server-version":0,"servers":"garbled"}`; !strings.Contains(string(reply), want) {
+		t.Errorf("got %s, want it to have %s", reply, want)
+	}
+	if next := f.call("A.Read"); len(next.Response.Facades) != 1 {
+		t.Errorf("the next reply is %+v, and should be whole", next)
+	}
+}
+
 func TestFail(t *testing.T) {
 	f := newFixture(t)
 	f.link.Fail(f.trigger("2"), 2, link.Failure{Message: "no"})

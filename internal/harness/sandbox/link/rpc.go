@@ -214,6 +214,8 @@ func (r *relay) deliver(p pendingCall, h header, reply []byte) (err error) {
 	switch {
 	case p.fault == nil || p.fault.midway:
 		r.sendToClient(reply)
+	case p.fault.garble:
+		r.sendToClient(garbled(reply))
 	case p.fault.lose:
 		_ = r.client.Close()
 	default:

@@ -39,12 +39,12 @@ func listCalls(flags *gnuflag.FlagSet) action {
 type linkChanges struct {
 	reset, silent, refuse, await, release, drain bool
 
-	delay, slow, timeout         time.Duration
-	facades                      map[string]int
-	version                      string
-	lose, cut, fail, hold, stall []link.Trigger
-	failure                      link.Failure
-	times, statusRaces           int
+	delay, slow, timeout                 time.Duration
+	facades                              map[string]int
+	version                              string
+	lose, garble, cut, fail, hold, stall []link.Trigger
+	failure                              link.Failure
+	times, statusRaces                   int
 }
 
 func tuneLink(flags *gnuflag.FlagSet) action {
@@ -61,6 +61,7 @@ func tuneLink(flags *gnuflag.FlagSet) action {
 	flags.Var(keyed(changes.facades, natural), "hide-facade", "")
 	flags.StringVar(&changes.version, "juju-version", "", "")
 	flags.Var(repeated(&changes.lose, link.ParseTrigger), "lose-reply", "")
+	flags.Var(repeated(&changes.garble, link.ParseTrigger), "garble", "")
 	flags.Var(repeated(&changes.fail, link.ParseTrigger), "fail", "")
 	flags.Var(repeated(&changes.hold, link.ParseTrigger), "hold", "")
 	flags.Var(repeated(&changes.cut, link.ParseTrigger), "cut", "")
@@ -118,6 +119,9 @@ func (lc *linkChanges) arm(l *link.Link) {
 	}
 	for _, trigger := range lc.lose {
 		l.LoseReply(trigger)
+	}
+	for _, trigger := range lc.garble {
+		l.Garble(trigger)
 	}
 	for _, trigger := range lc.fail {
 		l.Fail(trigger, lc.times, lc.failure)
