@@ -74,7 +74,7 @@ func TestConformanceAcrossModels(t *testing.T) {
 	provider.check(provider.bundler("deploy", "--trust"))
 	r := generatedRig(t, fmt.Sprintf(`
 saas:
-  ledger: {url: admin/%s.ledger}
+  ledger: {url: "sandbox:admin/%s.ledger"}
 applications:
   audit: {charm: audit, num_units: 1}
 relations:

@@ -31,7 +31,7 @@ func (r *rig) checkRoundTrip(modelFlags []string) {
 		r.t.Log("no other model has its local charms")
 		return
 	}
-	r.switchToNewModel(modelFlags...)
+	r.switchToNewModel("copy", modelFlags...)
 	r.must("sandbox", "prepare", source)
 	r.check(r.bundler("deploy", "--trust"))
 	got, second := r.facts(), r.export()

@@ -18,7 +18,8 @@ func TestFaultDeadAddresses(t *testing.T) {
 	r := newRig(t, faultBundle).published()
 	silent := listen(t, func(ctx context.Context, _ net.Conn) { <-ctx.Done() })
 	broken := listen(t, func(context.Context, net.Conn) {})
-	r.setAddresses(silent.address, broken.address, r.address())
+	// The live one is first, since the stand-in for juju dials no other.
+	r.setAddresses(r.address(), silent.address, broken.address)
 	// The client dials in any order, 50 ms apart. A slow handshake has it try them all.
 	r.must("sandbox", "link", "--delay", "100ms")
 	r.check(r.bundler("deploy"))
@@ -34,13 +35,16 @@ func TestFaultDeadAddresses(t *testing.T) {
 func TestFaultAddressDiesMidway(t *testing.T) {
 	t.Parallel()
 	r := newRig(t, faultBundle).published()
-	first := listen(t, forwardTo(r.address()))
+	second := r.address()
+	first := listen(t, forwardTo(second))
 	r.setAddresses(first.address)
 	r.must("sandbox", "link", "--hold", addHosts)
 	run := r.start("deploy")
 	r.must("sandbox", "link", "--await")
 	first.die()
 	r.check(run.exits(0))
+	// Bundler never writes the client store, so later commands must be told.
+	r.setAddresses(second, first.address)
 	firstDeploy.wantDone(r)
 }
 

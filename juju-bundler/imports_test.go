@@ -16,8 +16,9 @@ const internal = "github.com/juju-bundler/juju-bundler/internal/"
 // layers is the picture in docs/architecture.md. A package may import its own
 // subpackages and those of earlier layers.
 var layers = [][]string{
+	{"assign", "filter", "natural"},
 	{"juju"},
-	{"assign", "filter", "hostlock", "natural", "sensitive"},
+	{"hostlock", "sensitive"},
 	{"diag", "object"},
 	{"record"},
 	{"bundle", "model"},

@@ -28,14 +28,14 @@ func newRig(t *testing.T, bundle string, modelFlags ...string) *rig {
 	needSandbox(t)
 	r := openRig(t, sandbox.Open, bundle)
 	if len(modelFlags) > 0 {
-		r.switchToNewModel(modelFlags...)
+		r.switchToNewModel("other", modelFlags...)
 	}
 	return r
 }
 
-func (r *rig) switchToNewModel(flags ...string) {
+func (r *rig) switchToNewModel(name string, flags ...string) {
 	r.t.Helper()
-	r.Model = r.must("sandbox", append([]string{"add-model", "other", "--unique"}, flags...)...)
+	r.Model = r.must("sandbox", append([]string{"add-model", name, "--unique"}, flags...)...)
 	r.must("juju", "switch", r.Model)
 }
 
