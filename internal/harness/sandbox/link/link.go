@@ -48,7 +48,9 @@ type Link struct {
 	version  string
 	// statusRaces is how many more statuses lose a race.
 	statusRaces int
-	violations  []string
+	// starting is how many more requests find the API not yet up.
+	starting   int
+	violations []string
 }
 
 // Open starts a link.
@@ -92,6 +94,24 @@ func (l *Link) Silence() { l.wire.silence() }
 // Refuse closes every connection, and each new one as it arrives.
 func (l *Link) Refuse() { l.wire.refuse() }
 
+// StartUp answers the next n requests with 404, as a controller does between opening
+// its port and starting its API. Read in Juju's source.
+func (l *Link) StartUp(n int) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.starting = n
+}
+
+func (l *Link) isStarting() bool {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.starting == 0 {
+		return false
+	}
+	l.starting--
+	return true
+}
+
 // OfferFacade makes logins offer only that version of the facade.
 func (l *Link) OfferFacade(name string, version int) {
 	l.mu.Lock()
@@ -115,7 +135,7 @@ func (l *Link) Reset() {
 	defer l.mu.Unlock()
 	l.faults, l.hold = nil, nil
 	clear(l.facades)
-	l.version, l.statusRaces = "", 0
+	l.version, l.statusRaces, l.starting = "", 0, 0
 }
 
 // Violations returns what the server has reported as breaking Juju's schema, on
@@ -133,6 +153,10 @@ func (l *Link) recordViolation(text string) {
 }
 
 func (l *Link) route(w http.ResponseWriter, r *http.Request) {
+	if l.isStarting() {
+		http.NotFound(w, r)
+		return
+	}
 	if websocket.IsWebSocketUpgrade(r) && strings.HasSuffix(r.URL.Path, "/api") {
 		l.serveRPC(w, r)
 		return

@@ -44,6 +44,7 @@ type linkChanges struct {
 	version                              string
 	lose, garble, cut, fail, hold, stall []link.Trigger
 	failure                              link.Failure
+	starting                             int
 	times, statusRaces                   int
 }
 
@@ -52,6 +53,7 @@ func tuneLink(flags *gnuflag.FlagSet) action {
 	flags.BoolVar(&changes.reset, "reset", false, "")
 	flags.BoolVar(&changes.silent, "silent", false, "")
 	flags.BoolVar(&changes.refuse, "refuse", false, "")
+	flags.IntVar(&changes.starting, "starting", 0, "")
 	flags.BoolVar(&changes.await, "await", false, "")
 	flags.BoolVar(&changes.release, "release", false, "")
 	flags.BoolVar(&changes.drain, "drain", false, "")
@@ -86,6 +88,9 @@ func (lc *linkChanges) apply(ctx context.Context, c *call) error {
 	}
 	if lc.silent {
 		l.Silence()
+	}
+	if lc.starting > 0 {
+		l.StartUp(lc.starting)
 	}
 	if lc.refuse {
 		l.Refuse()
