@@ -61,7 +61,7 @@ func (f Facts) expectApplication(s *spec, path string, app applicationSpec) erro
 		f[path+".storage."+name] = directive
 	}
 	for name, value := range app.Resources {
-		if revision, ok := value.(int); ok {
+		if revision, ok := value.(int); ok && revision >= 0 {
 			f[path+".resources."+name] = strconv.Itoa(revision)
 		}
 	}
@@ -143,7 +143,7 @@ func (f Facts) normalized() Facts {
 		case "constraints":
 			value = normalConstraints(value)
 		case "storage":
-			value = sortedList(inMebibytes(value))
+			value = normalStorage(value)
 		case "scale":
 			path = strings.TrimSuffix(path, "scale") + "num_units"
 		}
@@ -159,12 +159,12 @@ var defaults = map[string]string{"constraints": "", "expose": "false", "trust": 
 // normalConstraints leaves out the architecture that Juju adds to a deployment.
 func normalConstraints(text string) string {
 	var normal []string
-	for _, constraint := range strings.Fields(inMebibytes(text)) {
+	for _, constraint := range strings.Fields(bareSize.ReplaceAllString(inMebibytes(text), "${0}M")) {
 		if constraint == "arch=amd64" {
 			continue
 		}
 		if name, values, ok := strings.Cut(constraint, "="); ok {
-			constraint = name + "=" + sortedList(values)
+			constraint = name + "=" + strings.Join(slices.Sorted(strings.SplitSeq(values, ",")), ",")
 		}
 		normal = append(normal, constraint)
 	}
@@ -172,15 +172,20 @@ func normalConstraints(text string) string {
 	return strings.Join(normal, " ")
 }
 
-var gibibytes = regexp.MustCompile(`\b\d+G\b`)
+// normalStorage leaves out a count of one, which is the default.
+func normalStorage(text string) string {
+	fields := slices.Sorted(strings.SplitSeq(inMebibytes(text), ","))
+	return strings.Join(slices.DeleteFunc(fields, func(field string) bool { return field == "1" }), ",")
+}
+
+var (
+	gibibytes = regexp.MustCompile(`\b\d+G\b`)
+	bareSize  = regexp.MustCompile(`\b(mem|root-disk)=\d+\b`)
+)
 
 func inMebibytes(text string) string {
 	return gibibytes.ReplaceAllStringFunc(text, func(size string) string {
 		n, _ := strconv.Atoi(strings.TrimSuffix(size, "G")) // The pattern has matched digits.
 		return fmt.Sprint(n*1024, "M")
 	})
-}
-
-func sortedList(commaSeparated string) string {
-	return strings.Join(slices.Sorted(strings.SplitSeq(commaSeparated, ",")), ",")
 }

@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -73,7 +74,21 @@ func readSpec(path string) (*spec, error) {
 	if err := merged.Decode(s); err != nil {
 		return nil, fmt.Errorf("cannot read %s: %w", path, err)
 	}
+	s.dropRemovedApplications()
 	return s, nil
+}
+
+// dropRemovedApplications drops those that a later document has made null, with their relations.
+func (s *spec) dropRemovedApplications() {
+	for name, app := range s.Applications {
+		if app.Charm != "" {
+			continue
+		}
+		delete(s.Applications, name)
+		s.Relations = slices.DeleteFunc(s.Relations, func(ends []string) bool {
+			return slices.ContainsFunc(ends, func(end string) bool { return strings.HasPrefix(end+":", name+":") })
+		})
+	}
 }
 
 // merge joins two mappings key by key. Any other value replaces the old one.
