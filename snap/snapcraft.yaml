@@ -32,15 +32,14 @@ apps:
     completer: share/juju-bundler/completion.bash
     plugs:
       - network
-      - network-bind # a MicroK8s controller is reached through a local port-forward
+      - network-bind # for a port-forward to a MicroK8s controller, which is not yet supported
       - home
       - removable-media
-      - desktop # to open a browser for a login
+      - desktop # for a login in a browser, which is not yet supported
       - dot-local-share-juju
 
 plugs:
-  # The read-only juju-client-observe is not enough: Juju's client saves cookies
-  # and controller addresses.
+  # This is the juju snap's own plug. The plugin only reads the store.
   dot-local-share-juju:
     interface: personal-files
     write:
