@@ -45,13 +45,13 @@ func wantNoConflicts(t *testing.T, flags ...string) {
 }
 
 // contendedBundle has many changes that are ready at once and would conflict: containers
-// beside new applications, and each application's units beside its relations.
+// beside new applications, and each application's units beside its relations and annotations.
 func contendedBundle(applications int) string {
 	var text strings.Builder
 	text.WriteString("machines: {0: {}}\napplications:\n")
 	fmt.Fprintf(&text, "  boxed: {charm: boxed, num_units: 50, to: [%s]}\n", strings.Repeat("'lxd:0',", 50))
 	for i := range applications {
-		fmt.Fprintf(&text, "  app%d: {charm: app%[1]d, num_units: 5, to: [0, 0, 0, 0, 0]}\n", i)
+		fmt.Fprintf(&text, "  app%d: {charm: app%[1]d, num_units: 5, to: [0, 0, 0, 0, 0], annotations: {rack: a}}\n", i)
 	}
 	text.WriteString("relations:\n")
 	for i := range applications {

@@ -21,7 +21,7 @@ import (
 )
 
 // ownBundles between them use all that Juju's bundle format can say.
-const ownBundles = "../testdata/parity"
+const ownBundles = "../testdata/conformance"
 
 var otherBundles = flag.String("bundles", "", "deploy every modern bundle under this folder, in place of the project's own")
 

@@ -56,6 +56,10 @@ func (rules Rules) claimsOf(action plan.Action) claims {
 		// Juju may make machines for them.
 		wanted[""] = rules[plan.KindAddMachines].Model
 	}
+	if annotate, ok := action.(plan.Annotate); ok && annotate.Application != "" {
+		// This changes nothing that the application does, but it is a write beside it.
+		wanted[annotate.Application] = rule.Application
+	}
 	for _, name := range plan.Touches(action) {
 		wanted[name] = rule.Application
 	}

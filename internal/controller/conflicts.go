@@ -25,6 +25,7 @@ var rules = apply.Rules{
 	plan.KindConfigure:   {Application: apply.Sliver},
 	plan.KindConstrain:   {Application: apply.Sliver},
 	plan.KindBind:        {Application: apply.Sliver},
+	plan.KindAnnotate:    {Application: apply.Sliver},
 	plan.KindGrantSecret: {Application: apply.Sliver},
 	plan.KindOffer:       {Application: apply.Sliver},
 
@@ -32,7 +33,6 @@ var rules = apply.Rules{
 	plan.KindRecord:       {},
 	plan.KindUpload:       {},
 	plan.KindAddResources: {},
-	plan.KindAnnotate:     {},
 	plan.KindGrant:        {},
 	plan.KindCreateSecret: {},
 	plan.KindUpdateSecret: {},

@@ -31,6 +31,7 @@ func TestWhatMayRunTogether(t *testing.T) {
 		"machines and a deploy":     {[]plan.Action{machines, deploy}, false},
 		"machines and placed units": {[]plan.Action{machines, placed("b")}, true},
 		"units and their relation":  {[]plan.Action{placed("a"), relate("b", "a")}, false},
+		"units and annotations":     {[]plan.Action{placed("a"), plan.Annotate{Application: "a"}}, false},
 		"relations and options":     {[]plan.Action{relate("a", "b"), relate("a", "c"), configure}, true},
 		"a refresh and options":     {[]plan.Action{plan.Refresh{Application: "a"}, configure}, false},
 		"a removal and a deploy":    {[]plan.Action{plan.Remove{}, deploy}, false},
