@@ -65,6 +65,19 @@ type Metadata struct {
 	Profile *charm.LXDProfile
 }
 
+// NewMetadata works out a charm's bases and format. The manifest and profile may be nil.
+func NewMetadata(meta *charm.Meta, config *charm.Config, manifest *charm.Manifest, profile *charm.LXDProfile) (*Metadata, error) {
+	bases, err := charm.ComputedBases(meta, manifest)
+	if err != nil {
+		return nil, err
+	}
+	metadata := &Metadata{Meta: meta, Config: config, Profile: profile, Bases: bases, Format: charm.MetaFormat(meta, manifest)}
+	if manifest != nil {
+		metadata.Builds = manifest.Bases
+	}
+	return metadata, nil
+}
+
 // Charm is the charm that an application will run.
 type Charm struct {
 	// The URL is empty for a local charm that is yet to be uploaded.

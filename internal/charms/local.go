@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/juju-bundler/juju-bundler/internal/juju/charm"
 	"github.com/juju-bundler/juju-bundler/internal/juju/charmfile"
 )
 
@@ -29,7 +28,7 @@ func (f *Files) read() (err error) {
 	if f.Charm, err = charmfile.Read(f.Path); err != nil {
 		return err
 	}
-	if f.metadata, err = metadataOf(f.Charm); err != nil {
+	if f.metadata, err = NewMetadata(f.Charm.Meta, f.Charm.Config, f.Charm.Manifest, f.Charm.Profile); err != nil {
 		return err
 	}
 	// Packing leaves out just what an upload would: .jujuignore, .git and so on.
@@ -39,19 +38,4 @@ func (f *Files) read() (err error) {
 	}
 	f.Digest, err = digestOf(archive.Entries, f.Charm.IsDir)
 	return errors.Join(err, archive.Close())
-}
-
-func metadataOf(local *charmfile.Charm) (*Metadata, error) {
-	bases, err := charm.ComputedBases(local.Meta, local.Manifest)
-	if err != nil {
-		return nil, err
-	}
-	metadata := &Metadata{
-		Meta: local.Meta, Config: local.Config, Profile: local.Profile,
-		Bases: bases, Format: charm.MetaFormat(local.Meta, local.Manifest),
-	}
-	if local.Manifest != nil {
-		metadata.Builds = local.Manifest.Bases
-	}
-	return metadata, nil
 }

@@ -132,12 +132,9 @@ func (r Reader) Installed(ctx context.Context, url string) (*charms.Metadata, er
 		// Juju 4 lists this implicit endpoint as if the charm had declared it.
 		delete(info.Meta.Provides, "juju-info")
 	}
-	bases, err := charm.ComputedBases(info.Meta, info.Manifest)
+	metadata, err := charms.NewMetadata(info.Meta, info.Config, info.Manifest, info.Profile)
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the bases of charm %s: %w", url, err)
 	}
-	return &charms.Metadata{
-		Meta: info.Meta, Config: info.Config, Profile: info.Profile,
-		Bases: bases, Builds: info.Manifest.Bases, Format: charm.MetaFormat(info.Meta, info.Manifest),
-	}, nil
+	return metadata, nil
 }

@@ -2,12 +2,12 @@ package plan
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
 	"github.com/juju-bundler/juju-bundler/internal/diag"
 	"github.com/juju-bundler/juju-bundler/internal/filter"
 	"github.com/juju-bundler/juju-bundler/internal/juju/charm"
+	"github.com/juju-bundler/juju-bundler/internal/juju/names"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
 	"github.com/juju-bundler/juju-bundler/internal/object"
@@ -110,7 +110,7 @@ func compareOffer(s *model.Snapshot, application string, offer *bundle.Offer) (w
 		}
 	}
 	for user, access := range natural.All(offer.ACL) {
-		has := live.Access[strings.TrimSuffix(user, "@local")]
+		has := live.Access[names.UserID(user)]
 		switch {
 		case slices.Contains(s.UnknownUsers, user):
 			found.problems.Errorf(access.At, "offer %s: the controller has no user %q", offer.Name, user)

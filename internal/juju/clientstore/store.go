@@ -11,9 +11,10 @@ import (
 	"path/filepath"
 	"regexp"
 	"runtime"
-	"strings"
 
 	"gopkg.in/yaml.v3"
+
+	"github.com/juju-bundler/juju-bundler/internal/juju/names"
 )
 
 // Dir returns the directory of the user's client store.
@@ -106,6 +107,6 @@ func (s *Store) Controller(name string) (Controller, bool) {
 // Account returns the login to a controller. There is none after juju logout.
 func (s *Store) Account(controller string) (Account, bool) {
 	account := s.accounts.ByController[controller]
-	account.User = strings.TrimSuffix(account.User, "@local")
+	account.User = names.UserID(account.User)
 	return account, account.User != ""
 }

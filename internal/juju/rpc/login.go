@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/juju-bundler/juju-bundler/internal/juju/names"
 )
 
 const (
@@ -31,11 +33,10 @@ type Credentials struct {
 
 // tag is empty for an external user, whom the controller knows by the macaroons alone.
 func (c Credentials) tag() string {
-	name := strings.TrimSuffix(c.User, "@local")
-	if strings.Contains(name, "@") {
+	if !names.IsLocalUser(c.User) {
 		return ""
 	}
-	return "user-" + name
+	return names.UserTag(c.User)
 }
 
 // Session is what the controller says at login.
@@ -133,7 +134,7 @@ func (r loginResult) session() Session {
 	s := Session{
 		ServerVersion:  r.ServerVersion,
 		ControllerUUID: strings.TrimPrefix(r.ControllerTag, "controller-"),
-		User:           strings.TrimSuffix(strings.TrimPrefix(r.UserInfo.Identity, "user-"), "@local"),
+		User:           names.UserID(strings.TrimPrefix(r.UserInfo.Identity, "user-")),
 		Superuser:      r.UserInfo.ControllerAccess == "superuser",
 		Facades:        map[string][]int{},
 	}
