@@ -7,10 +7,13 @@ import (
 	"fmt"
 	"io"
 	"net"
+	"os"
 	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
+
+	"github.com/juju-bundler/juju-bundler/internal/bundle/bundletest"
 )
 
 // fakeSocket lets a test play the controller.
@@ -129,6 +132,22 @@ func TestEachFailureHasItsType(t *testing.T) {
 			})
 		})
 	}
+}
+
+func TestPublishedRedirectIsARefusalWithItsCode(t *testing.T) {
+	data, err := os.ReadFile(bundletest.CorpusPath(t, "captured/rpc/login-redirect-migrated.json"))
+	var frames []json.RawMessage
+	if err := errors.Join(err, json.Unmarshal(data, &frames)); err != nil {
+		t.Fatal(err)
+	}
+	inBubble(t, func(t *testing.T, c *calls, controller *fakeSocket) {
+		wait := start(t.Context(), c)
+		controller.replies <- strings.NewReader(string(frames[0]))
+		_, err := wait()
+		if refusal, ok := errors.AsType[*Refusal](err); !ok || refusal.Code != "redirection required" {
+			t.Errorf("got %v", err)
+		}
+	})
 }
 
 func TestCallIsNotSentOnceItsContextOrConnectionHasEnded(t *testing.T) {
