@@ -11,7 +11,6 @@ import (
 	"net/http"
 	"strings"
 
-	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/apiserver"
 	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/charm"
 	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/state"
 	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/value"
@@ -36,23 +35,9 @@ func (api *API) uploads() http.Handler {
 	return mux
 }
 
-// serveUpload authenticates each request anew, and refuses in plain text. Read in
-// Juju's source.
 func (api *API) serveUpload(w http.ResponseWriter, r *http.Request, modelUUID string, handle upload) {
-	tag, password, _ := r.BasicAuth()
-	c, err := api.authenticate(modelUUID, loginRequest{AuthTag: tag, Credentials: password, Macaroons: apiserver.RequestMacaroons(r)})
-	if err == nil {
-		err = c.admit(writes)
-	}
-	switch {
-	case errors.Is(err, state.ModelNotFound):
-		http.Error(w, err.Error(), http.StatusNotFound)
-		return
-	case errors.Is(err, state.ErrPermission):
-		http.Error(w, "authorization failed: "+err.Error(), http.StatusForbidden)
-		return
-	case err != nil:
-		http.Error(w, "authentication failed: "+err.Error(), http.StatusUnauthorized)
+	c := api.admitUpload(w, r, modelUUID)
+	if c == nil {
 		return
 	}
 	body, err := io.ReadAll(r.Body)

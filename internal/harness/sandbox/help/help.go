@@ -6,10 +6,17 @@ import (
 	"strings"
 )
 
+var (
+	//go:embed help.txt
+	general string
+	//go:embed routes.txt
+	routes string
+	//go:embed logins.txt
+	logins string
+)
+
 // Text is the whole reference. Each command has one paragraph, which starts with its usage.
-//
-//go:embed help.txt
-var Text string
+var Text = general + "\n" + routes + "\n" + logins
 
 // Command returns the paragraph about a command, or "" if there is no such command.
 func Command(name string) string {

@@ -1,6 +1,7 @@
 package server
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -22,6 +23,8 @@ type session struct {
 	controller *controller.Controller
 	catalogue  *charmhub.Catalogue
 	link       *link.Link
+	routes     routes
+	logins     logins
 
 	mu     sync.Mutex
 	models map[string]*simulatedModel // By name.
@@ -51,7 +54,7 @@ func newSession(id string, c *controller.Controller, catalogueURL string) (*sess
 
 // close stops the link, and has the controller forget the session's models.
 func (s *session) close() error {
-	err := s.link.Close()
+	err := errors.Join(s.routes.close(), s.logins.close(), s.link.Close())
 	s.mu.Lock()
 	models := s.models
 	s.models = map[string]*simulatedModel{}

@@ -2,7 +2,6 @@ package server
 
 import (
 	"context"
-	"crypto/rand"
 	"errors"
 
 	"github.com/juju/gnuflag"
@@ -17,7 +16,6 @@ func sessionCommands() []command {
 		{"open", 2, 2, flagless(open)},
 		{"close", 0, 0, flagless(closeSession)},
 		{"add-model", 1, 1, addModel},
-		{"add-user", 2, 2, addUser},
 	}
 }
 
@@ -79,34 +77,6 @@ func addModel(flags *gnuflag.FlagSet) action {
 		c.store = &store.Contents{Dir: c.request.Store, Models: map[string]store.Model{m.qualifiedName(): m.details}}
 		return nil
 	}
-}
-
-func addUser(flags *gnuflag.FlagSet) action {
-	access := state.Read
-	flags.Var(parsed(&access, oneOf(state.Read, state.Write, state.Admin)), "access", "")
-	noPassword := flags.Bool("no-password", false, "")
-	return onModel(func(_ context.Context, c *call, m *simulatedModel) error {
-		dir := c.path(c.args[1])
-		if err := store.CheckTarget(dir); err != nil {
-			return err
-		}
-		account := store.Account{Password: rand.Text()}
-		var err error
-		if account.User, err = c.session.controller.AddUser(c.args[0], account.Password); err != nil {
-			return err
-		}
-		if err := c.session.controller.Grant(account.User, m.details.UUID, access); err != nil {
-			return err
-		}
-		c.newStore(dir, m, account)
-		c.println(account.User)
-		if *noPassword {
-			login := c.store.Login
-			login.Account.Password = ""
-			login.Macaroons, err = c.session.controller.Macaroons(account.User)
-		}
-		return err
-	})
 }
 
 // newStore has the caller write a store for the session, with m current.

@@ -24,12 +24,25 @@ type Controller struct {
 	CACert       string   `yaml:"ca-cert"`
 	Cloud        string   `yaml:"cloud"`
 	AgentVersion string   `yaml:"agent-version,omitempty"`
+
+	PublicHostname string              `yaml:"public-hostname,omitempty"`
+	DNSCache       map[string][]string `yaml:"dns-cache,omitempty,flow"`
+	OIDCLogin      bool                `yaml:"oidc-login,omitempty"`
+	Proxy          *Proxy              `yaml:"proxy-config,omitempty"`
+}
+
+// Proxy is how a controller inside Kubernetes is reached.
+type Proxy struct {
+	Type   string            `yaml:"type"`
+	Config map[string]string `yaml:"config"`
 }
 
 // Account is an entry of accounts.yaml.
 type Account struct {
 	User     string `yaml:"user"`
 	Password string `yaml:"password,omitempty"`
+	// AccessToken is a session of JAAS.
+	AccessToken string `yaml:"access-token,omitempty"`
 }
 
 // Model is an entry of models.yaml.

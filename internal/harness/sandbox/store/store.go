@@ -4,6 +4,7 @@ package store
 import (
 	"encoding/json"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 
@@ -30,6 +31,8 @@ type Contents struct {
 	// Models is keyed by qualified name, such as "admin/default".
 	Models       map[string]Model
 	CurrentModel string
+	// Controllers replaces or adds entries of controllers.yaml, by name.
+	Controllers map[string]Controller
 }
 
 // Login is what makes a store.
@@ -62,6 +65,7 @@ func write(c Contents) error {
 			client.Accounts[ControllerName] = c.Login.Account
 			delete(client.Models, ControllerName) // The store may have served an earlier session.
 		}
+		maps.Copy(client.Controllers, c.Controllers)
 		for name, model := range c.Models {
 			client.SetModel(ControllerName, name, model)
 		}

@@ -1,0 +1,5 @@
+package server
+
+func routeCommands() []command {
+	return nil
+}
