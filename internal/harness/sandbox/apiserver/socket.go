@@ -23,6 +23,8 @@ type request struct {
 	Version int             `json:"version"`
 	Method  string          `json:"request"`
 	Params  json.RawMessage `json:"params"`
+	// dropped is the field that DropKey named, if any.
+	dropped string
 }
 
 type response struct {
@@ -82,6 +84,11 @@ func (s *socket) answer(message []byte) ([]byte, error) {
 	if err := s.schema.CheckRequest(call, req.Params); err != nil {
 		return nil, err
 	}
+	if req.dropped != "" {
+		if req.Params, err = withoutField(req.Params, req.dropped); err != nil {
+			return nil, fmt.Errorf("cannot drop %q from %s: %w", req.dropped, call, err)
+		}
+	}
 	resp := response{ID: req.ID, Response: json.RawMessage(emptyObject)}
 	result, err := s.conn.Call(req.Facade, req.Version, req.Method, req.Params)
 	if e := WireError(err); e != nil {
@@ -99,9 +106,14 @@ func (s *socket) answer(message []byte) ([]byte, error) {
 	return json.Marshal(resp)
 }
 
-func (s *socket) decode(message []byte) (request, error) {
-	var req request
-	if err := json.Unmarshal(message, &req); err != nil {
+func (s *socket) decode(message []byte) (req request, err error) {
+	if s.reports {
+		message, req.dropped, err = cutDropKey(message)
+	}
+	if err == nil {
+		err = json.Unmarshal(message, &req)
+	}
+	if err != nil {
 		return req, fmt.Errorf("cannot decode request: %w", err)
 	}
 	if req.Params == nil || string(req.Params) == "null" {

@@ -36,7 +36,7 @@ func split(call Call, request []byte) ([][]byte, error) {
 		return nil, fmt.Errorf("cannot decode %s: %w", call, err)
 	}
 	field := bulkCalls[call].items
-	items, err := listIn(message.Params, field)
+	items, err := listIn[json.RawMessage](message.Params, field)
 	count := len(items)
 	if err == nil && call == addUnits {
 		// Units beyond the list of placements go where Juju chooses.
@@ -73,7 +73,7 @@ func join(call Call, replies [][]byte) ([]byte, error) {
 		if err := json.Unmarshal(reply, &message); err != nil {
 			return nil, fmt.Errorf("cannot decode the reply to %s: %w", call, err)
 		}
-		some, err := listIn(message.Response, field)
+		some, err := listIn[json.RawMessage](message.Response, field)
 		if err != nil {
 			return nil, err
 		}
@@ -85,7 +85,7 @@ func join(call Call, replies [][]byte) ([]byte, error) {
 	})
 }
 
-func listIn(o object, field string) (items []json.RawMessage, err error) {
+func listIn[T any](o object, field string) (items []T, err error) {
 	if o[field] == nil {
 		return nil, nil
 	}

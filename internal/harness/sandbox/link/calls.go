@@ -10,7 +10,7 @@ type Call string
 
 // reads lists, by facade, the methods known to change nothing.
 var reads = map[string][]string{
-	"Admin":             {"Login", "RedirectInfo"},
+	"Admin":             {"GetDeviceSessionToken", "Login", "LoginDevice", "LoginWithClientCredentials", "LoginWithSessionToken", "RedirectInfo"},
 	"AllWatcher":        {"Next", "Stop"},
 	"Annotations":       {"Get"},
 	"Application":       {"ApplicationsInfo", "CharmConfig", "CharmRelations", "Get", "GetApplicationStorage", "GetCharmURLOrigin", "GetConfig", "GetConstraints", "Leader", "UnitsInfo"},

@@ -7,16 +7,11 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/apiserver"
 )
 
-const (
-	login      Call = "Admin.Login"
-	fullStatus Call = "Client.FullStatus"
-)
-
 func (l *Link) editReply(call Call, message []byte) ([]byte, error) {
 	switch call {
-	case login:
+	case "Admin.Login", "Admin.LoginWithClientCredentials", "Admin.LoginWithSessionToken":
 		return edit(message, "response", l.editLogin)
-	case fullStatus:
+	case "Client.FullStatus":
 		if l.takeStatusRace() {
 			return edit(message, "response", loseStatusRace)
 		}
@@ -93,7 +88,14 @@ func (l *Link) editLogin(result object) error {
 	return nil
 }
 
-// object is a JSON object whose other fields must pass through unchanged.
+// askToDrop adds to a request that the server is to overlook a field of its params.
+func askToDrop(request []byte, field string) []byte {
+	var envelope object
+	_ = json.Unmarshal(request, &envelope) // The relay has decoded it once already.
+	envelope[apiserver.DropKey] = encode(field)
+	return encode(envelope)
+}
+
 // garbled turns each text in a response's fields into a number, and all else into
 // text. A reply with no response, such as a refusal, stays as it is.
 func garbled(reply []byte) []byte {
@@ -112,22 +114,23 @@ func garbled(reply []byte) []byte {
 	return edited
 }
 
+// object is a JSON object whose other fields must pass through unchanged.
 type object = map[string]json.RawMessage
 
 // edit applies change to the object in one field of a message.
 func edit(message []byte, field string, change func(object) error) ([]byte, error) {
-	var fields, inner object
-	if err := json.Unmarshal(message, &fields); err != nil {
+	var outer, inner object
+	if err := json.Unmarshal(message, &outer); err != nil {
 		return nil, fmt.Errorf("cannot decode message: %w", err)
 	}
-	if err := json.Unmarshal(fields[field], &inner); err != nil {
+	if err := json.Unmarshal(outer[field], &inner); err != nil {
 		return nil, fmt.Errorf("cannot decode %s: %w", field, err)
 	}
 	if err := change(inner); err != nil {
 		return nil, err
 	}
-	fields[field] = encode(inner)
-	return encode(fields), nil
+	outer[field] = encode(inner)
+	return encode(outer), nil
 }
 
 // encode is for values that cannot fail: plain data, and what was decoded from JSON.

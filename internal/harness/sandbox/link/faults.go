@@ -31,6 +31,20 @@ func ParseTrigger(s string) (Trigger, error) {
 	return Trigger{name: name, nth: nth}, nil
 }
 
+// ParseWriteTrigger is ParseTrigger for Ignore: a call that it names must be Ignorable.
+func ParseWriteTrigger(s string) (Trigger, error) {
+	t, err := ParseTrigger(s)
+	if err != nil || Call(t.name).Ignorable() {
+		return t, err
+	}
+	for upload := range uploadPretences {
+		if t.matches(upload) {
+			return t, nil
+		}
+	}
+	return Trigger{}, fmt.Errorf("%s is not a write that the sandbox serves", t.name)
+}
+
 func (t Trigger) matches(call Call) bool {
 	// "HTTP.PUT" stands for any PUT.
 	return t.name == "" || t.name == string(call) || strings.HasPrefix(string(call), t.name+" ")
@@ -42,7 +56,7 @@ type Failure struct {
 	Code    string
 }
 
-// A fault has one effect: lose, garble, hold or failure.
+// A fault has one effect: lose, garble, ignore, drop, pad, hold or failure.
 type fault struct {
 	trigger Trigger
 	times   int
@@ -50,6 +64,9 @@ type fault struct {
 
 	lose    bool
 	garble  bool
+	ignore  bool
+	drop    string // The name of a field.
+	pad     int64  // The size of the reply, in bytes.
 	hold    *hold
 	failure *Failure
 	// midway makes lose or hold strike when half of the call's items are done, and
@@ -105,6 +122,24 @@ func (l *Link) Cut(t Trigger) {
 // Fail answers a call, and the next times-1 like it, without forwarding them.
 func (l *Link) Fail(t Trigger, times int, failure Failure) {
 	l.arm(&fault{trigger: t, times: times, failure: &failure})
+}
+
+// Ignore answers a write, and the next times-1 like it, with a success and without
+// forwarding them. It lets any call through that is not Ignorable.
+func (l *Link) Ignore(t Trigger, times int) {
+	l.arm(&fault{trigger: t, times: times, ignore: true})
+}
+
+// Drop has the server handle an RPC call, and the next times-1 like it, as if their
+// params had no field of that name at any depth.
+func (l *Link) Drop(t Trigger, times int, field string) {
+	l.arm(&fault{trigger: t, times: times, drop: field})
+}
+
+// Pad lets the server handle an RPC call, then grows the reply to size bytes with a
+// field that no client knows.
+func (l *Link) Pad(t Trigger, size int64) {
+	l.arm(&fault{trigger: t, times: 1, pad: size})
 }
 
 // Hold lets the server handle a call, then withholds the reply until Release.

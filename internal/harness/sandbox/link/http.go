@@ -24,6 +24,10 @@ func (l *Link) serveHTTP(w http.ResponseWriter, req *http.Request) {
 		refuseHTTP(w, req, f.failure)
 		return
 	}
+	if f != nil && f.ignore && call.Ignorable() {
+		uploadPretences[call].answer(w, req)
+		return
+	}
 	proxy := httputil.ReverseProxy{
 		Transport: l.transport,
 		Rewrite: func(r *httputil.ProxyRequest) {

@@ -35,6 +35,7 @@ type Link struct {
 	wire      *wire
 	server    *http.Server
 	transport *http.Transport
+	inventor  inventor
 
 	mu       sync.Mutex
 	calls    []Call

@@ -140,11 +140,17 @@ func (r *relay) request(message []byte) error {
 	}
 	call := Call(h.Facade + "." + h.Method)
 	f := r.link.begin(call)
-	if f != nil && f.failure != nil {
+	switch {
+	case f != nil && f.failure != nil:
 		r.link.end(call)
-		reply, err := json.Marshal(header{ID: h.ID, Error: f.failure.Message, ErrorCode: f.failure.Code})
-		r.sendToClient(reply)
-		return err
+		r.sendToClient(encode(header{ID: h.ID, Error: f.failure.Message, ErrorCode: f.failure.Code}))
+		return nil
+	case f != nil && f.ignore && pretences[call] != nil:
+		r.link.end(call)
+		r.sendToClient(r.link.inventor.pretend(call, h.ID, message))
+		return nil
+	case f != nil && f.drop != "":
+		message = askToDrop(message, f.drop)
 	}
 	return r.forward(pendingCall{id: h.ID, call: call, fault: f}, message)
 }
@@ -218,11 +224,15 @@ func (r *relay) deliver(p pendingCall, h header, reply []byte) (err error) {
 		r.sendToClient(garbled(reply))
 	case p.fault.lose:
 		_ = r.client.Close()
-	default:
+	case p.fault.pad > 0:
+		go r.sendPadded(reply, p.fault.pad)
+	case p.fault.hold != nil:
 		go func() {
 			p.fault.hold.keep(r.clientGone)
 			r.sendToClient(reply)
 		}()
+	default:
+		r.sendToClient(reply)
 	}
 	return nil
 }

@@ -2,11 +2,13 @@ package server
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"github.com/juju/gnuflag"
 
 	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/link"
+	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/value"
 )
 
 func linkCommands() []command {
@@ -43,6 +45,9 @@ type linkChanges struct {
 	facades                              map[string]int
 	version                              string
 	lose, garble, cut, fail, hold, stall []link.Trigger
+	ignore, drop, pad                    []link.Trigger
+	field                                string
+	mebibytes                            uint64
 	failure                              link.Failure
 	starting                             int
 	times, statusRaces                   int
@@ -68,6 +73,11 @@ func tuneLink(flags *gnuflag.FlagSet) action {
 	flags.Var(repeated(&changes.hold, link.ParseTrigger), "hold", "")
 	flags.Var(repeated(&changes.cut, link.ParseTrigger), "cut", "")
 	flags.Var(repeated(&changes.stall, link.ParseTrigger), "stall", "")
+	flags.Var(repeated(&changes.ignore, link.ParseWriteTrigger), "ignore", "")
+	flags.Var(repeated(&changes.drop, link.ParseTrigger), "drop", "")
+	flags.StringVar(&changes.field, "field", "", "")
+	flags.Var(repeated(&changes.pad, link.ParseTrigger), "pad", "")
+	flags.Var(parsed(&changes.mebibytes, value.ParseSize), "size", "")
 	flags.StringVar(&changes.failure.Message, "message", "injected failure", "")
 	flags.StringVar(&changes.failure.Code, "code", "", "")
 	flags.Var(parsed(&changes.statusRaces, natural), "race-status", "")
@@ -75,7 +85,20 @@ func tuneLink(flags *gnuflag.FlagSet) action {
 	return changes.apply
 }
 
+func (lc *linkChanges) check() error {
+	switch {
+	case (len(lc.drop) > 0) != (lc.field != ""):
+		return errors.New("cannot change link: --drop and --field need each other")
+	case (len(lc.pad) > 0) != (lc.mebibytes > 0):
+		return errors.New("cannot change link: --pad and --size need each other")
+	}
+	return nil
+}
+
 func (lc *linkChanges) apply(ctx context.Context, c *call) error {
+	if err := lc.check(); err != nil {
+		return err
+	}
 	l := c.session.link
 	if lc.reset {
 		l.Reset()
@@ -130,6 +153,15 @@ func (lc *linkChanges) arm(l *link.Link) {
 	}
 	for _, trigger := range lc.fail {
 		l.Fail(trigger, lc.times, lc.failure)
+	}
+	for _, trigger := range lc.ignore {
+		l.Ignore(trigger, lc.times)
+	}
+	for _, trigger := range lc.drop {
+		l.Drop(trigger, lc.times, lc.field)
+	}
+	for _, trigger := range lc.pad {
+		l.Pad(trigger, int64(lc.mebibytes)<<20)
 	}
 	for _, trigger := range lc.hold {
 		l.Hold(trigger)
