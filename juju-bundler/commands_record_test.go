@@ -86,6 +86,6 @@ func logIn(ctx context.Context, dir string) (conn *rpc.Conn, modelUUID string, e
 		return nil, "", err
 	}
 	conn, err = rpc.Open(ctx, rpc.Controller{Endpoints: controller.Endpoints, CACert: controller.CACert},
-		model.UUID, rpc.Credentials{User: account.User, Password: account.Password})
+		model.UUID, &rpc.LocalLogin{User: account.User, Password: account.Password})
 	return conn, model.UUID, err
 }

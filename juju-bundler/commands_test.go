@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -63,6 +64,20 @@ func setenv(ts *testscript.TestScript, negated bool, args []string) {
 		ts.Fatalf("usage: setenv NAME")
 	}
 	ts.Setenv(args[0], strings.TrimSpace(ts.ReadFile("stdout")))
+}
+
+// capture NAME REGEXP FILE sets a variable to the first group of a match in a file.
+func capture(ts *testscript.TestScript, negated bool, args []string) {
+	if negated || len(args) != 3 {
+		ts.Fatalf("usage: capture NAME REGEXP FILE")
+	}
+	pattern, err := regexp.Compile(args[1])
+	ts.Check(err)
+	match := pattern.FindStringSubmatch(ts.ReadFile(args[2]))
+	if len(match) < 2 {
+		ts.Fatalf("%s has no match of %#q", args[2], pattern)
+	}
+	ts.Setenv(args[0], match[1])
 }
 
 // units WANT... lets the model settle, and wants "juju status" to report exactly

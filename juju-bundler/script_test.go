@@ -76,6 +76,7 @@ func scripts(dir string, setup func(*testscript.Env) error) testscript.Params {
 			"exits":       exits,
 			"unwritten":   unwritten,
 			"setenv":      setenv,
+			"capture":     capture,
 			"expand":      expand,
 			"zip":         zipDir,
 			"units":       units,

@@ -25,6 +25,7 @@ type env struct {
 	report *view.Report
 
 	model, controller string
+	noBrowser         bool
 	timeout           time.Duration
 	parallel          int
 	format            view.Format
@@ -38,9 +39,8 @@ type env struct {
 }
 
 func (e *env) modelFlags(f *gnuflag.FlagSet) {
-	// Nothing reads this flag, since no login opens a browser yet.
-	noBrowser := f.Bool("B", false, "Do not use web browser for authentication")
-	f.BoolVar(noBrowser, "no-browser-login", false, "")
+	f.BoolVar(&e.noBrowser, "B", false, "Do not use web browser for authentication")
+	f.BoolVar(&e.noBrowser, "no-browser-login", false, "")
 	f.StringVar(&e.model, "m", "", "The model, as [CONTROLLER:]NAME")
 	f.StringVar(&e.model, "model", "", "")
 	f.StringVar(&e.controller, "c", "", "The controller")
@@ -82,7 +82,10 @@ func (e *env) connect(ctx context.Context) (*converge.Session, error) {
 	if e.session != nil {
 		return e.session, nil
 	}
-	client, err := controller.Connect(ctx, controller.Options{Model: e.model, Controller: e.controller, Parallel: e.parallel})
+	client, err := controller.Connect(ctx, controller.Options{
+		Model: e.model, Controller: e.controller, Parallel: e.parallel,
+		PersonFor: func(name string) controller.Person { return e.personFor(ctx, name) },
+	})
 	if err != nil {
 		return nil, &storeError{err}
 	}

@@ -15,6 +15,7 @@ import (
 
 	"github.com/juju-bundler/juju-bundler/internal/juju/api"
 	"github.com/juju-bundler/juju-bundler/internal/juju/clientstore"
+	"github.com/juju-bundler/juju-bundler/internal/juju/rpc"
 	"github.com/juju-bundler/juju-bundler/internal/retry"
 )
 
@@ -49,7 +50,8 @@ type connection struct {
 	UUID              string
 	Kubernetes        bool
 
-	store *clientstore.Store
+	store  *clientstore.Store
+	logins *logins
 	// slots bounds the calls in flight, over all links.
 	slots chan struct{}
 	model atomic.Pointer[link]
@@ -65,6 +67,8 @@ type Options struct {
 	Model, Controller string
 	// Parallel bounds the calls in flight.
 	Parallel int
+	// PersonFor returns who can renew a login to a controller, or nil if nobody can.
+	PersonFor func(controller string) Person
 }
 
 // StoreDir returns the directory of Juju's client store.
@@ -88,7 +92,10 @@ func Connect(ctx context.Context, options Options) (*Client, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &connection{Controller: choice.Controller, store: store, slots: make(chan struct{}, options.Parallel), controllers: map[string]*link{}}
+	c := &connection{
+		Controller: choice.Controller, store: store, slots: make(chan struct{}, options.Parallel), controllers: map[string]*link{},
+		logins: &logins{store: store, personFor: options.PersonFor, chosen: map[string]rpc.Login{}},
+	}
 	if err := retry.Disconnected(ctx, connectWithin, func() error { return c.openChosen(ctx, choice) }); err != nil {
 		c.Close()
 		return nil, err
@@ -103,34 +110,31 @@ func Connect(ctx context.Context, options Options) (*Client, error) {
 // openChosen finds the model and logs in to it. The store's list of models is only
 // a cache, so the controller is asked if that lacks the model or has an old UUID.
 func (c *connection) openChosen(ctx context.Context, choice clientstore.Choice) error {
-	account, err := c.account(c.Controller)
-	if err != nil {
-		return err
-	}
-	if cached, err := choice.Find(c.store.Models(c.Controller), account.User); err == nil {
+	owner := c.logins.owner(c.Controller)
+	if cached, err := choice.Find(c.store.Models(c.Controller), owner); err == nil {
 		if err := c.open(ctx, cached); !means(err, noSuchModel) {
 			return err
 		}
 	}
-	listed, err := c.listModels(ctx, account.User)
+	listed, err := c.listModels(ctx)
 	if err != nil {
 		// A link that has been lost must not serve the next attempt.
 		c.Close()
 		return err
 	}
-	found, err := choice.Find(listed, account.User)
+	found, err := choice.Find(listed, owner)
 	if err != nil {
 		return err
 	}
 	return c.open(ctx, found)
 }
 
-func (c *connection) listModels(ctx context.Context, user string) ([]clientstore.Model, error) {
+func (c *connection) listModels(ctx context.Context) ([]clientstore.Model, error) {
 	l, err := c.controllerLink(ctx, c.Controller)
 	if err != nil {
 		return nil, err
 	}
-	listed, err := l.api().Models(ctx, user)
+	listed, err := l.api().Models(ctx, l.session.User)
 	if err != nil {
 		return nil, fmt.Errorf("cannot list the models of controller %s: %w", c.Controller, err)
 	}

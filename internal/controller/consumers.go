@@ -25,7 +25,7 @@ func consumers(connections []api.OfferConnection, modelNames func() map[string]s
 // messages, so whatever cannot be read is left out.
 func (r Reader) modelNames(ctx context.Context) map[string]string {
 	byUUID := r.store.ModelNames()
-	models, _ := r.listModels(ctx, r.user())
+	models, _ := r.listModels(ctx)
 	for _, m := range models {
 		byUUID[m.UUID] = r.Controller + ":" + m.Name
 	}

@@ -32,11 +32,11 @@ func (c *connection) classify(err error) error {
 		return classed{err, model.ErrUnreadable}
 	case means(err, blocked):
 		return classed{fmt.Errorf("changes to model %s are blocked: %w; see juju disabled-commands", c.Model, err), model.ErrDenied}
+	case isLoginFailure(err):
+		// Each upload logs in anew, and a login can expire while the connection lives.
+		return classed{c.logins.failure(c.Controller, err), model.ErrDenied}
 	case means(err, unauthorized):
 		return classed{fmt.Errorf("user %s may not change model %s; an admin can grant write access, and --dry-run and diff need none", c.user(), c.Model), model.ErrDenied}
-	case means(err, loginNeeded):
-		// Each upload logs in anew, and a macaroon can expire while the connection lives.
-		return classed{loginError(c.Controller, err), model.ErrDenied}
 	case means(err, writeConflict, exposeConflict, charmhubFault):
 		return classed{err, model.ErrTransient}
 	case means(err, uploadBroken):

@@ -16,7 +16,6 @@ const (
 	// Of logging in.
 	loginNeeded meaning = iota
 	noSuchModel
-	redirected
 
 	// Of any call.
 	unavailable
@@ -51,12 +50,11 @@ var anyCall = []string{""}
 // gives many errors no code, and Juju 4 has dropped some of the codes that 3.6 had.
 var wordings = map[meaning]wording{
 	loginNeeded: {
-		codes:   []string{"login expired", "no credentials provided", "macaroon discharge required"},
-		phrases: []string{"invalid entity name or password"},
+		codes:   []string{"login expired", "no credentials provided", "macaroon discharge required", "session token invalid"},
+		phrases: []string{"invalid entity name or password", "invalid client credentials"},
 		calls:   []string{"Admin.Login", rpc.UploadCall},
 	},
 	noSuchModel: {codes: []string{"model not found"}},
-	redirected:  {codes: []string{"redirection required"}},
 
 	// A login during an upgrade stays restricted, so only a new one can get further.
 	// A controller that has lost its database answers for a moment before it hangs up.

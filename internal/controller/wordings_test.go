@@ -35,7 +35,6 @@ func TestMeaningsOfJujusErrors(t *testing.T) {
 		{"expired macaroon", login, "login expired", "login expired", []meaning{loginNeeded}},
 		{"wrong password", login, "unauthorized access", "invalid entity name or password", []meaning{loginNeeded, unauthorized}},
 		{"model has gone", login, "model not found", `unknown model: "1234"`, []meaning{noSuchModel}},
-		{"model has migrated", login, "redirection required", "redirection to alternative server required", []meaning{redirected}},
 		{"maintenance", login, "", "login failed - maintenance in progress", []meaning{unavailable}},
 		{"model is arriving", "Client.FullStatus", "", "migration in progress, model is importing", []meaning{unavailable}},
 		{"database is down", "Client.FullStatus", "", "while obtaining controller user: no reachable servers", []meaning{unavailable}},
@@ -78,10 +77,10 @@ func TestMeaningsOfJujusErrors(t *testing.T) {
 
 func TestKindsOfFailures(t *testing.T) {
 	t.Parallel()
-	c := &connection{Controller: "prod", Model: "admin/shop"}
+	c := &connection{Controller: "prod", Model: "admin/shop", logins: &logins{store: new(clientstore.Store)}}
 	c.model.Store(linkTo(nil, 0))
 	write := func(code, message string) error { return c.classify(refusal("Application.Deploy", code, message)) }
-	dial := func(err error) error { return dialError("prod", clientstore.Controller{}, err) }
+	dial := func(err error) error { return c.dialError("prod", err) }
 	untrusted := &rpc.Untrusted{Endpoint: "192.0.2.1:17070", Cause: errors.New("unknown authority")}
 	for _, test := range []struct {
 		name       string

@@ -22,21 +22,19 @@ import (
 
 // UploadCharm adds a local charm's archive to the model, and returns its URL. The
 // controller takes the next revision if the one given is in use.
-func (c Client) UploadCharm(ctx context.Context, name string, revision int, archive *io.SectionReader) (string, error) {
-	// Each request reads for itself, since one that was refused may be reading still.
-	contents := func() *io.SectionReader { return io.NewSectionReader(archive, 0, archive.Size()) }
-	sum, size, err := digest(sha256.New(), contents())
+func (c Client) UploadCharm(ctx context.Context, name string, revision int, archive io.ReadSeeker) (string, error) {
+	sum, size, err := digest(sha256.New(), archive)
 	if err != nil {
 		return "", err
 	}
 	upload := rpc.Upload{
-		Method: http.MethodPut, Path: path.Join("model-"+c.ModelUUID, "charms", name+"-"+sum[:7]), Body: contents(), Size: size,
+		Method: http.MethodPut, Path: path.Join("model-"+c.ModelUUID, "charms", name+"-"+sum[:7]), Body: archive, Size: size,
 		Header: http.Header{"Content-Type": {"application/zip"}, "Juju-Curl": {fmt.Sprintf("local:%s-%d", name, revision)}},
 	}
 	receipt, err := c.Caller.Upload(ctx, upload)
 	if isUnserved(err) && !c.Server.IsJuju4() {
 		// Controllers from before 2024 take a charm only by POST.
-		upload.Method, upload.Path, upload.Body = http.MethodPost, path.Join("model", c.ModelUUID, "charms"), contents()
+		upload.Method, upload.Path = http.MethodPost, path.Join("model", c.ModelUUID, "charms")
 		upload.Query = url.Values{"schema": {"local"}, "revision": {strconv.Itoa(revision)}, "series": {""}}
 		receipt, err = c.Caller.Upload(ctx, upload)
 	}
@@ -91,11 +89,8 @@ func (c Client) UploadResource(ctx context.Context, r ResourceUpload) error {
 	return err
 }
 
-// digest returns the hash, in hex, and the size of some contents, and rewinds them.
-func digest(h hash.Hash, contents io.ReadSeeker) (sum string, size int64, err error) {
-	if size, err = io.Copy(h, contents); err != nil {
-		return "", 0, err
-	}
-	_, err = contents.Seek(0, io.SeekStart)
+// digest returns the hash, in hex, and the size of some contents.
+func digest(h hash.Hash, contents io.Reader) (sum string, size int64, err error) {
+	size, err = io.Copy(h, contents)
 	return hex.EncodeToString(h.Sum(nil)), size, err
 }

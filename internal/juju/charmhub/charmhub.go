@@ -118,10 +118,8 @@ func Download(ctx context.Context, address string) ([]byte, error) {
 	return fetch(request, downloadTimeout)
 }
 
-var transport = &http.Transport{Proxy: rpc.Proxy, ForceAttemptHTTP2: true}
-
 func fetch(request *http.Request, timeout time.Duration) ([]byte, error) {
-	reply, err := (&http.Client{Transport: transport, Timeout: timeout}).Do(request)
+	reply, err := (&http.Client{Transport: rpc.PublicTransport, Timeout: timeout}).Do(request)
 	if err != nil {
 		return nil, err
 	}

@@ -2,28 +2,35 @@ package clientstore
 
 import (
 	"cmp"
-	"encoding/base64"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
+	"net"
+	"net/http"
+	"net/http/cookiejar"
+	"net/url"
 	"os"
 	"path/filepath"
 	"strings"
 	"time"
+
+	"gopkg.in/macaroon.v2"
 )
 
 // rereadAfter is ample time for juju to rewrite a cookie jar.
 const rereadAfter = 100 * time.Millisecond
 
 type cookie struct {
-	Name, Value, Domain string
-	Expires             time.Time
+	Name, Value, Domain, Path string
+	Secure, HostOnly          bool
+	Expires                   time.Time
 }
 
-// Macaroons returns the logins that juju has stored for a controller and that
-// have not expired. Each is a JSON list of a macaroon and its discharges.
-func (s *Store) Macaroons(name string, now time.Time) ([]json.RawMessage, error) {
+// Cookies returns what juju has stored of the logins to a controller, less those that
+// have expired. Each of macaroons is a JSON list of a macaroon and its discharges,
+// for the controller itself. An identity provider finds its own in providers.
+func (s *Store) Cookies(name string, now time.Time) (macaroons []json.RawMessage, providers http.CookieJar, _ error) {
 	path := filepath.Join(s.dir, "cookies", name+".json")
 	jar, err := readJar(path)
 	if err != nil || jar == nil {
@@ -32,28 +39,36 @@ func (s *Store) Macaroons(name string, now time.Time) ([]json.RawMessage, error)
 		jar, err = readJar(path)
 	}
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	controller, _ := s.Controller(name)
 	// The login's cookie is filed under a name for the controller, and not an address.
 	domain := cmp.Or(controller.PublicHostname, controller.UUID)
-	var logins []json.RawMessage
+	providers, _ = cookiejar.New(nil) // It has no way to fail.
 	for _, c := range jar {
-		expired := !c.Expires.IsZero() && c.Expires.Before(now)
-		if expired || !strings.HasPrefix(c.Name, "macaroon-") || !strings.EqualFold(c.Domain, domain) {
+		if !c.Expires.IsZero() && c.Expires.Before(now) {
 			continue
 		}
-		macaroons, err := base64.RawStdEncoding.DecodeString(plainBase64.Replace(c.Value))
-		if err != nil || json.Unmarshal(macaroons, new([]struct{})) != nil {
-			return nil, damagedJar(path)
+		c.addTo(providers)
+		if !strings.HasPrefix(c.Name, "macaroon-") || !strings.EqualFold(c.Domain, domain) {
+			continue
 		}
-		logins = append(logins, macaroons)
+		list, err := macaroon.Base64Decode([]byte(c.Value))
+		if err != nil || json.Unmarshal(list, new([]struct{})) != nil {
+			return nil, nil, damagedJar(path)
+		}
+		macaroons = append(macaroons, list)
 	}
-	return logins, nil
+	return macaroons, providers, nil
 }
 
-// plainBase64 brings both alphabets, padded or not, to one.
-var plainBase64 = strings.NewReplacer("-", "+", "_", "/", "=", "")
+func (c cookie) addTo(jar http.CookieJar) {
+	added := &http.Cookie{Name: c.Name, Value: c.Value, Path: c.Path, Secure: c.Secure}
+	if !c.HostOnly {
+		added.Domain = c.Domain
+	}
+	jar.SetCookies(&url.URL{Scheme: "https", Host: net.JoinHostPort(c.Domain, "443")}, []*http.Cookie{added})
+}
 
 func readJar(path string) ([]cookie, error) {
 	data, err := os.ReadFile(path)

@@ -7,10 +7,12 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
 	"runtime"
+	"slices"
 
 	"gopkg.in/yaml.v3"
 
@@ -40,7 +42,23 @@ type Controller struct {
 	// OIDCLogin marks JAAS.
 	OIDCLogin bool `yaml:"oidc-login"`
 	// Proxy is set for a controller inside Kubernetes.
-	Proxy *struct{} `yaml:"proxy-config"`
+	Proxy *Proxy `yaml:"proxy-config"`
+}
+
+// PortForward is the only type of Proxy that Juju has.
+const PortForward = "kubernetes-port-forward"
+
+// Proxy is the way to a controller that has no address outside its cluster.
+type Proxy struct {
+	Type   string `yaml:"type"`
+	Config struct {
+		APIHost    string `yaml:"api-host"`
+		CACert     string `yaml:"ca-cert"`
+		Token      string `yaml:"service-account-token"`
+		Namespace  string `yaml:"namespace"`
+		Service    string `yaml:"service"`
+		RemotePort string `yaml:"remote-port"`
+	} `yaml:"config"`
 }
 
 // Account is an entry of accounts.yaml.
@@ -50,6 +68,8 @@ type Account struct {
 	Password string `yaml:"password"`
 	// AccessToken is a session of JAAS.
 	AccessToken string `yaml:"access-token"`
+	// Type is how juju marked JAAS before March 2025.
+	Type string `yaml:"type"`
 }
 
 // Store is a client store as it was when it was opened.
@@ -102,6 +122,39 @@ func (s *Store) read(name string, into any) error {
 func (s *Store) Controller(name string) (Controller, bool) {
 	controller, found := s.controllers.ByName[name]
 	return controller, found
+}
+
+// FindController returns the name of the controller with a UUID, or else with one
+// of some endpoints.
+func (s *Store) FindController(uuid string, endpoints []string) (name string, found bool) {
+	for _, matches := range []func(Controller) bool{
+		func(c Controller) bool { return uuid != "" && c.UUID == uuid },
+		func(c Controller) bool {
+			return slices.ContainsFunc(c.Endpoints, func(endpoint string) bool { return slices.Contains(endpoints, endpoint) })
+		},
+	} {
+		for _, name := range slices.Sorted(maps.Keys(s.controllers.ByName)) {
+			if matches(s.controllers.ByName[name]) {
+				return name, true
+			}
+		}
+	}
+	return "", false
+}
+
+// IsJAAS reports whether a controller takes JAAS's logins in place of Juju's.
+func (s *Store) IsJAAS(controller string) bool {
+	account := s.accounts.ByController[controller]
+	return s.controllers.ByName[controller].OIDCLogin || account.AccessToken != "" || account.Type == "oauth2-device"
+}
+
+// AccessToken reads the session of JAAS that is stored now, which juju may have renewed.
+func (s *Store) AccessToken(controller string) (string, error) {
+	now, err := Open(s.dir)
+	if err != nil {
+		return "", err
+	}
+	return now.accounts.ByController[controller].AccessToken, nil
 }
 
 // Account returns the login to a controller. There is none after juju logout.

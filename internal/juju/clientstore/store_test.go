@@ -4,6 +4,7 @@ import (
 	"encoding/base64"
 	"errors"
 	"fmt"
+	"net/url"
 	"os"
 	"path/filepath"
 	"strings"
@@ -144,9 +145,12 @@ func TestOnlyTheControllersLiveMacaroonsAreSent(t *testing.T) {
 		cookie("macaroon-of-another", "id.example", 2031, base64.StdEncoding),
 		cookie("session", "lab.example", 2031, base64.StdEncoding),
 	}, ",") + "]"
-	got, err := mustOpenWith(t, "cookies/lab.json", jar).Macaroons("lab", time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC))
+	got, providers, err := mustOpenWith(t, "cookies/lab.json", jar).Cookies("lab", time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC))
 	if err != nil || len(got) != 2 || string(got[0]) != macaroons || string(got[1]) != macaroons {
-		t.Errorf("got %s, %v", got, err)
+		t.Fatalf("got %s, %v", got, err)
+	}
+	if sent := providers.Cookies(&url.URL{Scheme: "https", Host: "id.example"}); len(sent) != 1 || sent[0].Name != "macaroon-of-another" {
+		t.Errorf("an identity provider would get %v", sent)
 	}
 }
 
@@ -156,7 +160,7 @@ func TestEmptyJarIsNoLoginAndADamagedOneIsNamed(t *testing.T) {
 		"": false, "null": false, "[]": false,
 		`[{"Name": "hunter2`: true, `[{"Name": "macaroon-a", "Domain": "1111", "Value": "hunter2"}]`: true,
 	} {
-		got, err := mustOpenWith(t, "cookies/prod.json", jar).Macaroons("prod", time.Now())
+		got, _, err := mustOpenWith(t, "cookies/prod.json", jar).Cookies("prod", time.Now())
 		if got != nil || (err != nil) != damaged || (damaged && (!strings.Contains(err.Error(), "prod.json is damaged") || strings.Contains(err.Error(), "hunter2"))) {
 			t.Errorf("%q gave %s, %v", jar, got, err)
 		}

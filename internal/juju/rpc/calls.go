@@ -1,5 +1,5 @@
 // Package rpc is a logged-in connection to a Juju controller: JSON calls over a
-// TLS websocket, and uploads over HTTPS. Of the calls it knows only Login and Ping.
+// TLS websocket, and uploads over HTTPS. Of the calls it knows only the logins and Ping.
 package rpc
 
 import (
@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/gorilla/websocket"
@@ -52,6 +53,7 @@ type response struct {
 	ID        uint64          `json:"request-id"`
 	Error     string          `json:"error"`
 	ErrorCode string          `json:"error-code"`
+	ErrorInfo json.RawMessage `json:"error-info"`
 	Body      json.RawMessage `json:"response"`
 }
 
@@ -62,6 +64,10 @@ type calls struct {
 	// open ends when the connection does, and its cause says why.
 	open context.Context
 	end  context.CancelCauseFunc
+	// silence fires when nothing has been heard for silenceLimit. That ends the
+	// connection only once it is watched, since a login may wait for a person.
+	silence *time.Timer
+	watched atomic.Bool
 
 	mu      sync.Mutex
 	lastID  uint64
@@ -71,6 +77,11 @@ type calls struct {
 func newCalls(s socket) *calls {
 	c := &calls{socket: s, outgoing: make(chan []byte), waiting: map[uint64]chan<- response{}}
 	c.open, c.end = context.WithCancelCause(context.Background())
+	c.silence = time.AfterFunc(silenceLimit, func() {
+		if c.watched.Load() {
+			c.end(errSilent)
+		}
+	})
 	// Nothing can be done about a socket that does not close cleanly.
 	context.AfterFunc(c.open, func() { _ = s.Close() })
 	go func() { c.end(c.read()) }()
@@ -113,7 +124,7 @@ func (c *calls) Call(ctx context.Context, facade string, version int, method str
 
 func (r response) into(call string, reply any) error {
 	if r.Error != "" || r.ErrorCode != "" {
-		return &Refusal{Call: call, Message: r.Error, Code: r.ErrorCode, OfWholeCall: true}
+		return &Refusal{Call: call, Message: r.Error, Code: r.ErrorCode, Info: r.ErrorInfo, OfWholeCall: true}
 	}
 	if reply == nil || r.Body == nil {
 		return nil
@@ -171,6 +182,7 @@ func (c *calls) write() error {
 	for {
 		select {
 		case message := <-c.outgoing:
+			Tap(Sent, message)
 			if err := c.socket.WriteMessage(websocket.TextMessage, message); err != nil {
 				return err
 			}
@@ -180,12 +192,11 @@ func (c *calls) write() error {
 	}
 }
 
-// read hands each reply to its call, until the socket fails or falls silent.
+// read hands each reply to its call, until the socket fails.
 func (c *calls) read() error {
-	silence := time.AfterFunc(silenceLimit, func() { c.end(errSilent) })
-	defer silence.Stop()
+	defer c.silence.Stop()
 	for {
-		r, err := c.nextResponse(silence)
+		r, err := c.nextResponse()
 		if errors.Is(err, websocket.ErrReadLimit) {
 			return &Unreadable{Call: "a call", Cause: fmt.Errorf("it is larger than %d MiB", maxReply>>20)}
 		}
@@ -198,15 +209,16 @@ func (c *calls) read() error {
 	}
 }
 
-func (c *calls) nextResponse(silence *time.Timer) (response, error) {
+func (c *calls) nextResponse() (response, error) {
 	_, message, err := c.socket.NextReader()
 	if err != nil {
 		return response{}, err
 	}
-	data, err := io.ReadAll(heard{message, silence})
+	data, err := io.ReadAll(heard{message, c.silence})
 	if err != nil {
 		return response{}, err
 	}
+	Tap(Received, data)
 	var r response
 	if err = decode(data, &r); err == nil && r.ID == 0 {
 		err = errors.New("it has no request-id")
@@ -230,15 +242,22 @@ func (h heard) Read(p []byte) (int, error) {
 	return h.Reader.Read(p)
 }
 
-// keepAlive pings until the connection ends. It pings an idle connection too,
-// because gateways close those.
+// keepAlive pings until the connection ends, and ends it if it falls silent.
 func (c *calls) keepAlive() {
+	c.silence.Reset(silenceLimit)
+	c.watched.Store(true)
+	c.ping(c.open)
+}
+
+// ping goes on until ctx ends. Gateways close a connection that is idle, and JAAS
+// one that is not pinged.
+func (c *calls) ping(ctx context.Context) {
 	for {
 		select {
 		case <-time.After(pingEvery):
-			// Any answer will do, and read notices if there is none.
-			_ = c.Call(c.open, "Pinger", 1, "Ping", nil, nil)
-		case <-c.open.Done():
+			// Any answer will do.
+			_ = c.Call(ctx, "Pinger", 1, "Ping", nil, nil)
+		case <-ctx.Done():
 			return
 		}
 	}

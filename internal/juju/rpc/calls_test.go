@@ -124,6 +124,7 @@ func TestEachFailureHasItsType(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			inBubble(t, func(t *testing.T, c *calls, controller *fakeSocket) {
+				c.watched.Store(true)
 				wait := start(t.Context(), c)
 				test.answer(controller, <-controller.requests)
 				if _, err := wait(); !test.is(err) || err.Error() != test.want {
@@ -212,10 +213,49 @@ func (r trickle) Read(p []byte) (int, error) {
 
 func TestReplyThatArrivesSlowlyIsNotSilence(t *testing.T) {
 	inBubble(t, func(t *testing.T, c *calls, controller *fakeSocket) {
+		c.watched.Store(true)
 		wait := start(t.Context(), c)
 		controller.replies <- trickle{strings.NewReader(`{"request-id": 1, "response": {"word": "whole"}}`)}
 		if word, err := wait(); word != "whole" || err != nil {
 			t.Errorf("got %q, %v", word, err)
+		}
+	})
+}
+
+func TestLoginWaitsLongForABusyControllerButNotForEver(t *testing.T) {
+	for delay, answered := range map[time.Duration]bool{2 * time.Minute: true, time.Hour: false} {
+		inBubble(t, func(t *testing.T, c *calls, controller *fakeSocket) {
+			failure := make(chan error)
+			go func() { failure <- c.callPatiently(t.Context(), 3, "Login", nil, nil) }()
+			login := <-controller.requests
+			time.Sleep(delay)
+			controller.answer(login, `"response": {}`)
+			if err := <-failure; (err == nil) != answered || (err != nil && !is[*ReplyLost](err)) {
+				t.Errorf("after %s, got %v", delay, err)
+			}
+		})
+	}
+}
+
+// patient is a person who is shown a code.
+type patient struct{ Person }
+
+func (patient) EnterCode(_, _ string) {}
+
+func TestDeviceLoginWaitsForAPersonAndPingsMeanwhile(t *testing.T) {
+	inBubble(t, func(t *testing.T, c *calls, controller *fakeSocket) {
+		got := make(chan sessionToken)
+		go func() {
+			token, _ := (&SessionLogin{Person: patient{}}).askPerson(t.Context(), c)
+			got <- token
+		}()
+		controller.answer(<-controller.requests, `"response": {"verification-uri": "https://id.example", "user-code": "1234"}`)
+		waiting, ping := <-controller.requests, <-controller.requests
+		// JAAS relays a model's calls one at a time, so it may answer no ping until then.
+		time.Sleep(time.Hour)
+		controller.answer(waiting, `"response": {"session-token": "fresh"}`)
+		if token := <-got; token.Token != "fresh" || ping.Method != "Ping" {
+			t.Errorf("got %q, after %s", token.Token, ping.Method)
 		}
 	})
 }

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
+	"net"
 	"net/http"
 	"net/url"
 	"slices"
@@ -31,6 +32,8 @@ type Controller struct {
 	PublicHostname string
 	// DNSCache holds addresses by host name, for when DNS fails.
 	DNSCache map[string][]string
+	// Tunnel, if set, makes every connection, whatever its endpoint.
+	Tunnel func(context.Context) (net.Conn, error)
 }
 
 // Untrusted means that an endpoint's certificate is not the controller's. Nothing
@@ -45,6 +48,16 @@ func (e *Untrusted) Error() string {
 }
 
 func (e *Untrusted) Unwrap() error { return e.Cause }
+
+// Proxied is a failure to reach an endpoint through a proxy.
+type Proxied struct {
+	// Proxy is "host:port". Its URL may hold a password.
+	Proxy string
+	Cause error
+}
+
+func (e *Proxied) Error() string { return fmt.Sprintf("through the proxy %s: %v", e.Proxy, e.Cause) }
+func (e *Proxied) Unwrap() error { return e.Cause }
 
 // An attempt is how dialling one endpoint ended.
 type attempt struct {
@@ -143,12 +156,15 @@ func (r route) openSocket(ctx context.Context, modelUUID string) (*websocket.Con
 		header.Set("X-Juju-ClientVersion", "4.0.13")
 	}
 	address.Scheme = "wss"
-	dialer := websocket.Dialer{NetDialContext: r.dial, TLSClientConfig: r.tls, Proxy: Proxy}
+	dialer := websocket.Dialer{NetDialContext: r.dial, TLSClientConfig: r.tls, Proxy: http.ProxyURL(r.proxy)}
 	socket, reply, err := dialer.DialContext(ctx, address.String(), header)
 	if reply != nil {
 		defer reply.Body.Close()
 	}
-	if err != nil {
+	switch {
+	case err != nil && r.proxy != nil:
+		return nil, &Proxied{Proxy: r.proxy.Host, Cause: dialFailure(r.root, reply, err)}
+	case err != nil:
 		return nil, dialFailure(r.root, reply, err)
 	}
 	socket.SetReadLimit(maxReply)

@@ -28,6 +28,8 @@ type Refusal struct {
 	Message string `json:"message"`
 	// Code is often empty.
 	Code string `json:"code"`
+	// Info is what Juju adds to some refusals of a whole call.
+	Info json.RawMessage `json:"-"`
 	// Call is "Facade.Method", or UploadCall.
 	Call string `json:"-"`
 	// Status is the HTTP status of a refused upload.

@@ -33,7 +33,11 @@ const welcome = `{
 		{"value": "fe80::1", "port": 17070, "scope": "link-local"}
 	]]}`
 
-var admin = Credentials{User: "admin", Password: "hunter2"}
+func admin() Login { return &LocalLogin{User: "admin", Password: "hunter2"} }
+
+func stored(macaroons string) func() (Cookies, error) {
+	return func() (Cookies, error) { return Cookies{Macaroons: []json.RawMessage{[]byte(macaroons)}}, nil }
+}
 
 // fakeController answers one login on each websocket, on loopback.
 type fakeController struct {
@@ -83,9 +87,9 @@ func selfSigned(t *testing.T) (tls.Certificate, string) {
 	return tls.Certificate{Certificate: [][]byte{der}, PrivateKey: key}, string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: der}))
 }
 
-func (f *fakeController) open(t *testing.T, credentials Credentials) *Conn {
+func (f *fakeController) open(t *testing.T, login Login) *Conn {
 	t.Helper()
-	conn, err := Open(t.Context(), f.Controller, "1234", credentials)
+	conn, err := Open(t.Context(), f.Controller, "1234", login)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -101,7 +105,7 @@ func TestLoginTellsOfTheController(t *testing.T) {
 		ServerVersion: "3.6.14", ControllerUUID: "1111", User: "admin", Superuser: true,
 		Facades: map[string][]int{"Client": {7, 8}}, Endpoints: []string{"[fd00::5]:17070"},
 	}
-	if diff := cmp.Diff(want, f.open(t, admin).Session); diff != "" {
+	if diff := cmp.Diff(want, f.open(t, admin()).Session); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)
 	}
 	if login := <-f.logins; login[0] != "/jimm/model/1234/api" || !strings.Contains(login[1], `"auth-tag":"user-admin","credentials":"hunter2"`) {
@@ -112,7 +116,7 @@ func TestLoginTellsOfTheController(t *testing.T) {
 func TestExternalUserIsKnownByMacaroonsAlone(t *testing.T) {
 	t.Parallel()
 	f := serve(t, welcome, nil)
-	f.open(t, Credentials{User: "ann@external", Macaroons: []json.RawMessage{[]byte(`[{"i":"x"}]`)}})
+	f.open(t, &ExternalLogin{Stored: stored(`[{"i":"x"}]`)})
 	if login := <-f.logins; !strings.Contains(login[1], `"auth-tag":"","credentials":"","macaroons":[[{"i":"x"}]]`) {
 		t.Errorf("it logged in with %s", login[1])
 	}
@@ -122,11 +126,11 @@ func TestLoginThatIsNotCompleteFails(t *testing.T) {
 	t.Parallel()
 	expired := func(err error) bool { return errors.Is(err, ErrLoginExpired) }
 	for response, isRight := range map[string]func(error) bool{
-		`{"bakery-discharge-required": {"m": {}}}`: expired,
-		`{"discharge-required": {"i": "x"}}`:       expired,
-		`{}`:                                       is[*Unreadable],
+		`{"bakery-discharge-required": {"v": 3}}`: expired,
+		`{"discharge-required": {"i": "x"}}`:      expired,
+		`{}`:                                      is[*Unreadable],
 	} {
-		if _, err := Open(t.Context(), serve(t, response, nil).Controller, "", admin); !isRight(err) {
+		if _, err := Open(t.Context(), serve(t, response, nil).Controller, "", admin()); !isRight(err) {
 			t.Errorf("%s gave %v", response, err)
 		}
 	}
@@ -138,7 +142,7 @@ func TestNoCredentialGoesToAnotherCAsController(t *testing.T) {
 	_, other := selfSigned(t)
 	// With no CA, the system's are trusted.
 	for _, f.CACert = range []string{other, ""} {
-		_, err := Open(t.Context(), f.Controller, "", admin)
+		_, err := Open(t.Context(), f.Controller, "", admin())
 		if !is[*Untrusted](err) || is[*NotSent](err) || len(f.logins) > 0 {
 			t.Errorf("got %v, after %d logins", err, len(f.logins))
 		}
@@ -151,7 +155,7 @@ func TestEndpointThatIsAnothersDoesNotStopTheLogin(t *testing.T) {
 	ours.Endpoints = append(ours.Endpoints, theirs.Endpoints...)
 	// The endpoints are tried in a random order.
 	for range 8 {
-		ours.open(t, admin)
+		ours.open(t, admin())
 	}
 	if len(ours.logins) != 8 || len(theirs.logins) != 0 {
 		t.Errorf("ours had %d logins, and theirs %d", len(ours.logins), len(theirs.logins))
@@ -176,7 +180,7 @@ func TestDeadlineWhileDiallingIsNotAnUnreachableController(t *testing.T) {
 	// Two timers would race, so one try would prove little.
 	for range 50 {
 		ctx, cancel := context.WithTimeoutCause(t.Context(), 5*time.Millisecond, cause)
-		_, err := Open(ctx, Controller{Endpoints: []string{silent.Listener.Addr().String()}}, "", admin)
+		_, err := Open(ctx, Controller{Endpoints: []string{silent.Listener.Addr().String()}}, "", admin())
 		cancel()
 		if !errors.Is(err, cause) {
 			t.Fatalf("got %v", err)
@@ -191,7 +195,7 @@ func TestDamagedControllerEntryIsNamed(t *testing.T) {
 		"is not an address":            {Endpoints: []string{"127.0.0.1:port"}},
 		"ca-cert is not a certificate": {Endpoints: []string{"127.0.0.1:1"}, CACert: "CERTIFICATE"},
 	} {
-		if _, err := Open(t.Context(), controller, "", admin); err == nil || !strings.Contains(err.Error(), want) || is[*NotSent](err) {
+		if _, err := Open(t.Context(), controller, "", admin()); err == nil || !strings.Contains(err.Error(), want) || is[*NotSent](err) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
@@ -213,7 +217,7 @@ func TestProxyIsChosenAsJujuDoes(t *testing.T) {
 			name, value, _ := strings.Cut(setting, "=")
 			t.Setenv(name, value)
 		}
-		proxy, err := Proxy(&http.Request{URL: &url.URL{Scheme: "https", Host: test.host}})
+		proxy, err := proxyFor(&url.URL{Scheme: "https", Host: test.host})
 		if err != nil || (proxy == nil) != (test.want == "") || (proxy != nil && proxy.Host != test.want) {
 			t.Errorf("%+v: got %v, %v", test, proxy, err)
 		}

@@ -21,9 +21,11 @@ const serverName = "juju-apiserver"
 
 // A route is one way to one endpoint. Calls and uploads take the same.
 type route struct {
-	root     *url.URL
-	tls      *tls.Config
-	dnsCache map[string][]string
+	root *url.URL
+	tls  *tls.Config
+	dial func(ctx context.Context, network, address string) (net.Conn, error)
+	// proxy is nil if there is none on the way.
+	proxy *url.URL
 }
 
 // routesTo returns a route for each certificate that the endpoint may show: that
@@ -33,28 +35,39 @@ func (c Controller) routesTo(endpoint string) ([]route, error) {
 	if err != nil || root.Hostname() == "" {
 		return nil, fmt.Errorf("its API endpoint %q is not an address", endpoint)
 	}
+	r := route{root: root, dial: c.dial}
+	if c.Tunnel == nil {
+		if r.proxy, err = proxyFor(root); err != nil {
+			return nil, err
+		}
+	}
 	var routes []route
 	if c.CACert != "" {
 		roots := x509.NewCertPool()
 		if !roots.AppendCertsFromPEM([]byte(c.CACert)) {
 			return nil, errors.New("its ca-cert is not a certificate")
 		}
-		routes = append(routes, route{root, &tls.Config{RootCAs: roots, ServerName: serverName}, c.DNSCache})
+		r.tls = &tls.Config{RootCAs: roots, ServerName: serverName}
+		routes = append(routes, r)
 	}
 	if c.CACert == "" || c.PublicHostname != "" {
-		routes = append(routes, route{root, &tls.Config{ServerName: cmp.Or(c.PublicHostname, root.Hostname())}, c.DNSCache})
+		r.tls = &tls.Config{ServerName: cmp.Or(c.PublicHostname, root.Hostname())}
+		routes = append(routes, r)
 	}
 	return routes, nil
 }
 
-func (r route) dial(ctx context.Context, network, address string) (net.Conn, error) {
+func (c Controller) dial(ctx context.Context, network, address string) (net.Conn, error) {
+	if c.Tunnel != nil {
+		return c.Tunnel(ctx)
+	}
 	var dialer net.Dialer
 	conn, err := dialer.DialContext(ctx, network, address)
 	if _, unresolved := errors.AsType[*net.DNSError](err); !unresolved {
 		return conn, err
 	}
 	host, port, _ := net.SplitHostPort(address) // The dialer has split it already.
-	for _, cached := range r.dnsCache[host] {
+	for _, cached := range c.DNSCache[host] {
 		if conn, err = dialer.DialContext(ctx, network, net.JoinHostPort(cached, port)); err == nil {
 			break
 		}
@@ -62,14 +75,20 @@ func (r route) dial(ctx context.Context, network, address string) (net.Conn, err
 	return conn, err
 }
 
-// Proxy chooses a request's proxy as juju does. Unlike in Go's own rule, a variable
-// in lower case wins, and http_proxy serves for HTTPS too.
-func Proxy(request *http.Request) (*url.URL, error) {
+// PublicTransport is for the services beside a controller: Charmhub, and identity providers.
+var PublicTransport = &http.Transport{
+	Proxy:             func(request *http.Request) (*url.URL, error) { return proxyFor(request.URL) },
+	ForceAttemptHTTP2: true,
+}
+
+// proxyFor chooses a proxy as juju does. Unlike in Go's own rule, a variable in lower
+// case wins, and http_proxy serves for HTTPS too.
+func proxyFor(address *url.URL) (*url.URL, error) {
 	plain := cmp.Or(os.Getenv("http_proxy"), os.Getenv("HTTP_PROXY"))
 	config := httpproxy.Config{
 		HTTPProxy:  plain,
 		HTTPSProxy: cmp.Or(os.Getenv("https_proxy"), os.Getenv("HTTPS_PROXY"), plain),
 		NoProxy:    cmp.Or(os.Getenv("no_proxy"), os.Getenv("NO_PROXY")),
 	}
-	return config.ProxyFunc()(request.URL)
+	return config.ProxyFunc()(address)
 }

@@ -3,15 +3,14 @@ package rpc
 import (
 	"cmp"
 	"context"
-	"encoding/base64"
 	"encoding/json"
 	"errors"
 	"io"
 	"maps"
 	"net/http"
 	"net/url"
-	"strconv"
 	"strings"
+	"sync"
 	"time"
 )
 
@@ -27,7 +26,8 @@ type Upload struct {
 	Path   string
 	Query  url.Values
 	Header http.Header
-	Body   io.Reader
+	// Body is read from its start, and no more once Upload has returned.
+	Body io.ReadSeeker
 	// Size is that of Body. Juju takes no body in chunks.
 	Size int64
 }
@@ -41,13 +41,32 @@ type Receipt struct {
 // Upload sends a file to the endpoint that the connection reached, as the same
 // user. It ends if the connection does, which is how a dead network is noticed.
 func (c *Conn) Upload(ctx context.Context, u Upload) (Receipt, error) {
+	receipt, err := c.upload(ctx, u)
+	if refusal, refused := errors.AsType[*Refusal](err); !refused || refusal.Status != http.StatusUnauthorized {
+		return receipt, err
+	}
+	// A macaroon or a token can expire while the connection lives. A login renews it.
+	another, err := open(ctx, c.controller, c.modelUUID, c.login)
+	if err != nil {
+		return Receipt{}, err
+	}
+	another.Close()
+	return c.upload(ctx, u)
+}
+
+func (c *Conn) upload(ctx context.Context, u Upload) (Receipt, error) {
 	if c.open.Err() != nil {
 		return Receipt{}, &NotSent{context.Cause(c.open)}
 	}
 	sending, cancel := context.WithCancel(ctx)
 	defer cancel()
 	defer context.AfterFunc(c.open, cancel)()
-	request, err := c.newRequest(sending, u)
+	if _, err := u.Body.Seek(0, io.SeekStart); err != nil {
+		return Receipt{}, err
+	}
+	body := &loan{from: u.Body}
+	defer body.Close()
+	request, err := c.newRequest(sending, u, body)
 	if err != nil {
 		return Receipt{}, err
 	}
@@ -66,11 +85,29 @@ func (c *Conn) Upload(ctx context.Context, u Upload) (Receipt, error) {
 	return Receipt{}, &ReplyLost{err}
 }
 
-func (c *Conn) newRequest(ctx context.Context, u Upload) (*http.Request, error) {
+// A loan is a body that its owner can take back. net/http may go on reading one
+// after it has returned a refusal.
+type loan struct {
+	mu   sync.Mutex
+	from io.Reader
+}
+
+func (l *loan) Read(p []byte) (int, error) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.from.Read(p)
+}
+
+func (l *loan) Close() error {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.from = http.NoBody
+	return nil
+}
+
+func (c *Conn) newRequest(ctx context.Context, u Upload, body io.Reader) (*http.Request, error) {
 	address := c.route.root.JoinPath(u.Path)
 	address.RawQuery = u.Query.Encode()
-	// The body is the caller's to close.
-	body := io.NopCloser(u.Body)
 	if u.Size == 0 {
 		body = http.NoBody
 	}
@@ -82,20 +119,14 @@ func (c *Conn) newRequest(ctx context.Context, u Upload) (*http.Request, error) 
 	maps.Copy(request.Header, u.Header)
 	// Without this, a refusal that comes before the body has gone can show as a broken pipe.
 	request.Header.Set("Expect", "100-continue")
-	if tag := c.credentials.tag(); tag != "" {
-		request.SetBasicAuth(tag, c.credentials.Password)
-	}
-	request.Header.Set("Bakery-Protocol-Version", strconv.Itoa(bakeryVersion))
-	for i, macaroons := range c.credentials.Macaroons {
-		request.AddCookie(&http.Cookie{Name: "macaroon-" + strconv.Itoa(i), Value: base64.StdEncoding.EncodeToString(macaroons)})
-	}
+	c.login.authorize(request)
 	return request, nil
 }
 
 // roundTrip follows no redirect, which could take the credentials elsewhere.
 func (c *Conn) roundTrip(request *http.Request) (status int, _ Receipt, _ error) {
 	transport := &http.Transport{
-		DialContext: c.route.dial, TLSClientConfig: c.route.tls, Proxy: Proxy,
+		DialContext: c.route.dial, TLSClientConfig: c.route.tls, Proxy: http.ProxyURL(c.route.proxy),
 		DisableKeepAlives: true, ExpectContinueTimeout: 5 * time.Second,
 	}
 	reply, err := transport.RoundTrip(request)

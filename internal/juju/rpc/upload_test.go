@@ -1,7 +1,6 @@
 package rpc
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -22,13 +21,14 @@ func TestUploadLogsInAsTheConnectionDid(t *testing.T) {
 		user, password, _ := r.BasicAuth()
 		fmt.Fprintf(w, "%s %d %s:%s %s", r.URL.Path, r.ContentLength, user, password, r.Header.Get("Cookie"))
 	})
-	macaroons := []json.RawMessage{[]byte("[{}]")}
-	for want, credentials := range map[string]Credentials{
-		"/model-1234/charms/db 3 user-admin:hunter2 ":             admin,
-		"/model-1234/charms/db 3 user-admin: macaroon-0=W3t9XQ==": {User: "admin", Macaroons: macaroons},
-		"/model-1234/charms/db 3 : macaroon-0=W3t9XQ==":           {User: "ann@external", Macaroons: macaroons},
+	for want, login := range map[string]Login{
+		"/model-1234/charms/db 3 user-admin:hunter2 ":             admin(),
+		"/model-1234/charms/db 3 user-admin: macaroon-0=W3t9XQ==": &LocalLogin{User: "admin", Stored: stored("[{}]")},
+		"/model-1234/charms/db 3 : macaroon-0=W3t9XQ==":           &ExternalLogin{Stored: stored("[{}]")},
+		"/model-1234/charms/db 3 :token ":                         &SessionLogin{Stored: func() (string, error) { return "token", nil }},
+		"/model-1234/charms/db 3 id:secret ":                      ServiceLogin{ID: "id", Secret: "secret"},
 	} {
-		receipt, err := f.open(t, credentials).Upload(t.Context(), smallUpload())
+		receipt, err := f.open(t, login).Upload(t.Context(), smallUpload())
 		if err != nil || string(receipt.Body) != want {
 			t.Errorf("got %q, %v, want %q", receipt.Body, err, want)
 		}
@@ -57,7 +57,7 @@ func TestUploadThatIsRefusedUnreadIsNotSent(t *testing.T) {
 	t.Parallel()
 	body := strings.NewReader(strings.Repeat("x", 1<<20))
 	upload := Upload{Method: http.MethodPut, Path: "absent", Body: body, Size: body.Size()}
-	_, err := serve(t, welcome, http.NotFound).open(t, admin).Upload(t.Context(), upload)
+	_, err := serve(t, welcome, http.NotFound).open(t, admin()).Upload(t.Context(), upload)
 	if !is[*Refusal](err) || int64(body.Len()) != body.Size() {
 		t.Errorf("got %v, with %d bytes unsent", err, body.Len())
 	}
@@ -70,7 +70,7 @@ func TestUploadFollowsNoRedirect(t *testing.T) {
 			http.Redirect(w, r, "/elsewhere", http.StatusFound)
 		}
 	})
-	if _, err := f.open(t, admin).Upload(t.Context(), smallUpload()); !is[*Refusal](err) {
+	if _, err := f.open(t, admin()).Upload(t.Context(), smallUpload()); !is[*Refusal](err) {
 		t.Errorf("got %v", err)
 	}
 }
@@ -83,7 +83,7 @@ func TestUploadEndsWithItsConnection(t *testing.T) {
 		close(arrived)
 		<-r.Context().Done()
 	})
-	conn := f.open(t, admin)
+	conn := f.open(t, admin())
 	go func() {
 		<-arrived
 		conn.Close()
