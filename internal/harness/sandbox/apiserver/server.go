@@ -46,13 +46,9 @@ type Server struct {
 	hangUp context.CancelFunc
 }
 
-// Start makes a new CA, and serves handler under it. If the environment names a
-// schema, a request or reply that violates it ends its connection.
-func Start(handler Handler) (*Server, error) {
-	checks, err := schema.FromEnvironment()
-	if err != nil {
-		return nil, err
-	}
+// Start makes a new CA, and serves handler under it. A request or reply that violates
+// checks ends its connection.
+func Start(handler Handler, checks *schema.Schema) (*Server, error) {
 	id, err := newIdentity()
 	if err != nil {
 		return nil, fmt.Errorf("cannot make certificates: %w", err)

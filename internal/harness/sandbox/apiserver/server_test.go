@@ -36,7 +36,11 @@ type client struct {
 
 func dial(t *testing.T, header http.Header, c controller) client {
 	t.Helper()
-	server, err := apiserver.Start(c)
+	checks, err := schema.FromEnvironment("3.6")
+	if err != nil {
+		t.Fatal(err)
+	}
+	server, err := apiserver.Start(c, checks)
 	must(t, err)
 	t.Cleanup(func() { must(t, server.Close()) })
 	dialer := websocket.Dialer{TLSClientConfig: server.ClientTLS()}

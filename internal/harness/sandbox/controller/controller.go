@@ -11,6 +11,7 @@ import (
 
 	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/apiserver"
 	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/facades"
+	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/schema"
 	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/state"
 )
 
@@ -44,7 +45,11 @@ func Start(release string) (*Controller, error) {
 	if c.release, err = facades.FindRelease(release); err != nil {
 		return nil, err
 	}
-	if c.Server, err = apiserver.Start(facades.New(c, c.release, c.bakery)); err != nil {
+	checks, err := schema.FromEnvironment(c.release.Schema)
+	if err != nil {
+		return nil, err
+	}
+	if c.Server, err = apiserver.Start(facades.New(c, c.release, c.bakery), checks); err != nil {
 		return nil, fmt.Errorf("cannot start controller: %w", err)
 	}
 	return c, nil

@@ -34,7 +34,9 @@ func (c *Controller) newModel(name string, cloud state.Cloud, config map[string]
 	for key, text := range config {
 		settings[key] = text
 	}
-	m, err := state.NewModel(state.Identity{UUID: uuid.NewString(), Name: name, Owner: AdminUser, Cloud: cloud, Version: c.release.Version}, settings)
+	m, err := state.NewModel(state.Identity{
+		UUID: uuid.NewString(), Name: name, Owner: AdminUser, Cloud: cloud, Version: c.release.Version, DefaultBase: c.release.DefaultBase,
+	}, settings)
 	if err != nil {
 		return nil, err
 	}

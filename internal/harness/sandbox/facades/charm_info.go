@@ -113,6 +113,9 @@ func (c *caller) charmInfo(args charmURL) (charmInfo, error) {
 		URL: args.URL, Revision: ch.URL.Revision, Meta: charmMetaOf(ch.Meta), LXDProfile: ch.LXDProfile,
 		Config: convert(ch.Config, func(o charm.Option) charmOption { return charmOption(o) }),
 	}
+	if c.release.charmUser {
+		info.Meta.CharmUser = ch.Meta.CharmUser
+	}
 	if ch.Manifest != nil {
 		info.Manifest = &charmManifest{each(ch.Manifest.Bases, func(p charm.Platform) charmBase { return charmBase{baseOf(p.Base), p.Architectures} })}
 	}
@@ -131,6 +134,6 @@ func charmMetaOf(m *charm.Meta) charmMeta {
 			return charmContainer{c.Resource, each(c.Mounts, func(m charm.Mount) charmMount { return charmMount(m) })}
 		}),
 		Devices: m.Devices, Deployment: (*charmDeployment)(m.Deployment), Assumes: m.Assumes,
-		Series: m.Series, Tags: m.Tags, Terms: m.Terms, MinJujuVersion: cmp.Or(m.MinJujuVersion, "0.0.0"), CharmUser: m.CharmUser,
+		Series: m.Series, Tags: m.Tags, Terms: m.Terms, MinJujuVersion: cmp.Or(m.MinJujuVersion, "0.0.0"),
 	}
 }

@@ -42,25 +42,41 @@ type resolveCharm struct {
 
 type resolveResult struct {
 	failure
-	URL            string      `json:"url"`
-	Origin         charmOrigin `json:"charm-origin"`
-	SupportedBases []base      `json:"supported-bases"`
+	URL    string      `json:"url"`
+	Origin charmOrigin `json:"charm-origin"`
+	// A release has one of these two, and sends it even if it is null.
+	SupportedBases  *[]base   `json:"supported-bases,omitempty"`
+	SupportedSeries *[]string `json:"supported-series,omitempty"`
 }
 
-// resolveCharms takes only the name from a reference. Read in Juju's source.
 func (c *caller) resolveCharms(args resolveCharms) (capitalResults[resolveResult], error) {
 	return capitalResults[resolveResult]{each(args.Resolve, func(arg resolveCharm) resolveResult {
-		id, err := c.parseCharmID(arg.Reference, arg.Origin)
-		if err != nil {
-			return resolveResult{failure: failed(err)}
+		r, err := c.resolveCharm(arg)
+		result := resolveResult{failure: failed(err)}
+		if err == nil {
+			result.URL, result.Origin = r.URL.String(), originOf(r.Origin)
 		}
-		r, err := id.hub.Resolve(id.url.Name, id.origin)
-		if err != nil {
-			return resolveResult{failure: failed(err)}
+		if c.release.supportedSeries {
+			result.SupportedSeries = new(each(r.Bases, value.Base.Series))
+		} else {
+			result.SupportedBases = new(each(r.Bases, func(b value.Base) base { return base{b.OS, b.Track} }))
 		}
-		bases := each(r.Bases, func(b value.Base) base { return base{b.OS, b.Track} })
-		return resolveResult{URL: r.URL.String(), Origin: originOf(r.Origin), SupportedBases: bases}
+		return result
 	})}, nil
+}
+
+// resolveCharm takes only the name from a reference. A series in the URL is that of
+// the origin's base, if it has one by then. Read in Juju's source.
+func (c *caller) resolveCharm(arg resolveCharm) (repository.Resolved, error) {
+	id, err := c.parseCharmID(arg.Reference, arg.Origin)
+	if err != nil {
+		return repository.Resolved{}, err
+	}
+	r, err := id.hub.Resolve(id.url.Name, id.origin)
+	if c.release.seriesInURLs {
+		r.URL.Series = r.Origin.Base.Series()
+	}
+	return r, err
 }
 
 type addCharm struct {

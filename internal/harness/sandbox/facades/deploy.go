@@ -49,7 +49,7 @@ func (c *caller) deploy(args applicationsDeploy) (results[failure], error) {
 		}
 		return c.model.Deploy(state.Deployment{
 			Name: arg.Application, CharmURL: arg.CharmURL, Origin: origin, NumUnits: arg.NumUnits, Placements: parsePlacements(arg.Placement),
-			Settings: settings, Constraints: arg.Constraints, Bindings: arg.Bindings,
+			Settings: settings, Constraints: c.release.constraints(arg.Constraints), Bindings: arg.Bindings,
 			Storage: arg.Storage, Devices: arg.Devices, Resources: arg.Resources, Force: arg.Force,
 		})
 	}), nil

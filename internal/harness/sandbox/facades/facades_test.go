@@ -35,14 +35,18 @@ resources: {seed: {filename: seed.sql}}
 assumes: [{any-of: [juju >= 3, k8s-api]}]`
 
 func newSite(t *testing.T, cloud state.Cloud) site {
+	return newSiteOf(t, facades.DefaultRelease, cloud)
+}
+
+func newSiteOf(t *testing.T, release string, cloud state.Cloud) site {
 	t.Parallel()
 	s := site{T: t}
 	var err error
-	s.schema, err = schema.FromEnvironment()
+	s.release, err = facades.FindRelease(release)
 	s.ok(err)
-	s.release, err = facades.FindRelease(facades.DefaultRelease)
+	s.schema, err = schema.FromEnvironment(s.release.Schema)
 	s.ok(err)
-	s.controller, err = controller.Start(facades.DefaultRelease)
+	s.controller, err = controller.Start(release)
 	s.ok(err)
 	t.Cleanup(func() { s.ok(s.controller.Close()) })
 
@@ -91,7 +95,7 @@ func (s site) as(access state.Access) (onModel, onController client) {
 	s.ok(s.controller.Grant(user, s.model.UUID, access))
 	onModel, onController = s.dial(s.model.UUID), s.dial("")
 	onModel.expect("Admin.Login", login(user, "secret"), `"model-access":"`+string(access)+`"`, `"servers":[[{"value":"127.0.0.1"`)
-	onController.expect("Admin.Login", login(user, "secret"), `{"name":"ApplicationOffers","versions":[5]}`)
+	onController.expect("Admin.Login", login(user, "secret"), `{"name":"ApplicationOffers","versions":[`)
 	return onModel, onController
 }
 

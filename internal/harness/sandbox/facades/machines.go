@@ -36,6 +36,7 @@ type addMachineResult struct {
 
 func (c *caller) addMachines(args addMachines) (addMachinesResults, error) {
 	return addMachinesResults{each(args.Params, func(p addMachineParams) addMachineResult {
+		p.Constraints = c.release.constraints(p.Constraints)
 		template, err := p.template(c.model.Identity)
 		if err != nil {
 			return addMachineResult{failure: failed(err)}

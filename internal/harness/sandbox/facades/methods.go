@@ -2,6 +2,7 @@ package facades
 
 import (
 	"encoding/json"
+	"strings"
 
 	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/state"
 )
@@ -29,7 +30,7 @@ type method struct {
 
 // methods holds every call but Admin.Login. The guards of Annotations,
 // Application, Charms and Secrets were read in Juju's source, and the rest are assumed.
-var methods = map[string]method{
+var methods = byRelease(map[string]method{
 	"Annotations.Get": query(unguarded, (*caller).getAnnotations),
 	"Annotations.Set": query(unguarded, (*caller).setAnnotations),
 
@@ -115,6 +116,20 @@ var methods = map[string]method{
 	"Storage.UpdatePool":         query(writes, (*caller).updatePool),
 
 	"UserManager.UserInfo": query(unguarded, (*caller).userInfo),
+})
+
+// byRelease makes each method unknown to a release that does not serve it.
+func byRelease(all map[string]method) map[string]method {
+	for call, m := range all {
+		facade, name, _ := strings.Cut(call, ".")
+		all[call] = method{m.guard, func(c *caller, params json.RawMessage) (any, error) {
+			if !c.release.serves(call) {
+				return nil, state.NotImplemented.Errorf("no such request - method %s(%d).%s is not implemented", facade, c.release.Facades[facade], name)
+			}
+			return m.run(c, params)
+		}}
+	}
+	return all
 }
 
 // none is the params of a call that takes none.

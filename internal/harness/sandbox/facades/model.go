@@ -62,7 +62,7 @@ func (c *caller) getModelConstraints(none) (constraintsResult, error) {
 }
 
 func (c *caller) setModelConstraints(args setConstraints) error {
-	return c.model.Do(func(s *state.State) error { return s.SetModelConstraints(args.Constraints) })
+	return c.model.Do(func(s *state.State) error { return s.SetModelConstraints(c.release.constraints(args.Constraints)) })
 }
 
 type block struct {

@@ -28,13 +28,33 @@ func remoteEndpointOf(r charm.Relation) remoteEndpoint {
 }
 
 type offerDetails struct {
-	ModelTag    string           `json:"source-model-tag"`
-	UUID        string           `json:"offer-uuid"`
-	URL         string           `json:"offer-url"`
-	Name        string           `json:"offer-name"`
-	Description string           `json:"application-description"`
-	Endpoints   []remoteEndpoint `json:"endpoints,omitempty"`
-	Users       []offerUser      `json:"users,omitempty"`
+	ModelTag    string            `json:"source-model-tag"`
+	UUID        string            `json:"offer-uuid"`
+	URL         string            `json:"offer-url"`
+	Name        string            `json:"offer-name"`
+	Description string            `json:"application-description"`
+	Endpoints   []remoteEndpoint  `json:"endpoints,omitempty"`
+	Users       []offerUser       `json:"users,omitempty"`
+	Spaces      []remoteSpace     `json:"spaces,omitempty"`
+	Bindings    map[string]string `json:"bindings,omitempty"`
+}
+
+type remoteSpace struct {
+	Name       string         `json:"name"`
+	CloudType  string         `json:"cloud-type"`
+	ProviderID string         `json:"provider-id"`
+	Attributes map[string]any `json:"provider-attributes"`
+	Subnets    []any          `json:"subnets"`
+}
+
+// addSpaces tells the space of each endpoint, but nothing of its subnets. Assumed.
+func (d *offerDetails) addSpaces(cloud state.Cloud, o *state.Offer) {
+	d.Bindings = convert(o.Endpoints, func(r charm.Relation) string {
+		return cmp.Or(o.Application.Bindings[r.Name], o.Application.Bindings[""])
+	})
+	d.Spaces = each(sortedSet(state.Sorted(d.Bindings)), func(name string) remoteSpace {
+		return remoteSpace{Name: name, CloudType: string(cloud), ProviderID: name}
+	})
 }
 
 type offerUser struct {
@@ -72,6 +92,9 @@ func (c *caller) describeOffer(s *state.State, o *state.Offer) offerAdminDetails
 		endpoint := remoteEndpointOf(o.Endpoints[alias])
 		endpoint.Name = alias
 		details.Endpoints = append(details.Endpoints, endpoint)
+	}
+	if c.release.offerSpaces && !s.Kubernetes() {
+		details.addSpaces(s.Cloud, o)
 	}
 	if access != state.Admin {
 		return details

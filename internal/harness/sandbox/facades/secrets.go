@@ -65,7 +65,9 @@ func (c *caller) withSecret(uri, label string, step func(*state.State, *state.Se
 func (c *caller) updateSecrets(args secretArgs) (results[failure], error) {
 	return try(args.Args, func(arg secretArg) error {
 		return c.withSecret(arg.URI, arg.ExistingLabel, func(s *state.State, secret *state.Secret) error {
-			return s.UpdateSecret(secret, arg.change())
+			change := arg.change()
+			change.AlwaysRevise = !c.release.secretChecksums
+			return s.UpdateSecret(secret, change)
 		})
 	}), nil
 }
@@ -122,7 +124,7 @@ type listedSecret struct {
 	Label          string           `json:"label,omitempty"`
 	Description    string           `json:"description,omitempty"`
 	LatestRevision int              `json:"latest-revision"`
-	Checksum       string           `json:"latest-revision-checksum"`
+	Checksum       string           `json:"latest-revision-checksum,omitempty"`
 	CreateTime     time.Time        `json:"create-time"`
 	UpdateTime     time.Time        `json:"update-time"`
 	Revisions      []secretRevision `json:"revisions"`
@@ -159,6 +161,9 @@ func (c *caller) listSecrets(args listSecrets) (results[listedSecret], error) {
 				continue
 			}
 			listed := listedSecretOf(secret, owner)
+			if c.release.secretChecksums {
+				listed.Checksum = checksumOf(secret.Latest())
+			}
 			if args.ShowSecrets {
 				listed.Value = secretValueOf(secret, filter.Revision)
 			}
@@ -168,13 +173,16 @@ func (c *caller) listSecrets(args listSecrets) (results[listedSecret], error) {
 	})
 }
 
-func listedSecretOf(secret *state.Secret, modelTag string) listedSecret {
-	content, _ := json.Marshal(secret.Latest().Data) // A map of strings always can be.
+func checksumOf(r state.SecretRevision) string {
+	content, _ := json.Marshal(r.Data) // A map of strings always can be.
 	checksum := sha256.Sum256(content)
+	return hex.EncodeToString(checksum[:])
+}
+
+func listedSecretOf(secret *state.Secret, modelTag string) listedSecret {
 	return listedSecret{
 		URI: secret.URI(), Version: 1, OwnerTag: modelTag, Label: secret.Label, Description: secret.Description,
-		LatestRevision: secret.Latest().Number, Checksum: hex.EncodeToString(checksum[:]),
-		CreateTime: secret.Created.UTC(), UpdateTime: secret.Updated.UTC(),
+		LatestRevision: secret.Latest().Number, CreateTime: secret.Created.UTC(), UpdateTime: secret.Updated.UTC(),
 		Revisions: each(secret.Revisions, func(r state.SecretRevision) secretRevision { return secretRevision{r.Number, r.Created.UTC()} }),
 		Access: each(secret.Grants, func(application string) secretAccess {
 			return secretAccess{TargetTag: value.ApplicationKind.Tag(application), ScopeTag: modelTag, Role: "view"}

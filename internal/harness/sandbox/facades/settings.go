@@ -83,7 +83,7 @@ type setConstraints struct {
 
 func (c *caller) setConstraints(args setConstraints) error {
 	return c.model.ChangeApplication(args.Application, func(s *state.State, app *state.Application) error {
-		return s.SetConstraints(app, args.Constraints)
+		return s.SetConstraints(app, c.release.constraints(args.Constraints))
 	})
 }
 

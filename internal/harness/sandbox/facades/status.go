@@ -135,7 +135,7 @@ func (c *caller) fullStatus(args statusParams) (fullStatus, error) {
 				Status: detailed(state.Status{Value: "available", Since: s.Created}), SLA: "unsupported",
 			},
 			Machines:            machineStatuses(s, hosts),
-			Applications:        convert(s.Applications, func(app *state.Application) applicationStatus { return applicationStatusOf(s, app) }),
+			Applications:        convert(s.Applications, func(app *state.Application) applicationStatus { return c.applicationStatusOf(s, app) }),
 			Saas:                convert(s.Saas, func(saas *state.Saas) saasStatus { return saasStatusOf(s, saas) }),
 			Relations:           each(s.Relations, func(r *state.Relation) relationStatus { return relationStatusOf(s, r) }),
 			ControllerTimestamp: time.Now().UTC(),
@@ -143,7 +143,7 @@ func (c *caller) fullStatus(args statusParams) (fullStatus, error) {
 		if c.access(s) == state.Admin {
 			status.Offers = convert(s.Offers, offerStatusOf)
 		}
-		if args.IncludeStorage {
+		if args.IncludeStorage && c.release.statusStorage {
 			status.Storage, status.Filesystems, status.Volumes = each(s.Storage, storageDetailsOf), filesystemsOf(s, nil), volumesOf(s, nil)
 		}
 		return status, nil
@@ -170,12 +170,15 @@ func shownLife(life state.Life) state.Life {
 	return life
 }
 
-func applicationStatusOf(s *state.State, app *state.Application) applicationStatus {
+func (c *caller) applicationStatusOf(s *state.State, app *state.Application) applicationStatus {
 	status := applicationStatus{
-		Charm: app.Charm.URL.String(), CharmVersion: app.Charm.Version, CharmChannel: app.Origin.Channel.String(), CharmRev: app.Charm.URL.Revision,
+		Charm: app.Charm.URL.String(), CharmVersion: app.Charm.Version, CharmChannel: app.Origin.Channel.String(),
 		Base: baseOf(app.Origin.Base), Exposed: len(app.Exposed) > 0, ExposedEndpoints: exposedEndpointsOf(app),
 		Life: shownLife(app.Life), Relations: relatedTo(s, app.Name), Status: detailed(app.Status()),
 		Scale: app.Scale, PublicAddress: app.Address,
+	}
+	if c.release.charmRev {
+		status.CharmRev = app.Charm.URL.Revision
 	}
 	// Juju leaves out a default of alpha that has no endpoints beside it. Seen on Juju.
 	if len(app.Bindings) > 1 || app.Bindings[""] != state.AlphaSpace {

@@ -1,7 +1,6 @@
 package facades
 
 import (
-	"crypto/sha256"
 	"crypto/sha512"
 	"encoding/hex"
 	"encoding/json"
@@ -11,9 +10,7 @@ import (
 	"net/http"
 	"strings"
 
-	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/charm"
 	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/state"
-	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/value"
 )
 
 // An upload handles the body of an HTTPS request from a user who may write.
@@ -21,18 +18,39 @@ type upload func(c *caller, w http.ResponseWriter, r *http.Request, body []byte)
 
 func (api *API) uploads() http.Handler {
 	mux := http.NewServeMux()
+	if api.release.loginOnly {
+		return mux
+	}
+	mux.HandleFunc("POST /model/{uuid}/charms", func(w http.ResponseWriter, r *http.Request) {
+		api.serveUpload(w, r, r.PathValue("uuid"), (*caller).postCharm)
+	})
 	mux.HandleFunc("PUT /{bucket}/charms/{object}", func(w http.ResponseWriter, r *http.Request) {
 		uuid, ok := strings.CutPrefix(r.PathValue("bucket"), "model-")
-		if !ok {
-			http.NotFound(w, r)
-			return
+		switch {
+		case !ok:
+			refuseRoute(w, r, http.StatusNotFound)
+		case api.release.charmPutRefusal != 0:
+			refuseRoute(w, r, api.release.charmPutRefusal)
+		default:
+			api.serveUpload(w, r, uuid, (*caller).putCharm)
 		}
-		api.serveUpload(w, r, uuid, (*caller).putCharm)
 	})
 	mux.HandleFunc("PUT /model/{uuid}/applications/{application}/resources/{name}", func(w http.ResponseWriter, r *http.Request) {
 		api.serveUpload(w, r, r.PathValue("uuid"), (*caller).putResource)
 	})
 	return mux
+}
+
+// refuseRoute answers as a router does: in plain text, and whoever asks.
+func refuseRoute(w http.ResponseWriter, r *http.Request, status int) {
+	// A client that is still sending would see a reset, not the answer.
+	_, _ = io.Copy(io.Discard, r.Body)
+	if status == http.StatusNotFound {
+		http.NotFound(w, r)
+		return
+	}
+	w.Header().Set("Allow", http.MethodGet)
+	http.Error(w, http.StatusText(status), status)
 }
 
 func (api *API) serveUpload(w http.ResponseWriter, r *http.Request, modelUUID string, handle upload) {
@@ -60,39 +78,6 @@ func httpStatus(err error) int {
 		return http.StatusBadRequest
 	}
 	return http.StatusInternalServerError
-}
-
-type charmsResponse struct {
-	CharmURL  string `json:"charm-url,omitempty"`
-	Error     string `json:"error,omitempty"`
-	ErrorCode string `json:"error-code,omitempty"`
-}
-
-func (c *caller) putCharm(w http.ResponseWriter, r *http.Request, body []byte) (any, error) {
-	url, err := c.addLocalCharm(r, body)
-	if e := wireError(err); e != nil {
-		return charmsResponse{Error: "cannot upload charm: " + e.Message, ErrorCode: e.Code}, err
-	}
-	w.Header().Set("Juju-Curl", url.String())
-	return charmsResponse{CharmURL: url.String()}, nil
-}
-
-func (c *caller) addLocalCharm(r *http.Request, body []byte) (value.CharmURL, error) {
-	sum := sha256.Sum256(body)
-	url, err := value.ParseCharmURL(r.Header.Get("Juju-Curl"))
-	switch kind := r.Header.Get("Content-Type"); {
-	case kind != "application/zip":
-		return url, state.BadRequest.Errorf("expected Content-Type: application/zip, got: %v", kind)
-	case err != nil || url.Schema != value.LocalSchema || url.Revision < 0:
-		return url, state.BadRequest.Errorf("%q is not a valid charm url", r.Header.Get("Juju-Curl"))
-	case r.PathValue("object") != url.Name+"-"+hex.EncodeToString(sum[:])[:7]:
-		return url, state.BadRequest.Errorf("Uploaded charm sha256 (%x) does not match sha in url (%s)", sum, r.PathValue("object"))
-	}
-	ch, err := charm.ReadArchive(body)
-	if err != nil {
-		return url, state.BadRequest.Errorf("invalid charm archive: %v", err)
-	}
-	return state.Get(c.model, func(s *state.State) (value.CharmURL, error) { return s.AddLocalCharm(url, ch), nil })
 }
 
 type uploadResult struct {

@@ -59,6 +59,8 @@ func (c *client) addCharm(reference string, wanted origin) (addedCharm, error) {
 type resolvedCharm struct {
 	addedCharm
 	Bases []base `json:"supported-bases"`
+	// Series takes the place of Bases before version 7 of the facade.
+	Series []string `json:"supported-series"`
 }
 
 func (c *client) resolveCharm(reference string, wanted origin) (resolvedCharm, error) {
@@ -73,9 +75,10 @@ func (c *client) resolveCharm(reference string, wanted origin) (resolvedCharm, e
 	if resolved.Origin.Type == "bundle" {
 		return resolvedCharm{}, errBundle
 	}
-	if len(resolved.Bases) == 0 {
-		// Before version 7 the facade lists series, but its origin has a base.
-		resolved.Bases = []base{resolved.Origin.Base}
+	for _, series := range resolved.Series {
+		if b, err := value.SeriesBase(series); err == nil {
+			resolved.Bases = append(resolved.Bases, wireBase(b))
+		}
 	}
 	return resolved, nil
 }

@@ -16,6 +16,10 @@ import (
 
 const dialTimeout = 30 * time.Second
 
+// leastVersions holds, for a facade, the first version that has the stand-in's calls.
+// User secrets came with Juju 3.3.
+var leastVersions = map[string]int{"Secrets": 2}
+
 // A connection makes one call at a time on a model or a controller. It dials and
 // logs in at its first call.
 type connection struct {
@@ -92,6 +96,9 @@ func (c *connection) call(name string, params, result any) error {
 	version, ok := c.versions[facade]
 	if !ok {
 		return fmt.Errorf("cannot call %s: the controller does not offer that facade here", name)
+	}
+	if version < leastVersions[facade] {
+		return fmt.Errorf("cannot call %s: the controller's Juju is too old, and has only version %d of that facade", name, version)
 	}
 	c.lastID++
 	var reply struct {

@@ -6,6 +6,7 @@ import (
 	"crypto/sha256"
 	"encoding/base64"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -57,11 +58,22 @@ func pack(path string) ([]byte, error) {
 	return archive.Bytes(), err
 }
 
-// uploadCharm returns the URL that the controller gives the charm.
+// errNoRoute is a controller's answer to a kind of upload that it does not have.
+var errNoRoute = errors.New("the controller does not take this upload")
+
+// uploadCharm returns the URL that the controller gives the charm. As Juju does, it
+// falls back on the POST of releases before 3.4.
 func (c *client) uploadCharm(ch *charm.Charm, archive []byte) (string, error) {
 	hash := fmt.Sprintf("%x", sha256.Sum256(archive))
-	url := fmt.Sprintf("https://%s/%s/charms/%s-%s", c.model.url.Host, c.modelTag(), ch.Meta.Name, hash[:7])
-	request, err := http.NewRequest(http.MethodPut, url, bytes.NewReader(archive))
+	url, err := c.sendCharm(http.MethodPut, fmt.Sprintf("/%s/charms/%s-%s", c.modelTag(), ch.Meta.Name, hash[:7]), ch, archive)
+	if errors.Is(err, errNoRoute) {
+		return c.sendCharm(http.MethodPost, fmt.Sprintf("/model/%s/charms?schema=local&revision=%d&series=", c.modelUUID, ch.Revision), ch, archive)
+	}
+	return url, err
+}
+
+func (c *client) sendCharm(method, path string, ch *charm.Charm, archive []byte) (string, error) {
+	request, err := http.NewRequest(method, "https://"+c.model.url.Host+path, bytes.NewReader(archive))
 	if err != nil {
 		return "", err
 	}
@@ -77,11 +89,20 @@ func (c *client) uploadCharm(ch *charm.Charm, archive []byte) (string, error) {
 		return "", err
 	}
 	defer response.Body.Close()
-	if response.StatusCode != http.StatusOK {
-		reason, _ := io.ReadAll(response.Body) // The status is enough without it.
-		return "", fmt.Errorf("%s: %s", response.Status, bytes.TrimSpace(reason))
+	body, err := io.ReadAll(response.Body)
+	switch status := response.StatusCode; {
+	case err != nil:
+		return "", err
+	case status == http.StatusNotFound || status == http.StatusMethodNotAllowed:
+		return "", fmt.Errorf("%w: %s", errNoRoute, bytes.TrimSpace(body))
+	case status != http.StatusOK:
+		return "", fmt.Errorf("%s: %s", response.Status, bytes.TrimSpace(body))
 	}
-	return response.Header.Get("Juju-Curl"), nil
+	var reply struct {
+		URL string `json:"charm-url"`
+	}
+	err = json.Unmarshal(body, &reply)
+	return reply.URL, err
 }
 
 // authenticate gives an HTTP request the credentials of a login.

@@ -24,7 +24,7 @@ func (f *fixture) respond(call, params string) json.RawMessage {
 }
 
 func TestIgnoredWritesSucceed(t *testing.T) {
-	checks, err := schema.FromEnvironment()
+	checks, err := schema.FromEnvironment("3.6")
 	f := newFixture(t)
 	f.must(err)
 	const two = `{"results":[{},{}]}`

@@ -6,7 +6,6 @@ import (
 	"io"
 	"net/http"
 	"path"
-	"strconv"
 	"time"
 
 	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/charm"
@@ -48,11 +47,7 @@ func postedCharm(_ http.Header, req *http.Request, body []byte) (fields, error) 
 	if err != nil {
 		return nil, err
 	}
-	query := req.URL.Query()
-	url := value.CharmURL{Schema: value.LocalSchema, Series: query.Get("series"), Name: ch.Meta.Name, Revision: ch.Revision}
-	if revision, err := strconv.Atoi(query.Get("revision")); err == nil {
-		url.Revision = revision
-	}
+	url := value.CharmURL{Schema: value.LocalSchema, Series: req.URL.Query().Get("series"), Name: ch.Meta.Name, Revision: ch.Revision}
 	return fields{"charm-url": url.String()}, nil
 }
 

@@ -46,14 +46,14 @@ type Call struct {
 
 func (c Call) String() string { return fmt.Sprintf("%s(%d).%s", c.Facade, c.Version, c.Method) }
 
-// FromEnvironment loads Juju 3.6's schema from the folder that Variable names.
-// It returns nil if that is not set.
-func FromEnvironment() (*Schema, error) {
+// FromEnvironment loads the schema of a release, such as "3.6", from the folder that
+// Variable names. It returns nil if that is not set, or if release is empty.
+func FromEnvironment(release string) (*Schema, error) {
 	dir := os.Getenv(Variable)
-	if dir == "" {
+	if dir == "" || release == "" {
 		return nil, nil
 	}
-	data, err := os.ReadFile(filepath.Join(dir, "juju-3.6.json"))
+	data, err := os.ReadFile(filepath.Join(dir, "juju-"+release+".json"))
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the schema that %s names: %w", Variable, err)
 	}

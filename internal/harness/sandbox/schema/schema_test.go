@@ -13,7 +13,7 @@ import (
 
 func load(t *testing.T) *schema.Schema {
 	t.Helper()
-	s, err := schema.FromEnvironment()
+	s, err := schema.FromEnvironment("3.6")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -137,6 +137,6 @@ func TestEnvelope(t *testing.T) {
 
 func TestNamedFolderMustHoldTheSchema(t *testing.T) {
 	t.Setenv(schema.Variable, t.TempDir())
-	_, err := schema.FromEnvironment()
+	_, err := schema.FromEnvironment("3.6")
 	expect(t, err, "juju-3.6.json")
 }

@@ -1,6 +1,7 @@
 package state
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -129,7 +130,7 @@ func (s *State) defaultBase() value.Base {
 	if base, err := value.ParseBase(s.Setting("default-base")); err == nil {
 		return base
 	}
-	return value.DefaultBase()
+	return cmp.Or(s.DefaultBase, value.DefaultBase())
 }
 
 // SetModelConstraints replaces the model's constraints.

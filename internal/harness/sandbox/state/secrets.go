@@ -36,6 +36,8 @@ type SecretRevision struct {
 type SecretChange struct {
 	Label, Description *string
 	Data               map[string]string
+	// AlwaysRevise makes a revision even of the same content.
+	AlwaysRevise bool
 }
 
 // URI is the secret's address, which options hold.
@@ -82,7 +84,7 @@ func newSecretID() string {
 }
 
 // UpdateSecret replaces the whole content, as a new revision. The same content
-// makes none. Read in Juju's source.
+// makes none, unless the change says so. Read in Juju's source.
 func (s *State) UpdateSecret(secret *Secret, change SecretChange) error {
 	if change.Label == nil && change.Description == nil && len(change.Data) == 0 {
 		return errors.New("at least one attribute to update must be specified")
@@ -107,7 +109,7 @@ func (s *State) UpdateSecret(secret *Secret, change SecretChange) error {
 	if len(secret.Revisions) > 0 {
 		latest = secret.Latest()
 	}
-	if len(change.Data) > 0 && !maps.Equal(change.Data, latest.Data) {
+	if len(change.Data) > 0 && (change.AlwaysRevise || !maps.Equal(change.Data, latest.Data)) {
 		secret.Revisions = append(secret.Revisions, SecretRevision{Number: latest.Number + 1, Data: change.Data, Created: secret.Updated})
 	}
 	return nil

@@ -48,6 +48,8 @@ type Identity struct {
 	UUID, Name, Owner string
 	Cloud             Cloud
 	Version           value.Version
+	// DefaultBase is that version's own, which the setting default-base overrides.
+	DefaultBase value.Base
 }
 
 // Kubernetes reports whether the model has pods instead of machines.

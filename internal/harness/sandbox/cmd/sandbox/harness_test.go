@@ -63,8 +63,8 @@ type server struct {
 	stdin io.Closer
 }
 
-func startServer(dir string) (*server, error) {
-	cmd := exec.Command(filepath.Join(bin, "sandbox"), "serve", dir, "--until-stdin-closes")
+func startServer(dir string, flags ...string) (*server, error) {
+	cmd := exec.Command(filepath.Join(bin, "sandbox"), append([]string{"serve", dir, "--until-stdin-closes"}, flags...)...)
 	cmd.Stderr = os.Stderr
 	stdin, err := cmd.StdinPipe()
 	if err != nil {
@@ -99,6 +99,11 @@ func newShell(t *testing.T, files map[string]string) *shell {
 	if shared.err != nil {
 		t.Fatal(shared.err)
 	}
+	return shared.server.newShell(t, files)
+}
+
+func (s *server) newShell(t *testing.T, files map[string]string) *shell {
+	t.Helper()
 	sh := &shell{T: t, dir: t.TempDir(), store: "store"}
 	for name, content := range files {
 		path := filepath.Join(sh.dir, name)
@@ -106,7 +111,7 @@ func newShell(t *testing.T, files map[string]string) *shell {
 			t.Fatal(err)
 		}
 	}
-	sh.model = sh.run("sandbox open " + shared.server.dir + " store")
+	sh.model = sh.run("sandbox open " + s.dir + " store")
 	t.Cleanup(func() { sh.run("sandbox close") })
 	return sh
 }
