@@ -15,7 +15,7 @@ CAN_SNAP := $(and $(shell command -v snap),$(shell command -v unsquashfs))
 CONCURRENT := $(addprefix ./internal/,apply charms controller juju/rpc view)
 RACE_SCRIPTS := deploy|faults|offers|remove|wait
 
-.PHONY: help build tools demo sandbox test race lint conformance faults bench snap dist clean
+.PHONY: help build tools demo sandbox test test-real race lint conformance faults bench snap dist clean
 .NOTPARALLEL:
 
 help: ## List the targets
@@ -39,6 +39,11 @@ test: tools $(if $(CAN_SNAP),snap) ## Run every test, end to end too
 	$(if $(BUNDLER_SCHEMAS),,@echo "The check of each call against Juju's API schema is off, since BUNDLER_SCHEMAS is not set.")
 	BUNDLER_SNAP=$(if $(CAN_SNAP),$(abspath $(SNAP))) go test -count 1 -timeout 15m -vet off -parallel 6 ./...
 	go test -C $(SANDBOX) -count 1 -vet off ./...
+
+# Without a package, go test prints as it goes. With -v it would print the environment.
+test-real: ## Check the plugin on a real controller, in a new model; CONTROLLER=NAME [FRAMES=FILE]
+	$(if $(filter command line,$(origin CONTROLLER)),,$(error Name the controller to add a model to: make test-real CONTROLLER=NAME))
+	go test -C juju-bundler -timeout 0 -vet off -run '^TestLifeOnARealController$$' -real.controller='$(CONTROLLER)' -real.frames='$(abspath $(FRAMES))'
 
 race: export GORACE := atexit_sleep_ms=0
 race: tools ## Run the concurrent code under the race detector, which needs a C compiler

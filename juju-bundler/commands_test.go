@@ -87,14 +87,26 @@ func units(ts *testscript.TestScript, negated bool, want []string) {
 	if negated {
 		ts.Fatalf("usage: units UNIT=MACHINE...")
 	}
+	ask(ts, "sandbox", "settle")
+	wantUnits(ts, ask(ts, "juju", "status", "--format=json"), want)
+}
+
+// placed WANT... is like units, for the status that the last command printed.
+func placed(ts *testscript.TestScript, negated bool, want []string) {
+	if negated {
+		ts.Fatalf("usage: placed UNIT=MACHINE...")
+	}
+	wantUnits(ts, []byte(ts.ReadFile("stdout")), want)
+}
+
+func wantUnits(ts *testscript.TestScript, statusJSON []byte, want []string) {
 	var status struct {
 		Machines     map[string]struct{ Containers map[string]struct{} }
 		Applications map[string]struct {
 			Units map[string]struct{ Machine string }
 		}
 	}
-	ask(ts, "sandbox", "settle")
-	ts.Check(json.Unmarshal(ask(ts, "juju", "status", "--format=json"), &status))
+	ts.Check(json.Unmarshal(statusJSON, &status))
 
 	idle := map[string]bool{}
 	for id, m := range status.Machines {

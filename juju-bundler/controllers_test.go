@@ -16,10 +16,7 @@ import (
 func TestSaasOnAnotherController(t *testing.T) {
 	t.Parallel()
 	r := newRig(t, filepath.Join(t.TempDir(), "bundle.yaml"))
-	server, err := testbed.Start()
-	r.check(err)
-	t.Cleanup(func() { r.check(server.Stop()) })
-	far := openRig(t, server.Open, filepath.Join(t.TempDir(), "bundle.yaml"))
+	far := openRig(t, startSandbox(t, testbed.Release()).Open, filepath.Join(t.TempDir(), "bundle.yaml"))
 
 	r.check(os.WriteFile(far.bundle, []byte("applications: {db: {charm: db, offers: {shared: {endpoints: [db]}}}}"), 0o600))
 	r.check(far.published().bundler("deploy"))

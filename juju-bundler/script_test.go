@@ -4,6 +4,7 @@ import (
 	"flag"
 	"fmt"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
@@ -24,8 +25,20 @@ var (
 func TestScripts(t *testing.T) {
 	needSandbox(t)
 	t.Parallel()
-	testscript.Run(t, scripts("script", func(env *testscript.Env) error {
-		session, err := sandbox.Open(env.WorkDir)
+	runScripts(t, sandbox.Release, sandbox.Open)
+}
+
+func TestScriptsOnOldestJuju(t *testing.T) {
+	needSandbox(t)
+	t.Parallel()
+	const oldest = "3.1"
+	runScripts(t, oldest, startSandbox(t, oldest).Open)
+}
+
+func runScripts(t *testing.T, release string, open func(dir string) (*testbed.Session, error)) {
+	t.Helper()
+	testscript.Run(t, scripts("script", release, func(env *testscript.Env) error {
+		session, err := open(env.WorkDir)
 		if err != nil {
 			return err
 		}
@@ -42,7 +55,7 @@ func TestScripts(t *testing.T) {
 // TestOfflineScripts needs nothing but Go.
 func TestOfflineScripts(t *testing.T) {
 	t.Parallel()
-	params := scripts("offline", func(env *testscript.Env) error {
+	params := scripts("offline", "", func(env *testscript.Env) error {
 		env.Setenv("JUJU_DATA", filepath.Join(env.WorkDir, ".juju"))
 		return nil
 	})
@@ -50,19 +63,21 @@ func TestOfflineScripts(t *testing.T) {
 	testscript.Run(t, params)
 }
 
-// condition adds [juju4], which holds when the sandbox imitates Juju 4, and [stock],
-// which does not hold with the stand-in for juju.
-func condition(name string) (bool, error) {
+// condition adds [juju3.1] and [juju4], which hold when the sandbox imitates that
+// release, and [stock], which does not hold with the stand-in for juju.
+func condition(release, name string) (bool, error) {
 	switch name {
+	case "juju3.1":
+		return release == "3.1", nil
 	case "juju4":
-		return testbed.IsJuju4(), nil
+		return strings.HasPrefix(release, "4."), nil
 	case "stock":
 		return *stockJuju, nil
 	}
 	return false, fmt.Errorf("unknown condition %q", name)
 }
 
-func scripts(dir string, setup func(*testscript.Env) error) testscript.Params {
+func scripts(dir, release string, setup func(*testscript.Env) error) testscript.Params {
 	return testscript.Params{
 		Dir: filepath.Join("testdata", dir),
 		Setup: func(env *testscript.Env) error {
@@ -71,7 +86,7 @@ func scripts(dir string, setup func(*testscript.Env) error) testscript.Params {
 		},
 		RequireExplicitExec: true,
 		RequireUniqueNames:  true,
-		Condition:           condition,
+		Condition:           func(name string) (bool, error) { return condition(release, name) },
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"exits":       exits,
 			"unwritten":   unwritten,
@@ -80,6 +95,7 @@ func scripts(dir string, setup func(*testscript.Env) error) testscript.Params {
 			"expand":      expand,
 			"zip":         zipDir,
 			"units":       units,
+			"placed":      placed,
 			"begin":       begin,
 			"awaits":      awaits,
 			"answer":      answer,

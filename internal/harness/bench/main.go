@@ -60,7 +60,7 @@ func run(o options) (err error) {
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
 	b := &bench{dir: dir}
-	if b.server, err = testbed.Start(); err != nil {
+	if b.server, err = testbed.Start(testbed.Release()); err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, b.server.Stop()) }()

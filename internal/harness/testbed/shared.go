@@ -3,8 +3,11 @@ package testbed
 import "sync"
 
 // Shared is one server for many tests, which starts when the first of them opens a
-// session. The zero value is ready to use.
+// session.
 type Shared struct {
+	// Release is that of the Juju which it imitates.
+	Release string
+
 	once   sync.Once
 	server *Server
 	err    error
@@ -12,7 +15,7 @@ type Shared struct {
 
 // Open starts a session that keeps its files in dir.
 func (s *Shared) Open(dir string) (*Session, error) {
-	s.once.Do(func() { s.server, s.err = Start() })
+	s.once.Do(func() { s.server, s.err = Start(s.Release) })
 	if s.err != nil {
 		return nil, s.err
 	}

@@ -5,6 +5,7 @@ package testbed
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -17,12 +18,18 @@ import (
 const (
 	// ToolsVariable names the directory that holds the sandbox and juju programs.
 	ToolsVariable = "BUNDLER_TOOLS"
-	// JujuVariable names the version of Juju that the sandbox imitates. The default is 3.6.
+	// JujuVariable overrides the Release.
 	JujuVariable = "BUNDLER_JUJU"
 	// SchemasVariable names the directory of Juju's API schemas. A server inherits it,
 	// and then checks every request and reply.
 	SchemasVariable = "BUNDLER_SCHEMAS"
 )
+
+// Release returns that of the Juju on which tests run, unless they name another.
+func Release() string { return cmp.Or(os.Getenv(JujuVariable), "3.6") }
+
+// IsJuju4 reports whether that release is of Juju 4.
+func IsJuju4() bool { return strings.HasPrefix(Release(), "4.") }
 
 // ErrNoTools means that nobody has asked for a sandbox.
 var ErrNoTools = errors.New(`this needs the sandbox: run "make test", or set ` + ToolsVariable)
@@ -34,8 +41,8 @@ type Server struct {
 	lifeline   io.Closer
 }
 
-// Start runs a sandbox, and returns once it is ready.
-func Start() (*Server, error) {
+// Start runs a sandbox that imitates a release of Juju, and returns once it is ready.
+func Start(release string) (*Server, error) {
 	if os.Getenv(ToolsVariable) == "" {
 		return nil, ErrNoTools
 	}
@@ -47,18 +54,14 @@ func Start() (*Server, error) {
 	if s.dir, err = os.MkdirTemp("", "testbed"); err != nil {
 		return nil, err
 	}
-	if err := s.serve(); err != nil {
+	if err := s.serve(release); err != nil {
 		return nil, errors.Join(fmt.Errorf("cannot start the sandbox: %w", err), os.RemoveAll(s.dir))
 	}
 	return s, nil
 }
 
-func (s *Server) serve() (err error) {
-	args := []string{"serve", s.dir, "--until-stdin-closes"}
-	if version := os.Getenv(JujuVariable); version != "" {
-		args = append(args, "--juju", version)
-	}
-	s.process = exec.Command(s.Tool("sandbox"), args...)
+func (s *Server) serve(release string) (err error) {
+	s.process = exec.Command(s.Tool("sandbox"), "serve", s.dir, "--juju", release, "--until-stdin-closes")
 	s.process.Stderr = os.Stderr
 	if s.lifeline, err = s.process.StdinPipe(); err != nil {
 		return err
@@ -81,11 +84,6 @@ func (s *Server) serve() (err error) {
 // Tool returns the path of the sandbox or the juju program.
 func (s *Server) Tool(name string) string {
 	return filepath.Join(s.tools, name)
-}
-
-// IsJuju4 reports whether the sandbox imitates Juju 4.
-func IsJuju4() bool {
-	return strings.HasPrefix(os.Getenv(JujuVariable), "4.")
 }
 
 // Stop ends the sandbox, and removes its files.

@@ -30,7 +30,10 @@ func (c *canned) Call(_ context.Context, _ string, _ int, _ string, _, reply any
 }
 
 func (c *canned) Upload(_ context.Context, u rpc.Upload) (rpc.Receipt, error) {
-	body, err := io.ReadAll(io.NewSectionReader(u.Body.(io.ReaderAt), 0, u.Size))
+	if _, err := u.Body.Seek(0, io.SeekStart); err != nil {
+		return rpc.Receipt{}, err
+	}
+	body, err := io.ReadAll(u.Body)
 	c.uploads, c.bodies = append(c.uploads, u), append(c.bodies, string(body))
 	if c.onlyPOST && u.Method != http.MethodPost {
 		return rpc.Receipt{}, &rpc.Refusal{Status: http.StatusMethodNotAllowed}
