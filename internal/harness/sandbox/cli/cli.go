@@ -3,12 +3,9 @@
 package cli
 
 import (
-	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"net/http"
 	"os"
 	"os/signal"
 	"path/filepath"
@@ -95,9 +92,9 @@ func forward(ctx context.Context, url string, req server.Request) (err error) {
 	if req.WorkDir, err = os.Getwd(); err != nil {
 		return err
 	}
-	resp, err := post(ctx, url, req)
+	resp, err := server.Send(ctx, url, req)
 	if err != nil {
-		return fmt.Errorf("cannot reach the server: %w", err)
+		return err
 	}
 	if resp.Store != nil {
 		if err := store.Write(*resp.Store); err != nil {
@@ -112,26 +109,4 @@ func forward(ctx context.Context, url string, req server.Request) (err error) {
 		return errors.New(resp.Error)
 	}
 	return err
-}
-
-func post(ctx context.Context, url string, req server.Request) (resp server.Response, err error) {
-	body, err := json.Marshal(req)
-	if err != nil {
-		return resp, err
-	}
-	httpReq, err := http.NewRequestWithContext(ctx, http.MethodPost, url, bytes.NewReader(body))
-	if err != nil {
-		return resp, err
-	}
-	// A bare transport uses no proxy, and keeps the URL's secret out of errors.
-	httpResp, err := new(http.Transport).RoundTrip(httpReq)
-	if err != nil {
-		return resp, err
-	}
-	defer func() { _ = httpResp.Body.Close() }()
-	if httpResp.StatusCode != http.StatusOK {
-		return resp, errors.New(httpResp.Status)
-	}
-	err = json.NewDecoder(httpResp.Body).Decode(&resp)
-	return resp, err
 }

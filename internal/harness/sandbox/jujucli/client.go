@@ -17,23 +17,25 @@ import (
 // clientVersion is the Juju that the stand-in claims to be at login.
 const clientVersion = "3.6.11"
 
-// A client is what a command works with: one model of the client store, and the
-// connections to it and to its controller.
+// A client is what a command works with: a controller of the client store, as a rule
+// one of its models, and the connections to them.
 type client struct {
 	streams
 	storeDir       string
 	controllerName string
 	user           string
+	models         store.Models
+	controller     *connection
+
 	// modelName is qualified by its owner, as in "admin/default".
 	modelName string
 	modelUUID string
-
-	model, controller *connection
+	model     *connection
 }
 
-// newClient reads the client store, and chooses the model as Juju does: the flag,
-// then $JUJU_MODEL, then the current one.
-func newClient(s streams, modelFlag string) (*client, error) {
+// newClient reads the client store, and chooses the controller as Juju does: the one
+// named, then $JUJU_CONTROLLER, then the current one. It chooses no model.
+func newClient(s streams, controllerName string) (*client, error) {
 	dir := os.Getenv("JUJU_DATA")
 	if dir == "" {
 		return nil, errors.New("JUJU_DATA must name the client store of a sandbox")
@@ -46,18 +48,13 @@ func newClient(s streams, modelFlag string) (*client, error) {
 		return nil, err
 	}
 
-	controllerName, modelName := splitModel(cmp.Or(modelFlag, os.Getenv("JUJU_MODEL")))
 	controllerName = cmp.Or(controllerName, os.Getenv("JUJU_CONTROLLER"), files.CurrentController)
 	controller, ok := files.Controllers[controllerName]
 	if !ok || len(controller.APIEndpoints) == 0 {
 		return nil, fmt.Errorf("controller %q not found in %s", controllerName, dir)
 	}
 	account := files.Accounts[controllerName]
-	c := &client{streams: s, storeDir: dir, controllerName: controllerName, user: account.User}
-	c.modelName = c.qualify(cmp.Or(modelName, files.Models[controllerName].Current))
-	if c.modelUUID, err = c.lookUp(files, c.modelName); err != nil {
-		return nil, err
-	}
+	c := &client{streams: s, storeDir: dir, controllerName: controllerName, user: account.User, models: files.Models[controllerName]}
 
 	macaroons, err := store.ReadMacaroons(dir, controllerName)
 	if err != nil {
@@ -67,25 +64,43 @@ func newClient(s streams, modelFlag string) (*client, error) {
 	if !roots.AppendCertsFromPEM([]byte(controller.CACert)) {
 		return nil, fmt.Errorf("controller %s has no CA certificate", controllerName)
 	}
-	connect := func(path string) *connection {
-		return &connection{
-			url: url.URL{Scheme: "wss", Host: controller.APIEndpoints[0], Path: path},
-			tls: &tls.Config{RootCAs: roots, ServerName: "juju-apiserver"},
-			login: loginRequest{
-				AuthTag:       value.UserKind.Tag(account.User),
-				Credentials:   account.Password,
-				Macaroons:     macaroons,
-				ClientVersion: clientVersion,
-			},
-		}
+	c.controller = &connection{
+		url: url.URL{Scheme: "wss", Host: controller.APIEndpoints[0], Path: "/api"},
+		tls: &tls.Config{RootCAs: roots, ServerName: "juju-apiserver"},
+		login: loginRequest{
+			AuthTag:       value.UserKind.Tag(account.User),
+			Credentials:   account.Password,
+			Macaroons:     macaroons,
+			ClientVersion: clientVersion,
+		},
 	}
-	c.model, c.controller = connect("/model/"+c.modelUUID+"/api"), connect("/api")
+	return c, nil
+}
+
+// newModelClient takes [CONTROLLER:][MODEL]. What is left out is the current one.
+func newModelClient(s streams, target string) (*client, error) {
+	controllerName, modelName := splitModel(target)
+	c, err := newClient(s, controllerName)
+	if err != nil {
+		return nil, err
+	}
+	if modelName = cmp.Or(modelName, c.models.Current); modelName == "" {
+		return nil, fmt.Errorf("no model is selected on controller %s", c.controllerName)
+	}
+	c.modelName = c.qualify(modelName)
+	if c.modelUUID, err = c.lookUp(c.modelName); err != nil {
+		return nil, err
+	}
+	c.model = new(*c.controller)
+	c.model.url.Path = "/model/" + c.modelUUID + "/api"
 	return c, nil
 }
 
 func (c *client) close() {
-	c.model.close()
 	c.controller.close()
+	if c.model != nil {
+		c.model.close()
+	}
 }
 
 // splitModel reads [CONTROLLER:]MODEL.
@@ -104,8 +119,8 @@ func (c *client) qualify(model string) string {
 	return c.user + "/" + model
 }
 
-func (c *client) lookUp(files *store.Client, model string) (uuid string, err error) {
-	found, ok := files.Models[c.controllerName].Models[model]
+func (c *client) lookUp(model string) (uuid string, err error) {
+	found, ok := c.models.Models[model]
 	if !ok {
 		return "", fmt.Errorf("model %s:%s not found", c.controllerName, model)
 	}
@@ -113,15 +128,3 @@ func (c *client) lookUp(files *store.Client, model string) (uuid string, err err
 }
 
 func (c *client) modelTag() string { return value.ModelKind.Tag(c.modelUUID) }
-
-func switchModel(c *client, args []string) error {
-	model := c.qualify(args[0])
-	return store.Update(c.storeDir, func(files *store.Client) error {
-		if _, err := c.lookUp(files, model); err != nil {
-			return err
-		}
-		files.SetCurrentModel(c.controllerName, model)
-		c.remarkf("%s:%s -> %[1]s:%[3]s", c.controllerName, c.modelName, model)
-		return nil
-	})
-}

@@ -13,7 +13,9 @@ import (
 
 // A command is one of the stand-in's own verbs.
 type command struct {
-	name, synopsis   string
+	name             string
+	scope            scope
+	synopsis         string
 	minArgs, maxArgs int
 	// define declares the command's flags, and returns the action that reads them.
 	define func(*gnuflag.FlagSet) action
@@ -25,43 +27,46 @@ type action func(c *client, args []string) error
 const many = math.MaxInt
 
 var commands = []command{
-	{"add-machine", "[PLACEMENT] [-n N] [--base BASE]", 0, 1, addMachine},
-	{"add-secret", "NAME KEY=VALUE...", 2, many, noFlags(addSecret)},
-	{"add-storage", "UNIT NAME=DIRECTIVE", 2, 2, noFlags(addStorage)},
-	{"add-unit", "APP [-n N] [--to PLACEMENT]", 1, 1, addUnit},
-	{"bind", "APP [SPACE] [ENDPOINT=SPACE...] [--force]", 2, many, bind},
-	{"config", "APP KEY | APP KEY=VALUE...", 2, many, noFlags(config)},
-	{"constraints", "APP", 1, 1, noFlags(showConstraints)},
-	{"deploy", "CHARM [APP] [-n N] [--to PLACEMENT] [--base BASE] [--constraints C] [--storage NAME=DIRECTIVE]", 1, 2, deploy},
-	{"disable-command", "all|remove-object [MESSAGE]", 1, 2, noFlags(switchBlock("Block.SwitchBlockOn"))},
-	{"enable-command", "all|remove-object", 1, 1, noFlags(switchBlock("Block.SwitchBlockOff"))},
-	{"export-bundle", "", 0, 0, noFlags(exportBundle)},
-	{"expose", "APP [--to-cidrs CIDR,...]", 1, 1, expose},
-	{"grant-secret", "SECRET APP,...", 2, 2, noFlags(changeSecretAccess("Secrets.GrantSecret"))},
-	{"integrate", "APP[:ENDPOINT] APP[:ENDPOINT]", 2, 2, noFlags(integrate)},
-	{"machines", "", 0, 0, noFlags(listMachines)},
-	{"model-config", "KEY | KEY=VALUE...", 1, many, noFlags(modelConfig)},
-	{"offer", "APP:ENDPOINT,... [NAME]", 1, 2, noFlags(offer)},
-	{"refresh", "APP [--revision N] [--switch PATH]", 1, 1, refresh},
-	{"remove-application", "APP... --no-prompt [--destroy-storage]", 1, many, removeApplication},
-	{"remove-machine", "MACHINE... --no-prompt", 1, many, removeMachine},
-	{"remove-relation", "APP[:ENDPOINT] APP[:ENDPOINT]", 2, 2, noFlags(removeRelation)},
-	{"remove-secret", "SECRET", 1, 1, noFlags(removeSecret)},
-	{"remove-unit", "UNIT... --no-prompt", 1, many, removeUnit},
-	{"resources", "APP", 1, 1, noFlags(listResources)},
-	{"revoke-secret", "SECRET APP,...", 2, 2, noFlags(changeSecretAccess("Secrets.RevokeSecret"))},
-	{"scale-application", "APP SCALE", 2, 2, noFlags(scaleApplication)},
-	{"secrets", "[--format tabular|yaml|json]", 0, 0, listSecrets},
-	{"set-constraints", "APP CONSTRAINT...", 2, many, noFlags(setConstraints)},
-	{"set-model-constraints", "CONSTRAINT...", 1, many, noFlags(setModelConstraints)},
-	{"show-application", "APP [--format yaml|json]", 1, 1, showApplication},
-	{"show-machine", "MACHINE... [--format yaml|json]", 1, many, showMachine},
-	{"show-offer", "URL [--format yaml|json]", 1, 1, showOffer},
-	{"show-secret", "SECRET [--reveal] [--format yaml|json]", 1, 1, showSecret},
-	{"status", "[--relations] [--format tabular|oneline|yaml|json]", 0, 0, status},
-	{"storage", "", 0, 0, noFlags(listStorage)},
-	{"switch", "MODEL", 1, 1, noFlags(switchModel)},
-	{"update-secret", "SECRET KEY=VALUE...", 2, many, noFlags(updateSecret)},
+	{"add-machine", onModel, "[PLACEMENT] [-n N] [--base BASE]", 0, 1, addMachine},
+	{"add-model", onController, "NAME [-c CONTROLLER] [--no-switch] [--config KEY=VALUE]...", 1, 1, addModel},
+	{"add-secret", onModel, "NAME KEY=VALUE...", 2, many, noFlags(addSecret)},
+	{"add-storage", onModel, "UNIT NAME=DIRECTIVE", 2, 2, noFlags(addStorage)},
+	{"add-unit", onModel, "APP [-n N] [--to PLACEMENT]", 1, 1, addUnit},
+	{"bind", onModel, "APP [SPACE] [ENDPOINT=SPACE...] [--force]", 2, many, bind},
+	{"config", onModel, "APP KEY | APP KEY=VALUE...", 2, many, noFlags(config)},
+	{"constraints", onModel, "APP", 1, 1, noFlags(showConstraints)},
+	{"deploy", onModel, "CHARM [APP] [-n N] [--to PLACEMENT] [--base BASE] [--constraints C] [--storage NAME=DIRECTIVE]", 1, 2, deploy},
+	{"destroy-model", onNamedModel, "[CONTROLLER:]NAME --no-prompt [--destroy-storage] [--force [--no-wait] [--timeout D]]", 1, 1, destroyModel},
+	{"disable-command", onModel, "all|remove-object [MESSAGE]", 1, 2, noFlags(switchBlock("Block.SwitchBlockOn"))},
+	{"enable-command", onModel, "all|remove-object", 1, 1, noFlags(switchBlock("Block.SwitchBlockOff"))},
+	{"export-bundle", onModel, "", 0, 0, noFlags(exportBundle)},
+	{"expose", onModel, "APP [--to-cidrs CIDR,...]", 1, 1, expose},
+	{"grant-secret", onModel, "SECRET APP,...", 2, 2, noFlags(changeSecretAccess("Secrets.GrantSecret"))},
+	{"integrate", onModel, "APP[:ENDPOINT] APP[:ENDPOINT]", 2, 2, noFlags(integrate)},
+	{"machines", onModel, "", 0, 0, noFlags(listMachines)},
+	{"model-config", onModel, "KEY | KEY=VALUE...", 1, many, noFlags(modelConfig)},
+	{"models", onController, "[-c CONTROLLER] [--format yaml|json]", 0, 0, listModels},
+	{"offer", onModel, "APP:ENDPOINT,... [NAME]", 1, 2, noFlags(offer)},
+	{"refresh", onModel, "APP [--revision N] [--switch PATH]", 1, 1, refresh},
+	{"remove-application", onModel, "APP... --no-prompt [--destroy-storage]", 1, many, removeApplication},
+	{"remove-machine", onModel, "MACHINE... --no-prompt", 1, many, removeMachine},
+	{"remove-relation", onModel, "APP[:ENDPOINT] APP[:ENDPOINT]", 2, 2, noFlags(removeRelation)},
+	{"remove-secret", onModel, "SECRET", 1, 1, noFlags(removeSecret)},
+	{"remove-unit", onModel, "UNIT... --no-prompt", 1, many, removeUnit},
+	{"resources", onModel, "APP", 1, 1, noFlags(listResources)},
+	{"revoke-secret", onModel, "SECRET APP,...", 2, 2, noFlags(changeSecretAccess("Secrets.RevokeSecret"))},
+	{"scale-application", onModel, "APP SCALE", 2, 2, noFlags(scaleApplication)},
+	{"secrets", onModel, "[--format tabular|yaml|json]", 0, 0, listSecrets},
+	{"set-constraints", onModel, "APP CONSTRAINT...", 2, many, noFlags(setConstraints)},
+	{"set-model-constraints", onModel, "CONSTRAINT...", 1, many, noFlags(setModelConstraints)},
+	{"show-application", onModel, "APP [--format yaml|json]", 1, 1, showApplication},
+	{"show-machine", onModel, "MACHINE... [--format yaml|json]", 1, many, showMachine},
+	{"show-offer", onModel, "URL [--format yaml|json]", 1, 1, showOffer},
+	{"show-secret", onModel, "SECRET [--reveal] [--format yaml|json]", 1, 1, showSecret},
+	{"status", onModel, "[--relations] [--format tabular|oneline|yaml|json]", 0, 0, status},
+	{"storage", onModel, "", 0, 0, noFlags(listStorage)},
+	{"switch", onController, "MODEL", 1, 1, noFlags(switchModel)},
+	{"update-secret", onModel, "SECRET KEY=VALUE...", 2, many, noFlags(updateSecret)},
 }
 
 func noFlags(act action) func(*gnuflag.FlagSet) action {
@@ -88,9 +93,7 @@ func (c command) run(s streams, args []string) error {
 	flags := gnuflag.NewFlagSetWithFlagKnownAs(c.name, gnuflag.ContinueOnError, "option")
 	flags.SetOutput(io.Discard)
 	flags.Usage = func() {}
-	var model string
-	flags.StringVar(&model, "m", "", "")
-	flags.StringVar(&model, "model", "", "")
+	open := c.scope(flags)
 	act := c.define(flags)
 
 	switch err := flags.Parse(true, args); {
@@ -103,7 +106,7 @@ func (c command) run(s streams, args []string) error {
 		return usagef("usage: juju %s", c)
 	}
 
-	client, err := newClient(s, model)
+	client, err := open(s)
 	if err != nil {
 		return err
 	}

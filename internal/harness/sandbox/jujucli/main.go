@@ -90,7 +90,7 @@ func (s streams) help(topic []string) error {
 		for _, command := range commands {
 			fmt.Fprintf(s.stdout, "    %s\n", command)
 		}
-		fmt.Fprint(s.stdout, "\nEach of them takes -m MODEL.\n")
+		fmt.Fprint(s.stdout, "\nEach that acts within a model takes -m [CONTROLLER:]MODEL.\n")
 		return nil
 	}
 	if command, ok := findCommand(topic[0]); ok {

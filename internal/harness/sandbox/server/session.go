@@ -55,13 +55,8 @@ func newSession(id string, c *controller.Controller, catalogueURL string) (*sess
 // close stops the link, and has the controller forget the session's models.
 func (s *session) close() error {
 	err := errors.Join(s.routes.close(), s.logins.close(), s.link.Close())
-	s.mu.Lock()
-	models := s.models
-	s.models = map[string]*simulatedModel{}
-	s.mu.Unlock()
-	for _, m := range models {
-		m.Close()
-		s.controller.RemoveModel(m.details.UUID)
+	for _, m := range s.allModels() {
+		s.removeModel(m)
 	}
 	return err
 }
@@ -83,6 +78,18 @@ func (s *session) addModel(name string, cloud state.Cloud, config map[string]str
 	defer s.mu.Unlock()
 	s.models[name] = m
 	return m, nil
+}
+
+// removeModel stops a model's simulation, and has the controller forget it.
+func (s *session) removeModel(m *simulatedModel) {
+	s.mu.Lock()
+	_, present := s.models[m.name]
+	delete(s.models, m.name)
+	s.mu.Unlock()
+	if present {
+		m.Close()
+		s.controller.RemoveModel(m.details.UUID)
+	}
 }
 
 // model finds a model by name, ignoring any controller and owner.

@@ -3,6 +3,7 @@ package server
 import (
 	"context"
 	"errors"
+	"fmt"
 
 	"github.com/juju/gnuflag"
 
@@ -16,6 +17,7 @@ func sessionCommands() []command {
 		{"open", 2, 2, flagless(open)},
 		{"close", 0, 0, flagless(closeSession)},
 		{"add-model", 1, 1, addModel},
+		{"destroy-model", 1, 1, destroyModel},
 	}
 }
 
@@ -75,6 +77,22 @@ func addModel(flags *gnuflag.FlagSet) action {
 			c.println(name)
 		}
 		c.store = &store.Contents{Dir: c.request.Store, Models: map[string]store.Model{m.qualifiedName(): m.details}}
+		return nil
+	}
+}
+
+func destroyModel(flags *gnuflag.FlagSet) action {
+	destroyStorage := flags.Bool("destroy-storage", false, "")
+	return func(_ context.Context, c *call) error {
+		m, err := c.session.model(c.args[0])
+		if err != nil {
+			return err
+		}
+		if err := m.state.Do(func(s *state.State) error { return s.CheckDestroy(*destroyStorage) }); err != nil {
+			return fmt.Errorf("cannot destroy model %q: %w", m.name, err)
+		}
+		c.session.removeModel(m)
+		c.store = &store.Contents{Dir: c.request.Store, RemovedModel: m.qualifiedName()}
 		return nil
 	}
 }

@@ -2,6 +2,7 @@ package state
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 )
 
@@ -44,6 +45,18 @@ func (s *State) CheckBlocks(weakest BlockType) error {
 		if message, on := s.Blocks[block]; on {
 			return OperationBlocked.Errorf("%s", cmp.Or(message, "the operation has been blocked"))
 		}
+	}
+	return nil
+}
+
+// CheckDestroy refuses the end of the model under any block, and if that would take
+// persistent storage without leave. Read in Juju's source.
+func (s *State) CheckDestroy(destroyStorage bool) error {
+	if err := s.CheckBlocks(BlockDestroy); err != nil {
+		return err
+	}
+	if !destroyStorage && slices.ContainsFunc(s.Storage, func(st *Storage) bool { return st.Detachable }) {
+		return errors.New(`the model has persistent storage remaining: use "--destroy-storage"`)
 	}
 	return nil
 }

@@ -124,6 +124,15 @@ func (c *Client) SetModel(controller, name string, model Model) {
 	c.Models[controller] = models
 }
 
+// RemoveModel forgets one of a controller's models. If that was current, none is.
+func (c *Client) RemoveModel(controller, name string) {
+	models := c.Models[controller]
+	delete(models.Models, name)
+	if models.Current == name {
+		c.SetCurrentModel(controller, "")
+	}
+}
+
 // SetCurrentModel makes one of a controller's models current.
 func (c *Client) SetCurrentModel(controller, name string) {
 	models := c.Models[controller]

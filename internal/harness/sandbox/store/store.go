@@ -31,6 +31,8 @@ type Contents struct {
 	// Models is keyed by qualified name, such as "admin/default".
 	Models       map[string]Model
 	CurrentModel string
+	// RemovedModel is the qualified name of one to take out.
+	RemovedModel string
 	// Controllers replaces or adds entries of controllers.yaml, by name.
 	Controllers map[string]Controller
 }
@@ -68,6 +70,9 @@ func write(c Contents) error {
 		maps.Copy(client.Controllers, c.Controllers)
 		for name, model := range c.Models {
 			client.SetModel(ControllerName, name, model)
+		}
+		if c.RemovedModel != "" {
+			client.RemoveModel(ControllerName, c.RemovedModel)
 		}
 		if c.CurrentModel != "" {
 			client.SetCurrentModel(ControllerName, c.CurrentModel)
