@@ -32,10 +32,10 @@ apps:
     completer: share/juju-bundler/completion.bash
     plugs:
       - network
-      - network-bind # for a port-forward to a MicroK8s controller, which is not yet supported
+      - network-bind # for a port-forward to a controller inside Kubernetes
       - home
       - removable-media
-      - desktop # for a login in a browser, which is not yet supported
+      - desktop # for a login in a browser
       - dot-local-share-juju
 
 plugs:
