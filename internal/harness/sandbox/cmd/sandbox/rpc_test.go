@@ -40,7 +40,7 @@ func (sh *shell) connect(model string) connection {
 	roots := x509.NewCertPool()
 	roots.AppendCertsFromPEM([]byte(controller.CACert))
 	dialer := websocket.Dialer{TLSClientConfig: &tls.Config{RootCAs: roots, ServerName: apiserver.ServerName}}
-	ws, _, err := dialer.Dial(url+"/api", nil)
+	ws, _, err := dialer.Dial(url+"/api", nil) //nolint:bodyclose // The library has already read it.
 	if err != nil {
 		sh.Fatal(err)
 	}
