@@ -11,7 +11,7 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/help"
 )
 
-var flagInText = regexp.MustCompile(`[ \[]--?[a-z][a-z-]*`)
+var flagInText = regexp.MustCompile(`[ \[]--?[a-z][a-z0-9-]*`)
 
 func TestHelpNamesExactlyEachCommandsFlags(t *testing.T) {
 	for _, cmd := range commands() {
