@@ -34,7 +34,7 @@ func TestLifeOnARealController(t *testing.T) {
 	// The script's own PATH starts with this build of the plugin.
 	own := slices.DeleteFunc(os.Environ(), func(setting string) bool { return strings.HasPrefix(setting, "PATH=") })
 	fmt.Printf("Checking Bundler in a new model on controller %s. Most of the time goes in starting two machines.\n", *realController)
-	runLife(t, "juju", *realController, *realFrames, own)
+	runLife(t, "juju", *realController, *realFrames, append(own, "SETTLE=15s"))
 }
 
 func TestLifeOnEachRelease(t *testing.T) {
@@ -46,17 +46,17 @@ func TestLifeOnEachRelease(t *testing.T) {
 			server := startSandbox(t, release)
 			r := openRig(t, server.Open, shopBundle)
 			frames, before := filepath.Join(r.Dir, "frames"), r.must("juju", "models", "--format", "json")
-			t.Cleanup(func() {
-				if after := r.must("juju", "models", "--format", "json"); after != before || len(r.facts()) > 0 {
-					t.Errorf("it did not leave the controller as it was: its models were %s, and are %s", before, after)
-				}
-				saved, err := os.ReadFile(frames)
-				r.check(err)
-				if text := string(saved); !strings.Contains(text, `"request":"Login"`) || !strings.Contains(text, `"facades"`) || strings.Contains(text, "dummy-secret") {
-					t.Errorf("want the frames of both directions, and no password, got:\n%.2000s", text)
-				}
-			})
-			runLife(t, server.Tool("juju"), "sandbox", frames, r.Env)
+			if !t.Run("script", func(t *testing.T) { runLife(t, server.Tool("juju"), "sandbox", frames, append(r.Env, "SETTLE=0s")) }) {
+				return
+			}
+			if after := r.must("juju", "models", "--format", "json"); after != before || len(r.facts()) > 0 {
+				t.Errorf("it did not leave the controller as it was: its models were %s, and are %s", before, after)
+			}
+			saved, err := os.ReadFile(frames)
+			r.check(err)
+			if text := string(saved); !strings.Contains(text, `"request":"Login"`) || !strings.Contains(text, `"facades"`) || strings.Contains(text, "dummy-secret") {
+				t.Errorf("want the frames of both directions, and no password, got:\n%.2000s", text)
+			}
 		})
 	}
 }

@@ -30,7 +30,7 @@ type Controller struct {
 	// CACert is PEM. If it is empty, the system's roots are trusted.
 	CACert         string
 	PublicHostname string
-	// DNSCache holds addresses by host name, for when DNS fails.
+	// DNSCache holds addresses by host name, for when the name leads nowhere.
 	DNSCache map[string][]string
 	// Tunnel, if set, makes every connection, whatever its endpoint.
 	Tunnel func(context.Context) (net.Conn, error)

@@ -63,16 +63,16 @@ func (c Controller) dial(ctx context.Context, network, address string) (net.Conn
 	}
 	var dialer net.Dialer
 	conn, err := dialer.DialContext(ctx, network, address)
-	if _, unresolved := errors.AsType[*net.DNSError](err); !unresolved {
-		return conn, err
+	if err == nil {
+		return conn, nil
 	}
-	host, port, _ := net.SplitHostPort(address) // The dialer has split it already.
+	host, port, _ := net.SplitHostPort(address) // If it has no port, the cache has nothing for it.
 	for _, cached := range c.DNSCache[host] {
-		if conn, err = dialer.DialContext(ctx, network, net.JoinHostPort(cached, port)); err == nil {
-			break
+		if conn, err := dialer.DialContext(ctx, network, net.JoinHostPort(cached, port)); err == nil {
+			return conn, nil
 		}
 	}
-	return conn, err
+	return nil, err
 }
 
 // PublicTransport is for the services beside a controller: Charmhub, and identity providers.
