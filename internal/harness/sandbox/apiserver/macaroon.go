@@ -1,115 +1,49 @@
 package apiserver
 
 import (
-	"crypto/rand"
-	"encoding/base64"
-	"encoding/json"
-	"fmt"
-	"net/http"
-	"slices"
-	"strings"
+	"sync"
 	"time"
 
-	"gopkg.in/macaroon.v2"
+	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/bakery"
+	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/candid"
 )
 
-// LoginLifetime is how long a login macaroon is good for.
-const LoginLifetime = 24 * time.Hour
-
+// How long a login macaroon is good for. Read in Juju's source.
 const (
-	userCaveat   = "declared username "
-	expiryCaveat = "time-before "
+	localLifetime    = 24 * time.Hour
+	externalLifetime = time.Hour
 )
 
-// Bakery mints and verifies the macaroons that stand in for passwords.
-type Bakery struct{ rootKey []byte }
+// Bakery holds what a controller needs for the macaroons that stand in for passwords.
+type Bakery struct {
+	// Local and External serve the two kinds of user, and refuse each other's macaroons.
+	Local, External *bakery.Oven
+
+	mu       sync.Mutex
+	provider *candid.Provider
+}
 
 // NewBakery returns a bakery that accepts only its own macaroons.
-func NewBakery() *Bakery { return &Bakery{rootKey: []byte(rand.Text())} }
-
-// Mint returns what "juju login" leaves in the cookie jar: a macaroon, and the
-// discharge that says the user gave their password.
-func (b *Bakery) Mint(user string) (macaroon.Slice, error) {
-	caveatKey := []byte(rand.Text())
-	m, err := b.undischarged(user, "https://"+ServerName+"/auth", caveatKey)
-	if err != nil {
-		return nil, err
-	}
-	discharge, err := macaroon.New(caveatKey, loginCaveatID(user), "", macaroon.V2)
-	if err != nil {
-		return nil, fmt.Errorf("cannot mint discharge: %w", err)
-	}
-	discharge.Bind(m.Signature())
-	return macaroon.Slice{m, discharge}, nil
+func NewBakery() *Bakery {
+	return &Bakery{Local: bakery.NewOven("juju model", localLifetime), External: bakery.NewOven("juju model", externalLifetime)}
 }
 
-// DischargeRequired returns the "bakery-discharge-required" of a login that had
-// no valid macaroon. host is the controller's address. The sandbox discharges
-// nothing there, so a client has to log in with the password instead.
-func (b *Bakery) DischargeRequired(user, host string) (json.RawMessage, error) {
-	m, err := b.undischarged(user, "https://"+host+"/auth", []byte(rand.Text()))
-	if err != nil {
-		return nil, err
+// Provider returns the identity provider of external users. The first call starts it.
+func (b *Bakery) Provider() (_ *candid.Provider, err error) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.provider == nil {
+		b.provider, err = candid.Start()
 	}
-	return json.Marshal(struct {
-		Macaroon *macaroon.Macaroon `json:"m"`
-		Version  int                `json:"v"`
-	}{m, 3})
+	return b.provider, err
 }
 
-func (b *Bakery) undischarged(user, location string, caveatKey []byte) (*macaroon.Macaroon, error) {
-	m, err := macaroon.New(b.rootKey, []byte(rand.Text()), "juju model", macaroon.V2)
-	if err != nil {
-		return nil, fmt.Errorf("cannot mint macaroon: %w", err)
-	}
-	expiry := time.Now().Add(LoginLifetime).UTC().Format(time.RFC3339Nano)
-	for _, condition := range []string{userCaveat + user, expiryCaveat + expiry} {
-		if err := m.AddFirstPartyCaveat([]byte(condition)); err != nil {
-			return nil, fmt.Errorf("cannot mint macaroon: %w", err)
-		}
-	}
-	if err := m.AddThirdPartyCaveat(caveatKey, loginCaveatID(user), location); err != nil {
-		return nil, fmt.Errorf("cannot mint macaroon: %w", err)
-	}
-	return m, nil
-}
-
-func loginCaveatID(user string) []byte { return []byte("is-authenticated-user " + user) }
-
-// Verify reports whether any of the macaroons, each with its discharges, is a
-// valid login of user.
-func (b *Bakery) Verify(user string, macaroons []macaroon.Slice) bool {
-	check := func(condition string) error {
-		if text, ok := strings.CutPrefix(condition, expiryCaveat); ok {
-			if expiry, err := time.Parse(time.RFC3339Nano, text); err == nil && time.Now().Before(expiry) {
-				return nil
-			}
-		}
-		if condition != userCaveat+user {
-			return fmt.Errorf("caveat %q not satisfied", condition)
-		}
+// Close stops the identity provider, if it was started.
+func (b *Bakery) Close() error {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.provider == nil {
 		return nil
 	}
-	for _, ms := range macaroons {
-		if len(ms) > 0 && !slices.Contains(ms, nil) && ms[0].Verify(b.rootKey, check, ms[1:]) == nil {
-			return true
-		}
-	}
-	return false
-}
-
-// RequestMacaroons returns the macaroons in an HTTPS request's cookies. Like
-// Juju, it skips a cookie that it cannot read.
-func RequestMacaroons(r *http.Request) []macaroon.Slice {
-	var macaroons []macaroon.Slice
-	for _, cookie := range r.Cookies() {
-		if !strings.HasPrefix(cookie.Name, "macaroon-") {
-			continue
-		}
-		var ms macaroon.Slice
-		if data, err := base64.StdEncoding.DecodeString(cookie.Value); err == nil && json.Unmarshal(data, &ms) == nil {
-			macaroons = append(macaroons, ms)
-		}
-	}
-	return macaroons
+	return b.provider.Close()
 }

@@ -2,9 +2,11 @@ package controller
 
 import (
 	"fmt"
+	"maps"
 
 	"github.com/google/uuid"
 
+	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/apiserver"
 	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/state"
 	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/value"
 )
@@ -62,6 +64,25 @@ func (c *Controller) Models() []*state.Model {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	return state.Sorted(c.models)
+}
+
+// Migrate has logins to a model told that it has gone to another controller.
+func (c *Controller) Migrate(uuid string, to apiserver.Migration) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	owner := c.users[AdminUser]
+	migrated := map[string]apiserver.Migration{}
+	maps.Copy(migrated, owner.Migrated)
+	migrated[uuid] = to
+	owner.Migrated = migrated
+	c.users[AdminUser] = owner
+}
+
+// Migration says where a model has gone, if it has.
+func (c *Controller) Migration(uuid string) (apiserver.Migration, bool) {
+	owner, _ := c.User(AdminUser)
+	to, ok := owner.Migrated[uuid]
+	return to, ok
 }
 
 // Grant gives a user access to a model.

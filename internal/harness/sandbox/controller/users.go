@@ -5,26 +5,45 @@ import (
 	"strings"
 	"time"
 
-	"gopkg.in/macaroon.v2"
-
+	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/audit"
 	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/facades"
 	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/state"
 	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/value"
 )
 
-// AddUser creates a user who can log in and nothing more. It adds a number to a
-// name that is taken, and returns the name used.
+// AddUser creates a local user who can log in and nothing more. It adds a number
+// to a name that is taken, and returns the name used.
 func (c *Controller) AddUser(name, password string) (string, error) {
+	return c.addUser(name, "", facades.User{Password: password})
+}
+
+// AddExternalUser is AddUser for NAME@DOMAIN. A user of JAAS has a token, and one
+// of the identity provider has none.
+func (c *Controller) AddExternalUser(name, domain, token string) (string, error) {
+	return c.addUser(name, "@"+domain, facades.User{Token: token})
+}
+
+func (c *Controller) addUser(name, suffix string, user facades.User) (string, error) {
 	if !value.IsUser(name) || strings.Contains(name, "@") {
-		return "", fmt.Errorf("cannot add user %q: that is not a local user's name", name)
+		return "", fmt.Errorf("cannot add user %q: want a user's name, with no domain", name)
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	for candidate, n := name, 2; ; candidate, n = fmt.Sprintf("%s%d", name, n), n+1 {
-		if _, taken := c.users[candidate]; !taken {
-			c.users[candidate] = facades.User{Name: candidate, Password: password, Created: time.Now()}
-			return candidate, nil
-		}
+	user.Name, user.Created = name+suffix, time.Now()
+	for n := 2; c.users[user.Name].Name != ""; n++ {
+		user.Name = fmt.Sprintf("%s%d%s", name, n, suffix)
+	}
+	c.users[user.Name] = user
+	return user.Name, nil
+}
+
+// AuditUser has a user's attempts to log in recorded in log.
+func (c *Controller) AuditUser(name string, log *audit.Log) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if user, ok := c.users[name]; ok {
+		user.Logins = log
+		c.users[name] = user
 	}
 }
 
@@ -42,6 +61,3 @@ func (c *Controller) Users() []facades.User {
 	defer c.mu.Unlock()
 	return state.Sorted(c.users)
 }
-
-// Macaroons returns what "juju login" would leave in a user's cookie jar.
-func (c *Controller) Macaroons(user string) (macaroon.Slice, error) { return c.bakery.Mint(user) }

@@ -7,12 +7,14 @@ package facades
 
 import (
 	"encoding/json"
+	"errors"
 	"net/http"
 	"slices"
 	"sync/atomic"
 	"time"
 
 	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/apiserver"
+	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/audit"
 	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/state"
 )
 
@@ -24,15 +26,24 @@ type Controller interface {
 	// Model returns nil for a UUID that it does not have.
 	Model(uuid string) *state.Model
 	Models() []*state.Model
+	// Migration says where a model has gone, if it has.
+	Migration(uuid string) (apiserver.Migration, bool)
 	User(name string) (User, bool)
 	Users() []User
 }
 
-// User is a local user.
+// User is a local user, or an external one, whose name has a domain.
 type User struct {
 	Name, Password string
 	Superuser      bool
 	Created        time.Time
+	// Token stands for the JWT with which JIMM logs in as a user of JAAS.
+	Token string
+	// Logins, if not nil, takes the user's attempts to log in.
+	Logins *audit.Log
+	// Migrated says, by UUID, where the user's own models have gone. It is
+	// replaced and never changed.
+	Migrated map[string]apiserver.Migration
 }
 
 // API is an apiserver.Handler.
@@ -72,6 +83,9 @@ type caller struct {
 // Call implements apiserver.Conn.
 func (c *conn) Call(facade string, version int, name string, params json.RawMessage) (any, error) {
 	reply, err := c.dispatch(facade, version, name, params)
+	if coded, ok := errors.AsType[*apiserver.Error](err); ok {
+		return nil, coded
+	}
 	if err != nil {
 		return nil, wireError(err)
 	}

@@ -4,38 +4,37 @@ import (
 	"encoding/json"
 	"errors"
 	"maps"
-	"net/netip"
 	"slices"
 
 	"gopkg.in/macaroon.v2"
 
+	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/apiserver"
+	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/audit"
+	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/bakery"
 	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/state"
 	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/value"
 )
 
 type loginRequest struct {
-	AuthTag     string           `json:"auth-tag"`
-	Credentials string           `json:"credentials"`
-	Macaroons   []macaroon.Slice `json:"macaroons"`
+	AuthTag       string           `json:"auth-tag"`
+	Credentials   string           `json:"credentials"`
+	Macaroons     []macaroon.Slice `json:"macaroons"`
+	BakeryVersion bakery.Version   `json:"bakery-version"`
+	Token         string           `json:"token"`
+	CLIArgs       string           `json:"cli-args"`
 }
 
 type loginResult struct {
-	DischargeRequired json.RawMessage `json:"bakery-discharge-required,omitempty"`
-	DischargeReason   string          `json:"discharge-required-error,omitempty"`
+	DischargeRequired       *bakery.Macaroon   `json:"bakery-discharge-required,omitempty"`
+	LegacyDischargeRequired *macaroon.Macaroon `json:"discharge-required,omitempty"`
+	DischargeReason         string             `json:"discharge-required-error,omitempty"`
 
-	ControllerTag string           `json:"controller-tag,omitempty"`
-	ModelTag      string           `json:"model-tag,omitempty"`
-	ServerVersion string           `json:"server-version,omitempty"`
-	Servers       [][]hostPort     `json:"servers,omitempty"`
-	Facades       []facadeVersions `json:"facades,omitempty"`
-	UserInfo      *authUserInfo    `json:"user-info,omitempty"`
-}
-
-type hostPort struct {
-	Value string `json:"value"`
-	Port  uint16 `json:"port"`
-	Type  string `json:"type"`
-	Scope string `json:"scope"`
+	ControllerTag string                 `json:"controller-tag,omitempty"`
+	ModelTag      string                 `json:"model-tag,omitempty"`
+	ServerVersion string                 `json:"server-version,omitempty"`
+	Servers       [][]apiserver.HostPort `json:"servers,omitempty"`
+	Facades       []facadeVersions       `json:"facades,omitempty"`
+	UserInfo      *authUserInfo          `json:"user-info,omitempty"`
 }
 
 type facadeVersions struct {
@@ -50,8 +49,6 @@ type authUserInfo struct {
 	ModelAccess      state.Access `json:"model-access"`
 }
 
-var errNoMacaroon = errors.New("cannot get discharge: no valid macaroon")
-
 // login answers a user who has neither a password nor a valid macaroon without
 // an error, and with a macaroon to discharge. Read in Juju's source.
 func (c *conn) login(params json.RawMessage) (loginResult, error) {
@@ -60,56 +57,28 @@ func (c *conn) login(params json.RawMessage) (loginResult, error) {
 		return loginResult{}, err
 	}
 	caller, err := c.authenticate(c.modelUUID, req)
-	if errors.Is(err, errNoMacaroon) {
-		name, _ := value.UserKind.ID(req.AuthTag) // It has been checked.
-		m, err := c.bakery.DischargeRequired(name, c.controller.Addr())
-		return loginResult{DischargeRequired: m, DischargeReason: errNoMacaroon.Error()}, err
+	if err == nil && !c.caller.CompareAndSwap(nil, caller) {
+		err = errors.New("already logged in")
+	}
+	c.record(c.modelUUID, req, audit.Attempt{Kind: req.kind(), OK: err == nil, CLIArgs: &req.CLIArgs})
+	if demand, ok := errors.AsType[*dischargeRequired](err); ok {
+		return loginResult{DischargeRequired: &demand.macaroon, LegacyDischargeRequired: demand.legacy, DischargeReason: demand.Error()}, nil
 	}
 	if err != nil {
 		return loginResult{}, err
 	}
-	if !c.caller.CompareAndSwap(nil, caller) {
-		return loginResult{}, errors.New("already logged in")
-	}
 	return caller.welcome()
 }
 
-// authenticate admits a local user to the controller, or to a model that they can read.
-func (api *API) authenticate(modelUUID string, req loginRequest) (*caller, error) {
-	c := &caller{API: api, model: api.controller.Model(modelUUID)}
-	if modelUUID != "" && c.model == nil {
-		return nil, state.ModelNotFound.Errorf("unknown model: %q", modelUUID)
-	}
-	if req.AuthTag == "" {
-		return nil, state.NoCredentials.Errorf("no credentials provided")
-	}
-	name, err := value.UserKind.ID(req.AuthTag)
-	if err != nil {
-		return nil, err
-	}
-	if req.Credentials == "" && !api.bakery.Verify(name, req.Macaroons) {
-		return nil, errNoMacaroon
-	}
-	user, known := api.controller.User(name)
-	if !known || req.Credentials != "" && req.Credentials != user.Password {
-		return nil, state.Unauthorized.Errorf("invalid entity name or password")
-	}
-	c.user = user
-	if c.model == nil {
-		return c, nil
-	}
-	return c, c.admit(reads)
-}
-
 func (c *caller) welcome() (loginResult, error) {
-	addr, err := netip.ParseAddrPort(c.controller.Addr())
+	servers, err := apiserver.Servers(c.controller.Addr(), "local-machine")
 	if err != nil {
 		return loginResult{}, err
 	}
 	reply := loginResult{
 		ControllerTag: value.ControllerKind.Tag(c.controller.UUID()),
 		ServerVersion: c.release.Version.String(),
-		Servers:       [][]hostPort{{{Value: addr.Addr().String(), Port: addr.Port(), Type: "ipv4", Scope: "local-machine"}}},
+		Servers:       servers,
 		UserInfo:      &authUserInfo{Identity: value.UserKind.Tag(c.user.Name), ControllerAccess: c.user.controllerAccess()},
 	}
 	for _, name := range slices.Sorted(maps.Keys(c.release.Facades)) {

@@ -2,11 +2,14 @@ package facades
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/state"
 	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/value"
 )
+
+func isExternal(user string) bool { return strings.Contains(user, "@") }
 
 func (u User) controllerAccess() string {
 	if u.Superuser {
@@ -43,10 +46,10 @@ func (c *caller) findUser(tag string) (User, error) {
 	return user, nil
 }
 
-// userInfo lists all whom the caller may ask about, if it is given no tags.
+// userInfo lists the local users whom the caller may ask about, if it is given no tags.
 func (c *caller) userInfo(args entities) (results[result[userInfo]], error) {
 	if len(args.Entities) == 0 {
-		visible := slices.DeleteFunc(c.controller.Users(), func(u User) bool { return !c.mayAskAbout(u.Name) })
+		visible := slices.DeleteFunc(c.controller.Users(), func(u User) bool { return isExternal(u.Name) || !c.mayAskAbout(u.Name) })
 		args.Entities = each(visible, func(u User) entity { return entity{value.UserKind.Tag(u.Name)} })
 	}
 	return results[result[userInfo]]{each(args.Entities, func(e entity) result[userInfo] {
@@ -77,9 +80,13 @@ func (c *caller) listModels(args entity) (list userModelList, err error) {
 		return list, err
 	}
 	for _, m := range c.controller.Models() {
-		if subject := (&caller{API: c.API, user: user, model: m}); subject.admit(reads) == nil {
+		if _, migrated := c.controller.Migration(m.UUID); !migrated && c.mayRead(user, m) {
 			list.UserModels = append(list.UserModels, userModel{Model: modelSummary{m.Name, m.UUID, m.Type(), value.UserKind.Tag(m.Owner)}})
 		}
 	}
 	return list, nil
+}
+
+func (api *API) mayRead(user User, m *state.Model) bool {
+	return (&caller{API: api, user: user, model: m}).admit(reads) == nil
 }

@@ -1,45 +1,98 @@
 package server
 
 import (
+	"cmp"
 	"context"
-	"crypto/rand"
+	"errors"
+	"fmt"
+	"time"
 
 	"github.com/juju/gnuflag"
-
-	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/state"
-	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/store"
 )
+
+const visitTimeout = time.Minute
 
 func loginCommands() []command {
 	return []command{
 		{"add-user", 2, 2, addUser},
+		{"logins", 0, 0, flagless(listLogins)},
+		{"expire", 0, 0, expire},
+		{"visit", 0, 0, visit},
+		{"migrate", 0, 0, migrate},
 	}
 }
 
-func addUser(flags *gnuflag.FlagSet) action {
-	access := state.Read
-	flags.Var(parsed(&access, oneOf(state.Read, state.Write, state.Admin)), "access", "")
-	noPassword := flags.Bool("no-password", false, "")
-	return onModel(func(_ context.Context, c *call, m *simulatedModel) error {
-		dir := c.path(c.args[1])
-		if err := store.CheckTarget(dir); err != nil {
+func listLogins(_ context.Context, c *call) error {
+	for _, attempt := range c.session.logins.log.Attempts() {
+		c.println(attempt)
+	}
+	return nil
+}
+
+func expire(flags *gnuflag.FlagSet) action {
+	identity := flags.Bool("identity", false, "")
+	return func(_ context.Context, c *call) error {
+		bakery := c.session.controller.Bakery()
+		provider, err := bakery.Provider()
+		if err != nil {
 			return err
 		}
-		account := store.Account{Password: rand.Text()}
-		var err error
-		if account.User, err = c.session.controller.AddUser(c.args[0], account.Password); err != nil {
+		for _, user := range c.session.logins.allUsers() {
+			switch {
+			case user.front != nil:
+				user.front.Expire()
+			case user.external:
+				bakery.External.Expire(user.name)
+			default:
+				bakery.Local.Expire(user.name)
+			}
+			if *identity {
+				provider.Expire(user.name)
+			}
+		}
+		return nil
+	}
+}
+
+func visit(flags *gnuflag.FlagSet) action {
+	deny := flags.Bool("deny", false, "")
+	return func(ctx context.Context, c *call) error {
+		expected, fallback := c.session.logins.visitors()
+		if len(expected) == 0 {
+			return errors.New("cannot visit: the session has no external user and none of JAAS")
+		}
+		provider, err := c.session.controller.Bakery().Provider()
+		if err != nil {
 			return err
 		}
-		if err := c.session.controller.Grant(account.User, m.details.UUID, access); err != nil {
-			return err
+		ctx, cancel := context.WithTimeout(ctx, visitTimeout)
+		defer cancel()
+		v, err := provider.NextVisit(ctx, expected)
+		switch {
+		case err != nil:
+			return fmt.Errorf("cannot visit: no login is waiting: %w", err)
+		case *deny:
+			v.Deny()
+		default:
+			v.Accept(cmp.Or(v.User, fallback))
 		}
-		c.newStore(dir, m, account)
-		c.println(account.User)
-		if *noPassword {
-			login := c.store.Login
-			login.Account.Password = ""
-			login.Macaroons, err = c.session.controller.Macaroons(account.User)
+		return nil
+	}
+}
+
+// visitors returns the users whose visits the session can make. If it has an
+// external user, the last is "": fallback makes a visit that expects nobody.
+func (l *logins) visitors() (expected []string, fallback string) {
+	for _, user := range l.allUsers() {
+		if user.external || user.front != nil {
+			expected = append(expected, user.name)
 		}
-		return err
-	})
+		if user.external {
+			fallback = user.name
+		}
+	}
+	if fallback != "" {
+		expected = append(expected, "")
+	}
+	return expected, fallback
 }

@@ -43,6 +43,8 @@ type Account struct {
 	Password string `yaml:"password,omitempty"`
 	// AccessToken is a session of JAAS.
 	AccessToken string `yaml:"access-token,omitempty"`
+	// Type is "oauth2-device" for JAAS in a store from before March 2025.
+	Type string `yaml:"type,omitempty"`
 }
 
 // Model is an entry of models.yaml.

@@ -1,22 +1,20 @@
 package store
 
 import (
-	"encoding/base64"
+	"encoding/hex"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
+	"net/http"
 	"os"
 	"path/filepath"
 	"strings"
 	"time"
 
 	"gopkg.in/macaroon.v2"
-)
 
-const (
-	cookiePrefix   = "macaroon-"
-	cookieLifetime = 24 * time.Hour
+	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/bakery"
 )
 
 // A cookie is an entry of a controller's jar.
@@ -26,6 +24,13 @@ type cookie struct {
 	HostOnly, Persistent bool
 	Expires              time.Time
 	CanonicalHost        string
+}
+
+func jarEntry(c *http.Cookie) cookie {
+	return cookie{
+		Name: c.Name, Value: c.Value, Domain: c.Domain, Path: c.Path,
+		HostOnly: true, Persistent: true, Expires: c.Expires, CanonicalHost: c.Domain,
+	}
 }
 
 func jarPath(dir, controller string) string {
@@ -47,10 +52,10 @@ func ReadMacaroons(dir, controller string) ([]macaroon.Slice, error) {
 	}
 	var logins []macaroon.Slice
 	for _, c := range jar {
-		if !strings.HasPrefix(c.Name, cookiePrefix) || c.Expires.Before(time.Now()) {
+		if !strings.HasPrefix(c.Name, bakery.CookiePrefix) || c.Expires.Before(time.Now()) {
 			continue
 		}
-		login, err := c.macaroons()
+		login, err := bakery.ParseCookie(c.Value)
 		if err != nil {
 			return nil, fmt.Errorf("cannot read cookie %s: %w", c.Name, err)
 		}
@@ -59,33 +64,21 @@ func ReadMacaroons(dir, controller string) ([]macaroon.Slice, error) {
 	return logins, nil
 }
 
-func (c cookie) macaroons() (macaroon.Slice, error) {
-	data, err := base64.StdEncoding.DecodeString(c.Value)
-	if err != nil {
-		return nil, err
-	}
-	var ms macaroon.Slice
-	err = json.Unmarshal(data, &ms)
-	return ms, err
-}
-
 // WriteMacaroons replaces a controller's cookie jar with one that holds login,
-// or nothing if that is empty. Juju files a login under the controller's UUID,
-// and not under an address.
-func WriteMacaroons(dir, controller, controllerUUID string, login macaroon.Slice) error {
+// unless that is empty, and the other cookies. Juju files a login under the
+// controller's UUID, and not under an address.
+func WriteMacaroons(dir, controller, controllerUUID string, login macaroon.Slice, others ...*http.Cookie) error {
 	var jar []cookie
 	if len(login) > 0 {
-		data, err := json.Marshal(login)
+		c, err := bakery.NewCookie(hex.EncodeToString(login[0].Signature()), login)
 		if err != nil {
 			return err
 		}
-		jar = append(jar, cookie{
-			Name:   fmt.Sprintf("%s%x", cookiePrefix, login[0].Signature()),
-			Value:  base64.StdEncoding.EncodeToString(data),
-			Domain: controllerUUID, CanonicalHost: controllerUUID, Path: "/",
-			HostOnly: true, Persistent: true,
-			Expires: time.Now().Add(cookieLifetime).UTC(),
-		})
+		c.Domain = controllerUUID
+		jar = append(jar, jarEntry(c))
+	}
+	for _, c := range others {
+		jar = append(jar, jarEntry(c))
 	}
 	data, err := json.Marshal(jar)
 	if err != nil {

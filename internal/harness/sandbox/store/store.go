@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"net/http"
 	"os"
 	"path/filepath"
 
@@ -44,6 +45,10 @@ type Login struct {
 	Account    Account
 	// Macaroons is for an account with no password, as "juju login" leaves it.
 	Macaroons macaroon.Slice
+	// Cookies holds the jar's other cookies. Each has its Domain.
+	Cookies []*http.Cookie
+	// Files holds other files to put in the store, by name.
+	Files map[string]string
 }
 
 // Write creates a store or adds to one.
@@ -96,7 +101,12 @@ func create(dir string, login Login) error {
 	if err := WriteSession(filepath.Join(dir, sessionFile), login.Session); err != nil {
 		return err
 	}
-	return WriteMacaroons(dir, ControllerName, login.Controller.UUID, login.Macaroons)
+	for name, content := range login.Files {
+		if err := os.WriteFile(filepath.Join(dir, name), []byte(content), 0o600); err != nil {
+			return err
+		}
+	}
+	return WriteMacaroons(dir, ControllerName, login.Controller.UUID, login.Macaroons, login.Cookies...)
 }
 
 // Read returns a store's session, and its current model if it has one.
