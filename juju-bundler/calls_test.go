@@ -32,8 +32,10 @@ func TestCallCounts(t *testing.T) {
 		"MachineManager.AddMachines": 2,
 		// One for each application, five for the record, and two for the lease.
 		"Annotations.Set": 26 + 5 + 2,
-		// The model is read again under the lease, and counted at the end.
-		"Client.FullStatus": 3, "Annotations.Get": 3, "ModelConfig.ModelGet": 2, "ModelConfig.GetModelConstraints": 2, "Block.List": 2,
+		// The model is read again under the lease. At the end come the status, the record,
+		// the annotations, and the settings of the applications that were given any.
+		"Client.FullStatus": 3, "Annotations.Get": 5, "ModelConfig.ModelGet": 2, "ModelConfig.GetModelConstraints": 2, "Block.List": 2,
+		"Application.Get": 15,
 	}, 1+renewalsAtOnce, "--parallel", "1")
 	r.must("sandbox", "resume")
 

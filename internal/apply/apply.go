@@ -37,7 +37,9 @@ type Event struct {
 	// Made holds the IDs of new machines or the names of new units, in the
 	// action's order. A machine that was not made is empty.
 	Made []string
-	Err  error
+	// Receipt is set for a change that is done.
+	Receipt plan.Receipt
+	Err     error
 }
 
 // Options is what a run needs besides its plan and its target.
@@ -53,6 +55,9 @@ type Options struct {
 	// Await and Recheck carry out the actions of those names, which only read.
 	Await   func(context.Context, plan.Await) error
 	Recheck func(context.Context, plan.Change) error
+	// ReadBack fails unless the model shows the changes that are done. It is called
+	// before the record forgets what they have removed.
+	ReadBack func(context.Context) error
 }
 
 // Result accounts for every change of a plan.
@@ -61,6 +66,8 @@ type Result struct {
 	Ended []Event
 	// Record is the model's, as the run left it.
 	Record record.Record
+	// Recorded holds the last value that the run wrote to each entry of the record.
+	Recorded map[string]string
 	// Unanswered holds the machines and units that the run asked for in calls that
 	// got no reply. The controller may still be at work on them. It is nil if
 	// there are none.
@@ -97,13 +104,13 @@ func (r Result) Cause(kind error) error {
 // Run applies the plan, and returns when nothing is running. Cancelling ctx
 // abandons the calls in flight.
 func Run(ctx context.Context, p *plan.Plan, target Target, options Options) Result {
-	e := newExecutor(p.Layout, target, options)
+	e := newExecutor(p, target, options)
 	result := Result{Ended: newScheduler(p.Changes, e).run(ctx), Unanswered: e.unanswered()}
 	canWrite := result.Cause(model.ErrDisconnected) == nil && result.Cause(model.ErrDenied) == nil && ctx.Err() == nil
 	if !result.Complete() && result.Unanswered == nil && canWrite {
 		// If this fails, the next run only waits longer than it need.
 		_ = e.ledger.editIntent(ctx, func(_ *record.Record, intent *record.Intent) { intent.Answered = true })
 	}
-	result.Record = e.ledger.stored
+	result.Record, result.Recorded = e.ledger.stored, e.ledger.written
 	return result
 }

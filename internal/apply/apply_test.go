@@ -214,6 +214,16 @@ func TestResultsPassToLaterChanges(t *testing.T) {
 	})
 }
 
+func TestUploadThatBecomesTheRunningCharmIsNotRecorded(t *testing.T) {
+	bubble(t, "refresh", func(r *run) {
+		local := plan.Charm{Digest: "sha256:0"}
+		upload := r.add(plan.Upload{Path: "a.charm", Digest: local.Digest})
+		r.add(plan.Refresh{Application: "a", Old: model.CharmRef{URL: "local:a.charm"}, Charm: local}, upload)
+		r.apply(r.t.Context(), "failed skipped")
+		r.wantCalls("upload a.charm")
+	})
+}
+
 func TestErrorThatQuotesASecretIsMasked(t *testing.T) {
 	bubble(t, "and keeps its kind", func(r *run) {
 		r.errs = map[string][]error{"configure a": {fmt.Errorf(`bad value "hunter2": %w`, model.ErrDenied)}}

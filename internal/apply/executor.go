@@ -3,9 +3,11 @@ package apply
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"sync"
 	"sync/atomic"
 
+	"github.com/juju-bundler/juju-bundler/internal/charms"
 	"github.com/juju-bundler/juju-bundler/internal/layout"
 	"github.com/juju-bundler/juju-bundler/internal/plan"
 	"github.com/juju-bundler/juju-bundler/internal/record"
@@ -24,6 +26,10 @@ type executor struct {
 	entries map[layout.DestinationID]record.Mapping
 	// followed holds the unplaced units' destinations that other units go beside.
 	followed map[layout.DestinationID]bool
+	// pending holds, by application, the resources that its Deploy or Refresh takes up.
+	pending map[string][]charms.Resource
+	// replaced holds the URLs of the charms that an upload is to replace.
+	replaced map[string]bool
 
 	machines table[layout.DestinationID, string]
 	// charmURLs is keyed by digest, and resources by application.
@@ -39,11 +45,21 @@ type executor struct {
 	machinesUnanswered atomic.Bool
 }
 
-func newExecutor(l layout.Layout, target Target, options Options) *executor {
+func newExecutor(p *plan.Plan, target Target, options Options) *executor {
+	l := p.Layout
 	e := &executor{
 		target: target, options: options, rules: target.Rules(), layout: l,
-		ledger:  &ledger{target: target, stored: options.Record, turn: make(chan struct{}, 1)},
+		ledger:  &ledger{target: target, stored: options.Record, written: map[string]string{}, turn: make(chan struct{}, 1)},
 		entries: map[layout.DestinationID]record.Mapping{}, followed: map[layout.DestinationID]bool{},
+		pending: map[string][]charms.Resource{}, replaced: map[string]bool{},
+	}
+	for _, c := range p.Changes {
+		if a, adds := c.Action.(plan.AddResources); adds {
+			e.pending[a.Application] = a.Resources
+		}
+		if a, refreshes := c.Action.(plan.Refresh); refreshes && a.Charm.Ref.URL == "" {
+			e.replaced[a.Old.URL] = true
+		}
 	}
 	for _, d := range l.Destinations {
 		e.machines.set(d.ID, d.Machine.ID)
@@ -83,7 +99,7 @@ func (e *executor) run(ctx context.Context, c plan.Change) (made []string, err e
 }
 
 func (e *executor) attempt(ctx context.Context, c plan.Change) ([]string, error) {
-	switch a := c.Action.(type) {
+	switch a := e.filledIn(c.Action).(type) {
 	case plan.Gate:
 		return nil, nil
 	case plan.Await:
@@ -91,37 +107,64 @@ func (e *executor) attempt(ctx context.Context, c plan.Change) ([]string, error)
 	case plan.Recheck:
 		return nil, e.options.Recheck(ctx, c)
 	case plan.Record:
-		return nil, e.ledger.apply(ctx, a)
+		return nil, e.record(ctx, a)
 	case plan.Upload:
 		return nil, e.upload(ctx, a)
 	case plan.AddResources:
-		a.Charm = e.uploaded(a.Charm)
 		ids, err := e.target.AddResources(ctx, a)
 		e.resources.set(a.Application, ids)
 		return nil, err
 	case plan.Deploy:
-		a.Charm, a.Options = e.uploaded(a.Charm), e.withURIs(a.Options)
 		return nil, redact(e.target.Deploy(ctx, a, e.resources.get(a.Application)), a)
 	case plan.Refresh:
-		a.Charm = e.uploaded(a.Charm)
 		return nil, e.target.Refresh(ctx, a, e.resources.get(a.Application))
-	case plan.Configure:
-		a.Options = e.withURIs(a.Options)
-		return nil, redact(e.target.Perform(ctx, a), a)
 	case plan.CreateSecret:
 		return nil, e.createSecret(ctx, a)
-	case plan.GrantSecret:
-		a.Secret = e.withURI(a.Secret)
-		return nil, e.target.Perform(ctx, a)
 	case plan.Annotate:
-		entity := Entity{Application: a.Application, Machine: cmp.Or(a.Machine, e.machines.get(a.Destination))}
+		entity := Entity{Application: a.Application, Machine: a.Machine}
 		return nil, redact(e.target.Annotate(ctx, entity, plan.Wanted(a.Values)), a)
 	case plan.AddMachines:
 		return e.addMachines(ctx, a)
 	case plan.AddUnits:
 		return e.addUnits(ctx, a)
+	default:
+		return nil, redact(e.target.Perform(ctx, a), a)
 	}
-	return nil, redact(e.target.Perform(ctx, c.Action), c.Action)
+}
+
+// filledIn returns an action with the URLs, URIs and IDs of what earlier ones have made.
+func (e *executor) filledIn(action plan.Action) plan.Action {
+	switch a := action.(type) {
+	case plan.AddResources:
+		a.Charm = e.uploaded(a.Charm)
+		return a
+	case plan.Deploy:
+		a.Charm, a.Options = e.uploaded(a.Charm), e.withURIs(a.Options)
+		return a
+	case plan.Refresh:
+		a.Charm = e.uploaded(a.Charm)
+		return a
+	case plan.Configure:
+		a.Options = e.withURIs(a.Options)
+		return a
+	case plan.GrantSecret:
+		a.Secret = e.withURI(a.Secret)
+		return a
+	case plan.Annotate:
+		a.Machine = cmp.Or(a.Machine, e.machines.get(a.Destination))
+		return a
+	}
+	return action
+}
+
+// record forgets nothing that the model may still have: no later run would remove it.
+func (e *executor) record(ctx context.Context, a plan.Record) error {
+	if a.AfterRemovals {
+		if err := e.options.ReadBack(ctx); err != nil {
+			return err
+		}
+	}
+	return e.ledger.apply(ctx, a)
 }
 
 // upload records the digest before any application uses the charm, so that no
@@ -130,6 +173,10 @@ func (e *executor) upload(ctx context.Context, a plan.Upload) error {
 	url, err := e.target.Upload(ctx, a)
 	if err != nil {
 		return err
+	}
+	if e.replaced[url] {
+		// With the new digest on record, every later run would take the old files for the new.
+		return fmt.Errorf("the controller answered with %s, which is the charm to be replaced", url)
 	}
 	e.charmURLs.set(a.Digest, url)
 	return e.ledger.edit(ctx, func(r *record.Record) { r.Digests[url] = a.Digest })

@@ -3,6 +3,7 @@ package apply
 import (
 	"context"
 	"fmt"
+	"maps"
 
 	"github.com/juju-bundler/juju-bundler/internal/plan"
 	"github.com/juju-bundler/juju-bundler/internal/record"
@@ -16,6 +17,8 @@ type ledger struct {
 	// turn holds a value during each call, so that writes land in the order they were made.
 	turn   chan struct{}
 	stored record.Record
+	// written holds the sum of the patches so far.
+	written map[string]string
 	// intended lists the applications of this run's intent, once that has been written.
 	intended []string
 }
@@ -41,6 +44,7 @@ func (l *ledger) edit(ctx context.Context, edit func(*record.Record)) error {
 		if err != nil {
 			return fmt.Errorf("cannot write the record: %w", err)
 		}
+		maps.Copy(l.written, patch)
 	}
 	l.stored = next
 	return nil

@@ -45,8 +45,7 @@ func (e *executor) addBatch(ctx context.Context, batch []layout.DestinationID, i
 	requests := make([]record.Request, len(batch))
 	for i, id := range batch {
 		d := e.layout.Destination(id)
-		// Juju may have picked a container for an unplaced unit, and they do not nest.
-		orders[i] = MachineOrder{Destination: d, Parent: model.HostOf(e.machines.get(d.Host))}
+		orders[i] = MachineOrder{Destination: d, Parent: e.hostOf(d)}
 		requests[i] = d.Request(orders[i].Parent)
 	}
 	err := e.ledger.editIntent(ctx, func(_ *record.Record, intent *record.Intent) {
@@ -71,6 +70,12 @@ func (e *executor) addBatch(ctx context.Context, batch []layout.DestinationID, i
 		return refused, errors.Join(fatal, err)
 	}
 	return refused, fatal
+}
+
+// hostOf returns the machine to make a container on. Juju may have picked a container
+// for an unplaced unit, and they do not nest.
+func (e *executor) hostOf(d layout.Destination) string {
+	return model.HostOf(e.machines.get(d.Host))
 }
 
 // order makes the machines. An item that lost a write conflict has left nothing

@@ -100,7 +100,11 @@ func (s *scheduler) startReady(ctx context.Context) {
 		s.options.Report(Event{Change: c, State: Started})
 		go func() {
 			made, err := s.executor.run(ctx, c)
-			s.finished <- Event{Change: c, State: stateAfter(ctx, err), Made: made, Err: err}
+			e := Event{Change: c, State: stateAfter(ctx, err), Made: made, Err: err}
+			if e.State == Done {
+				e.Receipt = s.executor.receipt(c.Action, made)
+			}
+			s.finished <- e
 		}()
 	}
 }

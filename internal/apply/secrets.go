@@ -26,7 +26,8 @@ func (e *executor) withURIs(options []plan.Setting) []plan.Setting {
 	options = slices.Clone(options)
 	for i, option := range options {
 		if option.Secret != (plan.SecretRef{}) {
-			options[i].New = sensitive.Plain(e.withURI(option.Secret).URI)
+			ref := e.withURI(option.Secret)
+			options[i].Secret, options[i].New = ref, sensitive.Plain(ref.URI)
 		}
 	}
 	return options

@@ -1,7 +1,7 @@
 // Package approval answers one question: is this plan within that one? It is, if
 // it has only changes that the other has, to the same values, revisions and
 // machines, and only losses that the other lists. What has been done in between
-// simply drops out.
+// simply drops out. The same effects name what a model lacks of a plan that has been applied.
 package approval
 
 import (

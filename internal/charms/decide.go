@@ -50,7 +50,7 @@ func (c *chooser) keep() *Choice {
 // decideUpgrade compares a live store charm with what the bundle asks of it.
 func (c *chooser) decideUpgrade(ctx context.Context, q Query) (*Choice, error) {
 	live, stated := c.live.Charm, q.Revision != AnyRevision
-	stays := !c.app.Channel.Stated || meansChannel(q.Channel, live.Channel)
+	stays := !c.app.Channel.Stated || MeansChannel(q.Channel, live.Channel)
 	if stays {
 		q.Channel = live.Channel
 	}
@@ -64,7 +64,7 @@ func (c *chooser) decideUpgrade(ctx context.Context, q Query) (*Choice, error) {
 	if err != nil {
 		return nil, err
 	}
-	stays = stays || meansChannel(ch.Channel, live.Channel)
+	stays = stays || MeansChannel(ch.Channel, live.Channel)
 	if stays && !stated {
 		return c.followChannel(ctx, ch)
 	}
@@ -119,9 +119,9 @@ func (c *chooser) followChannel(ctx context.Context, head Charm) (*Choice, error
 	return choice, nil
 }
 
-// meansChannel reports whether a stated channel describes the live one. One
+// MeansChannel reports whether a stated channel describes the live one. One
 // with no track says nothing of the track.
-func meansChannel(stated, live charm.Channel) bool {
+func MeansChannel(stated, live charm.Channel) bool {
 	sameTrack := stated.Track == "" || stated.Track == cmp.Or(live.Track, "latest")
 	return sameTrack && stated.Risk == live.Risk && stated.Branch == live.Branch
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/juju/gnuflag"
 	"golang.org/x/term"
 
+	"github.com/juju-bundler/juju-bundler/internal/approval"
 	"github.com/juju-bundler/juju-bundler/internal/converge"
 	"github.com/juju-bundler/juju-bundler/internal/view"
 )
@@ -98,8 +99,7 @@ func (c *command) Run(cmdCtx *cmd.Context) error {
 	err := c.action.run(ctx, e)
 	e.disconnect()
 	if cause := context.Cause(ctx); err != nil && cause != nil && !errors.Is(err, cause) {
-		// Whatever was under way failed only because the run was ending.
-		err = cause
+		err = endedBy(cause, err)
 	}
 	outcome, code := judge(err)
 	if code == exitDiffers {
@@ -115,6 +115,15 @@ func (c *command) Run(cmdCtx *cmd.Context) error {
 		return cmd.NewRcPassthroughError(code)
 	}
 	return nil
+}
+
+// endedBy returns the error of a run that a signal or its deadline has ended. Whatever
+// was under way failed only for that reason, but what the model lacks is a finding.
+func endedBy(cause, err error) error {
+	if shortfall, found := errors.AsType[*approval.Shortfall](err); found {
+		return fmt.Errorf("%w; %w", cause, shortfall)
+	}
+	return cause
 }
 
 func judge(err error) (view.Outcome, int) {

@@ -8,11 +8,15 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/juju/api"
 	"github.com/juju-bundler/juju-bundler/internal/juju/names"
 	"github.com/juju-bundler/juju-bundler/internal/juju/secrets"
+	"github.com/juju-bundler/juju-bundler/internal/juju/version"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
 	"github.com/juju-bundler/juju-bundler/internal/plan"
 	"github.com/juju-bundler/juju-bundler/internal/sensitive"
 )
+
+// firstToListGrants is the first release of Juju that tells who may read a secret.
+var firstToListGrants = version.Number{Major: 3, Minor: 3, Patch: 1}
 
 // readSecrets lists them without their content, which only a model's admin may see.
 // Any reader is given each one's checksum, and that is enough to compare it.
@@ -20,6 +24,7 @@ func (r Reader) readSecrets(ctx context.Context, s *model.Snapshot, needs model.
 	if !needs.Secrets && len(s.Record.Deployments[needs.Deployment].Secrets) == 0 {
 		return nil
 	}
+	s.Capabilities.HidesSecretGrants = r.server().Version.Compare(firstToListGrants) < 0
 	listed, err := r.api().Secrets(ctx)
 	if err != nil {
 		return readError("the model's secrets", err)

@@ -25,7 +25,9 @@ func (r Reader) readDetails(ctx context.Context, s *model.Snapshot, needs model.
 			continue
 		}
 		app.Settings = &model.Settings{}
-		group.Go(func() error { return r.readOptions(ctx, app) })
+		if !wanted.NoOptions {
+			group.Go(func() error { return r.readOptions(ctx, app) })
+		}
 		mayRefresh := wanted.MayRefresh != nil && wanted.MayRefresh(app.Charm) && !s.Kubernetes
 		refreshes = refreshes || mayRefresh
 		if (wanted.Storage || mayRefresh) && r.server().TellsStorageDirectives() {
@@ -34,7 +36,9 @@ func (r Reader) readDetails(ctx context.Context, s *model.Snapshot, needs model.
 		if wanted.Annotations {
 			tags, annotated = append(tags, names.ApplicationTag(name)), append(annotated, &app.Settings.Annotations)
 		}
-		withResources = append(withResources, app)
+		if !wanted.NoResources {
+			withResources = append(withResources, app)
+		}
 	}
 	if needs.MachineAnnotations {
 		for id, m := range s.Machines {

@@ -28,10 +28,10 @@ func (r Reader) Snapshot(ctx context.Context, needs model.Needs) (*model.Snapsho
 		blocks   model.Blocks
 	)
 	read(&group, true, &s, func() (*model.Snapshot, error) { return r.Status(ctx) })
-	read(&group, true, &config, func() (modelConfig, error) { return r.config(ctx) })
-	read(&group, true, &cons, func() (constraints.Value, error) { return r.constraints(ctx) })
+	read(&group, !needs.Brief, &config, func() (modelConfig, error) { return r.config(ctx) })
+	read(&group, !needs.Brief, &cons, func() (constraints.Value, error) { return r.constraints(ctx) })
 	read(&group, true, &recorded, func() (record.Record, error) { return r.Record(ctx) })
-	read(&group, true, &blocks, func() (model.Blocks, error) { return r.blocks(ctx) })
+	read(&group, !needs.Brief, &blocks, func() (model.Blocks, error) { return r.blocks(ctx) })
 	read(&group, needs.Spaces && !r.Kubernetes, &named, func() ([]string, error) { return r.spaces(ctx) })
 	read(&group, needs.Pools, &pools, func() (map[string]string, error) { return r.pools(ctx) })
 	read(&group, needs.Storage, &attached, func() ([]model.Storage, error) { return r.storage(ctx) })

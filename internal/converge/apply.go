@@ -1,6 +1,7 @@
 package converge
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -99,13 +100,29 @@ type run struct {
 	// waitedFor lists the intents that there is no more need to wait for, and
 	// givenUp those of them of which not everything appeared.
 	waitedFor, givenUp []record.Intent
+
+	// unchecked holds the changes that have been made, and not yet seen in the model.
+	unchecked receipts
+	// finished is nil unless the last plan was applied in full.
+	finished *finishedPlan
 }
 
-// round plans once, and applies that plan.
+// round plans once, applies that plan, and checks the result. If the last round
+// failed only in the check, and no other run can have come between, it just checks.
 func (r *run) round(ctx context.Context) error {
 	r.lease.startRenewing(r.calls)
 	defer r.lease.stopRenewing()
 	defer r.asking.Wait()
+	if r.finished == nil || !r.lease.held() {
+		r.finished = nil
+		if err := r.planAndApply(ctx); err != nil {
+			return err
+		}
+	}
+	return r.checkFinished(ctx)
+}
+
+func (r *run) planAndApply(ctx context.Context) error {
 	snapshot, p, err := r.approvedPlan(ctx)
 	if err != nil {
 		return err
@@ -115,28 +132,30 @@ func (r *run) round(ctx context.Context) error {
 	}
 	r.started, r.session.applied = true, true
 	r.session.notePlan(r.job, snapshot, p)
-	count := r.newCount(ctx, snapshot, p)
+	r.unchecked.handOver(snapshot, p)
 	result := apply.Run(r.calls, p, leasedTarget{r.session.Model, r.lease}, apply.Options{
-		Record: snapshot.Record, Parallel: r.session.Parallel, Stop: ctx.Done(),
-		Report: func(e apply.Event) {
-			count.note(e)
-			r.report(e)
-		},
-		Await:   func(_ context.Context, a plan.Await) error { return r.await(ctx, a) },
-		Recheck: func(_ context.Context, c plan.Change) error { return r.recheck(ctx, p, c) },
+		Record: snapshot.Record, Parallel: r.session.Parallel, Stop: ctx.Done(), Report: r.report,
+		Await:    func(_ context.Context, a plan.Await) error { return r.await(ctx, a) },
+		Recheck:  func(_ context.Context, c plan.Change) error { return r.recheck(ctx, p, c) },
+		ReadBack: func(context.Context) error { return r.checkSoFar(ctx) },
 	})
 	if result.Unanswered != nil {
 		r.unanswered = result.Unanswered
 	}
 	if !result.Complete() {
-		return failureOf(ctx, result)
+		return r.failureOf(ctx, result)
 	}
-	return count.check(result.Record)
+	r.finished = &finishedPlan{before: snapshot, plan: p, recorded: result.Recorded}
+	return nil
 }
 
 // await bounds the wait of a plain prune for an application's replaced units. Only
 // an operator who asks for an order or a relocation expects a run to wait for long.
 func (r *run) await(ctx context.Context, a plan.Await) error {
+	// A change that the controller has ignored could keep the wait from ever ending.
+	if err := r.checkSoFar(ctx); err != nil {
+		return err
+	}
 	if len(a.Ready) > 0 && !r.job.Relocate && len(r.job.Order) == 0 {
 		var cancel context.CancelFunc
 		ctx, cancel = withDefaultTimeout(ctx)
@@ -149,13 +168,24 @@ func (r *run) report(e apply.Event) {
 	if e.Change.Action.Kind() == plan.KindAddMachines && e.State == apply.Started {
 		r.askedForMachines = true
 	}
+	if e.State == apply.Done && !e.Change.Action.Kind().Bookkeeping() {
+		r.unchecked.add(e.Receipt)
+	}
 	r.session.history.noteChange(e)
 	r.session.Observer.Changed(e)
 }
 
 // failureOf returns the one error that decides what follows an incomplete plan.
-func failureOf(ctx context.Context, result apply.Result) error {
-	for _, kind := range []error{model.ErrDenied, ErrTimeout, model.ErrUnreadable, model.ErrDisconnected, model.ErrStale, model.ErrTransient} {
+func (r *run) failureOf(ctx context.Context, result apply.Result) error {
+	if err := result.Cause(approval.ErrShortfall); err != nil {
+		return err
+	}
+	failed := fmt.Errorf("%s failed", diag.Count(result.Count(apply.Failed), "change"))
+	if denied := result.Cause(model.ErrDenied); denied != nil {
+		// Juju also denies access to what does not exist.
+		return cmp.Or(r.blameShortfall(ctx, failed), denied)
+	}
+	for _, kind := range []error{ErrTimeout, model.ErrUnreadable, model.ErrDisconnected, model.ErrStale, model.ErrTransient} {
 		if err := result.Cause(kind); err != nil {
 			return err
 		}
@@ -166,7 +196,16 @@ func failureOf(ctx context.Context, result apply.Result) error {
 	case result.Cause(apply.ErrStopped) != nil:
 		return errLeaseLapsed
 	}
-	return fmt.Errorf("%s failed", diag.Count(result.Count(apply.Failed), "change"))
+	return cmp.Or(r.blameShortfall(ctx, failed), failed)
+}
+
+// blameShortfall adds to a failure the earlier changes that the model does not show,
+// which may be its cause. It returns nil if it finds none.
+func (r *run) blameShortfall(ctx context.Context, failed error) error {
+	if err := r.checkSoFar(ctx); errors.Is(err, approval.ErrShortfall) {
+		return fmt.Errorf("%w, and %w", failed, err)
+	}
+	return nil
 }
 
 // giveUpLease lets the next run in at once. If it cannot, that run waits a little.

@@ -146,14 +146,12 @@ func (r *run) takeLease(ctx context.Context, lapsed []record.Lease) error {
 }
 
 // recheck plans again just before the removals that follow a change. They go ahead
-// only if a plan made now would remove each of them too, and lose nothing more.
+// only if the model shows every change so far, and a plan made now would remove each
+// of them too, and lose nothing more.
 func (r *run) recheck(ctx context.Context, current *plan.Plan, check plan.Change) error {
-	// Other changes share the connection, so a signal ends the wait and not the read.
-	read := func(context.Context) (*model.Snapshot, error) {
-		return r.session.Model.Snapshot(r.calls, r.job.needs())
-	}
-	snapshot, err := r.session.readWhenStill(ctx, read)
-	if errors.Is(ctx.Err(), context.Canceled) {
+	// What it takes to plan the job is enough to check any of its changes.
+	snapshot, err := r.readBack(ctx, r.unchecked.list(), r.job.needs(), nil)
+	if errors.Is(ctx.Err(), context.Canceled) && !errors.Is(err, approval.ErrShortfall) {
 		return apply.ErrStopped
 	}
 	if err != nil {

@@ -8,7 +8,8 @@
 //	plan      map machines, resolve charms, place units, compare    plan.go
 //	approve   show the plan, and ask if it needs a yes              approve.go
 //	lease     keep other hosts out, and then read and plan again    lease.go
-//	apply     run the changes, and count what appeared              apply.go
+//	apply     run the changes                                       apply.go
+//	check     read back what was changed, and count what appeared   readback.go, receipts.go, count.go
 //
 // Session.Wait, and the waits inside a plan, are in wait.go and watch.go.
 package converge

@@ -8,6 +8,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/juju-bundler/juju-bundler/internal/approval"
 	"github.com/juju-bundler/juju-bundler/internal/filter"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/ready"
@@ -119,6 +120,11 @@ func (l *lease) tryAcquire(ctx context.Context, lapsed []record.Lease) (bool, er
 	}
 	if len(l.live(stored.Leases)) > 0 {
 		return false, l.release(ctx)
+	}
+	// Another run erases a lease only once it has lapsed.
+	shown := slices.ContainsFunc(stored.Leases, func(other record.Lease) bool { return other.ID == l.own.ID })
+	if !shown && time.Since(sent) < leaseUsable {
+		return false, shortfall([]approval.Effect{approval.EntryEffect(l.own.Key(), l.own.Value())})
 	}
 	l.setRenewed(sent)
 	return true, nil

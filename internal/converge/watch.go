@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/juju-bundler/juju-bundler/internal/model"
+	"github.com/juju-bundler/juju-bundler/internal/object"
 	"github.com/juju-bundler/juju-bundler/internal/ready"
 )
 
@@ -17,6 +18,8 @@ type watch struct {
 	goal    ready.Goal
 	// busy is when the settling starts: the last time that a look found more to wait for.
 	busy time.Time
+	// lingering holds, for each removed relation, since when nothing has been at work on it.
+	lingering map[object.Relation]time.Time
 }
 
 // watchAtLeast is the part of the settling that no earlier idleness can stand for.
@@ -52,7 +55,7 @@ func (w *watch) look(ctx context.Context) (ready.Progress, error) {
 		return ready.Progress{}, err
 	}
 	verdict.Pending = append(errorItems, verdict.Pending...)
-	return verdict.Progress, nil
+	return verdict.Progress, w.checkRelationsLeave(snapshot)
 }
 
 // handleFailures retries the hooks that it may, and returns an item for each failure

@@ -58,6 +58,9 @@ type client struct {
 	lease string
 	// leasesFail makes the controller refuse its writes of a lease.
 	leasesFail bool
+	// ignores, if set, is asked about each write. The controller answers those that it
+	// picks with success, and does nothing.
+	ignores func(call string) bool
 }
 
 // latency is anything up to two seconds, and depends only on the salt and the call.
@@ -142,8 +145,15 @@ func once[T any](c *client, name string, serve func() (T, error)) (T, error) {
 func (c *client) write(name string, serve func() error) error {
 	return c.call(name, 1, func(int) error {
 		c.w.noteWrite(c)
+		if c.ignored(name) {
+			return nil
+		}
 		return serve()
 	})
+}
+
+func (c *client) ignored(call string) bool {
+	return c.ignores != nil && c.ignores(call)
 }
 
 func (c *client) Reconnect(context.Context) error {
@@ -184,6 +194,9 @@ func (c *client) SetLeases(_ context.Context, values map[string]string) error {
 	return c.call("SetLeases", 1, func(int) error {
 		if c.leasesFail {
 			return model.ErrTransient
+		}
+		if c.ignored("SetLeases") {
+			return nil
 		}
 		for key, value := range values {
 			if value != "" {
@@ -240,6 +253,10 @@ func (c *client) AddMachines(_ context.Context, orders []apply.MachineOrder) ([]
 	results := make([]apply.MachineResult, len(orders))
 	err := c.call("AddMachines", len(orders), func(i int) (err error) {
 		c.w.noteWrite(c)
+		if c.ignored("AddMachines") {
+			results[i].ID = c.w.nextID("")
+			return nil
+		}
 		results[i].ID, err = c.w.addMachine(orders[i])
 		return err
 	})
@@ -254,6 +271,10 @@ func (c *client) AddUnits(_ context.Context, application string, count int, mach
 	machines = append(slices.Clone(machines), make([]string, count-len(machines))...)
 	err := c.call("AddUnits "+application, count, func(i int) (err error) {
 		c.w.noteWrite(c)
+		if c.ignored("AddUnits") {
+			names[i] = c.w.nextID(application + "/")
+			return nil
+		}
 		names[i], err = c.w.addUnit(application, machines[i])
 		return err
 	})

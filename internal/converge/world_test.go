@@ -67,7 +67,9 @@ func newWorld(t testing.TB, description string) *world {
 	for id, m := range s.Machines {
 		w.dirty[id] = len(m.Units) > 0
 		w.reserve(id)
-		for _, u := range m.Units {
+	}
+	for _, app := range s.Applications {
+		for _, u := range app.Units {
 			w.reserve(u.Name)
 		}
 	}

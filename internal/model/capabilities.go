@@ -40,6 +40,8 @@ type Capabilities struct {
 	// HidesTagsSpacesAndZones means that Machine.Constraints never has those
 	// three, whatever the machine was asked for with.
 	HidesTagsSpacesAndZones bool
+	// HidesSecretGrants means that Secret.Granted is always empty.
+	HidesSecretGrants bool
 }
 
 // Reported returns what Machine.Constraints would hold for a machine that was

@@ -2,6 +2,8 @@ package model
 
 // Needs says which of the more expensive parts of a model to read.
 type Needs struct {
+	// Brief leaves out the model's own config, constraints and blocks.
+	Brief bool
 	// Settings maps the applications whose settings are wanted to what else is.
 	Settings           map[string]SettingsNeeds
 	MachineAnnotations bool
@@ -27,6 +29,8 @@ type Needs struct {
 // constraints and resources.
 type SettingsNeeds struct {
 	Annotations, Storage bool
+	// NoOptions leaves out its options and constraints, and NoResources its resources.
+	NoOptions, NoResources bool
 	// MayRefresh reports whether the application could leave the charm that it runs.
 	// If so, its storage is read, as the next charm has to suit that. It may be nil.
 	MayRefresh func(running CharmRef) bool

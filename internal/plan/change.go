@@ -60,7 +60,7 @@ func (k Kind) Bookkeeping() bool {
 }
 
 // Actions returns an empty action of every kind. Tests use it to show that each
-// has a conflict rule, an executor, a description and a place in an approval.
+// has a conflict rule, an executor, a description, a place in an approval and a check.
 func Actions() []Action {
 	return []Action{
 		Record{}, Gate{}, Await{}, Recheck{}, Upload{}, AddResources{}, Deploy{}, Refresh{},

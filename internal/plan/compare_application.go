@@ -132,11 +132,15 @@ func reportFixed(b *bundle.Bundle, app application) findings {
 	}
 	for name, directive := range natural.All(app.spec.Storage) {
 		live, known := app.live.Settings.Storage[name]
-		stated := directive.Value
-		wanted := storage.Constraints{Pool: cmp.Or(stated.Pool, live.Pool), Size: cmp.Or(stated.Size, live.Size), Count: cmp.Or(stated.Count, live.Count)}
+		wanted := completed(directive.Value, live)
 		if known && live != wanted {
 			fixed(directive.At, AspectStorage, name, live.String(), wanted.String())
 		}
 	}
 	return found
+}
+
+// completed fills in from a live storage directive what a stated one leaves to Juju.
+func completed(stated, live storage.Constraints) storage.Constraints {
+	return storage.Constraints{Pool: cmp.Or(stated.Pool, live.Pool), Size: cmp.Or(stated.Size, live.Size), Count: cmp.Or(stated.Count, live.Count)}
 }

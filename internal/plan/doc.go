@@ -14,4 +14,6 @@
 //
 // Removal, in remove.go, runs remove, record and order. What each phase does about secrets is
 // in secrets*.go and order_secrets.go.
+//
+// Once a change has been applied, its Receipt is planned again, in remaining*.go.
 package plan

@@ -85,7 +85,7 @@ func closeRecord(in Input, want wanted, r removal) (afterUnits, afterRemovals *R
 		afterUnits = &Record{EraseIntents: in.applicationsInScope()}
 	}
 	if !r.empty() {
-		afterRemovals = &Record{Deployment: nextDeployment(in, want, r.after), Sources: nextSources(in, want, r, r.after)}
+		afterRemovals = &Record{Deployment: nextDeployment(in, want, r.after), Sources: nextSources(in, want, r, r.after), AfterRemovals: true}
 	}
 	return afterUnits, afterRemovals
 }

@@ -29,6 +29,9 @@ type Record struct {
 
 	// DropEntries holds the keys of damaged entries to erase.
 	DropEntries []string
+
+	// AfterRemovals marks the edit that forgets what the plan has removed.
+	AfterRemovals bool
 }
 
 // Kind implements Action.

@@ -67,7 +67,7 @@ func recordRemoval(in Input, going, staying []object.Object) *Record {
 			}
 		}
 	}
-	edit := Record{EraseIntents: in.applicationsInScope(), DropEntries: in.Options.DropEntries}
+	edit := Record{EraseIntents: in.applicationsInScope(), DropEntries: in.Options.DropEntries, AfterRemovals: true}
 	for _, name := range object.IDs(object.KindApplication, going) {
 		edit.Sensitive = append(edit.Sensitive, record.Sensitive{Application: name})
 	}

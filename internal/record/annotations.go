@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/url"
+	"slices"
 	"strings"
 
 	"github.com/juju-bundler/juju-bundler/internal/filter"
@@ -228,4 +229,15 @@ func (r Record) Patch(next Record) map[string]string {
 		}
 	}
 	return patch
+}
+
+// Lacks returns the keys of a patch that the record does not show, in order.
+func (r Record) Lacks(patch map[string]string) []string {
+	has := r.Annotations()
+	// Reading the patch as the record was read spells both alike. This release wrote it.
+	parsed, _ := Parse(patch)
+	wanted := parsed.Annotations()
+	return filter.Keep(natural.Keys(patch), func(key string) bool {
+		return has[key] != wanted[key] || slices.ContainsFunc(r.Damaged, func(d DamagedEntry) bool { return d.Key == key })
+	})
 }

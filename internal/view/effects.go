@@ -39,15 +39,19 @@ func (r *Report) listEffects(title string, effects []approval.Effect) {
 
 // describeEffects words what a plan does beyond another, and counts repeats.
 func (o Options) describeEffects(effects []approval.Effect) []string {
-	var distinct []approval.Effect
-	times := map[approval.Effect]int{}
+	distinct, times := countEffects(effects)
+	return each(distinct, func(e approval.Effect) string { return o.describeEffect(e, times[e]) })
+}
+
+func countEffects(effects []approval.Effect) (distinct []approval.Effect, times map[approval.Effect]int) {
+	times = map[approval.Effect]int{}
 	for _, e := range effects {
 		times[e]++
 		if times[e] == 1 {
 			distinct = append(distinct, e)
 		}
 	}
-	return each(distinct, func(e approval.Effect) string { return o.describeEffect(e, times[e]) })
+	return distinct, times
 }
 
 func (o Options) describeEffect(e approval.Effect, times int) string {

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 
+	"github.com/juju-bundler/juju-bundler/internal/approval"
 	"github.com/juju-bundler/juju-bundler/internal/diag"
 	"github.com/juju-bundler/juju-bundler/internal/layout"
 	"github.com/juju-bundler/juju-bundler/internal/object"
@@ -157,6 +158,18 @@ type jsonOutcome struct {
 	Mappings []jsonMapping `json:"bindings"`
 	Changes  counts        `json:"changes"`
 	Problems []jsonProblem `json:"problems"`
+	// StillToDo is what the controller accepted, and the model does not show.
+	StillToDo []jsonEffect `json:"still-to-do,omitempty"`
+}
+
+type jsonEffect struct {
+	Do          approval.Verb `json:"do"`
+	What        object.Kind   `json:"what"`
+	ID          string        `json:"id"`
+	Aspect      plan.Aspect   `json:"aspect,omitempty"`
+	Name        string        `json:"name,omitempty"`
+	Count       int           `json:"count"`
+	Description string        `json:"description"`
 }
 
 // encode writes a value on one line.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/juju-bundler/juju-bundler/internal/approval"
 	"github.com/juju-bundler/juju-bundler/internal/diag"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/object"
@@ -74,8 +75,11 @@ func describeRunPending(p ready.Pending) string {
 	return p.Object.ID()
 }
 
-// describeError adds what a wait that was cut short was waiting for.
-func describeError(err error) string {
+// describeError adds what a wait that was cut short was waiting for, or what is still to do.
+func (o Options) describeError(err error) string {
+	if shortfall, found := errors.AsType[*approval.Shortfall](err); found {
+		return fmt.Sprintf("%v:\n  %s\n%s", err, strings.Join(each(o.describeEffects(shortfall.Effects), Clean), "\n  "), shortfallAdvice)
+	}
 	unmet, cutShort := errors.AsType[*ready.Unmet](err)
 	if !cutShort {
 		return err.Error()

@@ -118,7 +118,7 @@ func (p *Printer) row(indent string, cells []string, widths map[int]int) {
 
 // Error prints why a command failed, in the way that juju does.
 func (p *Printer) Error(err error) {
-	lines := strings.Split(strings.TrimSpace(describeError(err)), "\n")
+	lines := strings.Split(strings.TrimSpace(p.describeError(err)), "\n")
 	p.marked("", red, "ERROR", lines[0])
 	for _, line := range lines[1:] {
 		p.Line(line)

@@ -301,7 +301,7 @@ func (r *Report) Ended(outcome Outcome, err error) {
 func (r *Report) outcomeJSON(outcome Outcome, err error) jsonOutcome {
 	j := jsonOutcome{jsonHeader: header("outcome"), Outcome: outcome, Changes: r.counts, Mappings: []jsonMapping{}, Problems: each(r.problems, problemJSON)}
 	if err != nil {
-		j.Error = describeError(err)
+		j.Error, j.StillToDo = r.Out.describeError(err), r.Out.shortfallJSON(err)
 	}
 	if r.plan != nil {
 		j.Mappings = each(r.plan.Layout.Mappings, func(m layout.MachineMapping) jsonMapping {
