@@ -3,6 +3,7 @@
 package controller
 
 import (
+	"errors"
 	"fmt"
 	"sync"
 	"time"
@@ -31,15 +32,18 @@ type Controller struct {
 	mu     sync.Mutex
 	users  map[string]facades.User // By name.
 	models map[string]*state.Model // By UUID.
+	// migrated says where models have gone, by UUID.
+	migrated map[string]apiserver.Migration
 }
 
 // Start starts a controller that imitates a release, such as "3.6".
 func Start(release string) (*Controller, error) {
 	c := &Controller{
-		uuid:   uuid.NewString(),
-		bakery: apiserver.NewBakery(),
-		users:  map[string]facades.User{AdminUser: {Name: AdminUser, Password: AdminPassword, Superuser: true, Created: time.Now()}},
-		models: map[string]*state.Model{},
+		uuid:     uuid.NewString(),
+		bakery:   apiserver.NewBakery(),
+		users:    map[string]facades.User{AdminUser: {Name: AdminUser, Password: AdminPassword, Superuser: true, Created: time.Now()}},
+		models:   map[string]*state.Model{},
+		migrated: map[string]apiserver.Migration{},
 	}
 	var err error
 	if c.release, err = facades.FindRelease(release); err != nil {
@@ -60,3 +64,9 @@ func (c *Controller) UUID() string { return c.uuid }
 
 // Version is that of the Juju which it imitates.
 func (c *Controller) Version() string { return c.release.Version.String() }
+
+// Bakery mints the macaroons that the controller accepts.
+func (c *Controller) Bakery() *apiserver.Bakery { return c.bakery }
+
+// Close stops the controller and its identity provider.
+func (c *Controller) Close() error { return errors.Join(c.Server.Close(), c.bakery.Close()) }

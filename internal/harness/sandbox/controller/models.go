@@ -2,7 +2,6 @@ package controller
 
 import (
 	"fmt"
-	"maps"
 
 	"github.com/google/uuid"
 
@@ -70,18 +69,14 @@ func (c *Controller) Models() []*state.Model {
 func (c *Controller) Migrate(uuid string, to apiserver.Migration) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	owner := c.users[AdminUser]
-	migrated := map[string]apiserver.Migration{}
-	maps.Copy(migrated, owner.Migrated)
-	migrated[uuid] = to
-	owner.Migrated = migrated
-	c.users[AdminUser] = owner
+	c.migrated[uuid] = to
 }
 
 // Migration says where a model has gone, if it has.
 func (c *Controller) Migration(uuid string) (apiserver.Migration, bool) {
-	owner, _ := c.User(AdminUser)
-	to, ok := owner.Migrated[uuid]
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	to, ok := c.migrated[uuid]
 	return to, ok
 }
 

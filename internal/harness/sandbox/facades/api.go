@@ -41,9 +41,6 @@ type User struct {
 	Token string
 	// Logins, if not nil, takes the user's attempts to log in.
 	Logins *audit.Log
-	// Migrated says, by UUID, where the user's own models have gone. It is
-	// replaced and never changed.
-	Migrated map[string]apiserver.Migration
 }
 
 // API is an apiserver.Handler.
