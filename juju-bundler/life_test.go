@@ -46,10 +46,11 @@ func TestLifeOnEachRelease(t *testing.T) {
 			server := startSandbox(t, release)
 			r := openRig(t, server.Open, shopBundle)
 			frames, before := filepath.Join(r.Dir, "frames"), r.must("juju", "models", "--format", "json")
+			machines := r.must("juju", "machines")
 			if !t.Run("script", func(t *testing.T) { runLife(t, server.Tool("juju"), "sandbox", frames, append(r.Env, "SETTLE=0s")) }) {
 				return
 			}
-			if after := r.must("juju", "models", "--format", "json"); after != before || len(r.facts()) > 0 {
+			if after := r.must("juju", "models", "--format", "json"); after != before || r.must("juju", "machines") != machines {
 				t.Errorf("it did not leave the controller as it was: its models were %s, and are %s", before, after)
 			}
 			saved, err := os.ReadFile(frames)

@@ -112,7 +112,8 @@ func Connect(ctx context.Context, options Options) (*Client, error) {
 func (c *connection) openChosen(ctx context.Context, choice clientstore.Choice) error {
 	owner := c.logins.owner(c.Controller)
 	if cached, err := choice.Find(c.store.Models(c.Controller), owner); err == nil {
-		if err := c.open(ctx, cached); !means(err, noSuchModel) {
+		// JAAS says only "not found".
+		if err := c.open(ctx, cached); !means(err, noSuchModel, gone) {
 			return err
 		}
 	}
