@@ -80,12 +80,13 @@ type offerConnection struct {
 }
 
 // describeOffer tells only an admin of the offer what is behind it, and who else
-// may use it. Read in Juju's source.
+// may use it. Read in Juju's source. JIMM asks as a superuser, and then hides only
+// connections and other users. Read in JIMM's source.
 func (c *caller) describeOffer(s *state.State, o *state.Offer) offerAdminDetails {
 	access := c.offerAccess(s, o)
 	details := offerAdminDetails{offerDetails: offerDetails{
 		ModelTag: value.ModelKind.Tag(s.UUID), UUID: o.UUID, Name: o.Name, Description: o.Description,
-		URL:   value.OfferURL{User: s.Owner, Model: s.Name, Offer: o.Name}.String(),
+		URL:   offerURL(s, o.Name),
 		Users: []offerUser{{User: c.user.Name, Access: access}},
 	}}
 	for _, alias := range slices.Sorted(maps.Keys(o.Endpoints)) {
@@ -96,7 +97,13 @@ func (c *caller) describeOffer(s *state.State, o *state.Offer) offerAdminDetails
 	if c.release.offerSpaces && !s.Kubernetes() {
 		details.addSpaces(s.Cloud, o)
 	}
+	if access == state.Admin || c.viaJAAS() {
+		details.Application, details.CharmURL = o.Application.Name, o.Application.Charm.URL.String()
+	}
 	if access != state.Admin {
+		if c.viaJAAS() {
+			details.Users = c.jaasReaderUsers(o)
+		}
 		return details
 	}
 	for _, user := range slices.Sorted(maps.Keys(o.Users)) {
@@ -104,7 +111,6 @@ func (c *caller) describeOffer(s *state.State, o *state.Offer) offerAdminDetails
 			details.Users = append(details.Users, offerUser{User: user, Access: o.Users[user]})
 		}
 	}
-	details.Application, details.CharmURL = o.Application.Name, o.Application.Charm.URL.String()
 	details.Connections = each(o.Connections, func(conn state.Connection) offerConnection {
 		return offerConnection{
 			ModelTag: value.ModelKind.Tag(conn.ModelUUID), RelationID: conn.RelationID,
@@ -125,7 +131,11 @@ type offerFilter struct {
 	Application string `json:"application-name"`
 }
 
+// listApplicationOffers needs no access to the model on JAAS. Read in JIMM's source.
 func (c *caller) listApplicationOffers(args offerFilters) (results[offerAdminDetails], error) {
+	if c.viaJAAS() {
+		return c.findApplicationOffers(args)
+	}
 	return c.filterOffers(args.Filters, state.Admin)
 }
 

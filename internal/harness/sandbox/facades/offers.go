@@ -37,6 +37,10 @@ func (c *caller) parseOfferURL(text string) (value.OfferURL, error) {
 	return url, nil
 }
 
+func offerURL(s *state.State, name string) string {
+	return value.OfferURL{User: s.Owner, Model: s.Name, Offer: name}.String()
+}
+
 // withOffer runs a step on the offer at a URL.
 func (c *caller) withOffer(text string, step func(*state.State, *state.Offer) error) error {
 	url, err := c.parseOfferURL(text)
@@ -58,6 +62,9 @@ func (c *caller) withOffer(text string, step func(*state.State, *state.Offer) er
 
 // offerAccess makes an admin of the model an admin of its offers.
 func (c *caller) offerAccess(s *state.State, offer *state.Offer) state.Access {
+	if c.viaJAAS() {
+		return s.JAASAccess(offer, c.user.Name)
+	}
 	if c.access(s) == state.Admin {
 		return state.Admin
 	}
@@ -99,12 +106,18 @@ func (c *caller) addOffer(arg addOffer) error {
 	if m == nil {
 		return state.NotFound.Errorf("model %q not found", uuid)
 	}
+	name := cmp.Or(arg.Name, arg.Application)
 	return m.Do(func(s *state.State) error {
+		if c.viaJAAS() {
+			if err := c.checkJAASOffer(s, name); err != nil {
+				return err
+			}
+		}
 		if c.access(s) != state.Admin {
 			return state.ErrPermission
 		}
 		return s.Offer(state.OfferArgs{
-			Name: cmp.Or(arg.Name, arg.Application), Application: arg.Application, Description: arg.Description, Owner: owner, Endpoints: arg.Endpoints,
+			Name: name, Application: arg.Application, Description: arg.Description, Owner: owner, Endpoints: arg.Endpoints,
 		})
 	})
 }
@@ -145,6 +158,8 @@ func (c *caller) modifyOfferAccess(args offerAccessChanges) (results[failure], e
 		_, known := c.controller.User(user)
 		return c.withOffer(arg.URL, func(s *state.State, offer *state.Offer) error {
 			switch {
+			case c.viaJAAS():
+				return c.modifyJAASAccess(s, offer, user, arg)
 			case c.offerAccess(s, offer) != state.Admin:
 				return state.ErrPermission
 			case arg.Action == "revoke":

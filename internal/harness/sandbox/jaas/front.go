@@ -19,6 +19,7 @@ const pathPrefix = "/jimm"
 
 // JIMM's error codes.
 const (
+	fatalLogin     = "fatal login error"
 	notFound       = "not found"
 	notImplemented = "not implemented"
 	notSupported   = "not supported"
@@ -98,16 +99,21 @@ func (f *Front) record(p proof, ok bool) {
 }
 
 // checkSessionToken gives the code that starts a device login only for a token
-// that is missing or expired. Read in JIMM's source; the other code is assumed.
+// that is missing or expired. VerifySessionToken gives any other no code, and its
+// caller makes that fatal. Read in JIMM's source. That an unknown token in base64
+// is a JWT with a bad signature is assumed.
 func (f *Front) checkSessionToken(token string) proof {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	p := proof{kind: audit.SessionToken, account: f.config.Person}
+	_, undecodable := base64.StdEncoding.DecodeString(token)
 	switch valid, known := f.sessions[token]; {
 	case token == "":
 		p.err = apiserver.Errorf(tokenInvalid, "no token presented")
+	case undecodable != nil:
+		p.err = apiserver.Errorf(fatalLogin, "failed to decode token: %v", undecodable)
 	case !known:
-		p.err = apiserver.Errorf(unauthorized, "failed to decode token")
+		p.err = apiserver.Errorf(fatalLogin, "could not verify message using any of the signatures or keys")
 	case !valid:
 		p.err = apiserver.Errorf(tokenInvalid, "JIMM session token expired")
 	}

@@ -1,5 +1,6 @@
 // Package jaas imitates JIMM, the server of JAAS, which stands between clients
-// and a controller. Front is the present one, and Redirector the old.
+// and a controller. Front is the present one, and Redirector the old. JIMM's rules
+// for offers are in package facades, which applies them to a Front's users.
 package jaas
 
 import (

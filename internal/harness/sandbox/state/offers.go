@@ -39,6 +39,8 @@ type Offer struct {
 	Endpoints   map[string]charm.Relation
 	Users       map[string]Access
 	Connections []Connection
+	// beneath holds the lower levels that JAAS keeps for a user, lowest first.
+	beneath map[string][]Access
 }
 
 // Connection is a relation that another model has to an offer.
@@ -76,7 +78,7 @@ func (s *State) Offer(args OfferArgs) error {
 	}
 	offer := s.Offers[args.Name]
 	if offer == nil {
-		offer = &Offer{UUID: uuid.NewString(), Name: args.Name, Users: map[string]Access{args.Owner: Admin, Everyone: Read}}
+		offer = &Offer{UUID: uuid.NewString(), Name: args.Name, Users: map[string]Access{args.Owner: Admin, Everyone: Read}, beneath: map[string][]Access{}}
 	}
 	for _, c := range offer.Connections {
 		if _, kept := endpoints[c.Endpoint]; !kept {
@@ -150,5 +152,6 @@ func (o *Offer) Revoke(user string, access Access) error {
 	default:
 		o.Users[user] = offerLevels[level-1]
 	}
+	delete(o.beneath, user)
 	return nil
 }

@@ -3,9 +3,12 @@ package main
 import (
 	"fmt"
 	"net/http"
+	"os"
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/jaas"
 )
 
 const tokenLogin = "Admin 4 LoginWithSessionToken"
@@ -19,16 +22,16 @@ func TestJAASRelaysASession(t *testing.T) {
 	}
 	c := p.dialModel()
 	c.expect("Admin 3 Login", loginParams("user-"+p.User, ""), `"error-code":"not supported"`)
-	reply := string(c.expect(tokenLogin, tokenParams(p.AccessToken), `"identity":"user-jane@example.com"`))
+	reply := string(c.expect(tokenLogin, tokenParams(p.AccessToken), `"identity":"user-`+p.User+`"`))
 	if strings.Contains(reply, `"servers"`) || strings.Contains(reply, p.controller.UUID) {
 		t.Errorf("a model's login has servers, or the UUID of JAAS: %s", reply)
 	}
 	c.expect("Client 8 FullStatus", `{"patterns":null}`, p.model)
 
 	c = p.dialController()
-	c.expect("ModelManager 10 ListModels", `{"tag":"user-jane@example.com"}`, "not implemented")
+	c.expect("ModelManager 10 ListModels", `{"tag":"user-`+p.User+`"}`, "not implemented")
 	c.expect(tokenLogin, tokenParams(p.AccessToken), p.controller.UUID)
-	c.expect("ModelManager 10 ListModels", `{"tag":"user-jane@example.com"}`, p.model)
+	c.expect("ModelManager 10 ListModels", `{"tag":"user-`+p.User+`"}`, p.model)
 	c.expect("Bundle 6 ExportBundle", `{}`, "not implemented")
 
 	p.upload(withBasicAuth(http.Header{}, "", p.AccessToken), admitted)
@@ -90,18 +93,24 @@ func TestJAASRefusesAModelNewerThanTheClient(t *testing.T) {
 	p.dialController().expect(tokenLogin, tokenParams(p.AccessToken), `"server-version":"4.0.12"`)
 }
 
-func TestJAASKeepsOnlyAConnectionThatPings(t *testing.T) {
-	const idle = time.Second
-	p := newShell(t, nil).addPerson("ida", "--jaas --idle "+idle.String())
-	pinging, busy := p.dialModel(), p.dialController()
-	busy.expect(tokenLogin, tokenParams(p.AccessToken), loggedIn)
-	pinging.expect(tokenLogin, tokenParams(p.AccessToken), loggedIn)
-	var err error
-	for end := time.Now().Add(idle * 3 / 2); time.Now().Before(end); time.Sleep(idle / 10) {
-		pinging.expect("Pinger 1 Ping", `{}`, `"response":{}`)
-		_, err = busy.try("ModelManager 10 ListModels", `{"tag":"user-ida@example.com"}`)
+func TestJAASRefusesATokenThatIsNotItsOwn(t *testing.T) {
+	p := newShell(t, nil).addPerson("tom", "--jaas")
+	for token, want := range map[string]string{
+		"":            `"no token presented","error-code":"session token invalid"`,
+		"not-a-token": `"failed to decode token: illegal base64 data at input byte 3","error-code":"fatal login error"`,
+		"b3RoZXI=":    `"could not verify message using any of the signatures or keys","error-code":"fatal login error"`,
+	} {
+		p.dialModel().expect(tokenLogin, tokenParams(token), want)
+		p.dialController().expect(tokenLogin, tokenParams(token), want)
 	}
-	if err == nil {
-		t.Error("a connection with no pings is still open")
+}
+
+// Package jaas tests what keeps a connection open, on a clock of its own.
+func TestJAASTakesAnIdleLimit(t *testing.T) {
+	p := newShell(t, nil).addPerson("ida", "--jaas --idle 1ms")
+	ws := p.dialController().ws
+	p.ok(ws.SetReadDeadline(time.Now().Add(jaas.DefaultIdle * 2 / 3)))
+	if _, _, err := ws.ReadMessage(); err == nil || os.IsTimeout(err) {
+		t.Errorf("a connection with no pings is still open: %v", err)
 	}
 }
