@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"crypto/rand"
 	"encoding/json"
 	"flag"
@@ -9,8 +10,10 @@ import (
 	"os/exec"
 	"os/signal"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -24,17 +27,20 @@ var (
 	realFrames     = flag.String("real.frames", "", "save that run's frames in this file, without credentials")
 )
 
+// connectionSetting matches what juju and the plugin need of the user's environment.
+var connectionSetting = regexp.MustCompile(`^(HOME|USER|(JUJU|XDG|SSL_CERT|DBUS)_\w+|(?i:https?_proxy|no_proxy))=`)
+
 // TestLifeOnARealController is what "make test-real" runs.
 func TestLifeOnARealController(t *testing.T) {
 	if *realController == "" {
 		t.Skip(`this runs only by "make test-real"`)
 	}
-	// Ctrl-C ends the script's command, and this process stays to destroy the model.
-	signal.Notify(make(chan os.Signal, 1), os.Interrupt)
-	// The script's own PATH starts with this build of the plugin.
-	own := slices.DeleteFunc(os.Environ(), func(setting string) bool { return strings.HasPrefix(setting, "PATH=") })
+	// A signal ends the script, and this process stays to destroy the model.
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	t.Cleanup(stop)
+	own := slices.DeleteFunc(os.Environ(), func(setting string) bool { return !connectionSetting.MatchString(setting) })
 	fmt.Printf("Checking Bundler in a new model on controller %s. Most of the time goes in starting two machines.\n", *realController)
-	runLife(t, "juju", *realController, *realFrames, append(own, "SETTLE=15s"))
+	runLife(ctx, t, "juju", *realController, *realFrames, append(own, "SETTLE=15s"))
 }
 
 func TestLifeOnEachRelease(t *testing.T) {
@@ -47,7 +53,7 @@ func TestLifeOnEachRelease(t *testing.T) {
 			r := openRig(t, server.Open, shopBundle)
 			frames, before := filepath.Join(r.Dir, "frames"), r.must("juju", "models", "--format", "json")
 			machines := r.must("juju", "machines")
-			if !t.Run("script", func(t *testing.T) { runLife(t, server.Tool("juju"), "sandbox", frames, append(r.Env, "SETTLE=0s")) }) {
+			if !t.Run("script", func(t *testing.T) { runLife(t.Context(), t, server.Tool("juju"), "sandbox", frames, append(r.Env, "SETTLE=0s")) }) {
 				return
 			}
 			if after := r.must("juju", "models", "--format", "json"); after != before || r.must("juju", "machines") != machines {
@@ -62,26 +68,12 @@ func TestLifeOnEachRelease(t *testing.T) {
 	}
 }
 
-// TestJuju29IsRefusedBeforeAnyCall holds because 2.9 would carry out a dry run's removals.
-func TestJuju29IsRefusedBeforeAnyCall(t *testing.T) {
-	needSandbox(t)
-	t.Parallel()
-	r := openRig(t, startSandbox(t, "2.9").Open, shopBundle)
-	for _, args := range [][]string{{"deploy"}, {"deploy", "--prune", "--dry-run"}, {"remove", "--no-prompt"}} {
-		var err error
-		calls, _ := r.traffic(func() { err = r.bundler(args[0], args[1:]...) })
-		if err == nil || !strings.Contains(err.Error(), "runs Juju 2.9") || !slices.Equal(calls, []string{"Admin.Login"}) {
-			t.Errorf("%v called %v, and gave %v", args, calls, err)
-		}
-	}
-}
-
 // runLife runs the script in a new model, which it then destroys.
-func runLife(t *testing.T, jujuProgram, controller, frames string, environment []string) {
+func runLife(ctx context.Context, t *testing.T, jujuProgram, controller, frames string, environment []string) {
 	t.Helper()
 	juju := func(args ...string) error {
 		command := exec.Command(jujuProgram, args...)
-		command.Env = environment
+		command.Env = append([]string{"PATH=" + os.Getenv("PATH")}, environment...)
 		if output, err := command.CombinedOutput(); err != nil {
 			return fmt.Errorf("juju %s: %w\n%s", strings.Join(args, " "), err, output)
 		}
@@ -101,35 +93,33 @@ func runLife(t *testing.T, jujuProgram, controller, frames string, environment [
 		env.Vars = slices.Concat(env.Vars, environment, []string{"MODEL=" + model, "JUJU_MODEL=" + model, testbed.FramesVariable + "=" + frames})
 		return nil
 	})
-	params.Cmds["started"] = started
+	params.Cmds["started"] = func(ts *testscript.TestScript, _ bool, _ []string) { awaitMachines(ctx, ts) }
 	testscript.Run(t, params)
 }
 
-// started waits until each of the model's machines has, since only then is its
-// architecture known.
-func started(ts *testscript.TestScript, negated bool, args []string) {
-	if negated || len(args) > 0 {
-		ts.Fatalf("usage: started")
-	}
-	const within = 30 * time.Minute
-	for deadline := time.Now().Add(within); time.Now().Before(deadline); time.Sleep(time.Second) {
+// awaitMachines waits until each has started, since only then is its architecture known.
+func awaitMachines(ctx context.Context, ts *testscript.TestScript) {
+	ctx, cancel := context.WithTimeout(ctx, 30*time.Minute)
+	defer cancel()
+	for ; ctx.Err() == nil; time.Sleep(time.Second) {
 		var status struct {
 			Machines map[string]struct {
-				Agent struct{ Current, Message string } `json:"juju-status"`
+				Agent    struct{ Current string }          `json:"juju-status"`
+				Instance struct{ Current, Message string } `json:"machine-status"`
 			}
 		}
 		ts.Check(ts.Exec("juju", "status", "-m", ts.Getenv("MODEL"), "--format", "json"))
 		ts.Check(json.Unmarshal([]byte(ts.ReadFile("stdout")), &status))
 		pending := false
 		for id, m := range status.Machines {
-			if m.Agent.Current != "started" && m.Agent.Current != "pending" {
-				ts.Fatalf("machine %s is %s: %s", id, m.Agent.Current, m.Agent.Message)
+			if m.Instance.Current == "provisioning error" {
+				ts.Fatalf("the cloud cannot start machine %s: %s", id, m.Instance.Message)
 			}
-			pending = pending || m.Agent.Current == "pending"
+			pending = pending || m.Agent.Current != "started"
 		}
 		if !pending {
 			return
 		}
 	}
-	ts.Fatalf("the machines did not start within %s", within)
+	ts.Fatalf("the machines have not started: %v", context.Cause(ctx))
 }

@@ -88,6 +88,8 @@ func (c *connection) dialError(controller string, err error) error {
 		return c.logins.failure(controller, err)
 	case means(err, unauthorized):
 		return fmt.Errorf("cannot open the model on controller %s: %w; ask its admin for access", controller, err)
+	case errors.Is(err, kube.ErrNoCA):
+		return fmt.Errorf("cannot connect to controller %s: %w; copy ca-cert under proxy-config from its admin's controllers.yaml into yours", controller, err)
 	case errors.Is(err, kube.ErrUntrusted):
 		return fmt.Errorf("cannot connect to controller %s: %w; check api-host and ca-cert under its proxy-config in controllers.yaml", controller, err)
 	case errors.Is(err, kube.ErrDenied):

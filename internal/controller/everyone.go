@@ -14,8 +14,6 @@ import (
 // would then grant that access again, and none could lower it. So the level last
 // granted is noted in an annotation of the model, and read back in its place.
 
-const everyone = "everyone@external"
-
 func everyoneKey(offer string) string { return "bundler_everyone_" + offer }
 
 // readEveryone fills in the access that Juju has left out.
@@ -28,9 +26,9 @@ func (r Reader) readEveryone(ctx context.Context, offers map[string]*model.Offer
 		return fmt.Errorf("cannot read who may use the offers: %w", err)
 	}
 	for name, offer := range offers {
-		if offer.Access != nil && offer.Access[everyone] == "" {
+		if offer.Access != nil && offer.Access[permission.Everyone] == "" {
 			// A new offer can be read by everyone.
-			offer.Access[everyone] = cmp.Or(found[0][everyoneKey(name)], string(permission.ReadAccess))
+			offer.Access[permission.Everyone] = cmp.Or(found[0][everyoneKey(name)], string(permission.ReadAccess))
 		}
 	}
 	return nil

@@ -68,7 +68,9 @@ func (r Reader) readOffers(ctx context.Context, s *model.Snapshot) error {
 	}
 	owner, name, _ := strings.Cut(r.Model, "/")
 	listed, err := client.ListOffers(ctx, owner, name)
-	if means(err, unauthorized) {
+	// JAAS does not refuse the list, though the status still shows offers only to an admin.
+	session := r.model.Load().session
+	if means(err, unauthorized) || (!session.Superuser && (session.ModelAccess == "read" || session.ModelAccess == "write")) {
 		s.OffersHidden = true
 		return nil
 	}
@@ -176,17 +178,17 @@ func (w Writer) grant(ctx context.Context, a plan.Grant) error {
 	if err != nil {
 		return err
 	}
-	if permission.Access(a.Old).GreaterOfferAccessThan(permission.Access(a.New)) {
-		// Revoking a level leaves the one below it.
-		above := map[string]string{"read": "consume", "consume": "admin"}[a.New]
-		err = client.RevokeOffer(ctx, w.offerURL(a.Offer), a.User, above)
-	} else {
-		err = client.GrantOffer(ctx, w.offerURL(a.Offer), a.User, a.New)
+	// On Juju, revoking a level leaves the one below it. On JAAS it leaves whichever others were granted.
+	for _, level := range permission.OfferLevelsLost(permission.Access(a.Old), permission.Access(a.New)) {
+		if err := client.RevokeOffer(ctx, w.offerURL(a.Offer), a.User, string(level)); err != nil {
+			return err
+		}
 	}
+	err = client.GrantOffer(ctx, w.offerURL(a.Offer), a.User, a.New)
 	if err != nil && !means(err, alreadyGranted, alreadyExists) {
 		return err
 	}
-	if a.User != everyone {
+	if a.User != permission.Everyone {
 		return nil
 	}
 	return w.noteEveryone(ctx, a.New, a.Offer)

@@ -14,6 +14,7 @@ import (
 
 	"github.com/juju-bundler/juju-bundler/internal/bundle/bundletest"
 	"github.com/juju-bundler/juju-bundler/internal/juju/api"
+	"github.com/juju-bundler/juju-bundler/internal/juju/clientstore"
 	"github.com/juju-bundler/juju-bundler/internal/juju/version"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
@@ -33,7 +34,7 @@ func readerOf(response []byte) Reader {
 	l := linkTo(nil, 1)
 	l.conn = replaying{response: response}
 	l.server = api.Server{Version: version.MustParse("3.6.0"), Facades: map[string][]int{"Client": {8}, "Charms": {7}}}
-	c := &connection{}
+	c := &connection{store: new(clientstore.Store)}
 	c.model.Store(l)
 	return Reader{c}
 }

@@ -4,27 +4,25 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/juju-bundler/juju-bundler/internal/juju/api"
 	"github.com/juju-bundler/juju-bundler/internal/juju/names"
 	"github.com/juju-bundler/juju-bundler/internal/juju/secrets"
-	"github.com/juju-bundler/juju-bundler/internal/juju/version"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
 	"github.com/juju-bundler/juju-bundler/internal/plan"
 	"github.com/juju-bundler/juju-bundler/internal/sensitive"
 )
 
-// firstToListGrants is the first release of Juju that tells who may read a secret.
-var firstToListGrants = version.Number{Major: 3, Minor: 3, Patch: 1}
-
 // readSecrets lists them without their content, which only a model's admin may see.
 // Any reader is given each one's checksum, and that is enough to compare it.
 func (r Reader) readSecrets(ctx context.Context, s *model.Snapshot, needs model.Needs) error {
-	if !needs.Secrets && len(s.Record.Deployments[needs.Deployment].Secrets) == 0 {
+	if s.Capabilities.NoSecrets || (!needs.Secrets && len(s.Record.Deployments[needs.Deployment].Secrets) == 0) {
 		return nil
 	}
-	s.Capabilities.HidesSecretGrants = r.server().Version.Compare(firstToListGrants) < 0
 	listed, err := r.api().Secrets(ctx)
 	if err != nil {
 		return readError("the model's secrets", err)
@@ -36,7 +34,27 @@ func (r Reader) readSecrets(ctx context.Context, s *model.Snapshot, needs model.
 		}
 		s.Secrets = append(s.Secrets, secret)
 	}
-	return nil
+	if r.server().Version.Compare(firstWithChecksums) >= 0 {
+		return nil
+	}
+	var group errgroup.Group
+	for _, secret := range s.Secrets {
+		read(&group, slices.Contains(needs.Checksums, secret.Name), &secret.Checksum, func() (sensitive.Value, error) { return r.checksum(ctx, secret) })
+	}
+	return group.Wait()
+}
+
+// checksum works out one that the controller is too old to give. It is empty if the
+// user may not read the content.
+func (r Reader) checksum(ctx context.Context, secret *model.Secret) (sensitive.Value, error) {
+	content, err := r.api().SecretContent(ctx, secret.URI())
+	switch {
+	case means(err, unauthorized):
+		return sensitive.Secret(""), nil
+	case err != nil:
+		return sensitive.Secret(""), readError("secret "+secret.Name, err)
+	}
+	return sensitive.Secret(secrets.Checksum(content)), nil
 }
 
 func secretOf(details api.Secret) (*model.Secret, error) {

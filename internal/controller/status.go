@@ -24,7 +24,7 @@ import (
 func (r Reader) Status(ctx context.Context) (*model.Snapshot, error) {
 	s := &model.Snapshot{
 		Name: r.Controller + ":" + r.Model, UUID: r.UUID, User: r.user(), Kubernetes: r.Kubernetes,
-		Capabilities: capabilitiesOf(r.server()),
+		Capabilities: capabilitiesOf(r.server(), r.store.IsJAAS(r.Controller)),
 	}
 	full, err := r.api().Status(ctx)
 	if err == nil {

@@ -18,7 +18,15 @@ const Spoken = "3.1 to 3.6, and 4.0"
 // newestTested is the latest series of Juju that the end-to-end tests run on.
 var newestTested = version.Number{Major: 3, Minor: 6}
 
-func capabilitiesOf(s api.Server) model.Capabilities {
+// The first releases of Juju to have something that no facade's version reflects.
+var (
+	firstWithImageID      = version.Number{Major: 3, Minor: 2}
+	firstWithSecretGrants = version.Number{Major: 3, Minor: 3, Patch: 1}
+	firstWithChecksums    = version.Number{Major: 3, Minor: 6}
+)
+
+// capabilitiesOf also takes whether JAAS stands before the controller, as that keeps its offers.
+func capabilitiesOf(s api.Server, jaas bool) model.Capabilities {
 	const machineManagerOfJuju4 = 11
 	newMachines, juju4 := s.FacadeVersion("MachineManager") >= machineManagerOfJuju4, s.IsJuju4()
 	return model.Capabilities{
@@ -28,7 +36,8 @@ func capabilitiesOf(s api.Server) model.Capabilities {
 		NoMixedBases:            juju4,
 		NoMachineReuse:          juju4,
 		NoLXDProfiles:           juju4,
-		NoOfferChanges:          juju4,
+		NoOfferChanges:          juju4 || jaas,
+		NoRedundantGrants:       jaas,
 		NoNewResources:          juju4,
 		StrictRefresh:           juju4,
 		NoDeviceCheck:           juju4,
@@ -36,6 +45,9 @@ func capabilitiesOf(s api.Server) model.Capabilities {
 		NoKubernetesSettings:    juju4,
 		NeedsManifest:           juju4,
 		HidesTagsSpacesAndZones: juju4,
+		NoSecrets:               s.FacadeVersion("Secrets") == 0,
+		NoImageID:               s.Version.Compare(firstWithImageID) < 0,
+		HidesSecretGrants:       s.Version.Compare(firstWithSecretGrants) < 0,
 	}
 }
 

@@ -61,7 +61,7 @@ var wordings = map[meaning]wording{
 	unavailable: {
 		codes: []string{"upgrade in progress"},
 		phrases: []string{
-			"maintenance in progress", "upgrade in progress", "migration in progress", "try again",
+			"maintenance in progress", "upgrade in progress", "migration in progress", "finishing migration", "try again",
 			"no reachable servers", "Closed explicitly", "interrupted at shutdown", "not master",
 			"EOF", "i/o timeout", "timed out", "deadline exceeded", "connection refused", "connection reset", "closed network connection",
 		},

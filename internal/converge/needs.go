@@ -13,6 +13,11 @@ func (job Job) needs() model.Needs {
 	if job.Remove {
 		return needs
 	}
+	for name, secret := range natural.All(job.Bundle.Secrets) {
+		if secret.StatesContent() {
+			needs.Checksums = append(needs.Checksums, name)
+		}
+	}
 	needs.Settings, needs.RemoteOffers = map[string]model.SettingsNeeds{}, map[string]string{}
 	for name, app := range job.Bundle.Applications {
 		if !job.Scope.Includes(name) {

@@ -13,6 +13,7 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
 	"github.com/juju-bundler/juju-bundler/internal/diag"
 	"github.com/juju-bundler/juju-bundler/internal/juju/base"
+	"github.com/juju-bundler/juju-bundler/internal/juju/permission"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
 	"github.com/juju-bundler/juju-bundler/internal/record"
@@ -177,7 +178,7 @@ func addOffers(s *model.Snapshot, b *bundle.Bundle, names []string) diag.List {
 func isDefaultAccess(s *model.Snapshot, user, access string) bool {
 	_, qualified, _ := strings.Cut(s.Name, ":")
 	owner, _, _ := strings.Cut(qualified, "/")
-	return (user == owner && access == "admin") || (user == "everyone@external" && access == "read")
+	return (user == owner && access == "admin") || (user == permission.Everyone && access == "read")
 }
 
 func stated[T any](value T) bundle.Field[T] {

@@ -1,6 +1,9 @@
 package model
 
-import "github.com/juju-bundler/juju-bundler/internal/juju/constraints"
+import (
+	"github.com/juju-bundler/juju-bundler/internal/juju/constraints"
+	"github.com/juju-bundler/juju-bundler/internal/juju/permission"
+)
 
 // Capabilities lists the ways in which a controller does less than Juju 3.6, so
 // that nothing else need know its version. The zero value is Juju 3.6.
@@ -22,6 +25,8 @@ type Capabilities struct {
 	NoLXDProfiles bool
 	// NoOfferChanges means that an offer keeps the endpoints that it was made with.
 	NoOfferChanges bool
+	// NoRedundantGrants means that a user is not granted what everyone has already.
+	NoRedundantGrants bool
 	// NoNewResources means that a refresh cannot bring a resource that the running charm lacks.
 	NoNewResources bool
 	// StrictRefresh means that a refresh cannot drop any storage or peer endpoint, nor
@@ -35,6 +40,10 @@ type Capabilities struct {
 	// NoKubernetesSettings means that an application has no settings for its
 	// service or ingress, such as kubernetes-service-type.
 	NoKubernetesSettings bool
+	// NoSecrets means that only charms have secrets.
+	NoSecrets bool
+	// NoImageID means that the constraint image-id is ignored.
+	NoImageID bool
 	// NeedsManifest means that a charm must have a manifest.yaml.
 	NeedsManifest bool
 	// HidesTagsSpacesAndZones means that Machine.Constraints never has those
@@ -51,4 +60,11 @@ func (c Capabilities) Reported(asked constraints.Value) constraints.Value {
 		asked.Tags, asked.Spaces, asked.Zones = nil, nil, nil
 	}
 	return asked
+}
+
+// Implies reports whether a user whom an offer does not list has a level of access
+// all the same, so that granting it would change nothing.
+func (c Capabilities) Implies(offer *Offer, user, level string) bool {
+	common := permission.Access(offer.Access[permission.Everyone])
+	return c.NoRedundantGrants && offer.Access[user] == "" && !permission.Access(level).GreaterOfferAccessThan(common)
 }

@@ -19,6 +19,8 @@ type Needs struct {
 	// under the name Deployment.
 	Secrets    bool
 	Deployment string
+	// Checksums names the secrets of which the content is to be compared.
+	Checksums []string
 
 	// OnStatus, if not nil, is shown the snapshot as soon as it has the status, so that
 	// other work can overlap the remaining reads. It must not block, or keep the snapshot.

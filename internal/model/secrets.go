@@ -9,7 +9,7 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/sensitive"
 )
 
-// Secret is what Juju tells a reader of a secret. Its content is never read.
+// Secret is what Juju tells a reader of a secret. Its content is not kept.
 type Secret struct {
 	// ID is the last part of its URI.
 	ID string

@@ -7,6 +7,7 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
 	"github.com/juju-bundler/juju-bundler/internal/diag"
 	"github.com/juju-bundler/juju-bundler/internal/juju/base"
+	"github.com/juju-bundler/juju-bundler/internal/juju/constraints"
 	"github.com/juju-bundler/juju-bundler/internal/juju/instance"
 	"github.com/juju-bundler/juju-bundler/internal/layout"
 	"github.com/juju-bundler/juju-bundler/internal/model"
@@ -27,7 +28,7 @@ func checkCapabilities(in Input, want wanted) diag.List {
 	for _, app := range want.applications {
 		problems = append(problems, slices.Concat(checkNewCharm(can, app), checkRefreshLimits(can, app), checkKubernetesSettings(in.Model, app), checkOfferChanges(in.Model, app))...)
 	}
-	problems = append(problems, checkSubordinateBases(in, want)...)
+	problems = slices.Concat(problems, checkSubordinateBases(in, want), checkImageIDs(in, want))
 	// Many units of one application make the same mistake.
 	return slices.CompactFunc(problems, func(a, b *diag.Problem) bool { return a.Message == b.Message })
 }
@@ -142,6 +143,25 @@ func checkSubordinateBases(in Input, want wanted) diag.List {
 				ends[0], x.Base.DisplayString(), ends[1], y.Base.DisplayString()).
 				Hintf("deploy the subordinate's charm once for each base")
 		}
+	}
+	return problems
+}
+
+func checkImageIDs(in Input, want wanted) diag.List {
+	var problems diag.List
+	check := func(at diag.Pos, subject string, asked constraints.Value) {
+		if in.Model.Capabilities.NoImageID && asked.HasImageID() {
+			problems.Errorf(at, "%s: this controller would ignore the constraint image-id", subject).Hintf("it came with Juju 3.2")
+		}
+	}
+	for _, d := range in.Layout.Destinations {
+		if d.ToMake() && d.BundleMachine != "" {
+			at, subject := origin(in.Bundle, d)
+			check(at, subject, d.Constraints)
+		}
+	}
+	for _, app := range want.applications {
+		check(app.spec.Constraints.At, app.name, app.spec.Constraints.Value)
 	}
 	return problems
 }

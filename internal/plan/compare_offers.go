@@ -114,7 +114,7 @@ func compareOffer(s *model.Snapshot, application string, offer *bundle.Offer) (w
 		switch {
 		case slices.Contains(s.UnknownUsers, user):
 			found.problems.Errorf(access.At, "offer %s: the controller has no user %q", offer.Name, user)
-		case live.Access == nil || has == access.Value:
+		case live.Access == nil || has == access.Value || s.Capabilities.Implies(live, user, access.Value):
 			continue
 		case user == s.User && has == "admin":
 			// Lowering one's own access would lock the next run out.

@@ -37,7 +37,11 @@ func NeedsToCheck(receipts []*Receipt) model.Needs {
 			needs.MachineAnnotations = needs.MachineAnnotations || a.Application == ""
 		case Grant:
 			needs.Offers = true
-		case CreateSecret, UpdateSecret, GrantSecret:
+		case CreateSecret:
+			needs.Secrets, needs.Checksums = true, append(needs.Checksums, a.Name)
+		case UpdateSecret:
+			needs.Secrets, needs.Checksums = true, append(needs.Checksums, a.Secret.Name)
+		case GrantSecret:
 			needs.Secrets = true
 		case Remove:
 			needs.Secrets = needs.Secrets || a.What == object.KindSecret

@@ -92,6 +92,9 @@ func showsAccess(now *model.Snapshot, a Grant) bool {
 	if offer == nil || offer.Access == nil {
 		return offer != nil
 	}
+	if now.Capabilities.Implies(offer, a.User, a.New) {
+		return true
+	}
 	var has permission.Access
 	for user, access := range natural.All(offer.Access) {
 		if strings.EqualFold(names.UserID(user), names.UserID(a.User)) {

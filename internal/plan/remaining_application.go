@@ -91,10 +91,9 @@ func remainingStorage(live *model.Application, sent map[string]storage.Constrain
 }
 
 // showsConstraints reports whether some constraints have all of those that were sent. It passes
-// over what Juju may drop or add: an empty value, the architecture, a machine's
-// container, and before Juju 3.3 an image.
+// over what Juju may drop or add: an empty value, the architecture, and a machine's container.
 func showsConstraints(has, sent constraints.Value) bool {
-	sent.Arch, sent.Container, sent.ImageID = nil, nil, nil
+	sent.Arch, sent.Container = nil, nil
 	lacking := filter.Without(sent.Canonical().Words(), has.Canonical().Words())
 	return !slices.ContainsFunc(lacking, func(word string) bool { return !strings.HasSuffix(word, "=") })
 }

@@ -80,6 +80,8 @@ func compareSecrets(in Input, want wanted) ([]Action, findings) {
 		stated, live := in.Bundle.Secrets[name], in.Model.Secrets.Named(name)
 		content := contentOf(stated)
 		switch {
+		case in.Model.Capabilities.NoSecrets:
+			found.problems.Errorf(stated.At, "secret %s: this controller has no user secrets", name).Hintf("they came with Juju 3.3")
 		case live == nil && stated.StatesContent():
 			actions = append(actions, CreateSecret{Name: name, Description: record.SecretMark(in.Options.Name), Content: content})
 		case live == nil:

@@ -29,6 +29,29 @@ func (c Client) Secrets(ctx context.Context) ([]Secret, error) {
 	return reply.Results, err
 }
 
+// SecretContent returns the latest content of a secret, with its values in base64.
+// Only a model's admin may read it.
+func (c Client) SecretContent(ctx context.Context, uri string) (map[string]string, error) {
+	const call = "Secrets.ListSecrets"
+	type filter struct {
+		URI string `json:"uri"`
+	}
+	type shown struct {
+		Value struct {
+			outcome
+			secretContent
+		} `json:"value"`
+	}
+	results, err := each[shown](ctx, c, call, struct {
+		Show   bool   `json:"show-secrets"`
+		Filter filter `json:"filter"`
+	}{true, filter{uri}}, 1)
+	if err != nil {
+		return nil, err
+	}
+	return results[0].Value.Data, results[0].Value.errorIn(call)
+}
+
 type secretContent struct {
 	// Data has its values in base64.
 	Data map[string]string `json:"data"`

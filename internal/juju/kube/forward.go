@@ -3,6 +3,7 @@ package kube
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"net"
 	"net/http"
@@ -24,6 +25,9 @@ var logger = loggo.GetLogger("bundler.kube")
 // because Kubernetes ends a whole port-forward when one of its connections fails.
 func (s Service) Dial(ctx context.Context) (net.Conn, error) {
 	conn, err := s.dial(ctx)
+	if errors.Is(err, ErrUntrusted) && s.CACert == "" {
+		err = fmt.Errorf("%w; %w", err, ErrNoCA)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("its Kubernetes cluster at %s: %w", s.APIHost, err)
 	}

@@ -19,6 +19,7 @@ import (
 // These failures last until someone mends the client store or the cluster.
 var (
 	ErrUntrusted = errors.New("its certificate cannot be trusted")
+	ErrNoCA      = errors.New("the client store has no CA for it, as after juju register")
 	ErrDenied    = errors.New("it refuses the stored service-account-token")
 )
 

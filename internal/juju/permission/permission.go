@@ -16,6 +16,9 @@ const (
 	AdminAccess   Access = "admin"
 )
 
+// Everyone is the user whose access every external user has too.
+const Everyone = "everyone@external"
+
 // offerLevels is in rising order. Each level includes those before it.
 var offerLevels = []Access{ReadAccess, ConsumeAccess, AdminAccess}
 
@@ -31,4 +34,15 @@ func ValidateOfferAccess(a Access) error {
 // What is not a level of an offer allows nothing.
 func (a Access) GreaterOfferAccessThan(other Access) bool {
 	return slices.Index(offerLevels, a) > slices.Index(offerLevels, other)
+}
+
+// OfferLevelsLost returns the levels that a change of access gives up, highest first.
+func OfferLevelsLost(from, to Access) []Access {
+	var lost []Access
+	for _, level := range slices.Backward(offerLevels) {
+		if level.GreaterOfferAccessThan(to) && !level.GreaterOfferAccessThan(from) {
+			lost = append(lost, level)
+		}
+	}
+	return lost
 }

@@ -48,6 +48,8 @@ type Session struct {
 	ControllerUUID string
 	User           string
 	Superuser      bool
+	// ModelAccess is empty on a connection to the controller itself.
+	ModelAccess string
 	// Facades holds the versions on offer, by name.
 	Facades map[string][]int
 	// Endpoints are the controller's addresses that another host could use.
@@ -60,6 +62,7 @@ type loginResult struct {
 	UserInfo      struct {
 		Identity         string `json:"identity"`
 		ControllerAccess string `json:"controller-access"`
+		ModelAccess      string `json:"model-access"`
 	} `json:"user-info"`
 	Facades []struct {
 		Name     string `json:"name"`
@@ -77,6 +80,7 @@ func (r loginResult) session() (Session, error) {
 		ControllerUUID: strings.TrimPrefix(r.ControllerTag, "controller-"),
 		User:           names.UserID(strings.TrimPrefix(r.UserInfo.Identity, "user-")),
 		Superuser:      r.UserInfo.ControllerAccess == "superuser",
+		ModelAccess:    r.UserInfo.ModelAccess,
 		Facades:        map[string][]int{},
 		Endpoints:      r.Servers.endpoints(routable),
 	}

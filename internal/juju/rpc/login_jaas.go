@@ -4,12 +4,15 @@ import (
 	"context"
 	"errors"
 	"net/http"
+	"regexp"
 	"slices"
 	"sync"
 )
 
 // jaasAdmin is the version of the Admin facade that only JAAS has.
 const jaasAdmin = 4
+
+var badToken = regexp.MustCompile(`session token expired|failed to decode token|could not verify message`)
 
 // ServiceLogin is that of a service account of JAAS.
 type ServiceLogin struct {
@@ -51,7 +54,7 @@ func (l *SessionLogin) logIn(ctx context.Context, c *calls) (Session, error) {
 			continue
 		}
 		session, err := l.logInWith(ctx, c, sessionToken{token})
-		if refusal, refused := errors.AsType[*Refusal](err); !refused || refusal.Code != "session token invalid" {
+		if !refusesToken(err) {
 			return session, err
 		}
 	}
@@ -63,6 +66,13 @@ func (l *SessionLogin) logIn(ctx context.Context, c *calls) (Session, error) {
 		return Session{}, err
 	}
 	return l.logInWith(ctx, c, token)
+}
+
+// refusesToken goes by words too, since JAAS gives no code for a token that it cannot
+// verify, as after it has changed its key.
+func refusesToken(err error) bool {
+	refusal, refused := errors.AsType[*Refusal](err)
+	return refused && (refusal.Code == "session token invalid" || badToken.MatchString(refusal.Message))
 }
 
 func (l *SessionLogin) logInWith(ctx context.Context, c *calls, token sessionToken) (Session, error) {
