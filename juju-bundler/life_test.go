@@ -53,7 +53,9 @@ func TestLifeOnEachRelease(t *testing.T) {
 			r := openRig(t, server.Open, shopBundle)
 			frames, before := filepath.Join(r.Dir, "frames"), r.must("juju", "models", "--format", "json")
 			machines := r.must("juju", "machines")
-			if !t.Run("script", func(t *testing.T) { runLife(t.Context(), t, server.Tool("juju"), "sandbox", frames, append(r.Env, "SETTLE=0s")) }) {
+			if !t.Run("script", func(t *testing.T) {
+				runLife(t.Context(), t, server.Tool("juju"), "sandbox", frames, append(r.Env, "SETTLE=0s"))
+			}) {
 				return
 			}
 			if after := r.must("juju", "models", "--format", "json"); after != before || r.must("juju", "machines") != machines {
