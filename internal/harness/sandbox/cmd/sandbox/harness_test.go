@@ -121,7 +121,7 @@ func (sh *shell) try(line string) (string, error) {
 	args := strings.Fields(line)
 	cmd := exec.Command(filepath.Join(bin, args[0]), args[1:]...)
 	cmd.Dir = sh.dir
-	cmd.Env = []string{"JUJU_DATA=" + filepath.Join(sh.dir, sh.store), "HOME=" + sh.dir}
+	cmd.Env = []string{"JUJU_DATA=" + filepath.Join(sh.dir, sh.store), "HOME=" + sh.dir, "GORACE=" + os.Getenv("GORACE")}
 	output, err := cmd.CombinedOutput()
 	return strings.Join(strings.Fields(string(output)), " "), err
 }
