@@ -7,6 +7,11 @@ TARGETS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
 # With this set, a test that needs the sandbox fails without it and does not skip.
 export BUNDLER_TOOLS := $(CURDIR)/bin/tools
 
+# Packages are compiled as for a release, so that each is compiled once. Leaving out
+# the debugger's tables saves a fifth of the time: for those, run go yourself.
+export CGO_ENABLED := 0
+export GOFLAGS += -trimpath -gcflags=all=-dwarf=false -ldflags=-w
+
 SANDBOX := internal/harness/sandbox
 SNAP := dist/juju-bundler_$(VERSION)_$(shell go env GOARCH).snap
 # The snap is tested wherever it can be packed and unpacked.
@@ -22,7 +27,7 @@ help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "  make %-12s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
 
 build: ## Build the plugin, as bin/juju-bundler
-	go build -ldflags '-X github.com/juju-bundler/juju-bundler/internal/cli.release=$(VERSION)' -o bin/ ./juju-bundler
+	go build -ldflags '-w -X github.com/juju-bundler/juju-bundler/internal/cli.release=$(VERSION)' -o bin/ ./juju-bundler
 
 tools: ## Build the sandbox and the stand-in for juju into bin/tools
 	go build -C $(SANDBOX) -o '$(BUNDLER_TOOLS)/' ./cmd/...
@@ -45,12 +50,12 @@ test-real: ## Check the plugin on a real controller, in a new model; CONTROLLER=
 	$(if $(filter command line,$(origin CONTROLLER)),,$(error Name the controller to add a model to: make test-real CONTROLLER=NAME))
 	go test -C juju-bundler -timeout 0 -vet off -run '^TestLifeOnARealController$$' -real.controller='$(CONTROLLER)' -real.frames='$(abspath $(FRAMES))'
 
-race: export GORACE := atexit_sleep_ms=0
+RACE := CGO_ENABLED=1 GORACE=atexit_sleep_ms=0 go test
 race: tools ## Run the concurrent code under the race detector, which needs a C compiler
-	go test -race -count 1 -vet off $(CONCURRENT)
-	go test -race -count 1 -vet off ./internal/converge -seeds 20
-	go test -race -count 1 -vet off ./juju-bundler -run '^TestScripts$$/^($(RACE_SCRIPTS))$$'
-	go test -C $(SANDBOX) -race -count 1 -vet off ./...
+	$(RACE) -race -count 1 -vet off $(CONCURRENT)
+	$(RACE) -race -count 1 -vet off ./internal/converge -seeds 20
+	$(RACE) -race -count 1 -vet off ./juju-bundler -run '^TestScripts$$/^($(RACE_SCRIPTS))$$'
+	$(RACE) -C $(SANDBOX) -race -count 1 -vet off ./...
 
 lint: ## Check gofmt, go vet, go mod tidy and golangci-lint
 	@scripts/lint
