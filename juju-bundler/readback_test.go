@@ -33,6 +33,8 @@ type lapse struct {
 	want string
 	// lasting marks one that the same command cannot mend, since Juju changes no such thing in place.
 	lasting bool
+	// twice strikes the next call too, for the record, which is written once more.
+	twice bool
 }
 
 const (
@@ -71,7 +73,6 @@ var errands = []errand{{
 	name: "deploy", command: deployFirst + oneByOne,
 	lapses: []lapse{
 		{call: "Annotations.Set:1", want: `add record-entry lease-bundler-`},
-		{call: "Annotations.Set:2", want: `add record-entry bundler-deployment-site`},
 		{call: "Charms.AddCharm", want: `found \d errors?`},
 		{call: "HTTP.PUT charms", want: `1 change failed`},
 		{call: "HTTP.PUT resources", want: `set resource licence of application keeper`},
@@ -146,7 +147,7 @@ var errands = []errand{{
 	name: "remove a machine", command: "remove host.yaml --machines --no-prompt", prepare: after("deploy host.yaml"),
 	lapses: []lapse{
 		{call: "MachineManager.DestroyMachineWithParams", want: `remove machine 0`},
-		{call: "Annotations.Set:2", want: `remove record-entry bundler-deployment-site`},
+		{call: "Annotations.Set:2", twice: true, want: `remove record-entry bundler-deployment-site`},
 	},
 }, {
 	name: "annotate", prepare: after("deploy host.yaml"), command: "deploy host.yaml --overlay annotated.yaml" + oneByOne,
@@ -205,6 +206,14 @@ func TestReadBackCatchesLapses(t *testing.T) {
 	}
 }
 
+func TestRecordThatIsMissingOnceIsWrittenAgain(t *testing.T) {
+	t.Parallel()
+	r := generatedRig(t, "{name: site, applications: {a: {charm: a}}}")
+	r.must("sandbox", "link", "--ignore", "Annotations.Set:2")
+	r.check(r.bundler("deploy"))
+	r.wantNoChanges()
+}
+
 // TestReadBackLapsesCoverEveryWrite also shows that no errand fails on a controller that
 // does as it is told.
 func TestReadBackLapsesCoverEveryWrite(t *testing.T) {
@@ -246,6 +255,9 @@ func (l lapse) link() []string {
 	}
 	if !strings.Contains(l.call, ":") {
 		args = append(args, "--times", "100")
+	}
+	if l.twice {
+		args = append(args, "--times", "2")
 	}
 	return args
 }

@@ -100,10 +100,11 @@ func (c *connection) dialError(controller string, err error) error {
 	case isA[*rpc.Untrusted](err):
 		cure = "; check its api-endpoints and ca-cert in controllers.yaml"
 	case isLost(err):
-		failed = "cannot reach"
+		failed, cure = "cannot reach", "; check that it is up, and that juju status reaches it"
 	}
 	if isA[*rpc.Proxied](err) {
-		cure += "; check https_proxy and http_proxy, or add the controller's addresses to no_proxy"
+		// A proxy that opens TLS shows a certificate of its own.
+		cure = "; check https_proxy and http_proxy, or add the controller's addresses to no_proxy"
 	}
 	described := fmt.Errorf("%s controller %s: %w%s", failed, controller, err, cure)
 	if isLost(err) {

@@ -150,7 +150,7 @@ func (r *run) takeLease(ctx context.Context, lapsed []record.Lease) error {
 // of them too, and lose nothing more.
 func (r *run) recheck(ctx context.Context, current *plan.Plan, check plan.Change) error {
 	// What it takes to plan the job is enough to check any of its changes.
-	snapshot, err := r.readBack(ctx, r.unchecked.list(), r.job.needs(), nil)
+	snapshot, err := r.readBack(ctx, r.unchecked.list(), r.job.needs())
 	if errors.Is(ctx.Err(), context.Canceled) && !errors.Is(err, approval.ErrShortfall) {
 		return apply.ErrStopped
 	}

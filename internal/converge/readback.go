@@ -37,7 +37,7 @@ func (r *run) checkSoFar(ctx context.Context) error {
 	if len(done) == 0 {
 		return nil
 	}
-	_, err := r.readBack(ctx, done, plan.NeedsToCheck(done), nil)
+	_, err := r.readBack(ctx, done, plan.NeedsToCheck(done))
 	if errors.Is(err, context.Cause(ctx)) && errors.Is(ctx.Err(), context.Canceled) {
 		return apply.ErrStopped
 	}
@@ -46,32 +46,55 @@ func (r *run) checkSoFar(ctx context.Context) error {
 
 // checkFinished reads back the rest, and the record. A run that wrote nothing reads nothing.
 func (r *run) checkFinished(ctx context.Context) error {
-	done, recorded := r.unchecked.list(), r.finished.recorded
+	done := r.unchecked.list()
 	if len(done)+len(r.finished.plan.Layout.Units)+len(r.givenUp) == 0 {
-		return r.checkRecord(recorded)
+		if len(r.finished.recorded) == 0 {
+			return nil
+		}
+		stored, err := r.session.Model.Record(r.calls)
+		if err != nil {
+			return fmt.Errorf("cannot check the changes: %w", err)
+		}
+		return r.checkRecord(&stored)
 	}
-	now, err := r.readBack(ctx, done, plan.NeedsToCheck(done), recorded)
+	now, err := r.readBack(ctx, done, plan.NeedsToCheck(done))
 	if err != nil {
+		return err
+	}
+	if err := r.checkRecord(&now.Record); err != nil {
 		return err
 	}
 	return r.finished.count(now, r.givenUp)
 }
 
-// checkRecord is for a run that has nothing else left to check.
-func (r *run) checkRecord(recorded map[string]string) error {
-	if len(recorded) == 0 {
+// checkRecord writes what the record lacks once more, and reads it into stored again,
+// before it fails. A write that an interrupted run or a lost connection left behind
+// can land late, over a newer one.
+func (r *run) checkRecord(stored *record.Record) (err error) {
+	patch := map[string]string{}
+	for _, key := range stored.Lacks(r.finished.recorded) {
+		patch[key] = r.finished.recorded[key]
+	}
+	// Once the lease has lapsed, the record may rightly be another run's.
+	if len(patch) == 0 || !r.lease.held() {
 		return nil
 	}
-	stored, err := r.session.Model.Record(r.calls)
+	if err = r.session.Model.Annotate(r.calls, apply.Entity{}, patch); err == nil {
+		*stored, err = r.session.Model.Record(r.calls)
+	}
 	if err != nil {
 		return fmt.Errorf("cannot check the changes: %w", err)
 	}
-	return shortfall(r.unrecorded(stored, recorded))
+	var lacking []approval.Effect
+	for _, key := range stored.Lacks(patch) {
+		lacking = append(lacking, approval.EntryEffect(key, patch[key]))
+	}
+	return shortfall(lacking)
 }
 
-// readBack returns a snapshot that shows some changes and entries of the record, or
-// else fails. Other changes may share the connection, so a signal ends a wait and not a read.
-func (r *run) readBack(ctx context.Context, done []*plan.Receipt, needs model.Needs, recorded map[string]string) (*model.Snapshot, error) {
+// readBack returns a snapshot that shows some changes, or else fails. Other changes
+// may share the connection, so a signal ends a wait and not a read.
+func (r *run) readBack(ctx context.Context, done []*plan.Receipt, needs model.Needs) (*model.Snapshot, error) {
 	read := func(context.Context) (*model.Snapshot, error) { return r.session.Model.Snapshot(r.calls, needs) }
 	for look := 1; ; look++ {
 		now, err := r.session.readWhenStill(ctx, read)
@@ -82,7 +105,6 @@ func (r *run) readBack(ctx context.Context, done []*plan.Receipt, needs model.Ne
 		for _, receipt := range done {
 			lacking = append(lacking, approval.StillToDo(*receipt, now)...)
 		}
-		lacking = append(lacking, r.unrecorded(now.Record, recorded)...)
 		if len(lacking) == 0 {
 			r.unchecked.drop(done)
 			return now, nil
@@ -91,19 +113,6 @@ func (r *run) readBack(ctx context.Context, done []*plan.Receipt, needs model.Ne
 			return nil, shortfall(lacking)
 		}
 	}
-}
-
-// unrecorded returns the writes that a record lacks. Once the lease has lapsed, the
-// record may rightly be another run's.
-func (r *run) unrecorded(stored record.Record, recorded map[string]string) []approval.Effect {
-	if !r.lease.held() {
-		return nil
-	}
-	var lacking []approval.Effect
-	for _, key := range stored.Lacks(recorded) {
-		lacking = append(lacking, approval.EntryEffect(key, recorded[key]))
-	}
-	return lacking
 }
 
 func shortfall(lacking []approval.Effect) error {
