@@ -64,8 +64,6 @@ type Options struct {
 type Result struct {
 	// Ended holds each change's last event, in the plan's order.
 	Ended []Event
-	// Record is the model's, as the run left it.
-	Record record.Record
 	// Recorded holds the last value that the run wrote to each entry of the record.
 	Recorded map[string]string
 	// Unanswered holds the machines and units that the run asked for in calls that
@@ -111,6 +109,6 @@ func Run(ctx context.Context, p *plan.Plan, target Target, options Options) Resu
 		// If this fails, the next run only waits longer than it need.
 		_ = e.ledger.editIntent(ctx, func(_ *record.Record, intent *record.Intent) { intent.Answered = true })
 	}
-	result.Record, result.Recorded = e.ledger.stored, e.ledger.written
+	result.Recorded = e.ledger.written
 	return result
 }

@@ -4,9 +4,11 @@ import (
 	"testing"
 	"time"
 
+	"github.com/juju-bundler/juju-bundler/internal/apply"
 	"github.com/juju-bundler/juju-bundler/internal/layout"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/plan"
+	"github.com/juju-bundler/juju-bundler/internal/record"
 )
 
 func TestMachines(t *testing.T) {
@@ -65,7 +67,7 @@ func TestBulkCallsAreBounded(t *testing.T) {
 		r.add(sixty(r), r.intend(nil))
 		result := r.apply(r.t.Context(), "done done")
 		r.wantCalls("record", "record", "add-machines 25", "record", "record", "add-machines 25", "record", "record", "add-machines 10", "record")
-		if created := result.Record.Created["a"]; len(created) != 60 {
+		if created := r.recordOf(result).Created["a"]; len(created) != 60 {
 			r.t.Errorf("the record has %d machines", len(created))
 		}
 	})
@@ -76,8 +78,8 @@ func TestBulkCallsAreBounded(t *testing.T) {
 		r.add(sixty(r), r.intend(nil))
 		result := r.apply(r.t.Context(), "done cancelled")
 		r.wantCalls("record", "record", "add-machines 25", "record", "record")
-		if result.Unanswered != nil || !result.Record.Intents[0].Answered {
-			r.t.Errorf("every call was answered, but the run has %+v and the record %+v", result.Unanswered, result.Record.Intents)
+		if result.Unanswered != nil || !r.recordOf(result).Intents[0].Answered {
+			r.t.Errorf("every call was answered, but the run has %+v and the record %+v", result.Unanswered, r.recordOf(result).Intents)
 		}
 	})
 	bubble(t, "a lost reply leaves only the batches so far in doubt", func(r *run) {
@@ -86,8 +88,18 @@ func TestBulkCallsAreBounded(t *testing.T) {
 		r.add(r.units(60, layout.Unit{Application: "a", Unplaced: true}), r.intend(map[string]int{"a": 65}))
 		result := r.apply(r.t.Context(), "done cancelled")
 		r.wantCalls("record", "add-units a", "add-units a")
-		if result.Unanswered == nil || result.Unanswered.Units["a"] != 55 || result.Record.Intents[0].Answered {
-			r.t.Errorf("the run has %+v and the record %+v; want a to be expected to have 55 units", result.Unanswered, result.Record.Intents)
+		if result.Unanswered == nil || result.Unanswered.Units["a"] != 55 || r.recordOf(result).Intents[0].Answered {
+			r.t.Errorf("the run has %+v and the record %+v; want a to be expected to have 55 units", result.Unanswered, r.recordOf(result).Intents)
 		}
 	})
+}
+
+// recordOf returns the record that a run has left, in a model that had none.
+func (r *run) recordOf(result apply.Result) record.Record {
+	r.t.Helper()
+	written, err := record.Parse(result.Recorded)
+	if err != nil {
+		r.t.Fatal(err)
+	}
+	return written
 }

@@ -62,15 +62,18 @@ func (r Reader) onAnotherController(offerURL string) bool {
 }
 
 func (r Reader) readOffers(ctx context.Context, s *model.Snapshot) error {
+	// Status shows offers only to an admin. Juju refuses anyone else the list too, but JAAS does not.
+	if session := r.model.Load().session; !session.Superuser && (session.ModelAccess == "read" || session.ModelAccess == "write") {
+		s.OffersHidden = true
+		return nil
+	}
 	client, err := r.offers(ctx, r.Controller)
 	if err != nil {
 		return err
 	}
 	owner, name, _ := strings.Cut(r.Model, "/")
 	listed, err := client.ListOffers(ctx, owner, name)
-	// JAAS does not refuse the list, though the status still shows offers only to an admin.
-	session := r.model.Load().session
-	if means(err, unauthorized) || (!session.Superuser && (session.ModelAccess == "read" || session.ModelAccess == "write")) {
+	if means(err, unauthorized) {
 		s.OffersHidden = true
 		return nil
 	}

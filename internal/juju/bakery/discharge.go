@@ -71,7 +71,8 @@ func (e *errand) dischargeCaveat(ctx context.Context, caveat macaroon.Caveat, da
 		form.Set("caveat64", data)
 	}
 	var proofs []json.RawMessage
-	for ; e.asked < maxDischarges; e.asked++ {
+	for e.asked < maxDischarges {
+		e.asked++
 		var reply struct{ Macaroon *Macaroon }
 		err := e.exchange(ctx, http.MethodPost, provider.JoinPath("discharge"), form, proofs, &reply)
 		demand, _ := errors.AsType[*refusal](err)
@@ -81,12 +82,10 @@ func (e *errand) dischargeCaveat(ctx context.Context, caveat macaroon.Caveat, da
 		case demand != nil && demand.Code == "interaction required" && !form.Has("token-kind"):
 			err = e.interact(ctx, provider, demand, form)
 		case demand != nil && demand.Code == "macaroon discharge required" && demand.Info.Macaroon != nil:
-			e.asked++
 			var proof json.RawMessage
 			proof, err = e.discharge(ctx, demand.Info.Macaroon)
 			proofs = append(proofs, proof)
 		default:
-			e.asked++
 			return reply.Macaroon, err
 		}
 		if err != nil {

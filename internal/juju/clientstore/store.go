@@ -150,11 +150,9 @@ func (s *Store) IsJAAS(controller string) bool {
 
 // AccessToken reads the session of JAAS that is stored now, which juju may have renewed.
 func (s *Store) AccessToken(controller string) (string, error) {
-	now, err := Open(s.dir)
-	if err != nil {
-		return "", err
-	}
-	return now.accounts.ByController[controller].AccessToken, nil
+	var now Store
+	err := s.read("accounts.yaml", &now.accounts)
+	return now.accounts.ByController[controller].AccessToken, err
 }
 
 // Account returns the login to a controller. There is none after juju logout.

@@ -28,8 +28,8 @@ func (l ServiceLogin) authorize(upload *http.Request) { upload.SetBasicAuth(l.ID
 
 // SessionLogin is that of a person who uses JAAS.
 type SessionLogin struct {
-	// Stored returns the token that juju has stored. It is called whenever the last
-	// token no longer serves, so that a long run can use what juju has renewed.
+	// Stored returns the token that juju has stored. It is called for each login,
+	// so that a long run can use what juju has renewed.
 	Stored func() (string, error)
 	// Person is nil if there is nobody to ask.
 	Person Person
@@ -68,8 +68,8 @@ func (l *SessionLogin) logIn(ctx context.Context, c *calls) (Session, error) {
 	return l.logInWith(ctx, c, token)
 }
 
-// refusesToken goes by words too, since JAAS gives no code for a token that it cannot
-// verify, as after it has changed its key.
+// refusesToken goes by words too, since JAAS has no code of its own for a token that it
+// cannot verify, as after it has changed its key.
 func refusesToken(err error) bool {
 	refusal, refused := errors.AsType[*Refusal](err)
 	return refused && (refusal.Code == "session token invalid" || badToken.MatchString(refusal.Message))
