@@ -4,6 +4,7 @@ import (
 	"encoding/base64"
 	"errors"
 	"fmt"
+	"net/http/cookiejar"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -177,6 +178,25 @@ func TestStoresThatJujuWroteAreRead(t *testing.T) {
 	}
 	if c, _ := kubernetes.Controller("uk8s"); c.Proxy == nil || len(c.Endpoints) != 1 || len(c.DNSCache["localhost"]) != 2 {
 		t.Errorf("got %+v", c)
+	}
+	uk8s, _ := kubernetes.Controller("uk8s")
+	const proxy = "&{kubernetes-port-forward {https://10.0.0.1:16443 CERTIFICATE TOKEN controller-uk8s controller-service 17070}}"
+	if got := fmt.Sprint(uk8s.Proxy); got != proxy {
+		t.Errorf("got %s", got)
+	}
+	if name, _ := kubernetes.FindController("", []string{"192.0.2.42:17070", "localhost:1234"}); name != "uk8s" {
+		t.Errorf("by its address, it found %q", name)
+	}
+	if name, found := kubernetes.FindController("", []string{"192.0.2.42:17070"}); found {
+		t.Errorf("by another's address, it found %q", name)
+	}
+	providers, _ := cookiejar.New(nil)
+	for _, c := range jar {
+		c.addTo(providers)
+	}
+	// Of the cookies under foo.com, only those that are not for x.foo.com alone go to another host.
+	if got := fmt.Sprint(providers.Cookies(&url.URL{Scheme: "https", Host: "y.foo.com"})); got != "[foo1=foo1-value foo3=foo3-value]" {
+		t.Errorf("y.foo.com would get %s", got)
 	}
 	if account, _ := openstack.Account("test-controller"); account != (Account{User: "admin", Password: "dummy"}) {
 		t.Errorf("got %+v", account)

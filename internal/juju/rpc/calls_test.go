@@ -135,7 +135,7 @@ func TestEachFailureHasItsType(t *testing.T) {
 	}
 }
 
-func TestPublishedRedirectIsARefusalWithItsCode(t *testing.T) {
+func TestPublishedRedirectSaysWhereTheModelIs(t *testing.T) {
 	data, err := os.ReadFile(bundletest.CorpusPath(t, "captured/rpc/login-redirect-migrated.json"))
 	var frames []json.RawMessage
 	if err := errors.Join(err, json.Unmarshal(data, &frames)); err != nil {
@@ -147,6 +147,11 @@ func TestPublishedRedirectIsARefusalWithItsCode(t *testing.T) {
 		_, err := wait()
 		if refusal, ok := errors.AsType[*Refusal](err); !ok || refusal.Code != "redirection required" {
 			t.Errorf("got %v", err)
+		}
+		// It names no controller, so only its addresses can tell which is meant.
+		moved, _ := errors.AsType[*Migrated]((&Conn{calls: c}).explainRedirection(t.Context(), err))
+		if moved == nil || moved.ControllerUUID != "" || strings.Join(moved.Endpoints, " ") != "192.0.2.42:17070 192.0.2.42:4242" {
+			t.Errorf("got %+v", moved)
 		}
 	})
 }
