@@ -23,6 +23,8 @@ func (s *Session) persist(ctx context.Context, attempt func() error) error {
 		}
 		lost := errors.Is(err, model.ErrDisconnected)
 		switch {
+		case lost && errors.Is(ctx.Err(), context.DeadlineExceeded):
+			return unreachableAtEnd(ctx)
 		case ctx.Err() != nil:
 			return err
 		case lost && n < maxAttempts:
@@ -55,8 +57,7 @@ func (s *Session) reconnect(ctx context.Context) error {
 // rideOut tries to reconnect, with pauses, until it can or ctx ends.
 func (s *Session) rideOut(ctx context.Context) error {
 	const pause = 5 * time.Second
-	unreachable := ready.Pending{Reason: ready.Unreachable}
-	s.Observer.Waiting(waitingFor(unreachable))
+	s.Observer.Waiting(waitingFor(ready.Pending{Reason: ready.Unreachable}))
 	for sleep(ctx, pause) == nil {
 		err := s.Model.Reconnect(ctx)
 		s.history.noteReconnection()
@@ -64,5 +65,10 @@ func (s *Session) rideOut(ctx context.Context) error {
 			return err
 		}
 	}
-	return &ready.Unmet{Cause: context.Cause(ctx), Pending: []ready.Pending{unreachable}}
+	return unreachableAtEnd(ctx)
+}
+
+// unreachableAtEnd is the error of a run whose context ends while its controller is lost.
+func unreachableAtEnd(ctx context.Context) error {
+	return &ready.Unmet{Cause: context.Cause(ctx), Pending: []ready.Pending{{Reason: ready.Unreachable}}}
 }
