@@ -8,8 +8,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/juju-bundler/juju-bundler/internal/harness/loadtest"
 	"github.com/juju-bundler/juju-bundler/internal/harness/testbed"
-	"github.com/juju-bundler/juju-bundler/internal/load/loadtest"
 )
 
 // TestExportRoundTrip exports each bundle's model, and deploys that on an empty one.

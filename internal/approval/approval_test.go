@@ -47,7 +47,7 @@ func TestWithin(t *testing.T) {
 	remove := func(force bool, units ...string) plan.Action {
 		return plan.Remove{What: object.KindUnit, Objects: object.Named(object.KindUnit, units), Force: force}
 	}
-	machine := func(id string) model.MachineRef { return model.MachineRef{ID: id} }
+	machine := func(id string) object.MachineRef { return object.MachineRef{ID: id} }
 	on := func(id string, reason layout.Reason) *plan.Plan {
 		return landing(layout.MachineMapping{ID: "0", Machine: machine(id), Reason: reason}, layout.Unit{}, layout.Destination{Machine: machine(id), BundleMachine: "0"})
 	}

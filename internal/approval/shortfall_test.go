@@ -37,7 +37,7 @@ func justWritten() *model.Snapshot {
 			},
 			"old": {Name: "old", Dying: true},
 		},
-		Relations: []model.Relation{{Ends: [2]model.Endpoint{{Application: "db", Name: "sql"}, {Application: "old", Name: "sql"}}}},
+		Relations: []model.Relation{{Ends: [2]object.Endpoint{{Application: "db", Name: "sql"}, {Application: "old", Name: "sql"}}}},
 		Saas:      map[string]*model.Saas{"ended": {Terminated: true}},
 		Offers:    map[string]*model.Offer{"ledger": {Access: map[string]string{"admin": "admin", "bob": "read"}}},
 		Secrets:   model.Secrets{{ID: "00000000000000000010", Name: "users"}},

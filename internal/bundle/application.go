@@ -8,6 +8,7 @@ import (
 
 	"github.com/juju-bundler/juju-bundler/internal/bundle/yamltree"
 	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/english"
 	"github.com/juju-bundler/juju-bundler/internal/juju/charm"
 	"github.com/juju-bundler/juju-bundler/internal/juju/devices"
 	"github.com/juju-bundler/juju-bundler/internal/juju/names"
@@ -88,7 +89,7 @@ func (d *decoder) decodeUnits(app *Application, f fields) {
 		}
 	} else if placed > app.Units.Value {
 		d.problems.Errorf(app.To[app.Units.Value].At, `application %.80q has %s, but "to" places %d`,
-			app.Name, diag.Count(app.Units.Value, "unit"), placed).
+			app.Name, english.Count(app.Units.Value, "unit"), placed).
 			Hintf("shorten the list, or raise the number at %s", app.Units.At)
 		app.To = app.To[:app.Units.Value]
 		d.unknownCount[app.Name] = true

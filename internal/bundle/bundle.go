@@ -12,6 +12,7 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/juju/constraints"
 	"github.com/juju-bundler/juju-bundler/internal/juju/devices"
 	"github.com/juju-bundler/juju-bundler/internal/juju/storage"
+	"github.com/juju-bundler/juju-bundler/internal/object"
 	"github.com/juju-bundler/juju-bundler/internal/sensitive"
 )
 
@@ -207,19 +208,10 @@ type Saas struct {
 // Relation joins two applications, or an application and a saas.
 type Relation struct {
 	At   diag.Pos
-	Ends [2]Endpoint
+	Ends [2]object.Endpoint
 }
 
-// Endpoint is one end of a relation. An empty Name is left to be inferred.
-type Endpoint struct {
-	Application string
-	Name        string
-}
-
-// String returns "application" or "application:name".
-func (e Endpoint) String() string {
-	if e.Name == "" {
-		return e.Application
-	}
-	return e.Application + ":" + e.Name
+// ID identifies the relation whichever way round its ends were written.
+func (r Relation) ID() object.Relation {
+	return object.Between(r.Ends[0], r.Ends[1])
 }

@@ -8,8 +8,9 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
-	"github.com/juju-bundler/juju-bundler/internal/bundle/bundletest"
 	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/harness/bundletest"
+	"github.com/juju-bundler/juju-bundler/internal/harness/loadtest"
 	"github.com/juju-bundler/juju-bundler/internal/juju/base"
 	"github.com/juju-bundler/juju-bundler/internal/juju/charm"
 	"github.com/juju-bundler/juju-bundler/internal/juju/constraints"
@@ -17,7 +18,7 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/juju/instance"
 	"github.com/juju-bundler/juju-bundler/internal/juju/storage"
 	"github.com/juju-bundler/juju-bundler/internal/load"
-	"github.com/juju-bundler/juju-bundler/internal/load/loadtest"
+	"github.com/juju-bundler/juju-bundler/internal/object"
 	"github.com/juju-bundler/juju-bundler/internal/sensitive"
 )
 
@@ -83,7 +84,7 @@ func TestEveryFieldWithItsLine(t *testing.T) {
 			Annotations: map[string]bundle.Text{"rack": {Content: sensitive.Plain("7"), At: at(7), Bare: true}},
 		}},
 		Applications: map[string]*bundle.Application{"web": web},
-		Relations:    []bundle.Relation{{At: at(29), Ends: [2]bundle.Endpoint{{Application: "web", Name: "logging"}, {Application: "logs"}}}},
+		Relations:    []bundle.Relation{{At: at(29), Ends: [2]object.Endpoint{{Application: "web", Name: "logging"}, {Application: "logs"}}}},
 		Overrides:    map[string]bundle.Override{},
 	}
 	if diff := cmp.Diff(want, got); diff != "" {

@@ -4,10 +4,10 @@ import (
 	"testing"
 
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
-	"github.com/juju-bundler/juju-bundler/internal/bundle/bundletest"
 	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/harness/bundletest"
+	"github.com/juju-bundler/juju-bundler/internal/harness/loadtest"
 	"github.com/juju-bundler/juju-bundler/internal/load"
-	"github.com/juju-bundler/juju-bundler/internal/load/loadtest"
 	"github.com/juju-bundler/juju-bundler/internal/sensitive"
 )
 

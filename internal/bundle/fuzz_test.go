@@ -4,8 +4,8 @@ import (
 	"testing"
 
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
+	"github.com/juju-bundler/juju-bundler/internal/harness/loadtest"
 	"github.com/juju-bundler/juju-bundler/internal/load"
-	"github.com/juju-bundler/juju-bundler/internal/load/loadtest"
 )
 
 func FuzzLoad(f *testing.F) {

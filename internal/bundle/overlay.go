@@ -9,6 +9,7 @@ import (
 
 	"github.com/juju-bundler/juju-bundler/internal/bundle/yamltree"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
+	"github.com/juju-bundler/juju-bundler/internal/object"
 )
 
 // Overlay is one overlay file, and what it supplied to the merged bundle. A run
@@ -55,7 +56,7 @@ func (b *Bundle) CreditOverlays(overlays []*Overlay, layers []Layer) {
 	}
 	s := suppliers{
 		applications: map[string]*supplier{}, saas: map[string]*supplier{}, secrets: map[string]*supplier{},
-		relations: map[[2]Endpoint]*Overlay{},
+		relations: map[object.Relation]*Overlay{},
 	}
 	for _, layer := range layers {
 		s.add(layer)
@@ -77,7 +78,7 @@ func (b *Bundle) CreditOverlays(overlays []*Overlay, layers []Layer) {
 		}
 	}
 	for _, relation := range b.Relations {
-		if overlay := s.relations[sortedEnds(relation.Ends)]; overlay != nil {
+		if overlay := s.relations[relation.ID()]; overlay != nil {
 			overlay.Relations = append(overlay.Relations, relation)
 		}
 	}
@@ -91,7 +92,7 @@ func (b *Bundle) CreditOverlays(overlays []*Overlay, layers []Layer) {
 // nil overlay is the bundle itself.
 type suppliers struct {
 	applications, saas, secrets map[string]*supplier
-	relations                   map[[2]Endpoint]*Overlay
+	relations                   map[object.Relation]*Overlay
 }
 
 // supplier says where the parts of an application, a saas or a secret came from.
@@ -117,7 +118,7 @@ func (s suppliers) add(layer Layer) {
 	for _, entry := range document.Get("secrets").Pairs() {
 		addOrRemove(s.secrets, entry, overlay, map[string]bool{})
 	}
-	maps.DeleteFunc(s.relations, func(ends [2]Endpoint, _ *Overlay) bool {
+	maps.DeleteFunc(s.relations, func(ends object.Relation, _ *Overlay) bool {
 		return removed[ends[0].Application] || removed[ends[1].Application]
 	})
 	for _, relation := range document.Get("relations").List() {
@@ -141,14 +142,14 @@ func addOrRemove(known map[string]*supplier, entry yamltree.Entry, overlay *Over
 }
 
 func (s suppliers) addRelation(pair []*yamltree.Node, overlay *Overlay) {
-	var ends [2]Endpoint
+	var ends [2]object.Endpoint
 	for i, end := range pair {
 		// A faulty endpoint is not in the bundle, so its relation is never looked up.
 		ends[i], _ = parseEndpoint(strings.TrimSpace(JoinColon(end).Text))
 	}
-	ends = sortedEnds(ends)
-	if _, known := s.relations[ends]; !known {
-		s.relations[ends] = overlay
+	id := object.Between(ends[0], ends[1])
+	if _, known := s.relations[id]; !known {
+		s.relations[id] = overlay
 	}
 }
 

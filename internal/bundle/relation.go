@@ -7,25 +7,18 @@ import (
 
 	"github.com/juju-bundler/juju-bundler/internal/bundle/yamltree"
 	"github.com/juju-bundler/juju-bundler/internal/juju/names"
+	"github.com/juju-bundler/juju-bundler/internal/object"
 )
 
 func (d *decoder) decodeRelations() {
-	seen := map[[2]Endpoint]bool{}
+	seen := map[object.Relation]bool{}
 	for _, n := range d.draft.relations {
 		relation, ok := d.relation(n)
-		if ends := sortedEnds(relation.Ends); ok && !seen[ends] {
-			seen[ends] = true
+		if ok && !seen[relation.ID()] {
+			seen[relation.ID()] = true
 			d.bundle.Relations = append(d.bundle.Relations, relation)
 		}
 	}
-}
-
-// sortedEnds returns the same pair for a relation and for its reverse.
-func sortedEnds(ends [2]Endpoint) [2]Endpoint {
-	if ends[0].String() > ends[1].String() {
-		return [2]Endpoint{ends[1], ends[0]}
-	}
-	return ends
 }
 
 func (d *decoder) relation(n *yamltree.Node) (Relation, bool) {
@@ -50,30 +43,30 @@ func (d *decoder) relation(n *yamltree.Node) (Relation, bool) {
 			Hintf("one end must be an application")
 		return Relation{}, false
 	}
-	return Relation{At: n.SetAt(n.At), Ends: [2]Endpoint{first, second}}, true
+	return Relation{At: n.SetAt(n.At), Ends: [2]object.Endpoint{first, second}}, true
 }
 
 // endpoint returns one end of a relation, if it is in the bundle.
-func (d *decoder) endpoint(n *yamltree.Node) (Endpoint, bool) {
+func (d *decoder) endpoint(n *yamltree.Node) (object.Endpoint, bool) {
 	end := parseField(d, JoinColon(n), "endpoint", parseEndpoint)
 	name := end.Value.Application
 	if !end.Stated || d.omitted[name] {
-		return Endpoint{}, false
+		return object.Endpoint{}, false
 	}
 	if d.bundle.Applications[name] == nil && d.bundle.Saas[name] == nil {
 		problem := d.problems.Errorf(n.At, "the relation names %.80q, which is not an application or a saas of the bundle", name)
 		suggest(d, problem, name, d.draft.applications, d.draft.saas)
-		return Endpoint{}, false
+		return object.Endpoint{}, false
 	}
 	return end.Value, true
 }
 
-func parseEndpoint(text string) (Endpoint, error) {
+func parseEndpoint(text string) (object.Endpoint, error) {
 	application, name, named := strings.Cut(text, ":")
 	if application == "" || (named && !names.IsValidEndpoint(name)) {
-		return Endpoint{}, errors.New("the form is APPLICATION or APPLICATION:ENDPOINT")
+		return object.Endpoint{}, errors.New("the form is APPLICATION or APPLICATION:ENDPOINT")
 	}
-	return Endpoint{Application: application, Name: name}, nil
+	return object.Endpoint{Application: application, Name: name}, nil
 }
 
 // JoinColon reads "db: server" as "db:server". The space makes YAML see a

@@ -7,9 +7,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/juju-bundler/juju-bundler/internal/bundle/bundletest"
+	"github.com/juju-bundler/juju-bundler/internal/harness/bundletest"
+	"github.com/juju-bundler/juju-bundler/internal/harness/loadtest"
 	"github.com/juju-bundler/juju-bundler/internal/load"
-	"github.com/juju-bundler/juju-bundler/internal/load/loadtest"
 	"github.com/juju-bundler/juju-bundler/internal/render"
 )
 

@@ -6,7 +6,7 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/juju-bundler/juju-bundler/internal/bundle/bundletest"
+	"github.com/juju-bundler/juju-bundler/internal/harness/bundletest"
 	"github.com/juju-bundler/juju-bundler/internal/load"
 )
 

@@ -10,6 +10,7 @@ import (
 
 	"github.com/juju-bundler/juju-bundler/internal/bundle/yamltree"
 	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/english"
 	"github.com/juju-bundler/juju-bundler/internal/juju/instance"
 	"github.com/juju-bundler/juju-bundler/internal/juju/names"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
@@ -167,7 +168,7 @@ func (d *decoder) reportUndeclared(placements []Placement) {
 	}
 	if len(replaced) > 0 {
 		d.problems.Errorf(d.draft.machinesAt, "this overlay's machines replace the bundle's, and leave out some that are in use: %s",
-			diag.Join(natural.Sorted(replaced))).Hintf("list every machine in the overlay")
+			english.Join(natural.Sorted(replaced))).Hintf("list every machine in the overlay")
 	}
 }
 
@@ -223,6 +224,6 @@ func (d *decoder) reportCycle(at diag.Pos, cycle []string) {
 		d.problems.Errorf(at, "application %q is placed beside itself", cycle[0]).Hintf("name the same machine twice instead")
 		return
 	}
-	d.problems.Errorf(at, "these applications are placed beside one another in a cycle: %s", diag.Join(cycle)).
+	d.problems.Errorf(at, "these applications are placed beside one another in a cycle: %s", english.Join(cycle)).
 		Hintf("place one of them on a machine")
 }

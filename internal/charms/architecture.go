@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/english"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
 )
 
@@ -27,7 +27,7 @@ func checkArch(ch Charm) error {
 	if len(built) == 0 {
 		return nil
 	}
-	mismatch := fmt.Sprintf("is built for %s, not %s", diag.Join(natural.Sorted(built)), ch.Arch)
+	mismatch := fmt.Sprintf("is built for %s, not %s", english.Join(natural.Sorted(built)), ch.Arch)
 	if ch.Files != nil {
 		return &refusal{fmt.Sprintf("charm %s %s", ch.Files.Path, mismatch), "--force deploys it regardless"}
 	}

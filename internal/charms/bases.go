@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/english"
 	"github.com/juju-bundler/juju-bundler/internal/juju/base"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
@@ -58,7 +59,7 @@ func (c *chooser) pickBase(name string, supported []base.Base) (base.Base, error
 			labels[i] = b.DisplayString()
 		}
 		return required, &refusal{
-			fmt.Sprintf("charm %s is not built for %s, only for %s", name, required.DisplayString(), diag.Join(natural.Sorted(labels))),
+			fmt.Sprintf("charm %s is not built for %s, only for %s", name, required.DisplayString(), english.Join(natural.Sorted(labels))),
 			"choose another base or channel; --force deploys it regardless",
 		}
 	}

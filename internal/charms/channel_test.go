@@ -8,9 +8,9 @@ import (
 	"time"
 
 	"github.com/juju-bundler/juju-bundler/internal/charms"
+	"github.com/juju-bundler/juju-bundler/internal/harness/modeltest"
 	"github.com/juju-bundler/juju-bundler/internal/juju/base"
 	"github.com/juju-bundler/juju-bundler/internal/model"
-	"github.com/juju-bundler/juju-bundler/internal/model/modeltest"
 )
 
 func TestPinStandsForTheHeadOfItsChannel(t *testing.T) {

@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/juju-bundler/juju-bundler/internal/bundle"
 	"github.com/juju-bundler/juju-bundler/internal/juju/charm"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
+	"github.com/juju-bundler/juju-bundler/internal/object"
 )
 
 // jujuInfo is the endpoint that every application has without declaring it.
@@ -16,14 +16,14 @@ var jujuInfo = charm.Relation{Name: "juju-info", Role: charm.RoleProvider, Inter
 
 // Side is one end of a relation as written, with what is on offer there.
 type Side struct {
-	bundle.Endpoint
+	object.Endpoint
 	Offered     []charm.Relation
 	Subordinate bool
 	Remote      bool
 }
 
 // Side returns an end of a relation at an application that runs this charm.
-func (m *Metadata) Side(end bundle.Endpoint) Side {
+func (m *Metadata) Side(end object.Endpoint) Side {
 	side := Side{Endpoint: end, Subordinate: m.Meta.Subordinate}
 	for _, relation := range natural.All(m.Meta.CombinedRelations()) {
 		if relation.Role != charm.RolePeer {
@@ -62,7 +62,7 @@ func Match(a, b Side) (model.Relation, error) {
 			case container && !a.Subordinate && !b.Subordinate:
 				obstacle = "the relation has container scope, and neither charm is subordinate"
 			default:
-				ends := [2]model.Endpoint{{Application: a.Application, Name: x.Name}, {Application: b.Application, Name: y.Name}}
+				ends := [2]object.Endpoint{{Application: a.Application, Name: x.Name}, {Application: b.Application, Name: y.Name}}
 				matches = append(matches, model.Relation{Ends: ends, Container: container})
 				if !x.IsImplicit() && !y.IsImplicit() {
 					explicit = append(explicit, matches[len(matches)-1])

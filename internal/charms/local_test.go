@@ -9,8 +9,8 @@ import (
 	"testing"
 
 	"github.com/juju-bundler/juju-bundler/internal/charms"
-	"github.com/juju-bundler/juju-bundler/internal/load/loadtest"
-	"github.com/juju-bundler/juju-bundler/internal/model/modeltest"
+	"github.com/juju-bundler/juju-bundler/internal/harness/loadtest"
+	"github.com/juju-bundler/juju-bundler/internal/harness/modeltest"
 	"github.com/juju-bundler/juju-bundler/internal/record"
 )
 

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/english"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
 )
@@ -112,7 +113,7 @@ func (r *resolver) reportOutage() diag.List {
 
 func describeApplications(names []string) string {
 	if len(names) > 3 {
-		return diag.Count(len(names), "application")
+		return english.Count(len(names), "application")
 	}
-	return diag.Join(names)
+	return english.Join(names)
 }

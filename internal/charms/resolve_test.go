@@ -14,10 +14,10 @@ import (
 
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
 	"github.com/juju-bundler/juju-bundler/internal/charms"
-	"github.com/juju-bundler/juju-bundler/internal/charms/charmstest"
+	"github.com/juju-bundler/juju-bundler/internal/harness/charmstest"
+	"github.com/juju-bundler/juju-bundler/internal/harness/modeltest"
 	"github.com/juju-bundler/juju-bundler/internal/load"
 	"github.com/juju-bundler/juju-bundler/internal/model"
-	"github.com/juju-bundler/juju-bundler/internal/model/modeltest"
 	"github.com/juju-bundler/juju-bundler/internal/placement"
 )
 

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/juju-bundler/juju-bundler/internal/charms"
-	"github.com/juju-bundler/juju-bundler/internal/charms/charmstest"
+	"github.com/juju-bundler/juju-bundler/internal/harness/charmstest"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 )
 

@@ -10,7 +10,7 @@ import (
 
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
 	"github.com/juju-bundler/juju-bundler/internal/converge"
-	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/english"
 	"github.com/juju-bundler/juju-bundler/internal/export"
 	rendering "github.com/juju-bundler/juju-bundler/internal/render"
 )
@@ -88,7 +88,7 @@ func (x *exportCommand) run(ctx context.Context, e *env) error {
 	if err := writeFiles(x.dir, files, x.force); err != nil {
 		return fmt.Errorf("cannot write the export: %w", err)
 	}
-	e.report.Note(fmt.Sprintf("Wrote bundle.yaml, site.yaml and %s to %s.", diag.Count(len(exported.Files), "secret value"), x.dir))
+	e.report.Note(fmt.Sprintf("Wrote bundle.yaml, site.yaml and %s to %s.", english.Count(len(exported.Files), "secret value"), x.dir))
 	return nil
 }
 

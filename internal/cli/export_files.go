@@ -8,7 +8,7 @@ import (
 	"path"
 	"path/filepath"
 
-	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/english"
 	"github.com/juju-bundler/juju-bundler/internal/export"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
 	"github.com/juju-bundler/juju-bundler/internal/site"
@@ -56,7 +56,7 @@ func writeFiles(dir string, files []outputFile, overwrite bool) error {
 		}
 	}
 	if len(existing) > 0 && !overwrite {
-		return fmt.Errorf("these files exist: %s (--force overwrites them)", diag.Join(existing))
+		return fmt.Errorf("these files exist: %s (--force overwrites them)", english.Join(existing))
 	}
 	for _, file := range files {
 		if err := writeFile(root, file); err != nil {

@@ -13,7 +13,7 @@ import (
 	"github.com/juju/utils/v3"
 
 	"github.com/juju-bundler/juju-bundler/internal/converge"
-	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/english"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
 	"github.com/juju-bundler/juju-bundler/internal/plan"
 	"github.com/juju-bundler/juju-bundler/internal/planfile"
@@ -71,7 +71,7 @@ func (p *planning) describeRun() planfile.Run {
 // savePlan writes the file that --out names.
 func (p *planning) savePlan(e *env, planned *plan.Plan) error {
 	if len(planned.Unchecked) > 0 {
-		return fmt.Errorf("cannot save the plan: the charms of %s could not be read; this host needs a route to the model's charmhub-url", diag.Join(planned.Unchecked))
+		return fmt.Errorf("cannot save the plan: the charms of %s could not be read; this host needs a route to the model's charmhub-url", english.Join(planned.Unchecked))
 	}
 	run := p.describeRun()
 	run.Controller = e.client.ControllerUUID()

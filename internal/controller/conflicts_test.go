@@ -8,6 +8,7 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/apply"
 	"github.com/juju-bundler/juju-bundler/internal/layout"
 	"github.com/juju-bundler/juju-bundler/internal/model"
+	"github.com/juju-bundler/juju-bundler/internal/object"
 	"github.com/juju-bundler/juju-bundler/internal/plan"
 )
 
@@ -18,7 +19,7 @@ func TestWhatMayRunTogether(t *testing.T) {
 		return plan.AddUnits{Application: name, Units: []layout.Unit{{Unplaced: true}}}
 	}
 	relate := func(a, b string) plan.Action {
-		return plan.Relate{Relation: model.Relation{Ends: [2]model.Endpoint{{Application: a}, {Application: b}}}}
+		return plan.Relate{Relation: model.Relation{Ends: [2]object.Endpoint{{Application: a}, {Application: b}}}}
 	}
 	machines, deploy, configure := plan.AddMachines{}, plan.Deploy{Application: "c"}, plan.Configure{Application: "a"}
 	for name, test := range map[string]struct {

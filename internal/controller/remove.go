@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/juju-bundler/juju-bundler/internal/juju/api"
-	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/object"
 	"github.com/juju-bundler/juju-bundler/internal/plan"
 )
@@ -54,8 +53,8 @@ func (w Writer) removeSaasRelations(ctx context.Context, a plan.Remove) error {
 	if err != nil {
 		return err
 	}
-	isGoing := func(end model.Endpoint) bool { return slices.Contains(a.Names(), end.Application) }
-	isSaas := func(end model.Endpoint) bool { return s.Saas[end.Application] != nil }
+	isGoing := func(end object.Endpoint) bool { return slices.Contains(a.Names(), end.Application) }
+	isSaas := func(end object.Endpoint) bool { return s.Saas[end.Application] != nil }
 	for _, relation := range s.Relations {
 		if !slices.ContainsFunc(relation.Ends[:], isGoing) || !slices.ContainsFunc(relation.Ends[:], isSaas) {
 			continue

@@ -18,6 +18,7 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/juju/version"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
+	"github.com/juju-bundler/juju-bundler/internal/object"
 )
 
 // Status reads the part of a snapshot that one status call gives.
@@ -177,7 +178,7 @@ func addRelations(s *model.Snapshot, relations []api.RelationStatus) {
 		}
 		relation := model.Relation{Container: r.Scope == string(charm.ScopeContainer)}
 		for i, end := range r.Endpoints {
-			relation.Ends[i] = model.Endpoint{Application: end.Application, Name: end.Name}
+			relation.Ends[i] = object.Endpoint{Application: end.Application, Name: end.Name}
 		}
 		s.Relations = append(s.Relations, relation)
 	}

@@ -13,7 +13,7 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/apply"
 	"github.com/juju-bundler/juju-bundler/internal/approval"
 	"github.com/juju-bundler/juju-bundler/internal/charms"
-	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/english"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/plan"
 	"github.com/juju-bundler/juju-bundler/internal/ready"
@@ -180,7 +180,7 @@ func (r *run) failureOf(ctx context.Context, result apply.Result) error {
 	if err := result.Cause(approval.ErrShortfall); err != nil {
 		return err
 	}
-	failed := fmt.Errorf("%s failed", diag.Count(result.Count(apply.Failed), "change"))
+	failed := fmt.Errorf("%s failed", english.Count(result.Count(apply.Failed), "change"))
 	if denied := result.Cause(model.ErrDenied); denied != nil {
 		// Juju also denies access to what does not exist.
 		return cmp.Or(r.blameShortfall(ctx, failed), denied)

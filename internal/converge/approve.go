@@ -10,6 +10,7 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/apply"
 	"github.com/juju-bundler/juju-bundler/internal/approval"
 	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/english"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/plan"
 	"github.com/juju-bundler/juju-bundler/internal/record"
@@ -21,7 +22,7 @@ var ErrRefused = errors.New("nothing was changed")
 // errorCount counts the errors among some problems, which have been printed already.
 type errorCount int
 
-func (n errorCount) Error() string        { return "found " + diag.Count(int(n), "error") }
+func (n errorCount) Error() string        { return "found " + english.Count(int(n), "error") }
 func (n errorCount) Is(target error) bool { return target == ErrRefused }
 
 // Refusal returns the error for a list of problems, if any of them is one.

@@ -4,7 +4,7 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/english"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
 	"github.com/juju-bundler/juju-bundler/internal/object"
@@ -37,7 +37,7 @@ func extraUnits(before, now *model.Snapshot, p *plan.Plan, givenUp []record.Inte
 		planned, found := before.Applications[name].PlacedUnits()+count-removed[name], now.Applications[name].PlacedUnits()
 		if found > planned {
 			errs = append(errs, fmt.Errorf("%s has %s, and the plan was for %d: another writer or a late call has added more; --prune removes the surplus",
-				name, diag.Count(found, "unit"), planned))
+				name, english.Count(found, "unit"), planned))
 		}
 	}
 	return errors.Join(errs...)
@@ -70,5 +70,5 @@ func extraMachines(before, now *model.Snapshot, givenUp []record.Intent) error {
 		return nil
 	}
 	return fmt.Errorf("the model has more machines than were planned: a call that was cut short may have added %s; juju remove-machine removes them",
-		diag.Join(natural.Sorted(extra)))
+		english.Join(natural.Sorted(extra)))
 }

@@ -33,7 +33,7 @@ func (job Job) expectedRelations() []object.Relation {
 	var relations []object.Relation
 	for _, r := range job.Bundle.Relations {
 		if job.includes(r.Ends[0].Application) || job.includes(r.Ends[1].Application) {
-			relations = append(relations, object.Between(object.Endpoint(r.Ends[0]), object.Endpoint(r.Ends[1])))
+			relations = append(relations, r.ID())
 		}
 	}
 	return relations

@@ -9,7 +9,7 @@ import (
 
 	"github.com/juju-bundler/juju-bundler/internal/export"
 	"github.com/juju-bundler/juju-bundler/internal/filter"
-	"github.com/juju-bundler/juju-bundler/internal/load/loadtest"
+	"github.com/juju-bundler/juju-bundler/internal/harness/loadtest"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/object"
 	"github.com/juju-bundler/juju-bundler/internal/plan"

@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"github.com/juju-bundler/juju-bundler/internal/apply"
-	"github.com/juju-bundler/juju-bundler/internal/charms/charmstest"
 	"github.com/juju-bundler/juju-bundler/internal/filter"
+	"github.com/juju-bundler/juju-bundler/internal/harness/charmstest"
 	"github.com/juju-bundler/juju-bundler/internal/juju/status"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/natural"

@@ -11,7 +11,7 @@ import (
 	"syscall"
 
 	"github.com/juju-bundler/juju-bundler/internal/bundle/yamltree"
-	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/english"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
 )
 
@@ -144,5 +144,5 @@ func (t *translator) noteCharmhub() {
 		names = append(names, text(n))
 	}
 	t.problems.Notef(t.fromCharmhub[0].At, "charms with no checkout under %s come from Charmhub: %s",
-		cmp.Or(t.opts.Repository, "the working directory"), diag.Join(natural.Sorted(names)))
+		cmp.Or(t.opts.Repository, "the working directory"), english.Join(natural.Sorted(names)))
 }

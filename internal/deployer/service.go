@@ -7,6 +7,7 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
 	"github.com/juju-bundler/juju-bundler/internal/bundle/yamltree"
 	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/english"
 )
 
 var (
@@ -111,7 +112,7 @@ func (t *translator) dropSurplusPlacements(service string, to []*yamltree.Node, 
 	if err != nil || len(to) <= units {
 		return to
 	}
-	t.problems.Warnf(to[units].At, `service %.80q has %s, so "to" is ignored from entry %d on`, service, diag.Count(units, "unit"), units+1).
+	t.problems.Warnf(to[units].At, `service %.80q has %s, so "to" is ignored from entry %d on`, service, english.Count(units, "unit"), units+1).
 		Hintf("shorten the list, or set num_units to %d", len(to))
 	return to[:units]
 }

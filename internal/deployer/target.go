@@ -6,6 +6,7 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
 	"github.com/juju-bundler/juju-bundler/internal/bundle/yamltree"
 	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/english"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
 )
 
@@ -121,7 +122,7 @@ func (t *translator) chooseTarget() (string, bool) {
 	case wanted == "" && len(names) == 1:
 		return names[0], true
 	case wanted == "":
-		t.problems.Errorf(file, "there are %d targets: %s", len(names), diag.Join(names)).
+		t.problems.Errorf(file, "there are %d targets: %s", len(names), english.Join(names)).
 			Hintf("choose one with --target; render --list-targets prints them all")
 	case t.config.targets[wanted] == nil:
 		t.problems.Errorf(diag.Pos{File: "--target"}, "no target is named %q", wanted).Suggest(wanted, names)

@@ -1,7 +1,6 @@
 package diag_test
 
 import (
-	"strings"
 	"testing"
 
 	"github.com/juju-bundler/juju-bundler/internal/diag"
@@ -30,18 +29,6 @@ func TestSuggestNamesTheNearestOrListsAll(t *testing.T) {
 		var problem diag.Problem
 		if problem.Suggest(word, known); problem.Hint != want {
 			t.Errorf("%s: got %q, want %q", word, problem.Hint, want)
-		}
-	}
-}
-
-func TestListsAndCountsAreWorded(t *testing.T) {
-	for _, pair := range [][2]string{
-		{diag.Join(strings.Split("abcdefghijklmn", "")), "a, b, c, d, e, f, g, h, i, j, k, l and 2 more"},
-		{diag.Count(1, "unit"), "1 unit"},
-		{diag.Count(0, "unit"), "0 units"},
-	} {
-		if pair[0] != pair[1] {
-			t.Errorf("got %q, want %q", pair[0], pair[1])
 		}
 	}
 }

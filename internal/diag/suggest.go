@@ -1,17 +1,14 @@
 package diag
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/agext/levenshtein"
 
+	"github.com/juju-bundler/juju-bundler/internal/english"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
 )
-
-// maxListed is how many names a message spells out.
-const maxListed = 12
 
 // Nearest returns the known name that word is most likely a misspelling of.
 func Nearest(word string, known []string) (string, bool) {
@@ -38,22 +35,6 @@ func (p *Problem) Suggest(word string, known []string) {
 	if name, ok := Nearest(word, known); ok {
 		p.Hintf("did you mean %q?", name)
 	} else if len(known) > 0 {
-		p.Hintf("choose from %s", Join(natural.Sorted(known)))
+		p.Hintf("choose from %s", english.Join(natural.Sorted(known)))
 	}
-}
-
-// Join lists names for a message, cutting a long list short.
-func Join(names []string) string {
-	if len(names) > maxListed {
-		return fmt.Sprintf("%s and %d more", strings.Join(names[:maxListed], ", "), len(names)-maxListed)
-	}
-	return strings.Join(names, ", ")
-}
-
-// Count returns "1 unit" or "3 units".
-func Count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
 	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/english"
 	"github.com/juju-bundler/juju-bundler/internal/juju/arch"
 	"github.com/juju-bundler/juju-bundler/internal/juju/base"
 	"github.com/juju-bundler/juju-bundler/internal/juju/charm"
@@ -110,7 +111,7 @@ func setResources(app *bundle.Application, live *model.Application) diag.List {
 	}
 	var problems diag.List
 	if len(uploaded) > 0 {
-		problems.Warnf(diag.Pos{}, "%s: uploaded resources are left out: %s", app.Name, diag.Join(uploaded)).
+		problems.Warnf(diag.Pos{}, "%s: uploaded resources are left out: %s", app.Name, english.Join(uploaded)).
 			Hintf("to deploy it elsewhere, write the file or the image of each")
 	}
 	return problems

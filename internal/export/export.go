@@ -16,6 +16,7 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/juju/permission"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
+	"github.com/juju-bundler/juju-bundler/internal/object"
 	"github.com/juju-bundler/juju-bundler/internal/record"
 	"github.com/juju-bundler/juju-bundler/internal/sensitive"
 )
@@ -143,13 +144,13 @@ func commonestBase(s *model.Snapshot, applications []string) base.Base {
 
 // relations returns those that have both ends in the bundle.
 func relations(s *model.Snapshot, b *bundle.Bundle) []bundle.Relation {
-	inBundle := func(end model.Endpoint) bool {
+	inBundle := func(end object.Endpoint) bool {
 		return b.Applications[end.Application] != nil || b.Saas[end.Application] != nil
 	}
 	var found []bundle.Relation
 	for _, relation := range s.Relations {
 		if ends := relation.ID(); inBundle(ends[0]) && inBundle(ends[1]) {
-			found = append(found, bundle.Relation{Ends: [2]bundle.Endpoint{bundle.Endpoint(ends[0]), bundle.Endpoint(ends[1])}})
+			found = append(found, bundle.Relation{Ends: ends})
 		}
 	}
 	return found

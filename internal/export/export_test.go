@@ -8,11 +8,11 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/juju-bundler/juju-bundler/internal/bundle/bundletest"
 	"github.com/juju-bundler/juju-bundler/internal/export"
-	"github.com/juju-bundler/juju-bundler/internal/load/loadtest"
+	"github.com/juju-bundler/juju-bundler/internal/harness/bundletest"
+	"github.com/juju-bundler/juju-bundler/internal/harness/loadtest"
+	"github.com/juju-bundler/juju-bundler/internal/harness/modeltest"
 	"github.com/juju-bundler/juju-bundler/internal/model"
-	"github.com/juju-bundler/juju-bundler/internal/model/modeltest"
 )
 
 func exportOf(t *testing.T, s *model.Snapshot, opts export.Options) *export.Export {

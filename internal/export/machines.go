@@ -8,6 +8,7 @@ import (
 
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
 	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/english"
 	"github.com/juju-bundler/juju-bundler/internal/filter"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
@@ -126,7 +127,7 @@ func place(b *bundle.Bundle, units []*model.Unit, ids map[string]string) diag.Li
 	var problems diag.List
 	if len(inexpressible) > 0 {
 		problems.Warnf(diag.Pos{}, "these units get a container of their own, since a bundle cannot nest containers "+
-			"or put two units of one application in one: %s", diag.Join(inexpressible))
+			"or put two units of one application in one: %s", english.Join(inexpressible))
 	}
 	return problems
 }
@@ -138,7 +139,7 @@ func warnOfEmptyMachines(s *model.Snapshot) diag.List {
 	}
 	var problems diag.List
 	if len(empty) > 0 {
-		problems.Warnf(diag.Pos{}, "machines with no units are left out, since a bundle cannot have them: %s", diag.Join(empty))
+		problems.Warnf(diag.Pos{}, "machines with no units are left out, since a bundle cannot have them: %s", english.Join(empty))
 	}
 	return problems
 }

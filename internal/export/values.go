@@ -8,6 +8,7 @@ import (
 
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
 	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/english"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
 	"github.com/juju-bundler/juju-bundler/internal/sensitive"
@@ -122,11 +123,11 @@ func fileName(key string) string {
 func (w *valueWriter) warnings() diag.List {
 	var problems diag.List
 	if len(w.omittedSecrets) > 0 {
-		problems.Warnf(diag.Pos{}, "secret values are left out: %s", diag.Join(w.omittedSecrets)).
+		problems.Warnf(diag.Pos{}, "secret values are left out: %s", english.Join(w.omittedSecrets)).
 			Hintf("--out DIR writes each to a private file, and --show-secrets prints them")
 	}
 	if len(w.omittedIncludes) > 0 {
-		problems.Warnf(diag.Pos{}, "values that start like an include are left out: %s", diag.Join(w.omittedIncludes)).
+		problems.Warnf(diag.Pos{}, "values that start like an include are left out: %s", english.Join(w.omittedIncludes)).
 			Hintf("--out DIR writes each to a file")
 	}
 	return problems

@@ -4,12 +4,12 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/juju-bundler/juju-bundler/internal/model"
+	"github.com/juju-bundler/juju-bundler/internal/object"
 )
 
 // Candidate is a machine that a bundle machine could have been mapped to.
 type Candidate struct {
-	Machine model.MachineRef
+	Machine object.MachineRef
 	// Units counts the bundle machine's slots that live units fill there.
 	Units int
 	// Fits says whether platform and hardware suit. Only then does Waste count.

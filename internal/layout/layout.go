@@ -8,7 +8,7 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/juju/base"
 	"github.com/juju-bundler/juju-bundler/internal/juju/constraints"
 	"github.com/juju-bundler/juju-bundler/internal/juju/instance"
-	"github.com/juju-bundler/juju-bundler/internal/model"
+	"github.com/juju-bundler/juju-bundler/internal/object"
 	"github.com/juju-bundler/juju-bundler/internal/record"
 )
 
@@ -44,7 +44,7 @@ type DestinationID int
 type Destination struct {
 	ID DestinationID
 	// Machine is empty for one that is yet to be made or picked.
-	Machine model.MachineRef
+	Machine object.MachineRef
 	// BundleMachine is the bundle's ID for it, if it has one.
 	BundleMachine string
 	// Application is the one that any other destination is made for.
@@ -123,12 +123,12 @@ type Unit struct {
 // MisplacedUnit is a live unit that fills a slot but is not where the slot says.
 type MisplacedUnit struct {
 	Unit    string
-	Machine model.MachineRef
+	Machine object.MachineRef
 	// To is the slot's entry in the bundle's own spelling, and At where it is written.
 	To string
 	At diag.Pos
 	// Wanted is the machine that To means, if the model has it.
-	Wanted model.MachineRef
+	Wanted object.MachineRef
 	// Warned says that a warning about its bundle machine names the unit already.
 	Warned bool
 }

@@ -1,7 +1,7 @@
 package layout
 
 import (
-	"github.com/juju-bundler/juju-bundler/internal/model"
+	"github.com/juju-bundler/juju-bundler/internal/object"
 	"github.com/juju-bundler/juju-bundler/internal/record"
 )
 
@@ -10,7 +10,7 @@ type MachineMapping struct {
 	// ID is the bundle's own for the machine.
 	ID string
 	// Machine is empty if there is none, or none yet.
-	Machine model.MachineRef
+	Machine object.MachineRef
 	// Destination is zero if no unit goes there in this run.
 	Destination DestinationID
 	Reason      Reason
@@ -28,7 +28,7 @@ type MachineMapping struct {
 	// OverridesExisting says that "existing" would have taken another machine.
 	OverridesExisting bool
 	// Gone is the remembered machine that this mapping replaces.
-	Gone model.MachineRef
+	Gone object.MachineRef
 	// Ambiguous says that the live units fit another machine as well.
 	Ambiguous bool
 	// Candidates lists the chosen machine and then every other host. It is filled

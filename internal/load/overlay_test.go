@@ -7,14 +7,15 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
-	"github.com/juju-bundler/juju-bundler/internal/bundle/bundletest"
 	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/harness/bundletest"
+	"github.com/juju-bundler/juju-bundler/internal/harness/loadtest"
 	"github.com/juju-bundler/juju-bundler/internal/load"
-	"github.com/juju-bundler/juju-bundler/internal/load/loadtest"
+	"github.com/juju-bundler/juju-bundler/internal/object"
 )
 
 func relation(first, second string) bundle.Relation {
-	return bundle.Relation{Ends: [2]bundle.Endpoint{{Application: first}, {Application: second}}}
+	return bundle.Relation{Ends: [2]object.Endpoint{{Application: first}, {Application: second}}}
 }
 
 func checkOverlays(t *testing.T, b *bundle.Bundle, want ...bundle.Overlay) {

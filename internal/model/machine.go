@@ -9,6 +9,7 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/juju/constraints"
 	"github.com/juju-bundler/juju-bundler/internal/juju/instance"
 	"github.com/juju-bundler/juju-bundler/internal/juju/status"
+	"github.com/juju-bundler/juju-bundler/internal/object"
 )
 
 // Machine is a top-level machine or a container.
@@ -68,35 +69,15 @@ func (m *Machine) Name() string {
 
 // String returns "4 (node-4)", or the ID alone.
 func (m *Machine) String() string {
-	return Label(m.ID, m.Name())
-}
-
-// MachineRef names a machine without holding it. The zero value is no machine.
-type MachineRef struct {
-	ID string `json:"id,omitempty"`
-	// Name is what an operator calls it, if that is known.
-	Name string `json:"name,omitempty"`
+	return m.Ref().String()
 }
 
 // Ref returns the machine's ID and name. The machine may be nil.
-func (m *Machine) Ref() MachineRef {
+func (m *Machine) Ref() object.MachineRef {
 	if m == nil {
-		return MachineRef{}
+		return object.MachineRef{}
 	}
-	return MachineRef{ID: m.ID, Name: m.Name()}
-}
-
-// String returns "4 (node-4)", or the ID alone.
-func (r MachineRef) String() string {
-	return Label(r.ID, r.Name)
-}
-
-// Label joins a machine's ID and its name, which may be unknown.
-func Label(id, name string) string {
-	if name == "" {
-		return id
-	}
-	return id + " (" + name + ")"
+	return object.MachineRef{ID: m.ID, Name: m.Name()}
 }
 
 // Arch returns the machine's architecture, or the one that it was asked to

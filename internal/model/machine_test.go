@@ -4,8 +4,8 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/juju-bundler/juju-bundler/internal/harness/modeltest"
 	"github.com/juju-bundler/juju-bundler/internal/model"
-	"github.com/juju-bundler/juju-bundler/internal/model/modeltest"
 )
 
 func TestAnswers(t *testing.T) {

@@ -65,12 +65,9 @@ type Status struct {
 	Since   time.Time
 }
 
-// Endpoint is one end of a relation.
-type Endpoint = object.Endpoint
-
 // Relation joins two applications. Peer relations are not kept.
 type Relation struct {
-	Ends [2]Endpoint
+	Ends [2]object.Endpoint
 	// Container marks a relation that puts a subordinate beside a principal.
 	Container bool
 }

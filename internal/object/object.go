@@ -105,7 +105,7 @@ func IDs(kind Kind, objects []Object) []string {
 	return ids
 }
 
-// Endpoint is one end of a relation.
+// Endpoint is one end of a relation. A bundle may leave Name empty, to be inferred.
 type Endpoint struct {
 	Application string
 	Name        string

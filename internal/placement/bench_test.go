@@ -6,9 +6,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/juju-bundler/juju-bundler/internal/harness/loadtest"
+	"github.com/juju-bundler/juju-bundler/internal/harness/modeltest"
 	"github.com/juju-bundler/juju-bundler/internal/layout"
-	"github.com/juju-bundler/juju-bundler/internal/load/loadtest"
-	"github.com/juju-bundler/juju-bundler/internal/model/modeltest"
 	"github.com/juju-bundler/juju-bundler/internal/placement"
 )
 

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/english"
 	"github.com/juju-bundler/juju-bundler/internal/layout"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
@@ -58,7 +59,7 @@ func checkMachines(in *input, decided decisions, drafted draft) (problems diag.L
 			continue
 		}
 		if willBeDestroyed(m) {
-			problems.Errorf(d.at(), "bundle machine %s is machine %s, which Juju will destroy once %s has gone", d.of.id, m, diag.Join(model.UnitNames(m.Units))).
+			problems.Errorf(d.at(), "bundle machine %s is machine %s, which Juju will destroy once %s has gone", d.of.id, m, english.Join(model.UnitNames(m.Units))).
 				Hintf("map it to another machine, or %s", getAnother(in, d))
 		}
 		// A mapping that only the record holds is worth a warning once units go there.
@@ -124,7 +125,7 @@ func checkSpaces(drafted draft) (problems diag.List) {
 			continue
 		}
 		if missing := missingSpaces(m, u.slot.app.spaces); missing != nil {
-			problems.Warnf(u.slot.to.At, "%s is bound to space %s, in which machine %s has no address", u.slot.app.name, diag.Join(missing), m).
+			problems.Warnf(u.slot.to.At, "%s is bound to space %s, in which machine %s has no address", u.slot.app.name, english.Join(missing), m).
 				Hintf("choose another machine, or connect this one to the space first")
 		}
 	}

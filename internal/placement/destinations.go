@@ -6,6 +6,7 @@ import (
 
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
 	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/english"
 	"github.com/juju-bundler/juju-bundler/internal/filter"
 	"github.com/juju-bundler/juju-bundler/internal/layout"
 	"github.com/juju-bundler/juju-bundler/internal/model"
@@ -230,12 +231,12 @@ func noUnitToGoBeside(in *input, s *slot) (problems diag.List) {
 		if other != nil && other.spec.Units.Stated {
 			have = len(other.slots)
 		}
-		problems.Errorf(to.At, "cannot place every unit of %s at %q: %s has only %s", name, to, to.Name, diag.Count(have, "unit")).
+		problems.Errorf(to.At, "cannot place every unit of %s at %q: %s has only %s", name, to, to.Name, english.Count(have, "unit")).
 			Hintf("give %s more units, or name one unit more than once, as in %s/0", to.Name, to.Name)
 	case len(units) == 0:
 		problems.Errorf(to.At, "cannot place %s at %q: there is no such unit, and %s has none running", name, to, to.Name)
 	default:
-		problems.Errorf(to.At, "cannot place %s at %q: there is no such unit", name, to).Hintf("%s has %s", to.Name, diag.Join(units))
+		problems.Errorf(to.At, "cannot place %s at %q: there is no such unit", name, to).Hintf("%s has %s", to.Name, english.Join(units))
 	}
 	return problems
 }

@@ -5,7 +5,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/english"
 	"github.com/juju-bundler/juju-bundler/internal/filter"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 )
@@ -24,7 +24,7 @@ func listMachines(machines []*model.Machine) string {
 	for i, m := range machines {
 		labels[i] = m.String()
 	}
-	return diag.Join(labels)
+	return english.Join(labels)
 }
 
 // listObstacles says what is wrong with each of the first few machines.

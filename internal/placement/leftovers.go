@@ -8,6 +8,7 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/juju/constraints"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
+	"github.com/juju-bundler/juju-bundler/internal/object"
 	"github.com/juju-bundler/juju-bundler/internal/record"
 )
 
@@ -48,9 +49,9 @@ func Outstanding(s *model.Snapshot, intent record.Intent) int {
 
 // Unused returns the machines that seem to have come of an intent, but hold no
 // unit and are not otherwise on record.
-func Unused(s *model.Snapshot, intent record.Intent) []model.MachineRef {
+func Unused(s *model.Snapshot, intent record.Intent) []object.MachineRef {
 	recorded := s.Record.CreatedMachines()
-	var unused []model.MachineRef
+	var unused []object.MachineRef
 	for _, b := range batchesOf(s, &intent) {
 		for _, m := range filter.Keep(b.appeared, holdsNoUnit) {
 			if _, onRecord := recorded[m.ID]; !onRecord {
@@ -58,7 +59,7 @@ func Unused(s *model.Snapshot, intent record.Intent) []model.MachineRef {
 			}
 		}
 	}
-	slices.SortFunc(unused, func(a, b model.MachineRef) int { return natural.Compare(a.ID, b.ID) })
+	slices.SortFunc(unused, func(a, b object.MachineRef) int { return natural.Compare(a.ID, b.ID) })
 	return unused
 }
 

@@ -6,10 +6,12 @@ import (
 
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
 	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/english"
 	"github.com/juju-bundler/juju-bundler/internal/filter"
 	"github.com/juju-bundler/juju-bundler/internal/layout"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
+	"github.com/juju-bundler/juju-bundler/internal/object"
 	"github.com/juju-bundler/juju-bundler/internal/record"
 )
 
@@ -158,8 +160,8 @@ func listWhereabouts(in *input, units []*model.Unit) string {
 	}
 	var parts []string
 	for id, names := range natural.All(onHost) {
-		host := model.MachineRef{ID: id, Name: in.req.Model.Machines[id].Ref().Name}
-		parts = append(parts, fmt.Sprintf("%s on machine %s", diag.Join(names), host))
+		host := object.MachineRef{ID: id, Name: in.req.Model.Machines[id].Ref().Name}
+		parts = append(parts, fmt.Sprintf("%s on machine %s", english.Join(names), host))
 	}
 	return strings.Join(parts, "; ")
 }

@@ -4,9 +4,9 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/juju-bundler/juju-bundler/internal/load/loadtest"
-	"github.com/juju-bundler/juju-bundler/internal/model"
-	"github.com/juju-bundler/juju-bundler/internal/model/modeltest"
+	"github.com/juju-bundler/juju-bundler/internal/harness/loadtest"
+	"github.com/juju-bundler/juju-bundler/internal/harness/modeltest"
+	"github.com/juju-bundler/juju-bundler/internal/object"
 	"github.com/juju-bundler/juju-bundler/internal/placement"
 )
 
@@ -29,7 +29,7 @@ record:
 	if got := placement.Outstanding(s, intent); got != 1 {
 		t.Errorf("%d machines are outstanding, want 1", got)
 	}
-	if got, want := placement.Unused(s, intent), []model.MachineRef{{ID: "2", Name: "node-2"}}; !slices.Equal(got, want) {
+	if got, want := placement.Unused(s, intent), []object.MachineRef{{ID: "2", Name: "node-2"}}; !slices.Equal(got, want) {
 		t.Errorf("%v are unused, want %v", got, want)
 	}
 }

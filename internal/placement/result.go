@@ -8,6 +8,7 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/layout"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
+	"github.com/juju-bundler/juju-bundler/internal/object"
 	"github.com/juju-bundler/juju-bundler/internal/record"
 )
 
@@ -68,7 +69,7 @@ func toMachineMapping(in *input, d decision, id layout.DestinationID) layout.Mac
 		mapping.FoundBy = d.rule
 	}
 	if d.gone != nil && d.rule != layout.Existing && d.rule != layout.Inferred {
-		mapping.Gone = model.MachineRef{ID: d.gone.Machine, Name: d.gone.Hostname}
+		mapping.Gone = object.MachineRef{ID: d.gone.Machine, Name: d.gone.Hostname}
 	}
 	return mapping
 }

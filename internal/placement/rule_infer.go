@@ -5,6 +5,7 @@ import (
 
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
 	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/english"
 	"github.com/juju-bundler/juju-bundler/internal/filter"
 	"github.com/juju-bundler/juju-bundler/internal/layout"
 	"github.com/juju-bundler/juju-bundler/internal/model"
@@ -50,7 +51,7 @@ func byInference(in *input, before decisions) (decisions, diag.List) {
 		entries = append(entries, entryFor(in, decided[i], decided[i].machine))
 	}
 	problems.Errorf(decided[inferred[0]].at(),
-		"the live units fit bundle machines %s in more than one way, and the choice decides where new units go", diag.Join(ids)).
+		"the live units fit bundle machines %s in more than one way, and the choice decides where new units go", english.Join(ids)).
 		Hintf("say which, as in %s", pasteFlag(entries...))
 	return decided, problems
 }

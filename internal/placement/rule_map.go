@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/english"
 	"github.com/juju-bundler/juju-bundler/internal/layout"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
@@ -107,7 +108,7 @@ func noSuchBundleMachine(in *input, entry Entry) (problems diag.List) {
 	if len(in.machines) == 0 {
 		p.Hintf("it has no machines section")
 	} else {
-		p.Hintf("it has %s", diag.Join(natural.Keys(in.machineNamed)))
+		p.Hintf("it has %s", english.Join(natural.Keys(in.machineNamed)))
 	}
 	return problems
 }
@@ -116,7 +117,7 @@ func noSuchUnit(in *input, entry Entry) (problems diag.List) {
 	p := problems.Errorf(entry.At, "%s: the model has no unit %s on a machine", entry, entry.Value)
 	application, live := model.ApplicationOf(entry.Value), in.req.Model.Applications
 	if units := in.settled[application]; len(units) > 0 {
-		p.Hintf("%s has %s", application, diag.Join(model.UnitNames(units)))
+		p.Hintf("%s has %s", application, english.Join(model.UnitNames(units)))
 	} else if live[application] == nil {
 		p.Suggest(application, natural.Keys(live))
 	}

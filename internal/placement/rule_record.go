@@ -4,10 +4,12 @@ import (
 	"slices"
 
 	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/english"
 	"github.com/juju-bundler/juju-bundler/internal/filter"
 	"github.com/juju-bundler/juju-bundler/internal/layout"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
+	"github.com/juju-bundler/juju-bundler/internal/object"
 	"github.com/juju-bundler/juju-bundler/internal/record"
 )
 
@@ -47,7 +49,7 @@ func recall(in *input, d decision) (decision, diag.List) {
 	}
 	if names := newcomers(in, m, recorded[0]); len(names) > 0 {
 		var problems diag.List
-		problems.Errorf(d.at(), "bundle machine %s was machine %s, which now holds only units of %s", d.of.id, m, diag.Join(names)).
+		problems.Errorf(d.at(), "bundle machine %s was machine %s, which now holds only units of %s", d.of.id, m, english.Join(names)).
 			Hintf("to share it, use %s; for a machine of its own, name another%s", pasteFlag(entryFor(in, d, m)), orNew(in, d))
 		return d.refuse(), problems
 	}
@@ -85,7 +87,7 @@ func checkAgreement(in *input, d decision, recorded []record.Mapping) (problems 
 		entry = entryFor(in, d, m)
 	}
 	problems.Errorf(d.at(), "the record has bundle machine %s as machine %s for %s, but as machine %s for %s", d.of.id,
-		model.Label(first.Machine, first.Hostname), diag.Join(first.Applications), model.Label(other.Machine, other.Hostname), diag.Join(other.Applications)).
+		object.MachineRef{ID: first.Machine, Name: first.Hostname}, english.Join(first.Applications), object.MachineRef{ID: other.Machine, Name: other.Hostname}, english.Join(other.Applications)).
 		Hintf("choose one, as in %s", pasteFlag(entry))
 	return problems
 }
@@ -101,7 +103,7 @@ func handleMissingMachine(in *input, d decision, recorded record.Mapping) (decis
 	var problems diag.List
 	if !d.lost {
 		problems.Notef(d.at(), "bundle machine %s was machine %s, which has gone along with its applications",
-			d.of.id, model.Label(recorded.Machine, recorded.Hostname))
+			d.of.id, object.MachineRef{ID: recorded.Machine, Name: recorded.Hostname})
 	}
 	return d, problems
 }
@@ -110,7 +112,7 @@ func handleMissingMachine(in *input, d decision, recorded record.Mapping) (decis
 // candidates. best is nil if none is left for it.
 func lostMachine(in *input, d decision, best *model.Machine, candidates []*model.Machine) (problems diag.List) {
 	p := problems.Errorf(d.at(), "bundle machine %s was machine %s, which has gone; it held %s",
-		d.of.id, model.Label(d.gone.Machine, d.gone.Hostname), diag.Join(d.gone.Applications))
+		d.of.id, object.MachineRef{ID: d.gone.Machine, Name: d.gone.Hostname}, english.Join(d.gone.Applications))
 	if best == nil {
 		p.Hintf("no empty machine fits; name one yourself, or %s", getAnother(in, d))
 	} else {

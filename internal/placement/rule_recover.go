@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/english"
 	"github.com/juju-bundler/juju-bundler/internal/filter"
 	"github.com/juju-bundler/juju-bundler/internal/layout"
 	"github.com/juju-bundler/juju-bundler/internal/model"
@@ -187,7 +188,7 @@ func tooManyAppeared(in *input, decided decisions, b batch, unused []*model.Mach
 		}
 	}
 	p := problems.Errorf(destinations[0].at, "an interrupted run asked for %s, but %d alike have appeared; the empty ones are %s",
-		diag.Count(len(b.requests), "machine"), len(b.appeared), listMachines(unused))
+		english.Count(len(b.requests), "machine"), len(b.appeared), listMachines(unused))
 	if len(entries) == len(destinations) {
 		p.Hintf("say which are the bundle's, as in %s", pasteFlag(entries...))
 	} else {

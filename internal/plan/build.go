@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/english"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
 	"github.com/juju-bundler/juju-bundler/internal/object"
@@ -30,7 +31,7 @@ type work struct {
 
 	// stages is empty unless the run has an order.
 	stages            []stageWork
-	changingEndpoints map[model.Endpoint]bool
+	changingEndpoints map[object.Endpoint]bool
 }
 
 // changesModel reports whether the work alters anything but the record.
@@ -72,7 +73,7 @@ func Build(in Input) *Plan {
 	}
 	p.Problems = append(p.Problems, checkBlocks(in.Model, p.Changes)...)
 	if len(p.Dying) > 0 && in.Options.Preview {
-		p.Problems.Notef(diag.Pos{}, "a deploy would first wait for %s to go, and then plan again", diag.Join(ids(p.Dying)))
+		p.Problems.Notef(diag.Pos{}, "a deploy would first wait for %s to go, and then plan again", english.Join(ids(p.Dying)))
 	}
 	return p
 }
@@ -142,5 +143,5 @@ func describeAll(objects []object.Object) string {
 	for i, o := range objects {
 		names[i] = o.String()
 	}
-	return diag.Join(names)
+	return english.Join(names)
 }

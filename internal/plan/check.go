@@ -6,6 +6,7 @@ import (
 
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
 	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/english"
 	"github.com/juju-bundler/juju-bundler/internal/juju/constraints"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
@@ -44,7 +45,7 @@ func reportUnchecked(s *model.Snapshot, want wanted) diag.List {
 	unchecked := uncheckedCharms(want)
 	var problems diag.List
 	if len(unchecked) > 0 {
-		problems.Notef(diag.Pos{}, "not checked: the options, endpoints, storage and resources of %s, as their charms could not be read", diag.Join(unchecked)).
+		problems.Notef(diag.Pos{}, "not checked: the options, endpoints, storage and resources of %s, as their charms could not be read", english.Join(unchecked)).
 			Unchecked = diag.Charms
 	}
 	if s.Saved {

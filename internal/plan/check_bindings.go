@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/english"
 	"github.com/juju-bundler/juju-bundler/internal/filter"
 	"github.com/juju-bundler/juju-bundler/internal/juju/names"
 	"github.com/juju-bundler/juju-bundler/internal/model"
@@ -21,7 +22,7 @@ func checkBoundMachines(in Input, app application) diag.List {
 		if len(lacking) == 0 {
 			continue
 		}
-		problems.Errorf(app.boundAt(space), "%s cannot be bound to space %s: there is no address in it on %s", app.name, space, diag.Join(lacking)).
+		problems.Errorf(app.boundAt(space), "%s cannot be bound to space %s: there is no address in it on %s", app.name, space, english.Join(lacking)).
 			Hintf("give each machine an interface in that space first")
 	}
 	return problems

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/juju-bundler/juju-bundler/internal/bundle"
 	"github.com/juju-bundler/juju-bundler/internal/charms"
 	"github.com/juju-bundler/juju-bundler/internal/diag"
 	"github.com/juju-bundler/juju-bundler/internal/juju/base"
@@ -12,6 +11,7 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/juju/version"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
+	"github.com/juju-bundler/juju-bundler/internal/object"
 )
 
 func checkCharm(in Input, app application) diag.List {
@@ -107,7 +107,7 @@ func checkEndpoints(app application) diag.List {
 	}
 	for _, offer := range natural.All(app.spec.Offers) {
 		for _, endpoint := range offer.Endpoints {
-			check(offer.At, endpoint, app.metadata().Side(bundle.Endpoint{}).Names())
+			check(offer.At, endpoint, app.metadata().Side(object.Endpoint{}).Names())
 			if app.metadata().Meta.CombinedRelations()[endpoint].Scope == charm.ScopeContainer {
 				problems.Errorf(offer.At, "offer %s: endpoint %s has container scope, and so cannot reach another model", offer.Name, endpoint)
 			}

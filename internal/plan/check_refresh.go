@@ -8,6 +8,7 @@ import (
 
 	"github.com/juju-bundler/juju-bundler/internal/charms"
 	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/english"
 	"github.com/juju-bundler/juju-bundler/internal/juju/base"
 	"github.com/juju-bundler/juju-bundler/internal/juju/charm"
 	"github.com/juju-bundler/juju-bundler/internal/model"
@@ -91,7 +92,7 @@ func refusedStorageChange(s *model.Snapshot, app application, name string) strin
 	case directiveKnown && directive.Size < now.MinimumSize:
 		return fmt.Sprintf("needs %dM of storage %s, where the application has %dM", now.MinimumSize, name, directive.Size)
 	case directiveKnown && directive.Count > 0 && directive.Count < uint64(now.CountMin):
-		return fmt.Sprintf("needs %s of storage %s, where the application has %d", diag.Count(now.CountMin, "instance"), name, directive.Count)
+		return fmt.Sprintf("needs %s of storage %s, where the application has %d", english.Count(now.CountMin, "instance"), name, directive.Count)
 	}
 	return ""
 }

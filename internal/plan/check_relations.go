@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/juju-bundler/juju-bundler/internal/bundle"
 	"github.com/juju-bundler/juju-bundler/internal/charms"
 	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/english"
 	"github.com/juju-bundler/juju-bundler/internal/filter"
 	"github.com/juju-bundler/juju-bundler/internal/juju/charm"
 	"github.com/juju-bundler/juju-bundler/internal/model"
@@ -69,14 +69,14 @@ func findObstacles(in Input, want wanted, going []object.Relation) []obstacle {
 // overLimit returns one obstacle for each new relation on an endpoint that is at
 // its limit. It names a live relation there, preferably one that is going.
 func overLimit(in Input, want wanted, going []object.Relation) []obstacle {
-	holders := map[model.Endpoint][]object.Relation{}
+	holders := map[object.Endpoint][]object.Relation{}
 	for _, r := range in.Model.Relations {
 		for _, end := range r.Ends {
 			holders[end] = append(holders[end], r.ID())
 		}
 	}
 	var obstacles []obstacle
-	added := map[model.Endpoint]int{}
+	added := map[object.Endpoint]int{}
 	for _, r := range filter.Keep(want.relations, func(r statedRelation) bool { return r.toAdd }) {
 		for _, end := range r.relation.Ends {
 			added[end]++
@@ -86,7 +86,7 @@ func overLimit(in Input, want wanted, going []object.Relation) []obstacle {
 			}
 			o := obstacle{problem: diag.Problem{
 				Severity: diag.Error, At: r.at,
-				Message: fmt.Sprintf("%s takes at most %s, and this would be one more", end, diag.Count(limit, "relation")),
+				Message: fmt.Sprintf("%s takes at most %s, and this would be one more", end, english.Count(limit, "relation")),
 			}}
 			if candidates := slices.Concat(filter.Among(holders[end], going), holders[end]); len(candidates) > 0 {
 				o.relation = candidates[0]
@@ -99,8 +99,8 @@ func overLimit(in Input, want wanted, going []object.Relation) []obstacle {
 }
 
 // limitOf returns how many relations an endpoint takes, or zero for any number.
-func limitOf(in Input, end model.Endpoint) int {
-	side, _ := sideOf(in, bundle.Endpoint(end))
+func limitOf(in Input, end object.Endpoint) int {
+	side, _ := sideOf(in, end)
 	for _, offered := range side.Offered {
 		if offered.Name == end.Name {
 			return offered.Limit
@@ -137,7 +137,7 @@ func overNewLimit(s *model.Snapshot, app application, going []object.Relation) [
 	}
 	var obstacles []obstacle
 	for name, declared := range natural.All(app.metadata().Meta.CombinedRelations()) {
-		end := model.Endpoint{Application: app.name, Name: name}
+		end := object.Endpoint{Application: app.name, Name: name}
 		holders := relationsAt(s, end)
 		if declared.Limit == 0 || len(holders) <= declared.Limit {
 			continue
@@ -147,14 +147,14 @@ func overNewLimit(s *model.Snapshot, app application, going []object.Relation) [
 			obstacles = append(obstacles, obstacle{r, diag.Problem{
 				Severity: diag.Error, At: app.spec.Charm.At,
 				Message: fmt.Sprintf("%s: Juju cannot refresh to a charm that takes at most %s on %s, which has %d",
-					app.name, diag.Count(declared.Limit, "relation"), end, len(holders)),
+					app.name, english.Count(declared.Limit, "relation"), end, len(holders)),
 			}})
 		}
 	}
 	return obstacles
 }
 
-func relationsAt(s *model.Snapshot, end model.Endpoint) []object.Relation {
+func relationsAt(s *model.Snapshot, end object.Endpoint) []object.Relation {
 	var relations []object.Relation
 	for _, r := range s.Relations {
 		if slices.Contains(r.Ends[:], end) {
@@ -166,7 +166,7 @@ func relationsAt(s *model.Snapshot, end model.Endpoint) []object.Relation {
 
 func keepsRelation(from, to *charms.Metadata, endpoint string, container bool) bool {
 	old, declared := from.Meta.CombinedRelations()[endpoint]
-	return !declared || slices.ContainsFunc(to.Side(bundle.Endpoint{}).Offered, func(r charm.Relation) bool {
+	return !declared || slices.ContainsFunc(to.Side(object.Endpoint{}).Offered, func(r charm.Relation) bool {
 		return r.Name == endpoint && r.Interface == old.Interface && r.Role == old.Role && (container || r.Scope != charm.ScopeContainer)
 	})
 }

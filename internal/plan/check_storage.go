@@ -6,6 +6,7 @@ import (
 
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
 	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/english"
 	"github.com/juju-bundler/juju-bundler/internal/juju/charm"
 	"github.com/juju-bundler/juju-bundler/internal/juju/storage"
 	"github.com/juju-bundler/juju-bundler/internal/layout"
@@ -56,10 +57,10 @@ func checkAmount(application string, declared charm.Storage, directive bundle.Fi
 	var problems diag.List
 	stated, subject := directive.Value, application+": storage "+declared.Name
 	if declared.CountMax >= 0 && stated.Count > uint64(declared.CountMax) {
-		problems.Errorf(directive.At, "%s takes at most %s, not %d", subject, diag.Count(declared.CountMax, "instance"), stated.Count)
+		problems.Errorf(directive.At, "%s takes at most %s, not %d", subject, english.Count(declared.CountMax, "instance"), stated.Count)
 	}
 	if stated.Count > 0 && stated.Count < uint64(declared.CountMin) {
-		problems.Errorf(directive.At, "%s takes at least %s, not %d", subject, diag.Count(declared.CountMin, "instance"), stated.Count)
+		problems.Errorf(directive.At, "%s takes at least %s, not %d", subject, english.Count(declared.CountMin, "instance"), stated.Count)
 	}
 	if stated.Size > 0 && stated.Size < declared.MinimumSize {
 		problems.Errorf(directive.At, "%s needs at least %dM, not %dM", subject, declared.MinimumSize, stated.Size)

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
-	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/english"
 	"github.com/juju-bundler/juju-bundler/internal/filter"
 	"github.com/juju-bundler/juju-bundler/internal/juju/charm"
 	"github.com/juju-bundler/juju-bundler/internal/juju/names"
@@ -106,7 +106,7 @@ func compareOffer(s *model.Snapshot, application string, offer *bundle.Offer) (w
 		users := filter.Keep(live.Consumers, func(c model.Consumer) bool { return c.Endpoint == endpoint })
 		if len(users) > 0 {
 			found.problems.Errorf(offer.At, "offer %s cannot drop endpoint %s: it has %s from %s",
-				offer.Name, endpoint, diag.Count(len(users), "relation"), describeConsumers(users)).Hintf("remove those first")
+				offer.Name, endpoint, english.Count(len(users), "relation"), describeConsumers(users)).Hintf("remove those first")
 		}
 	}
 	for user, access := range natural.All(offer.ACL) {
@@ -138,5 +138,5 @@ func describeConsumers(consumers []model.Consumer) string {
 	for i, c := range consumers {
 		models[i] = "model " + c.Model
 	}
-	return diag.Join(natural.Sorted(models))
+	return english.Join(natural.Sorted(models))
 }

@@ -8,9 +8,9 @@ import (
 
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
 	"github.com/juju-bundler/juju-bundler/internal/charms"
-	"github.com/juju-bundler/juju-bundler/internal/charms/charmstest"
+	"github.com/juju-bundler/juju-bundler/internal/harness/charmstest"
+	"github.com/juju-bundler/juju-bundler/internal/harness/modeltest"
 	"github.com/juju-bundler/juju-bundler/internal/load"
-	"github.com/juju-bundler/juju-bundler/internal/model/modeltest"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
 	"github.com/juju-bundler/juju-bundler/internal/placement"
 	"github.com/juju-bundler/juju-bundler/internal/plan"

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/english"
 	"github.com/juju-bundler/juju-bundler/internal/filter"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
@@ -88,7 +89,7 @@ func checkOffersUnused(s *model.Snapshot, offers []string) diag.List {
 	for _, name := range offers {
 		if connections := s.Offers[name].Connections; connections > 0 {
 			problems.Errorf(diag.Pos{}, "cannot remove offer %s: it has %s from %s",
-				name, diag.Count(connections, "relation"), describeConsumers(s.Offers[name].Consumers)).
+				name, english.Count(connections, "relation"), describeConsumers(s.Offers[name].Consumers)).
 				Hintf("remove those first; remove --force breaks them")
 		}
 	}
@@ -186,11 +187,11 @@ func checkConsents(in Input, losses Losses) diag.List {
 		if in.Model.Manual {
 			outcome = "the host then leaves the model and keeps its disks, and must be added again to be used"
 		}
-		problems.Errorf(diag.Pos{}, "Juju destroys a machine when its last unit goes, and Bundler did not create machine %s", diag.Join(foreign)).
+		problems.Errorf(diag.Pos{}, "Juju destroys a machine when its last unit goes, and Bundler did not create machine %s", english.Join(foreign)).
 			Hintf("--release-machines allows that: %s", outcome)
 	}
 	if len(destroyed) > 0 && !in.Options.DestroyStorage {
-		problems.Errorf(diag.Pos{}, "storage %s cannot be detached, and would be destroyed with its unit", diag.Join(destroyed)).
+		problems.Errorf(diag.Pos{}, "storage %s cannot be detached, and would be destroyed with its unit", english.Join(destroyed)).
 			Hintf("--destroy-storage allows that, and destroys detachable storage too")
 	}
 	return problems

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/juju-bundler/juju-bundler/internal/filter"
-	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
 	"github.com/juju-bundler/juju-bundler/internal/object"
 )
@@ -19,7 +18,7 @@ type stagedWork struct {
 	// makeRoom and relates are on endpoints that a refresh changes.
 	makeRoom []Remove
 	relates  []Relate
-	changing map[model.Endpoint]bool
+	changing map[object.Endpoint]bool
 }
 
 // splitStaged leaves the work as it is if there are no stages.
@@ -51,7 +50,7 @@ func (g *graph) addStages(w stagedWork, inputs map[string][]ChangeID) {
 	earlier := map[string]int{}
 	for number, stage := range w.stages {
 		upgrades := w.upgradesIn(stage)
-		reached := func(end model.Endpoint) bool {
+		reached := func(end object.Endpoint) bool {
 			_, inThis := stage.units[end.Application]
 			_, inEarlier := earlier[end.Application]
 			return inThis || inEarlier
@@ -59,10 +58,10 @@ func (g *graph) addStages(w stagedWork, inputs map[string][]ChangeID) {
 		var room []Remove
 		var relates []Relate
 		room, w.makeRoom = filter.Split(w.makeRoom, func(r Remove) bool {
-			return slices.ContainsFunc(r.Objects[0].Ends[:], func(end model.Endpoint) bool { return w.changing[end] && reached(end) })
+			return slices.ContainsFunc(r.Objects[0].Ends[:], func(end object.Endpoint) bool { return w.changing[end] && reached(end) })
 		})
 		relates, w.relates = filter.Split(w.relates, func(r Relate) bool {
-			comesLater := func(end model.Endpoint) bool { return w.changing[end] && !reached(end) }
+			comesLater := func(end object.Endpoint) bool { return w.changing[end] && !reached(end) }
 			return !slices.ContainsFunc(r.Relation.Ends[:], comesLater) && !w.needsRoom(r)
 		})
 		if len(upgrades) > 0 {

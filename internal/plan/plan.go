@@ -63,7 +63,7 @@ type Losses struct {
 
 // LostMachine is a machine or container that a removal destroys.
 type LostMachine struct {
-	Machine model.MachineRef
+	Machine object.MachineRef
 	// Foreign marks a top-level machine that Bundler did not create.
 	Foreign bool
 	// HasContainers marks a host that Juju destroys only if its containers happen

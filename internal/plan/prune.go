@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/english"
 	"github.com/juju-bundler/juju-bundler/internal/filter"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
@@ -180,7 +181,7 @@ func reportSurplus(in Input, oversized, shrinkable []string, scales []Scale) fin
 	}
 	for _, name := range filter.Among(natural.Keys(surplus), shrinkable) {
 		units := surplus[name]
-		found.problems.Warnf(in.Bundle.Applications[name].Units.At, "%s has %s more than the bundle says: %s", name, diag.Count(len(units), "unit"), diag.Join(units)).
+		found.problems.Warnf(in.Bundle.Applications[name].Units.At, "%s has %s more than the bundle says: %s", name, english.Count(len(units), "unit"), english.Join(units)).
 			Hintf("--prune removes the surplus")
 	}
 	for _, scale := range filter.Keep(scales, func(s Scale) bool { return stays[s.Application] }) {

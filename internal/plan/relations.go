@@ -56,7 +56,7 @@ func resolveRelations(in Input) ([]statedRelation, diag.List) {
 }
 
 func asWritten(r bundle.Relation) model.Relation {
-	return model.Relation{Ends: [2]model.Endpoint{model.Endpoint(r.Ends[0]), model.Endpoint(r.Ends[1])}}
+	return model.Relation{Ends: r.Ends}
 }
 
 // resolveRelation prefers what the charms imply, then a live relation that fits.
@@ -100,7 +100,7 @@ func covers(written model.Relation, full object.Relation) bool {
 }
 
 // sideOf returns the endpoints on offer at one end, if they are known.
-func sideOf(in Input, end bundle.Endpoint) (side charms.Side, known bool) {
+func sideOf(in Input, end object.Endpoint) (side charms.Side, known bool) {
 	if choice := in.charm(end.Application); choice != nil && choice.Metadata != nil {
 		return choice.Side(end), true
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
 	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/english"
 	"github.com/juju-bundler/juju-bundler/internal/filter"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
@@ -124,7 +125,7 @@ func noteUncheckedSecrets(in Input, want wanted) diag.List {
 	}
 	var problems diag.List
 	if len(names) > 0 {
-		problems.Notef(diag.Pos{}, "not checked, as saved status does not hold secrets: %s", diag.Join(natural.Sorted(names))).
+		problems.Notef(diag.Pos{}, "not checked, as saved status does not hold secrets: %s", english.Join(natural.Sorted(names))).
 			Unchecked = diag.Secrets
 	}
 	return problems

@@ -5,6 +5,7 @@ import (
 
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
 	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/english"
 	"github.com/juju-bundler/juju-bundler/internal/filter"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
@@ -57,7 +58,7 @@ func withoutNeededSecrets(in Input, want wanted, objects []object.Object) (going
 			problems.Notef(diag.Pos{}, "leaving %s, which this deployment did not make", o)
 		case len(users) > 0:
 			inUse = append(inUse, o)
-			problems.Warnf(diag.Pos{}, "leaving %s, which is still in use by %s", o, diag.Join(users)).
+			problems.Warnf(diag.Pos{}, "leaving %s, which is still in use by %s", o, english.Join(users)).
 				Hintf("reset the options that refer to it; for an application outside this run, use juju revoke-secret")
 		default:
 			going = append(going, o)

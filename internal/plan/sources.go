@@ -7,6 +7,7 @@ import (
 
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
 	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/english"
 	"github.com/juju-bundler/juju-bundler/internal/filter"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
 	"github.com/juju-bundler/juju-bundler/internal/object"
@@ -213,7 +214,7 @@ func checkSources(in Input, want wanted, r removal) diag.List {
 		}
 	}
 	if had, has := in.recorded().Overlays, len(in.Bundle.OverlayFiles); has < had && !r.empty() {
-		problems.Errorf(pruneFlag, "%s was deployed with %s, and this run has %d", in.Options.Name, diag.Count(had, "overlay"), has).
+		problems.Errorf(pruneFlag, "%s was deployed with %s, and this run has %d", in.Options.Name, english.Count(had, "overlay"), has).
 			Hintf("give the same overlays; to retire one, give in its place a file that holds only {}")
 	}
 	return problems
@@ -234,7 +235,7 @@ func describeSupplies(supplies []supply) string {
 			phrases[i] = "the number of units of " + s.object.Name
 		}
 	}
-	return diag.Join(phrases)
+	return english.Join(phrases)
 }
 
 // nextSources returns what the record should hold of the bundle's sources, while

@@ -5,8 +5,8 @@ import (
 	"testing"
 
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
+	"github.com/juju-bundler/juju-bundler/internal/harness/modeltest"
 	"github.com/juju-bundler/juju-bundler/internal/load"
-	"github.com/juju-bundler/juju-bundler/internal/model/modeltest"
 	"github.com/juju-bundler/juju-bundler/internal/plan"
 	"github.com/juju-bundler/juju-bundler/internal/record"
 )

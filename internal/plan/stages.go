@@ -5,8 +5,8 @@ import (
 
 	"github.com/juju-bundler/juju-bundler/internal/diag"
 	"github.com/juju-bundler/juju-bundler/internal/filter"
-	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
+	"github.com/juju-bundler/juju-bundler/internal/object"
 )
 
 // Stage is one step of an ordered upgrade. It starts only when the applications of
@@ -95,15 +95,15 @@ func splitUpgrade(w applicationWork) (rest applicationWork, staged upgrade) {
 
 // changingEndpoints returns the endpoints that a refresh adds, drops or redefines.
 // A relation on one of them is made or removed in its application's stage.
-func changingEndpoints(want wanted) map[model.Endpoint]bool {
-	changing := map[model.Endpoint]bool{}
+func changingEndpoints(want wanted) map[object.Endpoint]bool {
+	changing := map[object.Endpoint]bool{}
 	for _, app := range want.applications {
 		if app.metadata() == nil || app.choice.Running == nil {
 			continue
 		}
 		before, after := app.choice.Running.Meta.CombinedRelations(), app.metadata().Meta.CombinedRelations()
 		for _, name := range slices.Concat(natural.Keys(before), natural.Keys(after)) {
-			changing[model.Endpoint{Application: app.name, Name: name}] = before[name] != after[name]
+			changing[object.Endpoint{Application: app.name, Name: name}] = before[name] != after[name]
 		}
 	}
 	return changing

@@ -8,10 +8,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/juju-bundler/juju-bundler/internal/charms/charmstest"
 	"github.com/juju-bundler/juju-bundler/internal/converge"
-	"github.com/juju-bundler/juju-bundler/internal/load/loadtest"
-	"github.com/juju-bundler/juju-bundler/internal/model/modeltest"
+	"github.com/juju-bundler/juju-bundler/internal/harness/charmstest"
+	"github.com/juju-bundler/juju-bundler/internal/harness/loadtest"
+	"github.com/juju-bundler/juju-bundler/internal/harness/modeltest"
 	"github.com/juju-bundler/juju-bundler/internal/plan"
 	"github.com/juju-bundler/juju-bundler/internal/planfile"
 )

@@ -200,8 +200,8 @@ func (j *judge) relations() {
 	// Each relation is filed under every way in which a bundle could write it.
 	exists := map[object.Relation]bool{}
 	for _, r := range j.snapshot.Relations {
-		for _, a := range []model.Endpoint{r.Ends[0], {Application: r.Ends[0].Application}} {
-			for _, b := range []model.Endpoint{r.Ends[1], {Application: r.Ends[1].Application}} {
+		for _, a := range []object.Endpoint{r.Ends[0], {Application: r.Ends[0].Application}} {
+			for _, b := range []object.Endpoint{r.Ends[1], {Application: r.Ends[1].Application}} {
 				exists[object.Between(a, b)] = true
 			}
 		}

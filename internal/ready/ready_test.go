@@ -6,9 +6,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/juju-bundler/juju-bundler/internal/harness/modeltest"
 	"github.com/juju-bundler/juju-bundler/internal/juju/status"
 	"github.com/juju-bundler/juju-bundler/internal/model"
-	"github.com/juju-bundler/juju-bundler/internal/model/modeltest"
 	"github.com/juju-bundler/juju-bundler/internal/object"
 	"github.com/juju-bundler/juju-bundler/internal/ready"
 )
@@ -27,8 +27,8 @@ var (
 	appA, appOther          = object.Application("a"), object.Application("other")
 	unitA, unitB, unitOther = object.Unit("a/0"), object.Unit("b/0"), object.Unit("other/0")
 
-	beside   = model.Relation{Ends: [2]model.Endpoint{{Application: "a"}, {Application: "logger"}}, Container: true}
-	database = model.Relation{Ends: [2]model.Endpoint{{Application: "a", Name: "db"}, {Application: "other", Name: "sql"}}}
+	beside   = model.Relation{Ends: [2]object.Endpoint{{Application: "a"}, {Application: "logger"}}, Container: true}
+	database = model.Relation{Ends: [2]object.Endpoint{{Application: "a", Name: "db"}, {Application: "other", Name: "sql"}}}
 	settling = pending{{Reason: ready.Settling, Duration: 15 * time.Second}}
 )
 
@@ -52,8 +52,8 @@ func addLogger(s snapshot, principal string, workload model.Status) {
 }
 
 func TestWhatIsPending(t *testing.T) {
-	bare := object.Between(model.Endpoint{Application: "other"}, model.Endpoint{Application: "a"})
-	misnamed := object.Between(model.Endpoint{Application: "other"}, model.Endpoint{Application: "a", Name: "cache"})
+	bare := object.Between(object.Endpoint{Application: "other"}, object.Endpoint{Application: "a"})
+	misnamed := object.Between(object.Endpoint{Application: "other"}, object.Endpoint{Application: "a", Name: "cache"})
 	blockedA := pending{{Reason: ready.Workload, Object: unitA, Status: status.Blocked, Message: blocked.Message}}
 	for _, test := range []struct {
 		name string

@@ -8,8 +8,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/juju-bundler/juju-bundler/internal/harness/loadtest"
 	"github.com/juju-bundler/juju-bundler/internal/load"
-	"github.com/juju-bundler/juju-bundler/internal/load/loadtest"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
 	"github.com/juju-bundler/juju-bundler/internal/render"
 )

@@ -3,6 +3,7 @@ package render
 import (
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
 	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/english"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
 )
 
@@ -34,7 +35,7 @@ func warnings(b *bundle.Bundle) diag.List {
 	}
 	if len(maybeSubordinate) > 0 {
 		first := b.Applications[maybeSubordinate[0]]
-		problems.Warnf(first.At, "num_units is written for %s, though a subordinate charm can have none", diag.Join(maybeSubordinate)).
+		problems.Warnf(first.At, "num_units is written for %s, though a subordinate charm can have none", english.Join(maybeSubordinate)).
 			Hintf("remove it from any that is a subordinate")
 	}
 	return problems

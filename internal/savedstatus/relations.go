@@ -8,6 +8,7 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/juju/charm"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
+	"github.com/juju-bundler/juju-bundler/internal/object"
 )
 
 // link is all the relations between two applications over one interface. Status
@@ -70,7 +71,7 @@ func (m savedModel) relations(stated []bundle.Relation) []model.Relation {
 	for l, ends := range m.links() {
 		for _, pair := range pairUp(*ends, statedBetween[l.applications]) {
 			relations = append(relations, model.Relation{
-				Ends:      [2]model.Endpoint{{Application: l.applications[0], Name: pair[0]}, {Application: l.applications[1], Name: pair[1]}},
+				Ends:      [2]object.Endpoint{{Application: l.applications[0], Name: pair[0]}, {Application: l.applications[1], Name: pair[1]}},
 				Container: l.scope == string(charm.ScopeContainer),
 			})
 		}

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/juju-bundler/juju-bundler/internal/charms"
-	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/english"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
 	"github.com/juju-bundler/juju-bundler/internal/object"
@@ -27,7 +27,7 @@ func describe(action plan.Action) string {
 	case plan.Upload:
 		return "upload charm " + a.Name
 	case plan.AddResources:
-		return fmt.Sprintf("add %s for %s", diag.Count(len(a.Resources), "resource"), a.Application)
+		return fmt.Sprintf("add %s for %s", english.Count(len(a.Resources), "resource"), a.Application)
 	case plan.Deploy:
 		return fmt.Sprintf("deploy %s (%s)", a.Application, describeCharm(a.Application, a.Charm))
 	case plan.Refresh:
@@ -52,11 +52,11 @@ func describe(action plan.Action) string {
 		return "annotate " + a.Application
 	case plan.AddMachines:
 		if a.Containers {
-			return "add " + diag.Count(len(a.Destinations), "container")
+			return "add " + english.Count(len(a.Destinations), "container")
 		}
-		return "add " + diag.Count(len(a.Destinations), "machine")
+		return "add " + english.Count(len(a.Destinations), "machine")
 	case plan.AddUnits:
-		return fmt.Sprintf("add %s of %s", diag.Count(len(a.Units), "unit"), a.Application)
+		return fmt.Sprintf("add %s of %s", english.Count(len(a.Units), "unit"), a.Application)
 	case plan.Relate:
 		return "relate " + a.Relation.Key()
 	case plan.Offer:
@@ -89,11 +89,11 @@ var gateReasons = map[plan.GateReason]string{
 func describeAwait(a plan.Await) string {
 	switch {
 	case len(a.Ready) > 0:
-		return "wait for " + diag.Join(natural.Keys(a.Ready)) + " to be ready"
+		return "wait for " + english.Join(natural.Keys(a.Ready)) + " to be ready"
 	case len(a.Gone) > 0:
-		return "wait for " + diag.Join(each(a.Gone, object.Object.String)) + " to go"
+		return "wait for " + english.Join(each(a.Gone, object.Object.String)) + " to go"
 	case len(a.Empty) > 0:
-		return "wait for machine " + diag.Join(a.Empty) + " to be empty"
+		return "wait for machine " + english.Join(a.Empty) + " to be empty"
 	}
 	return "wait for the agents to settle"
 }

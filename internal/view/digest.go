@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/english"
 	"github.com/juju-bundler/juju-bundler/internal/layout"
 	"github.com/juju-bundler/juju-bundler/internal/plan"
 )
@@ -19,9 +19,9 @@ func (t tally) String() string {
 	case t.units == 0:
 		return ""
 	case t.containers == 0:
-		return diag.Count(t.units, "new unit")
+		return english.Count(t.units, "new unit")
 	}
-	return diag.Count(t.units, "new unit") + ", " + diag.Count(t.containers, "container")
+	return english.Count(t.units, "new unit") + ", " + english.Count(t.containers, "container")
 }
 
 func tallyByHost(l layout.Layout) map[layout.DestinationID]tally {
@@ -63,7 +63,7 @@ func (p *Printer) hostDigest(l layout.Layout) {
 	}
 	if hosts > 0 {
 		p.heading("Other machines")
-		p.linef(plain, "  %s, on %s", elsewhere, diag.Count(hosts, "machine"))
+		p.linef(plain, "  %s, on %s", elsewhere, english.Count(hosts, "machine"))
 	}
 }
 
@@ -95,22 +95,22 @@ func describeMany(actions []plan.Action) string {
 	n := len(actions)
 	switch actions[0].(type) {
 	case plan.Deploy:
-		return "deploy " + diag.Count(n, "application")
+		return "deploy " + english.Count(n, "application")
 	case plan.Relate:
-		return "add " + diag.Count(n, "relation")
+		return "add " + english.Count(n, "relation")
 	case plan.Upload:
-		return "upload " + diag.Count(n, "charm")
+		return "upload " + english.Count(n, "charm")
 	case plan.AddResources:
-		return "add resources for " + diag.Count(n, "application")
+		return "add resources for " + english.Count(n, "application")
 	case plan.AddUnits:
 		units := 0
 		for _, action := range actions {
 			units += len(action.(plan.AddUnits).Units)
 		}
-		return "add " + diag.Count(units, "unit")
+		return "add " + english.Count(units, "unit")
 	}
 	// The others are a verb and what it applies to, such as "refresh db".
 	verb, _, _ := strings.Cut(describe(actions[0]), " ")
 	subjects := each(actions, func(a plan.Action) string { return strings.TrimPrefix(describe(a), verb+" ") })
-	return fmt.Sprintf("%s (%d): %s", verb, n, diag.Join(subjects))
+	return fmt.Sprintf("%s (%d): %s", verb, n, english.Join(subjects))
 }

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/juju-bundler/juju-bundler/internal/filter"
-	"github.com/juju-bundler/juju-bundler/internal/model"
+	"github.com/juju-bundler/juju-bundler/internal/object"
 	"github.com/juju-bundler/juju-bundler/internal/plan"
 )
 
@@ -102,7 +102,7 @@ func graph(changes []plan.Change) []*node {
 }
 
 // byRelations orders endpoints by how many new relations their applications have.
-func byRelations(changes []plan.Change) func(x, y model.Endpoint) int {
+func byRelations(changes []plan.Change) func(x, y object.Endpoint) int {
 	relations := map[string]int{}
 	for _, c := range changes {
 		if r, ok := c.Action.(plan.Relate); ok {
@@ -110,7 +110,7 @@ func byRelations(changes []plan.Change) func(x, y model.Endpoint) int {
 			relations[r.Relation.Ends[1].Application]++
 		}
 	}
-	return func(x, y model.Endpoint) int {
+	return func(x, y object.Endpoint) int {
 		return cmp.Or(relations[y.Application]-relations[x.Application], cmp.Compare(x.Application, y.Application))
 	}
 }

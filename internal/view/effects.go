@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/juju-bundler/juju-bundler/internal/approval"
-	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/english"
 	"github.com/juju-bundler/juju-bundler/internal/object"
 	"github.com/juju-bundler/juju-bundler/internal/plan"
 	"github.com/juju-bundler/juju-bundler/internal/sensitive"
@@ -57,7 +57,7 @@ func countEffects(effects []approval.Effect) (distinct []approval.Effect, times 
 func (o Options) describeEffect(e approval.Effect, times int) string {
 	switch e.Verb {
 	case approval.AddUnit:
-		return fmt.Sprintf("add %s of %s %s", diag.Count(times, "unit"), e.Object.Name, describePlace(e.Place))
+		return fmt.Sprintf("add %s of %s %s", english.Count(times, "unit"), e.Object.Name, describePlace(e.Place))
 	case approval.AddMachine:
 		return describeNewMachine(e, times)
 	case approval.ScaleDown:
@@ -89,11 +89,11 @@ func describeNewMachine(e approval.Effect, times int) string {
 		owner = "bundle machine " + owner
 	}
 	if e.Place.NewContainer == "" {
-		return fmt.Sprintf("add %s for %s (%s)", diag.Count(times, "machine"), owner, e.Value)
+		return fmt.Sprintf("add %s for %s (%s)", english.Count(times, "machine"), owner, e.Value)
 	}
 	host := e.Place
 	host.NewContainer = ""
-	return fmt.Sprintf("add %s for %s (%s) %s", diag.Count(times, "container"), owner, e.Value, describePlace(host))
+	return fmt.Sprintf("add %s for %s (%s) %s", english.Count(times, "container"), owner, e.Value, describePlace(host))
 }
 
 func describePlace(p approval.Place) string {

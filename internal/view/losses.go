@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/english"
 	"github.com/juju-bundler/juju-bundler/internal/filter"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/object"
@@ -89,7 +89,7 @@ const few = 3
 // list prints every name, however many there are.
 func (p *Printer) list(s style, noun string, names []string) {
 	if len(names) > few {
-		p.linef(s, "  %s: %s", diag.Count(len(names), noun), strings.Join(names, ", "))
+		p.linef(s, "  %s: %s", english.Count(len(names), noun), strings.Join(names, ", "))
 		return
 	}
 	for _, name := range names {

@@ -6,8 +6,7 @@ import (
 	"strings"
 
 	"github.com/juju-bundler/juju-bundler/internal/approval"
-	"github.com/juju-bundler/juju-bundler/internal/diag"
-	"github.com/juju-bundler/juju-bundler/internal/model"
+	"github.com/juju-bundler/juju-bundler/internal/english"
 	"github.com/juju-bundler/juju-bundler/internal/object"
 	"github.com/juju-bundler/juju-bundler/internal/ready"
 )
@@ -31,7 +30,7 @@ func describePending(p ready.Pending) string {
 	case ready.Leaving:
 		return name + " to be removed"
 	case ready.UnitCount:
-		return fmt.Sprintf("%s to have %s, not %d", name, diag.Count(p.Want, "unit"), p.Have)
+		return fmt.Sprintf("%s to have %s, not %d", name, english.Count(p.Want, "unit"), p.Have)
 	case ready.NoSubordinate:
 		return fmt.Sprintf("%s to get its %s", name, p.Other)
 	case ready.OldCharm:
@@ -41,7 +40,7 @@ func describePending(p ready.Pending) string {
 	case ready.Workload:
 		return fmt.Sprintf("%s, which is %s", name, state)
 	case ready.Machine:
-		return fmt.Sprintf("machine %s, which is %s", model.Label(p.Object.Name, p.Other), state)
+		return fmt.Sprintf("machine %s, which is %s", object.MachineRef{ID: p.Object.Name, Name: p.Other}, state)
 	case ready.Neighbour:
 		return fmt.Sprintf("%s, which shares machine %s and is busy: %s", name, p.Other, p.Message)
 	case ready.Settling:
@@ -60,7 +59,7 @@ func describeRunPending(p ready.Pending) string {
 	case ready.NoMachine:
 		return p.Object.Name + " to get a machine"
 	case ready.Occupied:
-		return fmt.Sprintf("machine %s to be empty", model.Label(p.Object.Name, p.Other))
+		return fmt.Sprintf("machine %s to be empty", object.MachineRef{ID: p.Object.Name, Name: p.Other})
 	case ready.HostLock:
 		return "another run on this host to finish with the model"
 	case ready.Lease:

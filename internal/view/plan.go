@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/english"
 	"github.com/juju-bundler/juju-bundler/internal/filter"
 	"github.com/juju-bundler/juju-bundler/internal/layout"
 	"github.com/juju-bundler/juju-bundler/internal/object"
@@ -100,7 +100,7 @@ func (p *Printer) totals(of *plan.Plan) {
 		p.linef(bold, "No changes.")
 		return
 	}
-	summary := diag.Count(changes, "change")
+	summary := english.Count(changes, "change")
 	if added := countAdded(t); len(added) > 0 {
 		summary += ", adding " + strings.Join(added, ", ")
 	}
@@ -113,9 +113,9 @@ func (p *Printer) totals(of *plan.Plan) {
 		return
 	}
 	if t.JujuPicks > 0 {
-		p.linef(bold, "%s, and up to %d chosen by Juju.", diag.Count(t.Machines, "new machine"), t.JujuPicks)
+		p.linef(bold, "%s, and up to %d chosen by Juju.", english.Count(t.Machines, "new machine"), t.JujuPicks)
 	} else {
-		p.linef(bold, "%s.", diag.Count(t.Machines, "new machine"))
+		p.linef(bold, "%s.", english.Count(t.Machines, "new machine"))
 	}
 }
 
@@ -123,7 +123,7 @@ func countAdded(t plan.Totals) []string {
 	var counts []string
 	add := func(n int, noun string) {
 		if n > 0 {
-			counts = append(counts, diag.Count(n, noun))
+			counts = append(counts, english.Count(n, noun))
 		}
 	}
 	add(t.Applications, "application")

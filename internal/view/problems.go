@@ -4,6 +4,7 @@ import (
 	"strconv"
 
 	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/english"
 )
 
 // Problems prints each problem, with its hint on a line of its own so that a
@@ -26,7 +27,7 @@ func (p *Printer) Problems(problems diag.List) {
 		bare.Hint = ""
 		p.marked("", styles[problem.Severity], string(problem.Severity)+":", bare.String())
 		if len(repeats) > few {
-			p.linef(faint, "  also on lines %s", diag.Join(repeats[1:]))
+			p.linef(faint, "  also on lines %s", english.Join(repeats[1:]))
 			delete(lines, key)
 		}
 		if problem.Hint != "" {

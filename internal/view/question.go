@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/english"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
 	"github.com/juju-bundler/juju-bundler/internal/object"
@@ -17,14 +17,14 @@ func (r *Report) Ask(p *plan.Plan) {
 		r.Log.write("\n")
 		counts := removalCounts(p)
 		if len(counts) == 0 {
-			r.Log.write(Clean(fmt.Sprintf("Make %s to model %s? [y/N] ", diag.Count(max(1, len(p.Visible())), "change"), p.Model.Name)))
+			r.Log.write(Clean(fmt.Sprintf("Make %s to model %s? [y/N] ", english.Count(max(1, len(p.Visible())), "change"), p.Model.Name)))
 			return
 		}
 		if hosts := hostsAtRisk(p); len(hosts) > 0 {
 			r.Log.linef(red, "Machines that may be destroyed: %s.", strings.Join(hosts, ", "))
 		}
 		if destroyed := len(p.Losses.Destroyed); destroyed > 0 {
-			r.Log.linef(red, "Storage that will be destroyed: %s.", diag.Count(destroyed, "instance"))
+			r.Log.linef(red, "Storage that will be destroyed: %s.", english.Count(destroyed, "instance"))
 		}
 		r.Log.write(Clean(fmt.Sprintf("Remove %s from model %s? [y/N] ", strings.Join(counts, ", "), p.Model.Name)))
 	})
@@ -43,7 +43,7 @@ func removalCounts(p *plan.Plan) []string {
 			}
 		case plan.Scale:
 			if plan.Destroys(a) {
-				scales = append(scales, fmt.Sprintf("%s of %s", diag.Count(a.Old-a.New, "unit"), a.Application))
+				scales = append(scales, fmt.Sprintf("%s of %s", english.Count(a.Old-a.New, "unit"), a.Application))
 			}
 		}
 	}
@@ -64,7 +64,7 @@ func countOf(n int, kind object.Kind) string {
 	if kind == object.KindSaas {
 		return fmt.Sprintf("%d saas", n)
 	}
-	return diag.Count(n, string(kind))
+	return english.Count(n, string(kind))
 }
 
 // hostsAtRisk names every top-level machine that the plan removes, or that Juju may.

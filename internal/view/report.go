@@ -10,6 +10,7 @@ import (
 
 	"github.com/juju-bundler/juju-bundler/internal/apply"
 	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/english"
 	"github.com/juju-bundler/juju-bundler/internal/filter"
 	"github.com/juju-bundler/juju-bundler/internal/layout"
 	"github.com/juju-bundler/juju-bundler/internal/plan"
@@ -186,7 +187,7 @@ func (r *Report) Changed(e apply.Event) {
 	if r.Size != nil {
 		r.animate()
 	} else if r.Format == Text && !r.Quiet && (e.State == apply.Done || e.State == apply.Failed) {
-		made := strings.TrimSuffix(": "+diag.Join(filter.Without(e.Made, []string{""})), ": ")
+		made := strings.TrimSuffix(": "+english.Join(filter.Without(e.Made, []string{""})), ": ")
 		r.Log.linef(plain, "[%d/%d] %s: %s%s", r.Done+r.Failed, r.total, e.State, describe(action), made)
 	}
 }

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/english"
 	"github.com/juju-bundler/juju-bundler/internal/plan"
 )
 
@@ -18,7 +18,7 @@ func (p *Printer) stages(stages []plan.Stage) {
 		title := strings.Join(stage.Applications, ", ")
 		// Nothing waits for the last stage, so only its changes need naming.
 		if i == len(stages)-1 && len(stage.Applications) > itemisedAtMost {
-			title = "the remaining " + diag.Count(len(stage.Applications), "application")
+			title = "the remaining " + english.Count(len(stage.Applications), "application")
 		}
 		p.linef(plain, "  %d. %s", i+1, title)
 		for _, step := range stageSteps(i+1, stage) {

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/juju-bundler/juju-bundler/internal/apply"
-	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/english"
 	"github.com/juju-bundler/juju-bundler/internal/filter"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/plan"
@@ -42,14 +42,14 @@ func (r *Report) summary() {
 	r.Out.write("\n")
 	took := time.Since(r.Start).Round(100 * time.Millisecond)
 	if len(r.unfinished) == 0 {
-		r.Out.linef(green, "Made %s in %s.", diag.Count(r.Done, "change"), took)
+		r.Out.linef(green, "Made %s in %s.", english.Count(r.Done, "change"), took)
 		return
 	}
 	advice := "Run the same command again for the rest."
 	if slices.ContainsFunc(r.unfinished, failsAgain) {
 		advice = "The rest need the cause of each failure to be fixed first."
 	}
-	r.Out.linef(bold, "Made %d of %s in %s. %s", r.Done, diag.Count(r.total, "change"), took, advice)
+	r.Out.linef(bold, "Made %d of %s in %s. %s", r.Done, english.Count(r.total, "change"), took, advice)
 }
 
 // failsAgain reports whether a change failed for a reason that a rerun alone would not cure.

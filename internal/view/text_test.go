@@ -97,7 +97,7 @@ func TestDifferencesReadAsSentences(t *testing.T) {
 	web, private := object.Application("web"), model.Exposure{CIDRs: []string{"10.0.0.0/8"}}
 	p := planOf()
 	p.Layout.Misplaced = []layout.MisplacedUnit{{
-		Unit: "web/0", Machine: model.MachineRef{ID: "0", Name: "node-a"}, To: "0", Wanted: model.MachineRef{ID: "1", Name: "node-b"},
+		Unit: "web/0", Machine: object.MachineRef{ID: "0", Name: "node-a"}, To: "0", Wanted: object.MachineRef{ID: "1", Name: "node-b"},
 	}}
 	p.Differences = []plan.Difference{
 		{Kind: plan.MisplacedUnit, Subject: object.Unit("web/0")},
@@ -118,7 +118,7 @@ func TestSummaryCountsAllButRemovals(t *testing.T) {
 	names := []string{"a", "b", "c", "d"}
 	var actions []plan.Action
 	l := layout.Layout{
-		Mappings:     []layout.MachineMapping{{ID: "0", Machine: model.MachineRef{ID: "4"}, Destination: 1, Reason: layout.Auto}},
+		Mappings:     []layout.MachineMapping{{ID: "0", Machine: object.MachineRef{ID: "4"}, Destination: 1, Reason: layout.Auto}},
 		Destinations: []layout.Destination{{ID: 1, BundleMachine: "0"}, {ID: 2, Host: 1}, {ID: 3}, {ID: 4}},
 	}
 	for i, name := range names {
@@ -151,10 +151,10 @@ func TestLossesSayWhatBecomesOfAHost(t *testing.T) {
 	p := planOf(plan.Remove{What: object.KindMachine, Objects: []object.Object{object.Machine("3")}})
 	p.Model.Manual = true
 	p.Losses.Machines = []plan.LostMachine{
-		{Machine: model.MachineRef{ID: "1", Name: "n1"}, Foreign: true, HasContainers: true},
-		{Machine: model.MachineRef{ID: "1/lxd/0"}},
-		{Machine: model.MachineRef{ID: "2"}},
-		{Machine: model.MachineRef{ID: "3"}, HasContainers: true},
+		{Machine: object.MachineRef{ID: "1", Name: "n1"}, Foreign: true, HasContainers: true},
+		{Machine: object.MachineRef{ID: "1/lxd/0"}},
+		{Machine: object.MachineRef{ID: "2"}},
+		{Machine: object.MachineRef{ID: "3"}, HasContainers: true},
 	}
 	wantText(t, printed(Options{Columns: 80}, func(out *Printer) { out.losses(p) }), `
 Juju will also destroy

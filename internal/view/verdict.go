@@ -4,8 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/juju-bundler/juju-bundler/internal/diag"
-	"github.com/juju-bundler/juju-bundler/internal/model"
+	"github.com/juju-bundler/juju-bundler/internal/english"
 	"github.com/juju-bundler/juju-bundler/internal/object"
 	"github.com/juju-bundler/juju-bundler/internal/plan"
 )
@@ -22,7 +21,7 @@ func (r *Report) Verdict(v plan.Verdict) {
 		case len(v.Unchecked) > 0:
 			r.Out.linef(yellow, "No difference was found, but not everything could be checked.")
 		case v.Listed > 0:
-			r.Out.linef(green, "The model has all that the bundle says. --strict would count %s.", diag.Count(v.Listed, "other difference"))
+			r.Out.linef(green, "The model has all that the bundle says. --strict would count %s.", english.Count(v.Listed, "other difference"))
 		default:
 			r.Out.linef(green, "The model matches the bundle.")
 		}
@@ -32,20 +31,20 @@ func (r *Report) Verdict(v plan.Verdict) {
 func describeDrift(v plan.Verdict) string {
 	var parts []string
 	if v.Errors > 0 {
-		parts = append(parts, diag.Count(v.Errors, "error")+" that would stop a deploy")
+		parts = append(parts, english.Count(v.Errors, "error")+" that would stop a deploy")
 	}
 	if v.Changes > 0 {
-		parts = append(parts, diag.Count(v.Changes, "change")+" to make")
+		parts = append(parts, english.Count(v.Changes, "change")+" to make")
 	}
 	if v.Counted > 0 {
-		parts = append(parts, diag.Count(v.Counted, "difference")+" that a deploy would leave")
+		parts = append(parts, english.Count(v.Counted, "difference")+" that a deploy would leave")
 	}
 	return strings.Join(parts, ", ")
 }
 
 func describeUnaccounted(d plan.Difference) string {
 	if d.Subject.Kind == object.KindMachine {
-		return fmt.Sprintf("machine %s has no units, and no deployment uses it", model.Label(d.Subject.Name, d.Old.String()))
+		return fmt.Sprintf("machine %s has no units, and no deployment uses it", object.MachineRef{ID: d.Subject.Name, Name: d.Old.String()})
 	}
 	return fmt.Sprintf("%s is not in the bundle, or in any other deployment", d.Subject)
 }

@@ -5,8 +5,8 @@ import (
 	"math/rand/v2"
 	"testing"
 
+	"github.com/juju-bundler/juju-bundler/internal/harness/vectortest"
 	"github.com/juju-bundler/juju-bundler/internal/juju/base"
-	"github.com/juju-bundler/juju-bundler/internal/juju/vectortest"
 )
 
 func TestVectors(t *testing.T) {

@@ -3,8 +3,8 @@ package charm_test
 import (
 	"testing"
 
+	"github.com/juju-bundler/juju-bundler/internal/harness/vectortest"
 	"github.com/juju-bundler/juju-bundler/internal/juju/charm"
-	"github.com/juju-bundler/juju-bundler/internal/juju/vectortest"
 )
 
 var validChannels = map[string]charm.Channel{

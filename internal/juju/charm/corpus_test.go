@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/juju-bundler/juju-bundler/internal/bundle/bundletest"
+	"github.com/juju-bundler/juju-bundler/internal/harness/bundletest"
 	"github.com/juju-bundler/juju-bundler/internal/juju/charm"
 )
 

@@ -4,8 +4,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/juju-bundler/juju-bundler/internal/harness/vectortest"
 	"github.com/juju-bundler/juju-bundler/internal/juju/charm"
-	"github.com/juju-bundler/juju-bundler/internal/juju/vectortest"
 )
 
 var validOfferURLs = map[string]*charm.OfferURL{

@@ -12,7 +12,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/juju-bundler/juju-bundler/internal/bundle/bundletest"
+	"github.com/juju-bundler/juju-bundler/internal/harness/bundletest"
 )
 
 var usualFiles = map[string]string{

@@ -8,9 +8,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/juju-bundler/juju-bundler/internal/harness/vectortest"
 	"github.com/juju-bundler/juju-bundler/internal/juju/constraints"
 	"github.com/juju-bundler/juju-bundler/internal/juju/instance"
-	"github.com/juju-bundler/juju-bundler/internal/juju/vectortest"
 )
 
 func TestVectors(t *testing.T) {

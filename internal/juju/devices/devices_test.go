@@ -6,8 +6,8 @@ import (
 	"strconv"
 	"testing"
 
+	"github.com/juju-bundler/juju-bundler/internal/harness/vectortest"
 	"github.com/juju-bundler/juju-bundler/internal/juju/devices"
-	"github.com/juju-bundler/juju-bundler/internal/juju/vectortest"
 )
 
 func TestVectors(t *testing.T) {

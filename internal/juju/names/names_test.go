@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/juju-bundler/juju-bundler/internal/harness/vectortest"
 	"github.com/juju-bundler/juju-bundler/internal/juju/names"
-	"github.com/juju-bundler/juju-bundler/internal/juju/vectortest"
 )
 
 // kind is the functions for one kind of name. Some kinds lack some of them.

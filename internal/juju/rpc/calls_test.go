@@ -13,7 +13,7 @@ import (
 	"testing/synctest"
 	"time"
 
-	"github.com/juju-bundler/juju-bundler/internal/bundle/bundletest"
+	"github.com/juju-bundler/juju-bundler/internal/harness/bundletest"
 )
 
 // fakeSocket lets a test play the controller.

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/juju-bundler/juju-bundler/internal/harness/vectortest"
 	"github.com/juju-bundler/juju-bundler/internal/juju/secrets"
-	"github.com/juju-bundler/juju-bundler/internal/juju/vectortest"
 )
 
 const (

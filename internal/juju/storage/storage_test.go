@@ -4,8 +4,8 @@ import (
 	"math/rand/v2"
 	"testing"
 
+	"github.com/juju-bundler/juju-bundler/internal/harness/vectortest"
 	"github.com/juju-bundler/juju-bundler/internal/juju/storage"
-	"github.com/juju-bundler/juju-bundler/internal/juju/vectortest"
 )
 
 func TestVectors(t *testing.T) {

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/juju-bundler/juju-bundler/internal/juju/vectortest"
+	"github.com/juju-bundler/juju-bundler/internal/harness/vectortest"
 	"github.com/juju-bundler/juju-bundler/internal/juju/version"
 )
 
