@@ -22,6 +22,7 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/juju/constraints"
 	"github.com/juju-bundler/juju-bundler/internal/juju/storage"
 	"github.com/juju-bundler/juju-bundler/internal/load"
+	"github.com/juju-bundler/juju-bundler/internal/view/wording"
 )
 
 // realFaults are the mistakes that files of the corpus have, by file name.
@@ -36,11 +37,11 @@ var realFaults = map[string]string{
 func unexplained(path string, problems diag.List) diag.List {
 	return slices.DeleteFunc(slices.Clone(problems), func(p *diag.Problem) bool {
 		for name, fault := range realFaults {
-			if strings.HasSuffix(filepath.ToSlash(path), name) && strings.Contains(p.String(), fault) {
+			if strings.HasSuffix(filepath.ToSlash(path), name) && strings.Contains(wording.Of(p).String(), fault) {
 				return true
 			}
 		}
-		return p.Severity != diag.Error || strings.Contains(p.Message, "old Charm Store")
+		return p.Severity != diag.Error || strings.Contains(wording.Of(p).Message, "old Charm Store")
 	})
 }
 
@@ -95,7 +96,7 @@ func compareWithPlain(t *testing.T, paths []string) bool {
 	b, problems := load.Bundle(bundletest.Open(t, paths[0]), opts)
 	if problems.Errors() > 0 {
 		if extra := unexplained(paths[0], problems); len(extra) > 0 {
-			t.Errorf("refused %v, which Juju's rules allow:\n%s", paths, extra)
+			t.Errorf("refused %v, which Juju's rules allow:\n%s", paths, wording.Lines(extra))
 		}
 		return false
 	}

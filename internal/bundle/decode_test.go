@@ -20,6 +20,7 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/load"
 	"github.com/juju-bundler/juju-bundler/internal/object"
 	"github.com/juju-bundler/juju-bundler/internal/sensitive"
+	"github.com/juju-bundler/juju-bundler/internal/view/wording"
 )
 
 func at(line int) diag.Pos {
@@ -339,8 +340,8 @@ func TestProblemsQuoteNoSecret(t *testing.T) {
 		for _, key := range []string{"password", "trust"} {
 			_, problems := loadtest.Load(t, "applications:\n  a:\n    charm: a\n    options:\n      "+key+": "+value+"\n", load.Options{})
 			bundletest.CheckProblems(t, problems, "error: b.yaml:5: ")
-			if strings.Contains(problems.String(), "hunter2") {
-				t.Errorf("%s is quoted in: %s", value, problems)
+			if strings.Contains(wording.Lines(problems), "hunter2") {
+				t.Errorf("%s is quoted in: %s", value, wording.Lines(problems))
 			}
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/harness/loadtest"
 	"github.com/juju-bundler/juju-bundler/internal/load"
 	"github.com/juju-bundler/juju-bundler/internal/render"
+	"github.com/juju-bundler/juju-bundler/internal/view/wording"
 )
 
 func withSecrets(section string) string {
@@ -59,8 +60,8 @@ func TestFaultySecretIsReportedWithoutItsValue(t *testing.T) {
 	} {
 		b, problems := loadtest.Load(t, withSecrets("{db: "+secret+"}"), load.Options{})
 		bundletest.CheckProblems(t, problems, "error: b.yaml:2: "+want)
-		if strings.Contains(problems.String(), planted) {
-			t.Errorf("the report shows the value: %s", problems)
+		if strings.Contains(wording.Lines(problems), planted) {
+			t.Errorf("the report shows the value: %s", wording.Lines(problems))
 		}
 		if got := b.Secrets["db"]; !got.Unread || got.Content != nil {
 			t.Errorf("%.40s: got %+v, want no content at all", secret, got)

@@ -14,6 +14,7 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/harness/charmstest"
 	"github.com/juju-bundler/juju-bundler/internal/harness/modeltest"
 	"github.com/juju-bundler/juju-bundler/internal/model"
+	"github.com/juju-bundler/juju-bundler/internal/view/wording"
 )
 
 // down fails as a controller does when Charmhub answers 503: after sleeping.
@@ -36,8 +37,8 @@ func TestOutageCostsTwoTriesForAnyNumberOfCharms(t *testing.T) {
 		if took := time.Since(start); err != nil || len(set) != 200 || took > 21*time.Second {
 			t.Errorf("got %d charms and error %v after %s on the fake clock", len(set), err, took)
 		}
-		if len(problems) != 1 || problems.Errors() > 0 || !strings.Contains(problems.String(), "Charmhub did not answer") {
-			t.Errorf("got %s, want one warning", problems)
+		if len(problems) != 1 || problems.Errors() > 0 || !strings.Contains(wording.Lines(problems), "Charmhub did not answer") {
+			t.Errorf("got %s, want one warning", wording.Lines(problems))
 		}
 	})
 }

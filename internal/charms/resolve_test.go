@@ -19,6 +19,7 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/load"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/placement"
+	"github.com/juju-bundler/juju-bundler/internal/view/wording"
 )
 
 var store = charmstest.Store{
@@ -38,7 +39,7 @@ func request(t *testing.T, applications string, snapshot *model.Snapshot, consen
 	}
 	b, problems := load.Bundle(source, load.Options{})
 	if problems.Errors() > 0 {
-		t.Fatal(problems)
+		t.Fatal(wording.Lines(problems))
 	}
 	mapping, _ := placement.MapMachines(placement.Request{Bundle: b, Model: snapshot})
 	return charms.Request{Bundle: b, Model: snapshot, Platforms: mapping.Platforms(), Consent: consent}
@@ -53,7 +54,7 @@ func outcome(t *testing.T, from charms.Store, req charms.Request) (string, *char
 	}
 	choice := set["a"]
 	if choice == nil {
-		return problems.String(), nil
+		return wording.Lines(problems), nil
 	}
 	text := fmt.Sprintf("%s %s %d on %s", choice.Name, choice.Channel, choice.Revision, choice.Base.Channel.Track)
 	switch {
@@ -64,7 +65,7 @@ func outcome(t *testing.T, from charms.Store, req charms.Request) (string, *char
 	case choice.Passed != nil:
 		text += fmt.Sprintf(", not %d", choice.Passed.Revision)
 	}
-	return strings.TrimSpace(text + "\n" + problems.String()), choice
+	return strings.TrimSpace(text + "\n" + wording.Lines(problems)), choice
 }
 
 func TestResolve(t *testing.T) {

@@ -50,9 +50,9 @@ func (a *address) run(ctx context.Context, e *env) error {
 	}
 	app := snapshot.Applications[a.application]
 	if app == nil {
-		problem := diag.Problem{Message: fmt.Sprintf("the model has no application %q", a.application)}
+		problem := diag.Problem{Reason: diag.Untyped{Message: fmt.Sprintf("the model has no application %q", a.application)}}
 		problem.Suggest(a.application, natural.Keys(snapshot.Applications))
-		return errors.New(problem.String())
+		return errors.New(problem.OneLine())
 	}
 	first := slices.IndexFunc(app.Units, func(u *model.Unit) bool { return !u.Dying })
 	if first < 0 {

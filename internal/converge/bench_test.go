@@ -14,6 +14,7 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/plan"
 	"github.com/juju-bundler/juju-bundler/internal/record"
+	"github.com/juju-bundler/juju-bundler/internal/view/wording"
 )
 
 // BenchmarkPlan plans ten applications of equal size. Cost is linear if ns/unit
@@ -77,7 +78,7 @@ func benchmarkPlan(b *testing.B, snapshot *model.Snapshot, job converge.Job, uni
 	for b.Loop() {
 		p := planFor(b, snapshot, job)
 		if len(p.Problems) > 0 || len(p.Layout.Units) != missing {
-			b.Fatalf("planned %d units, want %d\n%.500s", len(p.Layout.Units), missing, p.Problems)
+			b.Fatalf("planned %d units, want %d\n%.500s", len(p.Layout.Units), missing, wording.Lines(p.Problems))
 		}
 	}
 	b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N*units), "ns/unit")

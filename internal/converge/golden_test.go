@@ -16,6 +16,7 @@ import (
 
 	"github.com/juju-bundler/juju-bundler/internal/plan"
 	"github.com/juju-bundler/juju-bundler/internal/view"
+	"github.com/juju-bundler/juju-bundler/internal/view/wording"
 )
 
 var update = flag.Bool("update", false, "rewrite the output in testdata/placement")
@@ -89,7 +90,7 @@ func (w *world) transcript(command, flags string, files fstest.MapFS) string {
 	var out strings.Builder
 	printer := view.New(&out, view.Options{Explain: job.Explain})
 	printer.Plan(p)
-	printer.Problems(p.Problems)
+	printer.Problems(wording.All(p.Problems))
 	if p.Problems.Errors() > 0 || job.Preview {
 		return out.String()
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/object"
 	"github.com/juju-bundler/juju-bundler/internal/plan"
+	"github.com/juju-bundler/juju-bundler/internal/view/wording"
 )
 
 // TestExportMatchesItsModelAndDeploysAgain exports models with a past: lost
@@ -64,7 +65,7 @@ func (w *world) requireMatches(text string) {
 		return d.Subject.Kind != object.KindMachine || len(w.Machines[d.Subject.Name].AllUnits()) > 0
 	})
 	if _, verdict := (plan.DriftRules{Strict: true}).Judge(p); verdict.Differs() {
-		w.t.Fatalf("the export differs from its model: %+v\n%s%v\n%s", verdict, outline(p), p.Differences, p.Problems)
+		w.t.Fatalf("the export differs from its model: %+v\n%s%v\n%s", verdict, outline(p), p.Differences, wording.Lines(p.Problems))
 	}
 }
 

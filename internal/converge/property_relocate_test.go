@@ -7,6 +7,7 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/converge"
 	"github.com/juju-bundler/juju-bundler/internal/placement"
 	"github.com/juju-bundler/juju-bundler/internal/plan"
+	"github.com/juju-bundler/juju-bundler/internal/view/wording"
 )
 
 // TestRelocationLeavesNoUnitMisplaced maps a deployed bundle afresh. Relocating
@@ -35,7 +36,7 @@ func TestRelocationLeavesNoUnitMisplaced(t *testing.T) {
 		for _, next := range []converge.Job{job, plain} {
 			again := s.plan(next)
 			if len(again.Layout.Misplaced)+len(again.Changes)+again.Problems.Errors() > 0 {
-				s.t.Fatalf("not settled:\n%s%s%s", s.whereabouts(), outline(again), again.Problems)
+				s.t.Fatalf("not settled:\n%s%s%s", s.whereabouts(), outline(again), wording.Lines(again.Problems))
 			}
 		}
 	})

@@ -13,6 +13,7 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/natural"
 	"github.com/juju-bundler/juju-bundler/internal/object"
 	"github.com/juju-bundler/juju-bundler/internal/plan"
+	"github.com/juju-bundler/juju-bundler/internal/view/wording"
 )
 
 // tenant is the application that belongs to someone else.
@@ -212,8 +213,8 @@ func (s *scenario) planTakingAdvice() (*plan.Plan, converge.Job) {
 		if p.Problems.Errors() == 0 {
 			return p, job
 		}
-		s.t.Logf("with %q:\n%s", s.entries, p.Problems)
-		offer := advice.FindStringSubmatch(p.Problems.String())
+		s.t.Logf("with %q:\n%s", s.entries, wording.Lines(p.Problems))
+		offer := advice.FindStringSubmatch(wording.Lines(p.Problems))
 		if offer == nil {
 			break
 		}

@@ -21,6 +21,7 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/placement"
 	"github.com/juju-bundler/juju-bundler/internal/plan"
 	"github.com/juju-bundler/juju-bundler/internal/record"
+	"github.com/juju-bundler/juju-bundler/internal/view/wording"
 )
 
 var seeds = flag.Uint64("seeds", 200, "how many random scenarios each property test tries")
@@ -84,7 +85,7 @@ func (w *world) requireSettled(job converge.Job, first *plan.Plan) {
 	// Relocation leaves the old units until they are pruned.
 	surplus := len(again.Layout.Surplus) > len(first.Layout.Replaced)
 	if len(again.Changes) > 0 || again.Problems.Errors() > 0 || surplus || strayed {
-		w.t.Fatalf("not settled:\n%s%s%s", w.whereabouts(), outline(again), again.Problems)
+		w.t.Fatalf("not settled:\n%s%s%s", w.whereabouts(), outline(again), wording.Lines(again.Problems))
 	}
 }
 
@@ -98,7 +99,7 @@ func TestOrderOfInputChangesNothing(t *testing.T) {
 				snapshot.Record.Mappings[id] = shuffled(s.Rand, mappings)
 			}
 			again := planFor(s.t, snapshot, s.job(s.apps, ""))
-			byMessage := cmpopts.SortSlices(func(a, b *diag.Problem) bool { return a.Message < b.Message })
+			byMessage := cmpopts.SortSlices(func(a, b *diag.Problem) bool { return wording.Of(a).Message < wording.Of(b).Message })
 			if diff := cmp.Diff(p, again, cmpopts.IgnoreTypes(diag.Pos{}), byMessage); diff != "" {
 				s.t.Fatalf("shuffled, the plan differs:\n%s", diff)
 			}

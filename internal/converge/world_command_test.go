@@ -20,6 +20,7 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/placement"
 	"github.com/juju-bundler/juju-bundler/internal/plan"
 	"github.com/juju-bundler/juju-bundler/internal/ready"
+	"github.com/juju-bundler/juju-bundler/internal/view/wording"
 )
 
 // jobFor reads a bundle, and those of the command's flags that bear on
@@ -46,7 +47,7 @@ func jobFor(t testing.TB, text, flags string, files fs.FS) converge.Job {
 	}
 	job.Bundle, job.Problems = load.Bundle(source, load.Options{})
 	if job.Problems.Errors() > 0 {
-		t.Fatalf("cannot load the bundle:\n%s\n%s", job.Problems, text)
+		t.Fatalf("cannot load the bundle:\n%s\n%s", wording.Lines(job.Problems), text)
 	}
 	job.Map, err = placement.ParseMap(lists, func(name string) ([]byte, error) { return fs.ReadFile(files, name) })
 	if err != nil {
@@ -136,7 +137,7 @@ func (p *process) Waiting(progress ready.Progress) {
 func (p *process) story() string {
 	text := fmt.Sprintf("a run with the faults %+v:\n", p.client.faults)
 	for _, planned := range p.plans {
-		text += outline(planned) + planned.Problems.String()
+		text += outline(planned) + wording.Lines(planned.Problems)
 	}
 	for _, e := range p.events {
 		if e.State == apply.Failed {

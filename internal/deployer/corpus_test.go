@@ -11,6 +11,7 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/harness/bundletest"
 	"github.com/juju-bundler/juju-bundler/internal/harness/loadtest"
 	"github.com/juju-bundler/juju-bundler/internal/load"
+	"github.com/juju-bundler/juju-bundler/internal/view/wording"
 )
 
 // realFaults are the mistakes that files of the corpus have, by file name.
@@ -29,7 +30,7 @@ func TestCorpusTargetsLoadOrNameTheirFault(t *testing.T) {
 			src, opts := bundletest.Open(t, file.Path), load.Options{Repository: t.TempDir()}
 			names, problems := load.Targets(src, opts)
 			if len(names) == 0 {
-				t.Fatalf("no targets:\n%s", problems)
+				t.Fatalf("no targets:\n%s", wording.Lines(problems))
 			}
 			for _, opts.Target = range names {
 				targets++
@@ -54,7 +55,7 @@ func loadWithCheckouts(t *testing.T, src bundle.Source, opts load.Options) (*bun
 	t.Helper()
 	_, problems := load.Bundle(src, opts)
 	for _, problem := range problems {
-		if rest, ok := strings.CutPrefix(problem.Hint, "check it out at "); ok {
+		if rest, ok := strings.CutPrefix(wording.Of(problem).Hint, "check it out at "); ok {
 			dir, _, _ := strings.Cut(rest, ", set ")
 			write(t, filepath.Join(dir, "metadata.yaml"), "")
 		}
@@ -66,7 +67,7 @@ func loadWithCheckouts(t *testing.T, src bundle.Source, opts load.Options) (*bun
 func unexplained(path string, problems diag.List) diag.List {
 	fault, faulty := realFaults[filepath.Base(path)]
 	return slices.DeleteFunc(problems, func(p *diag.Problem) bool {
-		return p.Severity != diag.Error || strings.Contains(p.Message, "old Charm Store") ||
-			(faulty && strings.Contains(p.String(), fault))
+		return p.Severity != diag.Error || strings.Contains(wording.Of(p).Message, "old Charm Store") ||
+			(faulty && strings.Contains(wording.Of(p).String(), fault))
 	})
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/harness/bundletest"
 	"github.com/juju-bundler/juju-bundler/internal/harness/loadtest"
 	"github.com/juju-bundler/juju-bundler/internal/load"
+	"github.com/juju-bundler/juju-bundler/internal/view/wording"
 )
 
 const (
@@ -325,7 +326,7 @@ func FuzzLoad(f *testing.F) {
 		b, problems := load.Bundle(downloaded(t, map[string]string{"bundle.yaml": text, "i.yaml": other}), opts)
 		for _, problem := range problems {
 			if problem.At.File == "" {
-				t.Errorf("a problem has no position: %s", problem)
+				t.Errorf("a problem has no position: %s", wording.Of(problem))
 			}
 		}
 		// Rendering refuses included text that looks like an include.

@@ -13,6 +13,7 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/harness/bundletest"
 	"github.com/juju-bundler/juju-bundler/internal/harness/loadtest"
 	"github.com/juju-bundler/juju-bundler/internal/load"
+	"github.com/juju-bundler/juju-bundler/internal/view/wording"
 )
 
 // scenario is a file named d.yaml, read in a directory of its own.
@@ -40,7 +41,7 @@ func runScenarios(t *testing.T, scenarios []scenario) {
 			}
 			want, problems := load.Bundle(source(t, s.want), load.Options{})
 			if problems.Errors() > 0 {
-				t.Fatalf("cannot load the wanted bundle:\n%s", problems)
+				t.Fatalf("cannot load the wanted bundle:\n%s", wording.Lines(problems))
 			}
 			if diff := cmp.Diff(loadtest.Render(t, want), loadtest.Render(t, b)); diff != "" {
 				t.Errorf("bundle (-want +got):\n%s", diff)

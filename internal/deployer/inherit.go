@@ -96,7 +96,7 @@ func (a *ancestry) checkParent(child string, n *yamltree.Node) bool {
 		problem := a.problems.Errorf(n.At, "target %.80q inherits %.80q, which no file defines", child, parent)
 		problem.Hintf("add the file that has it with --overlay or include-config")
 		if near, ok := a.nearest(parent); ok {
-			problem.Hintf("did you mean %q? Otherwise %s", near, problem.Hint)
+			problem.Hintf("did you mean %q? Otherwise %s", near, problem.Text().Hint)
 		}
 	case a.onPath[parent]:
 		cycle := slices.Concat(a.path[slices.Index(a.path, parent):], []string{parent})

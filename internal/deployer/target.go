@@ -157,7 +157,7 @@ type fields map[string]*yamltree.Node
 func (t *translator) fields(n *yamltree.Node, schema bundle.Schema) fields {
 	known, problems := schema.Fields(n, t.opts.Lenient)
 	for _, problem := range problems {
-		if problem.Severity == diag.Error || t.markReported(problem.Message) {
+		if problem.Severity == diag.Error || t.markReported(problem.Text().Message) {
 			t.problems = append(t.problems, problem)
 		}
 	}

@@ -103,9 +103,9 @@ func Model(s *model.Snapshot, opts Options) (*Export, error) {
 func choose(s *model.Snapshot, name string) (record.Deployment, error) {
 	recorded, known := s.Record.Deployments[name]
 	if name != "" && !known {
-		problem := diag.Problem{Message: fmt.Sprintf("the model has no deployment named %q on record", name)}
+		problem := diag.Problem{Reason: diag.Untyped{Message: fmt.Sprintf("the model has no deployment named %q on record", name)}}
 		problem.Suggest(name, natural.Keys(s.Record.Deployments))
-		return record.Deployment{}, errors.New(problem.String())
+		return record.Deployment{}, errors.New(problem.OneLine())
 	}
 	among := func(names []string, candidate string) bool { return name == "" || slices.Contains(names, candidate) }
 	var chosen record.Deployment

@@ -17,6 +17,7 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/juju/base"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/placement"
+	"github.com/juju-bundler/juju-bundler/internal/view/wording"
 )
 
 // packageDoc returns the code blocks of the package comment.
@@ -61,8 +62,8 @@ func TestPackageExample(t *testing.T) {
 		})
 	}
 	const advice = "1=node-5"
-	if _, problems := mapWith("0=node-4,auto"); problems.Errors() != 1 || !strings.HasSuffix(problems[0].Hint, advice) {
-		t.Fatalf("want one error that offers %s, got:\n%s", advice, problems)
+	if _, problems := mapWith("0=node-4,auto"); problems.Errors() != 1 || !strings.HasSuffix(wording.Of(problems[0]).Hint, advice) {
+		t.Fatalf("want one error that offers %s, got:\n%s", advice, wording.Lines(problems))
 	}
 
 	mapping, problems := mapWith("0=node-4,auto," + advice)
@@ -74,7 +75,7 @@ func TestPackageExample(t *testing.T) {
 	platforms["web"] = model.Platform{Arch: "amd64", Base: base.MustParseBaseFromString("ubuntu@24.04")}
 	placed, placeProblems := placement.PlaceUnits(mapping, platforms)
 	if len(problems)+len(placeProblems) > 0 {
-		t.Fatal(problems, placeProblems)
+		t.Fatal(wording.Lines(problems), wording.Lines(placeProblems))
 	}
 
 	var got []string

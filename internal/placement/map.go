@@ -146,7 +146,7 @@ func (m *Map) addFile(name string, readFile func(string) ([]byte, error)) error 
 	documents, problem := parser.Parse(name, data, yamltree.Origin{})
 	switch {
 	case problem != nil:
-		return errors.New(problem.String())
+		return errors.New(problem.OneLine())
 	case len(documents) > 1:
 		return fmt.Errorf("%s: want one YAML document", name)
 	case len(documents) == 0 || documents[0].Kind != yamltree.Mapping:
@@ -155,7 +155,7 @@ func (m *Map) addFile(name string, readFile func(string) ([]byte, error)) error 
 	var errs []error
 	for _, twice := range parser.DuplicateKeys(false) {
 		if twice.Severity == diag.Error {
-			errs = append(errs, errors.New(twice.String()))
+			errs = append(errs, errors.New(twice.OneLine()))
 		}
 	}
 	for _, line := range documents[0].Entries {

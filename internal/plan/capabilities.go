@@ -30,7 +30,7 @@ func checkCapabilities(in Input, want wanted) diag.List {
 	}
 	problems = slices.Concat(problems, checkSubordinateBases(in, want), checkImageIDs(in, want))
 	// Many units of one application make the same mistake.
-	return slices.CompactFunc(problems, func(a, b *diag.Problem) bool { return a.Message == b.Message })
+	return slices.CompactFunc(problems, func(a, b *diag.Problem) bool { return a.Text().Message == b.Text().Message })
 }
 
 func checkNewMachine(in Input, d layout.Destination) diag.List {

@@ -16,6 +16,7 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/natural"
 	"github.com/juju-bundler/juju-bundler/internal/plan"
 	"github.com/juju-bundler/juju-bundler/internal/sensitive"
+	"github.com/juju-bundler/juju-bundler/internal/view/wording"
 )
 
 // TestActionsListsEveryKind keeps true the list that the tests of other packages
@@ -70,7 +71,7 @@ relations: [[a:sql, b]]`,
 		t.Fatal(err)
 	}
 	if diff := cmp.Diff(p, &read, cmpopts.EquateEmpty()); diff != "" || p.Problems.Errors() > 0 {
-		t.Errorf("%s-before +after:\n%s", p.Problems, diff)
+		t.Errorf("%s-before +after:\n%s", wording.Lines(p.Problems), diff)
 	}
 }
 

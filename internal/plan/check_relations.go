@@ -86,7 +86,7 @@ func overLimit(in Input, want wanted, going []object.Relation) []obstacle {
 			}
 			o := obstacle{problem: diag.Problem{
 				Severity: diag.Error, At: r.at,
-				Message: fmt.Sprintf("%s takes at most %s, and this would be one more", end, english.Count(limit, "relation")),
+				Reason: diag.Untyped{Message: fmt.Sprintf("%s takes at most %s, and this would be one more", end, english.Count(limit, "relation"))},
 			}}
 			if candidates := slices.Concat(filter.Among(holders[end], going), holders[end]); len(candidates) > 0 {
 				o.relation = candidates[0]
@@ -122,7 +122,7 @@ func brokenByRefresh(s *model.Snapshot, app application) []obstacle {
 			}
 			obstacles = append(obstacles, obstacle{r.ID(), diag.Problem{
 				Severity: diag.Error, At: app.spec.Charm.At,
-				Message: fmt.Sprintf("%s: Juju cannot refresh to a charm that would break the relation %s", app.name, r.ID()),
+				Reason: diag.Untyped{Message: fmt.Sprintf("%s: Juju cannot refresh to a charm that would break the relation %s", app.name, r.ID())},
 			}})
 		}
 	}
@@ -146,8 +146,8 @@ func overNewLimit(s *model.Snapshot, app application, going []object.Relation) [
 		for _, r := range candidates[:len(holders)-declared.Limit] {
 			obstacles = append(obstacles, obstacle{r, diag.Problem{
 				Severity: diag.Error, At: app.spec.Charm.At,
-				Message: fmt.Sprintf("%s: Juju cannot refresh to a charm that takes at most %s on %s, which has %d",
-					app.name, english.Count(declared.Limit, "relation"), end, len(holders)),
+				Reason: diag.Untyped{Message: fmt.Sprintf("%s: Juju cannot refresh to a charm that takes at most %s on %s, which has %d",
+					app.name, english.Count(declared.Limit, "relation"), end, len(holders))},
 			}})
 		}
 	}

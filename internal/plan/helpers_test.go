@@ -14,6 +14,7 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/natural"
 	"github.com/juju-bundler/juju-bundler/internal/placement"
 	"github.com/juju-bundler/juju-bundler/internal/plan"
+	"github.com/juju-bundler/juju-bundler/internal/view/wording"
 )
 
 // decision is a model and a bundle, and what the planner must make of them.
@@ -34,7 +35,7 @@ func deploy(t *testing.T, in plan.Input) *plan.Plan {
 	chosen, charmProblems, err := charms.Resolve(t.Context(), charmstest.Store{}, charms.Request{Bundle: in.Bundle, Model: in.Model, Platforms: mapping.Platforms()})
 	placed, placingProblems := placement.PlaceUnits(mapping, chosen.Platforms(mapping.Platforms()))
 	if problems := slices.Concat(mappingProblems, charmProblems, placingProblems); err != nil || len(problems) > 0 {
-		t.Fatal(err, problems)
+		t.Fatal(err, wording.Lines(problems))
 	}
 	in.Layout, in.Charms = placed, chosen
 	return plan.Build(in)
@@ -52,7 +53,7 @@ func (d decision) input(t *testing.T) plan.Input {
 	}
 	b, problems := load.Bundle(source, load.Options{})
 	if problems.Errors() > 0 {
-		t.Fatal(problems)
+		t.Fatal(wording.Lines(problems))
 	}
 	return plan.Input{Bundle: b, Model: modeltest.Parse(t, d.model), Options: d.options}
 }
@@ -64,11 +65,11 @@ func check(t *testing.T, with planner, decisions []decision) {
 			if got := summary(p); got != d.want && p.Problems.Errors() == 0 {
 				t.Errorf("got  %s\nwant %s", got, d.want)
 			}
-			if !slices.EqualFunc(slices.Collect(strings.Lines(p.Problems.String())), d.problems, func(got, want string) bool {
+			if !slices.EqualFunc(slices.Collect(strings.Lines(wording.Lines(p.Problems))), d.problems, func(got, want string) bool {
 				severity, part, _ := strings.Cut(want, " ")
 				return strings.HasPrefix(got, severity) && strings.Contains(got, part)
 			}) {
-				t.Errorf("got problems:\n%swant %q", p.Problems, d.problems)
+				t.Errorf("got problems:\n%swant %q", wording.Lines(p.Problems), d.problems)
 			}
 		})
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/load"
 	"github.com/juju-bundler/juju-bundler/internal/plan"
 	"github.com/juju-bundler/juju-bundler/internal/record"
+	"github.com/juju-bundler/juju-bundler/internal/view/wording"
 )
 
 // history plans one run after another, and keeps what each writes to the record.
@@ -49,7 +50,7 @@ func (h *history) run(prune bool, overlays ...overlay) *plan.Plan {
 	}
 	b, problems := load.Bundle(read("bundle.yaml", oneUnit), options)
 	if problems.Errors() > 0 {
-		h.t.Fatal(problems)
+		h.t.Fatal(wording.Lines(problems))
 	}
 	snapshot := modeltest.Parse(h.t, h.model)
 	snapshot.Record = h.record.Clone()
@@ -92,8 +93,8 @@ func TestWhatAnOverlaySuppliedIsPrunedOnlyWithOneThatStandsForIt(t *testing.T) {
 				// A run in between, which removes nothing, must not lower the guard.
 				h.run(false, test.later...)
 				p := h.run(true, test.later...)
-				if refused := strings.Contains(p.Problems.String(), "error: --prune: this run lacks overlay"); refused == test.pruned || !p.NeedsConsent() {
-					t.Errorf("pruned should be %t, but the plan is %q with:\n%s", test.pruned, summary(p), p.Problems)
+				if refused := strings.Contains(wording.Lines(p.Problems), "error: --prune: this run lacks overlay"); refused == test.pruned || !p.NeedsConsent() {
+					t.Errorf("pruned should be %t, but the plan is %q with:\n%s", test.pruned, summary(p), wording.Lines(p.Problems))
 				}
 			})
 		}
@@ -103,8 +104,8 @@ func TestWhatAnOverlaySuppliedIsPrunedOnlyWithOneThatStandsForIt(t *testing.T) {
 func TestUnitCountAloneDoesNotLetAnApplicationGo(t *testing.T) {
 	h := &history{t: t, model: threeUnits, name: "shop"}
 	h.run(false, overlay{"prod.yaml", "applications: {db: {num_units: 3}, cache: {charm: cache}}"})
-	if p := h.run(true, overlay{"scale.yaml", "applications: {db: {num_units: 4}}"}); !strings.Contains(p.Problems.String(), "prod.yaml, which supplied application cache") {
-		t.Errorf("the plan is %q with:\n%s", summary(p), p.Problems)
+	if p := h.run(true, overlay{"scale.yaml", "applications: {db: {num_units: 4}}"}); !strings.Contains(wording.Lines(p.Problems), "prod.yaml, which supplied application cache") {
+		t.Errorf("the plan is %q with:\n%s", summary(p), wording.Lines(p.Problems))
 	}
 }
 
@@ -114,11 +115,11 @@ func TestBundleThatSharesAnApplicationLeavesAnUnnamedOnesGuard(t *testing.T) {
 	// The named bundle has db, and lacks web.
 	h.name = "monitoring"
 	lessWeb := overlay{"less.yaml", "applications: {web: null}"}
-	if p := h.run(false, lessWeb); strings.Contains(p.Problems.String(), "ha.yaml") {
-		t.Errorf("the named bundle is told of the other's overlay:\n%s", p.Problems)
+	if p := h.run(false, lessWeb); strings.Contains(wording.Lines(p.Problems), "ha.yaml") {
+		t.Errorf("the named bundle is told of the other's overlay:\n%s", wording.Lines(p.Problems))
 	}
-	if p := h.run(true, lessWeb); !strings.Contains(p.Problems.String(), "a bundle with no name was deployed with overlay ha.yaml") {
-		t.Errorf("the named bundle's prune is %q with:\n%s", summary(p), p.Problems)
+	if p := h.run(true, lessWeb); !strings.Contains(wording.Lines(p.Problems), "a bundle with no name was deployed with overlay ha.yaml") {
+		t.Errorf("the named bundle's prune is %q with:\n%s", summary(p), wording.Lines(p.Problems))
 	}
 	if sources := h.record.SourcesOf("", []string{"db", "web"}); len(sources) != 1 {
 		t.Errorf("the unnamed bundle has the sources %v", sources)
@@ -135,7 +136,7 @@ func TestRetiredOverlayGuardsUntilItsUnitsHaveGone(t *testing.T) {
 	h.run(true, placeholder)
 	h.model = "machines: {0: {units: [db/0, web/0]}}"
 	if p := h.run(true); len(p.Changes)+len(p.Problems) > 0 {
-		t.Errorf("once it has been pruned, a run has %d changes and:\n%s", len(p.Changes), p.Problems)
+		t.Errorf("once it has been pruned, a run has %d changes and:\n%s", len(p.Changes), wording.Lines(p.Problems))
 	}
 }
 
@@ -149,15 +150,15 @@ func TestFirstFormatKeepsItsRuleAndIsNotRewrittenForNothing(t *testing.T) {
 	}
 	h := firstFormat()
 	h.run(false)
-	if p := h.run(true); !strings.Contains(p.Problems.String(), "was deployed with 1 overlay, and this run has 0") {
-		t.Errorf("with the overlay forgotten twice, the plan is %q with:\n%s", summary(p), p.Problems)
+	if p := h.run(true); !strings.Contains(wording.Lines(p.Problems), "was deployed with 1 overlay, and this run has 0") {
+		t.Errorf("with the overlay forgotten twice, the plan is %q with:\n%s", summary(p), wording.Lines(p.Problems))
 	}
 	h.run(false, passwords)
 	if p := h.run(true); p.Problems.Errors() == 0 {
 		t.Errorf("after a run with another overlay, the plan is %q", summary(p))
 	}
 	h.run(false, ha, passwords)
-	if p := h.run(true, passwords); !strings.Contains(p.Problems.String(), "lacks overlay ha.yaml") {
-		t.Errorf("after a run that changed something, the plan is %q with:\n%s", summary(p), p.Problems)
+	if p := h.run(true, passwords); !strings.Contains(wording.Lines(p.Problems), "lacks overlay ha.yaml") {
+		t.Errorf("after a run that changed something, the plan is %q with:\n%s", summary(p), wording.Lines(p.Problems))
 	}
 }

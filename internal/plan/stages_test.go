@@ -8,6 +8,7 @@ import (
 
 	"github.com/juju-bundler/juju-bundler/internal/natural"
 	"github.com/juju-bundler/juju-bundler/internal/plan"
+	"github.com/juju-bundler/juju-bundler/internal/view/wording"
 )
 
 // steps names each visible change and each wait, with those of them that it follows.
@@ -72,7 +73,7 @@ func TestStagesFollowOneAnother(t *testing.T) {
 			got := steps(p)
 			for i, step := range test.chain[1:] {
 				if !slices.Contains(got[step], test.chain[i]) {
-					t.Errorf("%s does not follow %s in %v\n%s", step, test.chain[i], got, p.Problems)
+					t.Errorf("%s does not follow %s in %v\n%s", step, test.chain[i], got, wording.Lines(p.Problems))
 				}
 			}
 		})

@@ -35,7 +35,7 @@ func withUnaccounted(in Input, found findings) findings {
 }
 
 func offersHidden() *diag.Problem {
-	return &diag.Problem{Severity: diag.Note, Message: "not checked: offers, which only an admin of the model can list", Unchecked: diag.Offers}
+	return &diag.Problem{Severity: diag.Note, Reason: diag.Untyped{Message: "not checked: offers, which only an admin of the model can list"}, Unchecked: diag.Offers}
 }
 
 // topLevelObjects lists the applications, offers, saas and empty machines that are not

@@ -14,6 +14,7 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/harness/modeltest"
 	"github.com/juju-bundler/juju-bundler/internal/plan"
 	"github.com/juju-bundler/juju-bundler/internal/planfile"
+	"github.com/juju-bundler/juju-bundler/internal/view/wording"
 )
 
 const (
@@ -37,7 +38,7 @@ func planOf(t *testing.T, text string) (*plan.Plan, planfile.Run) {
 	snapshot.UUID = "model-uuid"
 	p, err := converge.Plan(t.Context(), charmstest.Store{}, snapshot, converge.Job{Bundle: b})
 	if err != nil || p.Problems.Errors() > 0 {
-		t.Fatal(err, p.Problems)
+		t.Fatal(err, wording.Lines(p.Problems))
 	}
 	return p, planfile.Run{Command: planfile.Deploy, Flags: map[string]string{"name": "shop"}, Bundle: b, Controller: controller}
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/load"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
 	"github.com/juju-bundler/juju-bundler/internal/render"
+	"github.com/juju-bundler/juju-bundler/internal/view/wording"
 )
 
 // numbered repeats a format, with each number from 0.
@@ -66,7 +67,7 @@ func loadAndRender(b *testing.B, text string) {
 	if problems.Errors() == 0 {
 		_, problems = render.Bundle(loaded, true)
 	}
-	if err := problems.Err(); err != nil {
+	if err := wording.Err(problems); err != nil {
 		b.Fatal(err)
 	}
 }

@@ -3,11 +3,11 @@ package view
 import (
 	"cmp"
 
-	"github.com/juju-bundler/juju-bundler/internal/diag"
 	"github.com/juju-bundler/juju-bundler/internal/layout"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/object"
 	"github.com/juju-bundler/juju-bundler/internal/plan"
+	"github.com/juju-bundler/juju-bundler/internal/view/wording"
 )
 
 // JSON prints a plan as one object.
@@ -22,7 +22,7 @@ func (p *Printer) JSON(of *plan.Plan) {
 		Differences: each(of.Differences, p.differenceJSON),
 		Losses:      lossesJSON(of.Losses),
 		Totals:      jsonTotals{len(of.Visible()), t.Machines, t.JujuPicks, t.Containers, t.Applications, t.Units, t.Relations},
-		Problems:    each(of.Problems, problemJSON),
+		Problems:    each(wording.All(of.Problems), problemJSON),
 	})
 }
 
@@ -98,7 +98,7 @@ func lossesJSON(losses plan.Losses) jsonLosses {
 	}
 }
 
-func problemJSON(p *diag.Problem) jsonProblem {
+func problemJSON(p wording.Problem) jsonProblem {
 	return jsonProblem{p.Severity, p.At.File, p.At.Line, p.Message, p.Hint}
 }
 

@@ -15,6 +15,7 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/layout"
 	"github.com/juju-bundler/juju-bundler/internal/plan"
 	"github.com/juju-bundler/juju-bundler/internal/ready"
+	"github.com/juju-bundler/juju-bundler/internal/view/wording"
 )
 
 // Format is a way to print results.
@@ -57,7 +58,7 @@ type Report struct {
 
 	mu       sync.Mutex
 	plan     *plan.Plan
-	problems diag.List
+	problems []wording.Problem
 	// previewed says that the plan was all that there was to print.
 	previewed, summarised bool
 	// ended says that the outcome has been printed, after which nothing is.
@@ -110,13 +111,13 @@ func (r *Report) Problems(problems diag.List) {
 }
 
 func (r *Report) addProblems(problems diag.List) {
-	seen := map[diag.Problem]bool{}
+	seen := map[wording.Problem]bool{}
 	for _, p := range r.problems {
-		seen[*p] = true
+		seen[p] = true
 	}
-	fresh := slices.DeleteFunc(problems.Sorted(), func(p *diag.Problem) bool { return seen[*p] })
+	fresh := slices.DeleteFunc(wording.All(problems), func(p wording.Problem) bool { return seen[p] })
 	r.problems = append(r.problems, fresh...)
-	r.Log.Problems(slices.DeleteFunc(fresh, func(p *diag.Problem) bool { return r.Quiet && p.Severity == diag.Note }))
+	r.Log.Problems(slices.DeleteFunc(fresh, func(p wording.Problem) bool { return r.Quiet && p.Severity == diag.Note }))
 }
 
 // Doing says what the run is busy with before it has a plan. On a terminal the

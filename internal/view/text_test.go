@@ -15,6 +15,7 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/object"
 	"github.com/juju-bundler/juju-bundler/internal/plan"
 	"github.com/juju-bundler/juju-bundler/internal/sensitive"
+	"github.com/juju-bundler/juju-bundler/internal/view/wording"
 )
 
 func printed(options Options, write func(*Printer)) string {
@@ -177,7 +178,7 @@ func TestProblemOnManyLinesIsPrintedOnce(t *testing.T) {
 	}
 	problems.Errorf(diag.Pos{File: "b.yaml", Line: 2}, "no space y")
 	problems.Errorf(diag.Pos{File: "b.yaml", Line: 9}, "no space y")
-	wantText(t, printed(Options{}, func(p *Printer) { p.Problems(problems) }), `error: b.yaml:1: no space x
+	wantText(t, printed(Options{}, func(p *Printer) { p.Problems(wording.All(problems)) }), `error: b.yaml:1: no space x
   also on lines 2, 3, 4, 5
   add it
 error: b.yaml:2: no space y

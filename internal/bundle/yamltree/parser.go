@@ -164,7 +164,7 @@ func (p *Parser) DuplicateKeys(lenient bool) diag.List {
 }
 
 func refuse(at diag.Pos, hint, format string, args ...any) *diag.Problem {
-	return &diag.Problem{Severity: diag.Error, At: at, Message: fmt.Sprintf(format, args...), Hint: hint}
+	return &diag.Problem{Severity: diag.Error, At: at, Reason: diag.Untyped{Message: fmt.Sprintf(format, args...), Hint: hint}}
 }
 
 func tooDeep(at diag.Pos) *diag.Problem {

@@ -8,6 +8,7 @@ import (
 	"unicode/utf16"
 
 	"github.com/juju-bundler/juju-bundler/internal/bundle/yamltree"
+	"github.com/juju-bundler/juju-bundler/internal/view/wording"
 )
 
 // show writes a node in flow style, with the line of each key.
@@ -37,7 +38,7 @@ func parse(files ...string) string {
 	for _, text := range files {
 		documents, problem := parser.Parse("f", []byte(text), yamltree.Origin{})
 		if problem != nil {
-			return problem.String()
+			return wording.Of(problem).String()
 		}
 		shown = nil
 		for _, document := range documents {

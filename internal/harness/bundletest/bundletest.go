@@ -7,6 +7,7 @@ import (
 
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
 	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/view/wording"
 )
 
 // Open is bundle.Open, for a file that must be there.
@@ -22,7 +23,7 @@ func Open(t testing.TB, path string) bundle.Source {
 // CheckProblems compares a report with lines in which "..." stands for any text.
 func CheckProblems(t testing.TB, problems diag.List, want ...string) {
 	t.Helper()
-	got := strings.FieldsFunc(problems.String(), func(r rune) bool { return r == '\n' })
+	got := strings.FieldsFunc(wording.Lines(problems), func(r rune) bool { return r == '\n' })
 	ok := len(got) == len(want)
 	for i := 0; ok && i < len(want); i++ {
 		parts := strings.Split(want[i], "...")
@@ -33,6 +34,6 @@ func CheckProblems(t testing.TB, problems diag.List, want ...string) {
 		}
 	}
 	if !ok {
-		t.Errorf("got problems:\n%swant:\n%s", problems, strings.Join(want, "\n"))
+		t.Errorf("got problems:\n%swant:\n%s", wording.Lines(problems), strings.Join(want, "\n"))
 	}
 }

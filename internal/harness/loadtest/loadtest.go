@@ -16,6 +16,7 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/load"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
 	"github.com/juju-bundler/juju-bundler/internal/render"
+	"github.com/juju-bundler/juju-bundler/internal/view/wording"
 )
 
 // EveryField is a bundle that uses each key of the format.
@@ -74,7 +75,7 @@ func MustLoad(t testing.TB, text string, overlays ...string) *bundle.Bundle {
 	t.Helper()
 	b, problems := Load(t, text, load.Options{}, overlays...)
 	if problems.Errors() > 0 {
-		t.Fatalf("cannot load:\n%s\n%s", text, problems)
+		t.Fatalf("cannot load:\n%s\n%s", text, wording.Lines(problems))
 	}
 	return b
 }
@@ -87,7 +88,7 @@ func Render(t testing.TB, b *bundle.Bundle) string {
 	}
 	text, problems := render.Bundle(b, false)
 	if problems.Errors() > 0 {
-		t.Fatalf("cannot render:\n%s", problems)
+		t.Fatalf("cannot render:\n%s", wording.Lines(problems))
 	}
 	return string(text)
 }

@@ -6,9 +6,19 @@ import (
 
 	"github.com/agext/levenshtein"
 
-	"github.com/juju-bundler/juju-bundler/internal/english"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
 )
+
+// Unknown is a name that was not found, with the names that it was looked for among.
+type Unknown struct {
+	Name  string
+	Known []string
+}
+
+// NotAmong returns an Unknown whose known names are in order.
+func NotAmong(name string, known []string) Unknown {
+	return Unknown{Name: name, Known: natural.Sorted(known)}
+}
 
 // Nearest returns the known name that word is most likely a misspelling of.
 func Nearest(word string, known []string) (string, bool) {
@@ -28,13 +38,4 @@ func distance(a, b string) int {
 		return 1
 	}
 	return d
-}
-
-// Suggest hints at the known name nearest to word, or else lists them.
-func (p *Problem) Suggest(word string, known []string) {
-	if name, ok := Nearest(word, known); ok {
-		p.Hintf("did you mean %q?", name)
-	} else if len(known) > 0 {
-		p.Hintf("choose from %s", english.Join(natural.Sorted(known)))
-	}
 }
