@@ -16,10 +16,10 @@ const internal = "github.com/juju-bundler/juju-bundler/internal/"
 // layers is the picture in docs/architecture.md. A package may import its own
 // subpackages and those of earlier layers.
 var layers = [][]string{
-	{"assign", "english", "filter", "natural"},
+	{"assign", "english", "filter", "natural", "obstacle"},
 	{"juju"},
-	{"hostlock", "sensitive"},
-	{"diag", "object"},
+	{"hostlock", "object", "sensitive"},
+	{"diag"},
 	{"record"},
 	{"bundle", "model"},
 	{"layout", "savedstatus"},
@@ -71,7 +71,7 @@ var (
 	pure = []string{
 		"juju/arch", "juju/base", "juju/charm", "juju/constraints", "juju/devices", "juju/instance", "juju/names",
 		"juju/permission", "juju/secrets", "juju/size", "juju/status", "juju/storage", "juju/version",
-		"approval", "assign", "diag", "english", "export", "filter", "layout", "natural", "object", "placement", "plan", "ready",
+		"approval", "assign", "diag", "english", "export", "filter", "layout", "natural", "object", "obstacle", "placement", "plan", "ready",
 	}
 	effects = []string{"context", "crypto/rand", "github.com/juju/clock", "golang.org/x/sync", "log", "math/rand", "net", "os", "sync", "syscall"}
 )

@@ -9,7 +9,6 @@ import (
 	"github.com/juju/gnuflag"
 
 	"github.com/juju-bundler/juju-bundler/internal/converge"
-	"github.com/juju-bundler/juju-bundler/internal/placement"
 )
 
 type lock struct {
@@ -46,8 +45,8 @@ func (l *lock) flags(f *gnuflag.FlagSet, e *env) {
 }
 
 func (l *lock) init(args []string, _ *env) (err error) {
-	l.job.Map, err = placement.ParseMap(l.machineMap, func(name string) ([]byte, error) { return readFile(name, maxMapFile) })
-	return errors.Join(explainConfinement(err), l.input.init(args))
+	l.job.Map, err = parseMap(l.machineMap)
+	return errors.Join(err, l.input.init(args))
 }
 
 func (l *lock) run(ctx context.Context, e *env) (err error) {

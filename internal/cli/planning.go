@@ -19,6 +19,7 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/savedstatus"
 	"github.com/juju-bundler/juju-bundler/internal/site"
 	"github.com/juju-bundler/juju-bundler/internal/view"
+	"github.com/juju-bundler/juju-bundler/internal/view/wording"
 )
 
 // maxMapFile bounds the file of an @FILE entry, far above the largest models.
@@ -91,8 +92,14 @@ func (p *planning) init(args []string, e *env) (err error) {
 		p.job.Order = append(p.job.Order, strings.Split(stage, site.StageSeparator))
 	}
 	p.job.Explain, p.job.Consent.Force, p.offline = e.show.Explain, p.job.Force, p.fromStatus != ""
-	p.job.Map, err = placement.ParseMap(p.machineMap, func(name string) ([]byte, error) { return readFile(name, maxMapFile) })
-	return errors.Join(explainConfinement(err), p.checkSavedPlanFlags(), p.input.init(args))
+	p.job.Map, err = parseMap(p.machineMap)
+	return errors.Join(err, p.checkSavedPlanFlags(), p.input.init(args))
+}
+
+// parseMap reads the values of --map-machines, and the files that they name.
+func parseMap(lists []string) (placement.Map, error) {
+	m, problems, err := placement.ParseMap(lists, func(name string) ([]byte, error) { return readFile(name, maxMapFile) })
+	return m, errors.Join(wording.Err(problems), explainConfinement(err))
 }
 
 func readFile(name string, limit int) ([]byte, error) {

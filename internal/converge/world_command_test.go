@@ -49,10 +49,11 @@ func jobFor(t testing.TB, text, flags string, files fs.FS) converge.Job {
 	if job.Problems.Errors() > 0 {
 		t.Fatalf("cannot load the bundle:\n%s\n%s", wording.Lines(job.Problems), text)
 	}
-	job.Map, err = placement.ParseMap(lists, func(name string) ([]byte, error) { return fs.ReadFile(files, name) })
-	if err != nil {
-		t.Fatal(err)
+	machineMap, problems, err := placement.ParseMap(lists, func(name string) ([]byte, error) { return fs.ReadFile(files, name) })
+	if err != nil || problems.Errors() > 0 {
+		t.Fatal(err, wording.Lines(problems))
 	}
+	job.Map = machineMap
 	return job
 }
 

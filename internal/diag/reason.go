@@ -26,6 +26,7 @@ func Reasons() []Reason {
 		// juju-deployer, site files, charms, export, render
 
 		// placement
+		mapSyntaxReasons, mappingReasons, mappingRecordReasons, machineReasons, placementReasons,
 
 		// plan
 

@@ -1,10 +1,8 @@
 package layout
 
 import (
-	"fmt"
-	"strings"
-
 	"github.com/juju-bundler/juju-bundler/internal/object"
+	"github.com/juju-bundler/juju-bundler/internal/obstacle"
 )
 
 // Candidate is a machine that a bundle machine could have been mapped to.
@@ -26,7 +24,7 @@ type Rejection struct {
 	// Subject is the operand of those codes that say so.
 	Subject string
 	// Obstacles is set for Obstructed and LessCertain.
-	Obstacles Obstacles
+	Obstacles obstacle.List
 }
 
 // RejectionCode is the kind of a Rejection.
@@ -55,87 +53,3 @@ const (
 	TwoPlatforms RejectionCode = "two-platforms"
 	Tie          RejectionCode = "tie"
 )
-
-// Obstacle is a fact about a machine that keeps it from being chosen.
-type Obstacle struct {
-	Kind ObstacleKind
-	// Has and Needs are spelt as in a bundle. Each kind says which it sets.
-	Has, Needs string
-}
-
-// ObstacleKind is the kind of an Obstacle.
-type ObstacleKind string
-
-// Obstacles in a machine's state or use. They have no operand, unless noted.
-const (
-	IsController  ObstacleKind = "controller"
-	IsDying       ObstacleKind = "dying"
-	IsInError     ObstacleKind = "error"
-	IsDown        ObstacleKind = "down"
-	NotEmpty      ObstacleKind = "not-empty"
-	OfOtherBundle ObstacleKind = "other-bundle"
-	MadeForUnit   ObstacleKind = "made-for-unit"
-	Awaited       ObstacleKind = "awaited"
-	// TakenByMachine has a bundle machine's ID, and TakenByUnit an application.
-	TakenByMachine ObstacleKind = "taken-by-machine"
-	TakenByUnit    ObstacleKind = "taken-by-unit"
-)
-
-// Obstacles in what a machine is. All set Needs, and the first five set Has.
-const (
-	WrongBase    ObstacleKind = "base"
-	WrongArch    ObstacleKind = "arch"
-	FewCores     ObstacleKind = "cores"
-	LittleMemory ObstacleKind = "memory"
-	SmallDisk    ObstacleKind = "root disk"
-	FailsFilter  ObstacleKind = "filter"
-	LacksTag     ObstacleKind = "lacks-tag"
-	BannedTag    ObstacleKind = "banned-tag"
-	WrongZone    ObstacleKind = "zone"
-	LacksSpace   ObstacleKind = "space"
-)
-
-// phrases holds the wording of each kind.
-var phrases = map[ObstacleKind]string{
-	IsController:   "is a controller",
-	IsDying:        "is being removed",
-	IsInError:      "is in error",
-	IsDown:         "is down",
-	NotEmpty:       "is not empty",
-	OfOtherBundle:  "is remembered for another bundle",
-	MadeForUnit:    "was made for another unit",
-	Awaited:        "was asked for by an interrupted run",
-	TakenByMachine: "is bundle machine {has}",
-	TakenByUnit:    "went to a unit of {has}",
-	WrongBase:      "runs {has}, not {needs}",
-	WrongArch:      "is {has}, not {needs}",
-	FewCores:       "has {has} of {needs} cores",
-	LittleMemory:   "has {has} of {needs} memory",
-	SmallDisk:      "has {has} of {needs} root disk",
-	FailsFilter:    "does not match {needs}",
-	LacksTag:       "lacks tag {needs}",
-	BannedTag:      "has tag {needs}",
-	WrongZone:      "is not in zone {needs}",
-	LacksSpace:     "has no address in space {needs}",
-}
-
-// String returns a phrase that follows the machine's name. It is here, not in
-// package view, because errors and warnings quote it too.
-func (o Obstacle) String() string {
-	if o.Has == "" && (o.Kind == FewCores || o.Kind == LittleMemory || o.Kind == SmallDisk) {
-		return fmt.Sprintf("does not report its %s", o.Kind)
-	}
-	return strings.NewReplacer("{has}", o.Has, "{needs}", o.Needs).Replace(phrases[o.Kind])
-}
-
-// Obstacles lists all that is wrong with one machine.
-type Obstacles []Obstacle
-
-// String joins the phrases with commas.
-func (all Obstacles) String() string {
-	parts := make([]string, len(all))
-	for i, o := range all {
-		parts[i] = o.String()
-	}
-	return strings.Join(parts, ", ")
-}

@@ -2,13 +2,15 @@ package placement
 
 import (
 	"cmp"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/juju-bundler/juju-bundler/internal/diag"
-	"github.com/juju-bundler/juju-bundler/internal/english"
 	"github.com/juju-bundler/juju-bundler/internal/layout"
 	"github.com/juju-bundler/juju-bundler/internal/model"
-	"github.com/juju-bundler/juju-bundler/internal/natural"
+	"github.com/juju-bundler/juju-bundler/internal/object"
+	"github.com/juju-bundler/juju-bundler/internal/obstacle"
 )
 
 // checkSharing lets bundle machines share a machine only where the operator has
@@ -25,13 +27,17 @@ func checkSharing(in *input, decided decisions) (problems diag.List) {
 			first[m] = d
 			continue
 		}
+		ids := [2]string{other.of.id, d.of.id}
 		bothNamed := d.rule == layout.Mapped && other.rule == layout.Mapped
 		if bothNamed || (isOnRecord(in, d) && isOnRecord(in, other)) {
-			problems.Warnf(d.at(), "bundle machines %s and %s are both machine %s", other.of.id, d.of.id, m)
+			problems.Warn(d.at(), diag.SharedMachine{BundleMachines: ids, Machine: m.Ref()})
 			continue
 		}
-		problems.Errorf(d.at(), "bundle machines %s (%s) and %s (%s) would both be machine %s", other.of.id, other.reason(), d.of.id, d.reason(), m).
-			Hintf("map one of them elsewhere, or say that they share it: %s", pasteFlag(entryFor(in, other, m), entryFor(in, d, m)))
+		problems.Error(d.at(), diag.UnintendedSharing{
+			BundleMachines: ids, Machine: m.Ref(),
+			Rules:   [2]string{string(other.reason()), string(d.reason())},
+			Entries: []string{entryFor(in, other, m), entryFor(in, d, m)},
+		})
 	}
 	return problems
 }
@@ -42,8 +48,7 @@ func checkHostsToAskFor(decided decisions) (problems diag.List) {
 	for _, d := range decided {
 		host := strings.ToLower(d.hostToAskFor())
 		if other, repeated := first[host]; repeated {
-			problems.Errorf(d.at(), "bundle machines %s and %s would both be the new machine %s", other.of.id, d.of.id, d.hostToAskFor()).
-				Hintf("map one of them elsewhere; to share the host, add it first with juju add-machine %s", d.hostToAskFor())
+			problems.Error(d.at(), diag.HostAskedForTwice{BundleMachines: [2]string{other.of.id, d.of.id}, Host: d.hostToAskFor()})
 		} else if host != "" {
 			first[host] = d
 		}
@@ -59,14 +64,14 @@ func checkMachines(in *input, decided decisions, drafted draft) (problems diag.L
 			continue
 		}
 		if willBeDestroyed(m) {
-			problems.Errorf(d.at(), "bundle machine %s is machine %s, which Juju will destroy once %s has gone", d.of.id, m, english.Join(model.UnitNames(m.Units))).
-				Hintf("map it to another machine, or %s", getAnother(in, d))
+			problems.Error(d.at(), diag.MachineWillBeDestroyed{
+				BundleMachine: d.of.id, Machine: m.Ref(), Units: model.UnitNames(m.Units), MayMakeMachines: mayMakeMachines(in),
+			})
 		}
 		// A mapping that only the record holds is worth a warning once units go there.
 		state := unusableReason(m)
-		if (state == layout.IsDown || state == layout.IsInError) && (d.hasEntry() || drafted.isNeeded(d.of)) {
-			problems.Warnf(d.at(), "bundle machine %s is machine %s, which %s", d.of.id, m, layout.Obstacle{Kind: state}).
-				Hintf("units there cannot run until it recovers")
+		if (state == obstacle.IsDown || state == obstacle.IsInError) && (d.hasEntry() || drafted.isNeeded(d.of)) {
+			problems.Warn(d.at(), diag.UnhealthyMachine{BundleMachine: d.of.id, Machine: m.Ref(), State: state})
 		}
 		if drafted.isNeeded(d.of) {
 			problems = append(problems, checkSpecification(in, d, drafted.forBundleMachine(d.of))...)
@@ -80,7 +85,7 @@ func checkSpecification(in *input, d decision, dest destination) (problems diag.
 	m, id, spec := d.machine, d.of.id, d.of.spec
 	cons := spec.Constraints.Value
 	if cons.HasArch() && m.Arch() != "" && m.Arch() != *cons.Arch {
-		problems.Errorf(spec.Constraints.At, "bundle machine %s must be %s, but machine %s is %s", id, *cons.Arch, m, m.Arch())
+		problems.Error(spec.Constraints.At, diag.MachineHasOtherArch{BundleMachine: id, Machine: m.Ref(), Has: m.Arch(), Needs: *cons.Arch})
 	}
 	if spec.Base.Stated && !spec.Base.Value.IsCompatible(m.Base) {
 		// Containers bring their own base, so only a unit on the host is hurt.
@@ -88,11 +93,13 @@ func checkSpecification(in *input, d decision, dest destination) (problems diag.
 		if len(dest.direct) > 0 {
 			severity = diag.Error
 		}
-		problems.Addf(severity, spec.Base.At, "bundle machine %s asks for %s, but machine %s runs %s", id, spec.Base.Value.DisplayString(), m, m.Base.DisplayString())
+		problems.Add(severity, spec.Base.At, diag.MachineHasOtherBase{
+			BundleMachine: id, Machine: m.Ref(), Has: m.Base.DisplayString(), Needs: spec.Base.Value.DisplayString(),
+		})
 	}
 	short := hardwareFor(in, dest).shortfalls(m)
 	if len(short) > 0 && provisioned(m) {
-		problems.Warnf(d.at(), "machine %s is below what bundle machine %s asks for: it %s", m, id, short)
+		problems.Warn(d.at(), diag.MachineBelowConstraints{BundleMachine: id, Machine: m.Ref(), Shortfalls: short})
 	}
 	return problems
 }
@@ -100,18 +107,17 @@ func checkSpecification(in *input, d decision, dest destination) (problems diag.
 // checkUnreported says which constraints could not be checked on the machines
 // that get units.
 func checkUnreported(in *input, drafted draft) (problems diag.List) {
-	silent := map[string][]*model.Machine{}
+	silent := map[obstacle.Kind][]object.MachineRef{}
 	for _, dest := range drafted.destinations {
 		if dest.machine == nil || (dest.bundleMachine == nil && !dest.auto) {
 			continue
 		}
-		for _, obstacle := range hardwareFor(in, dest).unreported(dest.machine) {
-			amount := string(obstacle.Kind)
-			silent[amount] = append(silent[amount], dest.machine)
+		for _, o := range hardwareFor(in, dest).unreported(dest.machine) {
+			silent[o.Kind] = append(silent[o.Kind], dest.machine.Ref())
 		}
 	}
-	for amount, machines := range natural.All(silent) {
-		problems.Notef(diag.Pos{}, "the constraint on %s was not checked: the cloud does not report it for machine %s", amount, listMachines(machines))
+	for _, amount := range slices.Sorted(maps.Keys(silent)) {
+		problems.Note(diag.Pos{}, diag.UnreportedHardware{Amount: amount, Machines: silent[amount]})
 	}
 	return problems
 }
@@ -125,8 +131,7 @@ func checkSpaces(drafted draft) (problems diag.List) {
 			continue
 		}
 		if missing := missingSpaces(m, u.slot.app.spaces); missing != nil {
-			problems.Warnf(u.slot.to.At, "%s is bound to space %s, in which machine %s has no address", u.slot.app.name, english.Join(missing), m).
-				Hintf("choose another machine, or connect this one to the space first")
+			problems.Warn(u.slot.to.At, diag.MachineLacksSpace{Application: u.slot.app.name, Machine: m.Ref(), Spaces: missing})
 		}
 	}
 	return problems
@@ -141,14 +146,15 @@ func checkPlatforms(drafted draft, offered []model.Platform, platforms map[strin
 		if needs == "" {
 			continue
 		}
-		where := "the machine at " + to.String()
+		reason := diag.PlatformMismatch{Application: name, Has: has, Needs: needs}
 		if top := drafted.top(u.destination); top.machine != nil {
-			where = "machine " + top.machine.String()
+			reason.Machine = top.machine.Ref()
 		} else if top.bundleMachine != nil {
-			where = "bundle machine " + top.bundleMachine.id
+			reason.BundleMachine = top.bundleMachine.id
+		} else {
+			reason.To = to.String()
 		}
-		problems.Errorf(to.At, "cannot place %s on %s: the application is %s and the machine is %s", name, where, needs, has).
-			Hintf("all units of an application share one base and one architecture")
+		problems.Error(to.At, reason)
 	}
 	return problems
 }

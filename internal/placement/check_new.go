@@ -1,14 +1,12 @@
 package placement
 
 import (
-	"cmp"
-	"fmt"
-
 	"github.com/juju-bundler/juju-bundler/internal/assign"
 	"github.com/juju-bundler/juju-bundler/internal/diag"
 	"github.com/juju-bundler/juju-bundler/internal/filter"
 	"github.com/juju-bundler/juju-bundler/internal/layout"
 	"github.com/juju-bundler/juju-bundler/internal/model"
+	"github.com/juju-bundler/juju-bundler/internal/obstacle"
 )
 
 // checkNewMachines refuses whatever could create a top-level machine, where the
@@ -16,10 +14,6 @@ import (
 func checkNewMachines(in *input, decided decisions, drafted draft, platforms map[string]model.Platform) (problems diag.List) {
 	if mayMakeMachines(in) {
 		return nil
-	}
-	why := "this cloud cannot create machines"
-	if in.req.NoNewMachines {
-		why = "--no-new-machines forbids it"
 	}
 	wanting := filter.Keep(drafted.destinations, func(dest destination) bool {
 		return dest.machine == nil && dest.host == 0 && !isUnresolved(decided, dest)
@@ -39,13 +33,11 @@ func checkNewMachines(in *input, decided decisions, drafted draft, platforms map
 		if column != assign.None {
 			continue
 		}
-		what, hint := describeNeed(in, decided, wanting[i])
-		if needs[i] != nil && len(vacant) > 0 {
-			hint = fmt.Sprintf("Juju would give it no empty machine: %s; %s", listObstacles(vacant, func(m *model.Machine) string {
-				return cmp.Or(obstaclesForJuju(needs[i], m).String(), "is needed for another unit")
-			}), hint)
+		reason := describeNeed(in, decided, wanting[i])
+		if needs[i] != nil {
+			reason.Vacant = passedOver(vacant, func(m *model.Machine) obstacle.List { return obstaclesForJuju(needs[i], m) })
 		}
-		problems.Errorf(wanting[i].at, "%s a new machine, and %s", what, why).Hintf("%s", hint)
+		problems.Error(wanting[i].at, reason)
 	}
 	return problems
 }
@@ -84,7 +76,7 @@ func needsForJuju(in *input, destinations []destination, platforms map[string]mo
 
 // obstaclesForJuju says why Juju would not pick m. Unlike "auto", it takes no
 // machine that leaves a needed amount unreported.
-func obstaclesForJuju(needs *machineNeeds, m *model.Machine) layout.Obstacles {
+func obstaclesForJuju(needs *machineNeeds, m *model.Machine) obstacle.List {
 	return append(needs.obstacles(m), needs.hardware.unreported(m)...)
 }
 
@@ -93,26 +85,14 @@ func isUnresolved(decided decisions, dest destination) bool {
 	return dest.bundleMachine != nil && decided[dest.bundleMachine.index].rule == layout.Unresolved
 }
 
-// describeNeed says what it is that wants a new machine, and how to do without.
-func describeNeed(in *input, decided decisions, dest destination) (what, hint string) {
-	const (
-		useAuto  = `, or have "auto" choose among empty machines`
-		autoLost = `"auto" has no empty machine left that fits`
-	)
-	auto := in.req.Map.Auto
+// describeNeed says what it is that wants a new machine.
+func describeNeed(in *input, decided decisions, dest destination) diag.NewMachineRuledOut {
+	reason := diag.NewMachineRuledOut{ByFlag: in.req.NoNewMachines, AutoTried: in.req.Map.Auto}
 	if machine := dest.bundleMachine; machine != nil {
-		what = fmt.Sprintf("bundle machine %s needs", machine.id)
-		if auto && !decided[machine.index].hasEntry() {
-			return what, autoLost + "; --explain says why"
-		}
-		return what, "map it with " + pasteFlag(machine.id+"=MACHINE") + useAuto
+		reason.BundleMachine = machine.id
+		reason.AutoTried = in.req.Map.Auto && !decided[machine.index].hasEntry()
+	} else {
+		reason.Application, reason.Unplaced = dest.application, dest.jujuPicks
 	}
-	if !dest.jujuPicks {
-		return dest.application + " asks for", "place it on a machine of the bundle"
-	}
-	what = dest.application + " has a unit with no placement, which may need"
-	if auto {
-		return what, autoLost
-	}
-	return what, `place it with "to"` + useAuto
+	return reason
 }

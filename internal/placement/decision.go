@@ -6,6 +6,7 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/diag"
 	"github.com/juju-bundler/juju-bundler/internal/layout"
 	"github.com/juju-bundler/juju-bundler/internal/model"
+	"github.com/juju-bundler/juju-bundler/internal/obstacle"
 	"github.com/juju-bundler/juju-bundler/internal/record"
 )
 
@@ -53,7 +54,7 @@ func rejectEach(hosts []*model.Machine, reject func(*model.Machine) layout.Rejec
 	return rejections{byHost: byHost}
 }
 
-func obstructed(obstacles ...layout.Obstacle) layout.Rejection {
+func obstructed(obstacles ...obstacle.Obstacle) layout.Rejection {
 	return layout.Rejection{Code: layout.Obstructed, Obstacles: obstacles}
 }
 

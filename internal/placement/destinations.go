@@ -6,7 +6,6 @@ import (
 
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
 	"github.com/juju-bundler/juju-bundler/internal/diag"
-	"github.com/juju-bundler/juju-bundler/internal/english"
 	"github.com/juju-bundler/juju-bundler/internal/filter"
 	"github.com/juju-bundler/juju-bundler/internal/layout"
 	"github.com/juju-bundler/juju-bundler/internal/model"
@@ -170,7 +169,7 @@ func (b *drafter) onNamedHost(s *slot) layout.DestinationID {
 	case 1:
 		b.named[key] = b.onLiveMachine(found[0])
 	default:
-		b.problems.Errorf(s.to.At, "more than one machine answers to %q", name).Hintf("they are %s", listMachines(found))
+		b.problems.Error(s.to.At, diag.AmbiguousHost{Name: name, Machines: refs(found)})
 	}
 	return b.named[key]
 }
@@ -205,13 +204,13 @@ func (b *drafter) besideOther(s *slot) (layout.DestinationID, *model.Unit) {
 	}
 	if s.besideSlot != nil && other == nil {
 		if s.besideSlot.app.skipped {
-			b.problems.Errorf(s.to.At, "cannot place %s at %q: that unit does not exist, and %s is left out of this run", s.app.name, s.to, s.to.Name)
+			b.problems.Error(s.to.At, diag.BesideSkippedApplication{Beside: beside(s)})
 		}
 		return b.slots[s.besideSlot], nil
 	}
 	machines := b.in.req.Model.Machines
 	if other == nil || machines[other.Machine] == nil {
-		b.problems = append(b.problems, noUnitToGoBeside(b.in, s)...)
+		b.problems.Error(s.to.At, noUnitToGoBeside(b.in, s))
 		return 0, nil
 	}
 	b.problems = append(b.problems, checkTextOrder(b.in, s, other)...)
@@ -219,26 +218,23 @@ func (b *drafter) besideOther(s *slot) (layout.DestinationID, *model.Unit) {
 }
 
 // noUnitToGoBeside explains a slot beside a unit that does not exist.
-func noUnitToGoBeside(in *input, s *slot) (problems diag.List) {
-	to, name := s.to, s.app.name
+func noUnitToGoBeside(in *input, s *slot) diag.Reason {
+	to := s.to
 	units, other := model.UnitNames(in.settled[to.Name]), in.appNamed[to.Name]
 	switch {
 	case other == nil && in.req.Model.Applications[to.Name] == nil:
-		problems.Errorf(to.At, "cannot place %s at %q: neither the bundle nor the model has an application %q", name, to, to.Name).
-			Suggest(to.Name, slices.Concat(natural.Keys(in.appNamed), natural.Keys(in.req.Model.Applications)))
-	case to.Target == bundle.BesideApplication:
-		have := len(units)
-		if other != nil && other.spec.Units.Stated {
-			have = len(other.slots)
-		}
-		problems.Errorf(to.At, "cannot place every unit of %s at %q: %s has only %s", name, to, to.Name, english.Count(have, "unit")).
-			Hintf("give %s more units, or name one unit more than once, as in %s/0", to.Name, to.Name)
-	case len(units) == 0:
-		problems.Errorf(to.At, "cannot place %s at %q: there is no such unit, and %s has none running", name, to, to.Name)
-	default:
-		problems.Errorf(to.At, "cannot place %s at %q: there is no such unit", name, to).Hintf("%s has %s", to.Name, english.Join(units))
+		known := slices.Concat(natural.Keys(in.appNamed), natural.Keys(in.req.Model.Applications))
+		return diag.BesideUnknownApplication{Beside: beside(s), Known: natural.Sorted(known)}
+	case to.Target != bundle.BesideApplication:
+		return diag.BesideMissingUnit{Beside: beside(s), Units: units}
+	case other != nil && other.spec.Units.Stated:
+		return diag.BesideTooFewUnits{Beside: beside(s), Units: len(other.slots)}
 	}
-	return problems
+	return diag.BesideTooFewUnits{Beside: beside(s), Units: len(units)}
+}
+
+func beside(s *slot) diag.Beside {
+	return diag.Beside{Application: s.app.name, To: s.to.String(), Other: s.to.Name}
 }
 
 // checkTextOrder warns users of juju-deployer where it would have read "app=N"
@@ -251,7 +247,7 @@ func checkTextOrder(in *input, s *slot, chosen *model.Unit) (problems diag.List)
 	names := model.UnitNames(in.settled[to.Name])
 	slices.Sort(names)
 	if to.Unit < len(names) && names[to.Unit] != chosen.Name {
-		problems.Warnf(to.At, "%s=%d means %s; juju-deployer sorted names as text and would have taken %s", to.Name, to.Unit, chosen.Name, names[to.Unit])
+		problems.Warn(to.At, diag.UnitOrderDiffers{Application: to.Name, Position: to.Unit, Chosen: chosen.Name, ByText: names[to.Unit]})
 	}
 	return problems
 }

@@ -53,7 +53,7 @@ func TestEachRuleIsWhereThePackageCommentSays(t *testing.T) {
 func TestPackageExample(t *testing.T) {
 	_, _, bundleText, modelText := packageDoc(t)
 	mapWith := func(flag string) (placement.Mapping, diag.List) {
-		parsed, err := placement.ParseMap([]string{flag}, nil)
+		parsed, err := parseMap("", flag)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -84,7 +84,7 @@ func TestPackageExample(t *testing.T) {
 	}
 	for _, c := range placed.Mappings[2].Candidates {
 		if c.Machine.ID == "6" {
-			got = append(got, fmt.Sprint("6 ", c.Rejection.Obstacles))
+			got = append(got, "6 "+wording.Obstacles(c.Rejection.Obstacles))
 		}
 	}
 	for _, u := range placed.Units {

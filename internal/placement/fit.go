@@ -7,6 +7,7 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/layout"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
+	"github.com/juju-bundler/juju-bundler/internal/obstacle"
 )
 
 // machineNeeds is what a destination asks of a machine that already exists.
@@ -36,18 +37,18 @@ func (n *machineNeeds) metBy(m *model.Machine) bool {
 }
 
 // obstacles says why m does not meet the needs. It is nil if m does.
-func (n *machineNeeds) obstacles(m *model.Machine) layout.Obstacles {
+func (n *machineNeeds) obstacles(m *model.Machine) obstacle.List {
 	switch p := n.platform; {
 	case !n.filter.admits(m):
-		return layout.Obstacles{n.filter.obstacle()}
+		return obstacle.List{n.filter.obstacle()}
 	case !suits(model.Platform{Base: p.Base}, m):
-		return layout.Obstacles{{Kind: layout.WrongBase, Has: m.Base.DisplayString(), Needs: p.Base.DisplayString()}}
+		return obstacle.List{{Kind: obstacle.WrongBase, Has: m.Base.DisplayString(), Needs: p.Base.DisplayString()}}
 	case !suits(p, m):
-		return layout.Obstacles{{Kind: layout.WrongArch, Has: m.Arch(), Needs: p.Arch}}
+		return obstacle.List{{Kind: obstacle.WrongArch, Has: m.Arch(), Needs: p.Arch}}
 	}
 	obstacles := n.hardware.shortfalls(m)
 	for _, space := range missingSpaces(m, n.spaces) {
-		obstacles = append(obstacles, layout.Obstacle{Kind: layout.LacksSpace, Needs: space})
+		obstacles = append(obstacles, obstacle.Obstacle{Kind: obstacle.LacksSpace, Needs: space})
 	}
 	return obstacles
 }
@@ -92,17 +93,17 @@ func isPending(m *model.Machine) bool {
 
 // unusableReason says why no unit should be sent to m unasked. It is empty for a
 // healthy machine.
-func unusableReason(m *model.Machine) layout.ObstacleKind {
+func unusableReason(m *model.Machine) obstacle.Kind {
 	_, failed := m.Failure()
 	switch {
 	case m.Controller:
-		return layout.IsController
+		return obstacle.IsController
 	case m.Dying:
-		return layout.IsDying
+		return obstacle.IsDying
 	case failed:
-		return layout.IsInError
+		return obstacle.IsInError
 	case m.Agent.Value == status.Down || m.Agent.Value == status.Stopped:
-		return layout.IsDown
+		return obstacle.IsDown
 	}
 	return ""
 }

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/juju-bundler/juju-bundler/internal/juju/constraints"
-	"github.com/juju-bundler/juju-bundler/internal/layout"
 	"github.com/juju-bundler/juju-bundler/internal/model"
+	"github.com/juju-bundler/juju-bundler/internal/obstacle"
 )
 
 // hardware is the part of constraints that an existing machine can be held to.
@@ -62,7 +62,7 @@ func amount(p *uint64) uint64 {
 
 // measure is one amount that a machine has, against the need for it.
 type measure struct {
-	kind       layout.ObstacleKind
+	kind       obstacle.Kind
 	have, need uint64
 	// perCore is how much of it is rated equal to one core.
 	perCore uint64
@@ -82,14 +82,14 @@ const (
 // has at least what it was asked to have. Before it is provisioned, that is all
 // that counts.
 func (h hardware) measure(m *model.Machine) [3]measure {
-	of := func(kind layout.ObstacleKind, reported, asked *uint64, need, perCore uint64) measure {
+	of := func(kind obstacle.Kind, reported, asked *uint64, need, perCore uint64) measure {
 		have := cmp.Or(amount(reported), amount(asked))
 		return measure{kind, have, need, perCore, have < need && amount(reported) == 0 && provisioned(m)}
 	}
 	return [3]measure{
-		of(layout.FewCores, m.Hardware.CpuCores, m.Constraints.CpuCores, h.cores, 1),
-		of(layout.LittleMemory, m.Hardware.Mem, m.Constraints.Mem, h.mem, memPerCore),
-		of(layout.SmallDisk, m.Hardware.RootDisk, m.Constraints.RootDisk, h.disk, diskPerCore),
+		of(obstacle.FewCores, m.Hardware.CpuCores, m.Constraints.CpuCores, h.cores, 1),
+		of(obstacle.LittleMemory, m.Hardware.Mem, m.Constraints.Mem, h.mem, memPerCore),
+		of(obstacle.SmallDisk, m.Hardware.RootDisk, m.Constraints.RootDisk, h.disk, diskPerCore),
 	}
 }
 
@@ -97,21 +97,21 @@ func (a measure) short() bool {
 	return a.have < a.need && !a.unreported
 }
 
-func (a measure) obstacle() layout.Obstacle {
+func (a measure) obstacle() obstacle.Obstacle {
 	spell := spellSize
-	if a.kind == layout.FewCores {
+	if a.kind == obstacle.FewCores {
 		spell = spellCount
 	}
-	obstacle := layout.Obstacle{Kind: a.kind, Needs: spell(a.need)}
+	o := obstacle.Obstacle{Kind: a.kind, Needs: spell(a.need)}
 	if a.have > 0 && !a.unreported {
-		obstacle.Has = spell(a.have)
+		o.Has = spell(a.have)
 	}
-	return obstacle
+	return o
 }
 
 // unreported lists the needs that m neither meets nor is known to fall short of.
-func (h hardware) unreported(m *model.Machine) layout.Obstacles {
-	var unreported layout.Obstacles
+func (h hardware) unreported(m *model.Machine) obstacle.List {
+	var unreported obstacle.List
 	for _, a := range h.measure(m) {
 		if a.unreported {
 			unreported = append(unreported, a.obstacle())
@@ -146,8 +146,8 @@ func tagHolds(tag string, m *model.Machine) bool {
 }
 
 // shortfalls lists the ways in which m falls short.
-func (h hardware) shortfalls(m *model.Machine) layout.Obstacles {
-	var short layout.Obstacles
+func (h hardware) shortfalls(m *model.Machine) obstacle.List {
+	var short obstacle.List
 	for _, a := range h.measure(m) {
 		if a.short() {
 			short = append(short, a.obstacle())
@@ -158,14 +158,14 @@ func (h hardware) shortfalls(m *model.Machine) layout.Obstacles {
 			continue
 		}
 		if name, banned := strings.CutPrefix(tag, "^"); banned {
-			short = append(short, layout.Obstacle{Kind: layout.BannedTag, Needs: name})
+			short = append(short, obstacle.Obstacle{Kind: obstacle.BannedTag, Needs: name})
 		} else {
-			short = append(short, layout.Obstacle{Kind: layout.LacksTag, Needs: name})
+			short = append(short, obstacle.Obstacle{Kind: obstacle.LacksTag, Needs: name})
 		}
 	}
 	for _, zones := range h.zones {
 		if !slices.Contains(zones, m.Zone()) {
-			short = append(short, layout.Obstacle{Kind: layout.WrongZone, Needs: strings.Join(zones, " or ")})
+			short = append(short, obstacle.Obstacle{Kind: obstacle.WrongZone, Needs: strings.Join(zones, ",")})
 		}
 	}
 	return short

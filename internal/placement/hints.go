@@ -1,40 +1,43 @@
 package placement
 
 import (
-	"fmt"
 	"regexp"
 	"strings"
 
-	"github.com/juju-bundler/juju-bundler/internal/english"
+	"github.com/juju-bundler/juju-bundler/internal/diag"
 	"github.com/juju-bundler/juju-bundler/internal/filter"
 	"github.com/juju-bundler/juju-bundler/internal/model"
+	"github.com/juju-bundler/juju-bundler/internal/object"
+	"github.com/juju-bundler/juju-bundler/internal/obstacle"
+	"github.com/juju-bundler/juju-bundler/internal/record"
 )
 
-// listHosts says what the operator could have named.
-func listHosts(in *input) string {
-	alive := filter.Keep(in.hosts, func(m *model.Machine) bool { return !m.Dying })
-	if len(alive) == 0 {
-		return "the model has no machines"
-	}
-	return "the model has " + listMachines(alive)
+// aliveHosts returns the machines that the operator could have named.
+func aliveHosts(in *input) []object.MachineRef {
+	return refs(filter.Keep(in.hosts, func(m *model.Machine) bool { return !m.Dying }))
 }
 
-func listMachines(machines []*model.Machine) string {
-	labels := make([]string, len(machines))
-	for i, m := range machines {
-		labels[i] = m.String()
+func refs(machines []*model.Machine) []object.MachineRef {
+	var named []object.MachineRef
+	for _, m := range machines {
+		named = append(named, m.Ref())
 	}
-	return english.Join(labels)
+	return named
 }
 
-// listObstacles says what is wrong with each of the first few machines.
-func listObstacles(machines []*model.Machine, why func(*model.Machine) string) string {
+// passedOver says what is wrong with each of the first few machines.
+func passedOver(machines []*model.Machine, why func(*model.Machine) obstacle.List) []diag.PassedOver {
 	const maxListed = 8
-	var reasons []string
+	var listed []diag.PassedOver
 	for _, m := range machines[:min(len(machines), maxListed)] {
-		reasons = append(reasons, m.String()+" "+why(m))
+		listed = append(listed, diag.PassedOver{Machine: m.Ref(), Obstacles: why(m)})
 	}
-	return strings.Join(reasons, "; ")
+	return listed
+}
+
+// asRecorded describes a mapping that the record holds.
+func asRecorded(recorded record.Mapping) diag.RecordedMachine {
+	return diag.RecordedMachine{Machine: object.MachineRef{ID: recorded.Machine, Name: recorded.Hostname}, Applications: recorded.Applications}
 }
 
 // plainName matches a name that a shell leaves alone, and that ParseMap cannot
@@ -50,25 +53,4 @@ func entryFor(in *input, d decision, m *model.Machine) string {
 		return d.of.id + "=" + name
 	}
 	return d.of.id + "=" + m.ID
-}
-
-// getAnother says how to get a machine that the model does not have yet.
-func getAnother(in *input, d decision) string {
-	if mayMakeMachines(in) {
-		return "ask for a new one: " + pasteFlag(d.of.id+"=new")
-	}
-	return "add one with juju add-machine"
-}
-
-// orNew offers a "new" entry as one more choice, where that could work.
-func orNew(in *input, d decision) string {
-	if mayMakeMachines(in) {
-		return ", or " + d.of.id + "=new"
-	}
-	return ""
-}
-
-// pasteFlag spells out a flag that the operator can add to the same command.
-func pasteFlag(entries ...string) string {
-	return fmt.Sprintf("%s %s", mapFlag, strings.Join(entries, ","))
 }

@@ -1,12 +1,8 @@
 package placement
 
 import (
-	"fmt"
-	"strings"
-
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
 	"github.com/juju-bundler/juju-bundler/internal/diag"
-	"github.com/juju-bundler/juju-bundler/internal/english"
 	"github.com/juju-bundler/juju-bundler/internal/filter"
 	"github.com/juju-bundler/juju-bundler/internal/layout"
 	"github.com/juju-bundler/juju-bundler/internal/model"
@@ -142,26 +138,22 @@ func checkUnitsLeftBehind(in *input, decided decisions, live liveUnits) (problem
 		if len(units) == 0 {
 			continue
 		}
-		hint := "add --relocate to replace them with units in the right place"
-		if isProvisional(in, d, live) {
-			hint += "; until then, the mapping is not remembered"
-		}
-		problems.Warnf(d.at(), "bundle machine %s is mapped away from its units: %s", d.of.id, listWhereabouts(in, units)).Hintf("%s", hint)
+		problems.Warn(d.at(), diag.MappedAwayFromUnits{BundleMachine: d.of.id, Hosts: hostsOf(in, units), Provisional: isProvisional(in, d, live)})
 	}
 	return problems
 }
 
-// listWhereabouts says which host each unit is on.
-func listWhereabouts(in *input, units []*model.Unit) string {
+// hostsOf groups units by their host.
+func hostsOf(in *input, units []*model.Unit) []diag.UnitsOnHost {
 	onHost := map[string][]string{}
 	for _, u := range units {
 		host := model.HostOf(u.Machine)
 		onHost[host] = append(onHost[host], u.Name)
 	}
-	var parts []string
+	var hosts []diag.UnitsOnHost
 	for id, names := range natural.All(onHost) {
 		host := object.MachineRef{ID: id, Name: in.req.Model.Machines[id].Ref().Name}
-		parts = append(parts, fmt.Sprintf("%s on machine %s", english.Join(names), host))
+		hosts = append(hosts, diag.UnitsOnHost{Host: host, Units: names})
 	}
-	return strings.Join(parts, "; ")
+	return hosts
 }

@@ -1,22 +1,25 @@
 package placement_test
 
 import (
+	"errors"
 	"io/fs"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/juju-bundler/juju-bundler/internal/placement"
+	"github.com/juju-bundler/juju-bundler/internal/view/wording"
 )
 
 // parseMap gives every @FILE but @missing the same contents.
 func parseMap(file string, lists ...string) (placement.Map, error) {
-	return placement.ParseMap(lists, func(name string) ([]byte, error) {
+	m, problems, err := placement.ParseMap(lists, func(name string) ([]byte, error) {
 		if name == "missing" {
 			return nil, fs.ErrNotExist
 		}
 		return []byte(file), nil
 	})
+	return m, errors.Join(err, wording.Err(problems))
 }
 
 func TestParseMap(t *testing.T) {
@@ -47,6 +50,7 @@ func TestParseMapMistakes(t *testing.T) {
 		{list: "0=", want: "names no machine"},
 		{list: "0=tag:", want: "names no machine"},
 		{list: "0=unit:db", want: "such as unit:db/0"},
+		{list: "0=maas:node 9", want: "such as maas:node-9"},
 		{list: "x,y", want: `cannot read "y"`},
 		{list: "@missing", want: "does not exist"},
 		{"@m", "- 0=4", "m: want a mapping"},

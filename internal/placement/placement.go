@@ -38,7 +38,7 @@ func MapMachines(req Request) (Mapping, diag.List) {
 	var problems diag.List
 	if req.Model.Kubernetes || req.Bundle.Kubernetes.Value {
 		if len(req.Map.Entries) > 0 {
-			problems.Errorf(mapFlag, "Kubernetes has no machines to map")
+			problems.Error(mapFlag, diag.MapOnKubernetes{})
 		}
 		return Mapping{in: &input{req: req}}, problems
 	}

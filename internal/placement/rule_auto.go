@@ -1,7 +1,6 @@
 package placement
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 
@@ -9,6 +8,7 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/filter"
 	"github.com/juju-bundler/juju-bundler/internal/layout"
 	"github.com/juju-bundler/juju-bundler/internal/model"
+	"github.com/juju-bundler/juju-bundler/internal/obstacle"
 )
 
 // byEmptyMachine is the fifth rule: "auto", "tag:" and "zone:" take empty
@@ -38,13 +38,13 @@ func byEmptyMachine(in *input, before decisions, drafted draft) (decisions, draf
 		d := before[r.bundleMachine.index]
 		switch {
 		case d.lost && (m == nil || !in.req.Map.Auto):
-			problems = append(problems, lostMachine(in, d, m, filter.Keep(available, r.needs.metBy))...)
+			problems.Error(d.at(), lostMachine(in, d, m, filter.Keep(available, r.needs.metBy)))
 			d = d.refuse()
 		case m != nil:
 			d = d.decide(layout.Auto, m, rejections{})
 			result.at(r.destination).machine = m
 		case d.entry.filters():
-			problems = append(problems, noMatchingMachine(in, d, r.needs, unavailable)...)
+			problems.Error(d.at(), noMatchingMachine(in, d, r.needs, unavailable))
 			d = d.refuse()
 		}
 		decided[d.of.index] = d
@@ -110,16 +110,16 @@ func priceOfNoMachine(in *input, d decision, needed bool) int64 {
 }
 
 // unavailableHosts says what keeps a host from being chosen for any request.
-func unavailableHosts(in *input, decided decisions) map[*model.Machine]layout.Obstacles {
+func unavailableHosts(in *input, decided decisions) map[*model.Machine]obstacle.List {
 	reserved := reservedMachines(in, decided)
-	unavailable := map[*model.Machine]layout.Obstacles{}
+	unavailable := map[*model.Machine]obstacle.List{}
 	for _, m := range in.hosts {
 		if kind := unusableReason(m); kind != "" {
-			unavailable[m] = layout.Obstacles{{Kind: kind}}
+			unavailable[m] = obstacle.List{{Kind: kind}}
 		} else if !m.Empty() {
-			unavailable[m] = layout.Obstacles{{Kind: layout.NotEmpty}}
-		} else if obstacle, isReserved := reserved[m.ID]; isReserved {
-			unavailable[m] = layout.Obstacles{obstacle}
+			unavailable[m] = obstacle.List{{Kind: obstacle.NotEmpty}}
+		} else if o, isReserved := reserved[m.ID]; isReserved {
+			unavailable[m] = obstacle.List{o}
 		}
 	}
 	return unavailable
@@ -127,58 +127,58 @@ func unavailableHosts(in *input, decided decisions) map[*model.Machine]layout.Ob
 
 // reservedMachines returns, by ID, the machines that are meant for something
 // else even if they are empty.
-func reservedMachines(in *input, decided decisions) map[string]layout.Obstacle {
-	reserved := map[string]layout.Obstacle{}
+func reservedMachines(in *input, decided decisions) map[string]obstacle.Obstacle {
+	reserved := map[string]obstacle.Obstacle{}
 	for id, mappings := range in.req.Model.Record.Mappings {
 		own := in.machineNamed[id]
 		for _, recorded := range mappings {
 			if own == nil || !overlap(recorded.Applications, own.applications) {
-				reserved[recorded.Machine] = layout.Obstacle{Kind: layout.OfOtherBundle}
+				reserved[recorded.Machine] = obstacle.Obstacle{Kind: obstacle.OfOtherBundle}
 			}
 		}
 	}
 	for _, ids := range in.req.Model.Record.Created {
 		for _, id := range ids {
-			reserved[id] = layout.Obstacle{Kind: layout.MadeForUnit}
+			reserved[id] = obstacle.Obstacle{Kind: obstacle.MadeForUnit}
 		}
 	}
 	for id := range in.leftovers.awaited {
-		reserved[id] = layout.Obstacle{Kind: layout.Awaited}
+		reserved[id] = obstacle.Obstacle{Kind: obstacle.Awaited}
 	}
 	for m, id := range decided.taken() {
-		reserved[m.ID] = layout.Obstacle{Kind: layout.TakenByMachine, Has: id}
+		reserved[m.ID] = obstacle.Obstacle{Kind: obstacle.TakenByMachine, Has: id}
 	}
 	return reserved
 }
 
 // noMatchingMachine explains a "tag:" or "zone:" entry that got no machine.
-func noMatchingMachine(in *input, d decision, needs machineNeeds, unavailable map[*model.Machine]layout.Obstacles) (problems diag.List) {
-	p := problems.Errorf(d.at(), "%s: no empty machine that fits is left", d.entry)
+func noMatchingMachine(in *input, d decision, needs machineNeeds, unavailable map[*model.Machine]obstacle.List) diag.Reason {
 	matching := filter.Keep(in.hosts, d.entry.admits)
 	if len(matching) == 0 {
-		p.Hintf("none matches; %s", listHosts(in))
-		return problems
+		return diag.NoMachineMatches{Entry: d.entry.String(), Hosts: aliveHosts(in)}
 	}
-	p.Hintf("%s", listObstacles(matching, func(m *model.Machine) string {
-		return cmp.Or(unavailable[m].String(), needs.obstacles(m).String(), "is needed for another bundle machine")
-	}))
-	return problems
+	return diag.NoMatchingMachineFits{Entry: d.entry.String(), Matching: passedOver(matching, func(m *model.Machine) obstacle.List {
+		if obstacles := unavailable[m]; obstacles != nil {
+			return obstacles
+		}
+		return needs.obstacles(m)
+	})}
 }
 
 // withAutoRejections says why the assignment passed over each host, for the
 // bundle machines that it decided and for those that still have no machine.
-func withAutoRejections(in *input, before decisions, result draft, unavailable map[*model.Machine]layout.Obstacles) decisions {
+func withAutoRejections(in *input, before decisions, result draft, unavailable map[*model.Machine]obstacle.List) decisions {
 	// What the assignment gave away is unavailable now too.
 	unavailable = maps.Clone(unavailable)
 	for _, u := range result.units {
 		dest := result.at(u.destination)
 		ownsMachine := u.slot.to.Name == "" && dest.direct[0] == u.slot.app.name
 		if ownsMachine && dest.machine != nil {
-			unavailable[dest.machine] = layout.Obstacles{{Kind: layout.TakenByUnit, Has: u.slot.app.name}}
+			unavailable[dest.machine] = obstacle.List{{Kind: obstacle.TakenByUnit, Has: u.slot.app.name}}
 		}
 	}
 	for m, id := range before.taken() {
-		unavailable[m] = layout.Obstacles{{Kind: layout.TakenByMachine, Has: id}}
+		unavailable[m] = obstacle.List{{Kind: obstacle.TakenByMachine, Has: id}}
 	}
 
 	decided := slices.Clone(before)

@@ -26,7 +26,7 @@ func byEqualID(in *input, before decisions) (decisions, diag.List) {
 			continue
 		}
 		if m.Dying {
-			problems.Errorf(d.at(), "bundle machine %s would be machine %s, which is being removed", d.of.id, m).Hintf("%s", listHosts(in))
+			problems.Error(d.at(), diag.ExistingMachineIsDying{BundleMachine: d.of.id, Machine: m.Ref(), Hosts: aliveHosts(in)})
 			decided[i] = d.refuse()
 			continue
 		}

@@ -5,10 +5,10 @@ import (
 
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
 	"github.com/juju-bundler/juju-bundler/internal/diag"
-	"github.com/juju-bundler/juju-bundler/internal/english"
 	"github.com/juju-bundler/juju-bundler/internal/filter"
 	"github.com/juju-bundler/juju-bundler/internal/layout"
 	"github.com/juju-bundler/juju-bundler/internal/model"
+	"github.com/juju-bundler/juju-bundler/internal/obstacle"
 )
 
 // byInference is the fourth rule: a bundle machine is the host that its live
@@ -27,7 +27,7 @@ func byInference(in *input, before decisions) (decisions, diag.List) {
 			continue
 		}
 		if d.lost && !in.req.Map.Auto {
-			problems = append(problems, lostMachine(in, d, m, []*model.Machine{m})...)
+			problems.Error(d.at(), lostMachine(in, d, m, []*model.Machine{m}))
 			decided[d.of.index] = d.refuse()
 			continue
 		}
@@ -50,9 +50,7 @@ func byInference(in *input, before decisions) (decisions, diag.List) {
 		ids = append(ids, decided[i].of.id)
 		entries = append(entries, entryFor(in, decided[i], decided[i].machine))
 	}
-	problems.Errorf(decided[inferred[0]].at(),
-		"the live units fit bundle machines %s in more than one way, and the choice decides where new units go", english.Join(ids)).
-		Hintf("say which, as in %s", pasteFlag(entries...))
+	problems.Error(decided[inferred[0]].at(), diag.AmbiguousInference{BundleMachines: ids, Entries: entries})
 	return decided, problems
 }
 
@@ -65,9 +63,9 @@ func inferenceRejections(in *input, inf inference, d decision, taken map[*model.
 		case unitsAt(m) < bestUnits:
 			return layout.Rejection{Code: layout.FewerUnits}
 		case taken[m] != "":
-			return obstructed(layout.Obstacle{Kind: layout.TakenByMachine, Has: taken[m]})
+			return obstructed(obstacle.Obstacle{Kind: obstacle.TakenByMachine, Has: taken[m]})
 		case m.Dying:
-			return obstructed(layout.Obstacle{Kind: layout.IsDying})
+			return obstructed(obstacle.Obstacle{Kind: obstacle.IsDying})
 		case !d.entry.admits(m):
 			return obstructed(d.entry.obstacle())
 		case inf.score(d.of.demand, m) < bestScore:

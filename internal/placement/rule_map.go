@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/juju-bundler/juju-bundler/internal/diag"
-	"github.com/juju-bundler/juju-bundler/internal/english"
 	"github.com/juju-bundler/juju-bundler/internal/layout"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
@@ -26,7 +25,7 @@ func byMapEntry(in *input) (decisions, diag.List) {
 	for _, entry := range entries {
 		machine := in.machineNamed[entry.ID]
 		if machine == nil {
-			problems = append(problems, noSuchBundleMachine(in, entry)...)
+			problems.Error(entry.At, diag.NoSuchBundleMachine{Entry: entry.String(), ID: entry.ID, Known: natural.Keys(in.machineNamed)})
 			continue
 		}
 		d, entryProblems := applyEntry(in, decided[machine.index], entry)
@@ -37,8 +36,10 @@ func byMapEntry(in *input) (decisions, diag.List) {
 }
 
 func applyEntry(in *input, d decision, entry Entry) (decision, diag.List) {
-	m, problems := lookUp(in, entry)
-	if len(problems) > 0 {
+	var problems diag.List
+	m, refusal := lookUp(in, entry)
+	if refusal != nil {
+		problems.Error(entry.At, refusal)
 		d.entry = entry
 		return d.refuse(), problems
 	}
@@ -47,7 +48,7 @@ func applyEntry(in *input, d decision, entry Entry) (decision, diag.List) {
 		if agree {
 			return d, nil
 		}
-		problems.Errorf(d.at(), "bundle machine %s has two targets: %s and %s", entry.ID, d.entry, entry).Hintf("keep one")
+		problems.Error(d.at(), diag.TwoMapEntries{BundleMachine: entry.ID, Entries: [2]string{d.entry.String(), entry.String()}})
 		return d.refuse(), problems
 	}
 	d.entry = entry
@@ -61,8 +62,9 @@ func applyEntry(in *input, d decision, entry Entry) (decision, diag.List) {
 	return d, nil
 }
 
-// lookUp returns the machine that an entry names, or nil if it names none.
-func lookUp(in *input, entry Entry) (*model.Machine, diag.List) {
+// lookUp returns the machine that an entry names, or the reason why it cannot be
+// used. Both are nil for an entry that names no machine.
+func lookUp(in *input, entry Entry) (*model.Machine, diag.Reason) {
 	machines := in.req.Model.Machines
 	var found []*model.Machine
 	switch entry.By {
@@ -89,37 +91,22 @@ func lookUp(in *input, entry Entry) (*model.Machine, diag.List) {
 		return nil, nil
 	}
 
-	var problems diag.List
 	switch {
 	case len(found) == 0:
-		problems.Errorf(entry.At, "%s: there is no machine %s", entry, entry.Value).Hintf("%s", listHosts(in))
+		return nil, diag.NoSuchMachine{Entry: entry.String(), Name: entry.Value, Hosts: aliveHosts(in)}
 	case len(found) > 1:
-		problems.Errorf(entry.At, "%s: more than one machine answers to %q", entry, entry.Value).Hintf("give the ID of one of %s", listMachines(found))
+		return nil, diag.AmbiguousMapEntry{Entry: entry.String(), Name: entry.Value, Machines: refs(found)}
 	case found[0].Dying:
-		problems.Errorf(entry.At, "%s: machine %s is being removed", entry, found[0]).Hintf("%s", listHosts(in))
-	default:
-		return found[0], nil
+		return nil, diag.MappedMachineIsDying{Entry: entry.String(), Machine: found[0].Ref(), Hosts: aliveHosts(in)}
 	}
-	return nil, problems
+	return found[0], nil
 }
 
-func noSuchBundleMachine(in *input, entry Entry) (problems diag.List) {
-	p := problems.Errorf(entry.At, "%s: the bundle has no machine %s", entry, entry.ID)
-	if len(in.machines) == 0 {
-		p.Hintf("it has no machines section")
-	} else {
-		p.Hintf("it has %s", english.Join(natural.Keys(in.machineNamed)))
-	}
-	return problems
-}
-
-func noSuchUnit(in *input, entry Entry) (problems diag.List) {
-	p := problems.Errorf(entry.At, "%s: the model has no unit %s on a machine", entry, entry.Value)
+func noSuchUnit(in *input, entry Entry) diag.Reason {
 	application, live := model.ApplicationOf(entry.Value), in.req.Model.Applications
-	if units := in.settled[application]; len(units) > 0 {
-		p.Hintf("%s has %s", application, english.Join(model.UnitNames(units)))
-	} else if live[application] == nil {
-		p.Suggest(application, natural.Keys(live))
+	reason := diag.NoUnitOnMachine{Entry: entry.String(), Unit: entry.Value, Application: application, Units: model.UnitNames(in.settled[application])}
+	if live[application] == nil {
+		reason.Known = natural.Keys(live)
 	}
-	return problems
+	return reason
 }

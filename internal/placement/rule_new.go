@@ -23,7 +23,7 @@ func byNewMachine(in *input, before decisions, drafted draft) (decisions, diag.L
 		case !drafted.isNeeded(d.of):
 			decided[i].rule = layout.Unneeded
 		case d.open() && d.of.spec.InModel:
-			problems.Errorf(d.at(), "the model has no machine %s", d.of.id).Hintf("say which is meant with --map-machines; %s", listHosts(in))
+			problems.Error(d.at(), diag.NoMachineWithID{ID: d.of.id, Hosts: aliveHosts(in)})
 			decided[i].rule = layout.Unresolved
 		default:
 			decided[i].rule = layout.New

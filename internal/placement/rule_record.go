@@ -4,12 +4,10 @@ import (
 	"slices"
 
 	"github.com/juju-bundler/juju-bundler/internal/diag"
-	"github.com/juju-bundler/juju-bundler/internal/english"
 	"github.com/juju-bundler/juju-bundler/internal/filter"
 	"github.com/juju-bundler/juju-bundler/internal/layout"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
-	"github.com/juju-bundler/juju-bundler/internal/object"
 	"github.com/juju-bundler/juju-bundler/internal/record"
 )
 
@@ -49,8 +47,9 @@ func recall(in *input, d decision) (decision, diag.List) {
 	}
 	if names := newcomers(in, m, recorded[0]); len(names) > 0 {
 		var problems diag.List
-		problems.Errorf(d.at(), "bundle machine %s was machine %s, which now holds only units of %s", d.of.id, m, english.Join(names)).
-			Hintf("to share it, use %s; for a machine of its own, name another%s", pasteFlag(entryFor(in, d, m)), orNew(in, d))
+		problems.Error(d.at(), diag.RecordedMachineReused{
+			BundleMachine: d.of.id, Machine: m.Ref(), Applications: names, Entry: entryFor(in, d, m), MayMakeMachines: mayMakeMachines(in),
+		})
 		return d.refuse(), problems
 	}
 	if d.entry.By == ByNew {
@@ -81,14 +80,11 @@ func checkAgreement(in *input, d decision, recorded []record.Mapping) (problems 
 	if i < 0 {
 		return nil
 	}
-	other := recorded[i]
 	entry := d.of.id + "=" + first.Machine
 	if m := in.req.Model.Machines[first.Machine]; m != nil {
 		entry = entryFor(in, d, m)
 	}
-	problems.Errorf(d.at(), "the record has bundle machine %s as machine %s for %s, but as machine %s for %s", d.of.id,
-		object.MachineRef{ID: first.Machine, Name: first.Hostname}, english.Join(first.Applications), object.MachineRef{ID: other.Machine, Name: other.Hostname}, english.Join(other.Applications)).
-		Hintf("choose one, as in %s", pasteFlag(entry))
+	problems.Error(d.at(), diag.RecordDisagrees{BundleMachine: d.of.id, First: asRecorded(first), Other: asRecorded(recorded[i]), Entry: entry})
 	return problems
 }
 
@@ -102,23 +98,19 @@ func handleMissingMachine(in *input, d decision, recorded record.Mapping) (decis
 	})
 	var problems diag.List
 	if !d.lost {
-		problems.Notef(d.at(), "bundle machine %s was machine %s, which has gone along with its applications",
-			d.of.id, object.MachineRef{ID: recorded.Machine, Name: recorded.Hostname})
+		problems.Note(d.at(), diag.RecordedMachineGone{BundleMachine: d.of.id, Machine: asRecorded(recorded).Machine})
 	}
 	return d, problems
 }
 
 // lostMachine asks the operator to replace a lost machine with one of the
 // candidates. best is nil if none is left for it.
-func lostMachine(in *input, d decision, best *model.Machine, candidates []*model.Machine) (problems diag.List) {
-	p := problems.Errorf(d.at(), "bundle machine %s was machine %s, which has gone; it held %s",
-		d.of.id, object.MachineRef{ID: d.gone.Machine, Name: d.gone.Hostname}, english.Join(d.gone.Applications))
-	if best == nil {
-		p.Hintf("no empty machine fits; name one yourself, or %s", getAnother(in, d))
-	} else {
-		p.Hintf("it could be %s%s; to take the best, add %s", listMachines(candidates), orNew(in, d), pasteFlag(entryFor(in, d, best)))
+func lostMachine(in *input, d decision, best *model.Machine, candidates []*model.Machine) diag.Reason {
+	reason := diag.RecordedMachineLost{BundleMachine: d.of.id, Recorded: asRecorded(*d.gone), MayMakeMachines: mayMakeMachines(in)}
+	if best != nil {
+		reason.Candidates, reason.Entry = refs(candidates), entryFor(in, d, best)
 	}
-	return problems
+	return reason
 }
 
 // newcomers returns the applications that came to a recorded machine after all
@@ -173,10 +165,11 @@ func checkRecord(in *input, decided decisions, match unitMatch) (problems diag.L
 	if len(moved) == 0 || len(matchUnits(in, machines).misplaced) >= len(match.misplaced) {
 		return nil
 	}
-	followUnits := pasteFlag(entries...)
 	for _, d := range moved {
-		problems.Errorf(d.at(), "the record has bundle machine %s as machine %s, but its units are on machine %s", d.of.id, d.machine, machines[d.of.id]).
-			Hintf("to follow the units, add %s; to keep the record, use %s", followUnits, entryFor(in, d, d.machine))
+		problems.Error(d.at(), diag.UnitsLeftRecordedMachine{
+			BundleMachine: d.of.id, Recorded: d.machine.Ref(), Actual: machines[d.of.id].Ref(),
+			FollowUnits: entries, KeepRecord: entryFor(in, d, d.machine),
+		})
 	}
 	return problems
 }

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/juju-bundler/juju-bundler/internal/diag"
-	"github.com/juju-bundler/juju-bundler/internal/english"
 	"github.com/juju-bundler/juju-bundler/internal/filter"
 	"github.com/juju-bundler/juju-bundler/internal/layout"
 	"github.com/juju-bundler/juju-bundler/internal/model"
@@ -165,7 +164,7 @@ func checkLeftovers(in *input, decided decisions, drafted draft) (problems diag.
 		unused := filter.Keep(b.appeared, func(m *model.Machine) bool { return holdsNoUnit(m) && !claimed[m] })
 		destinations := waiting[appearanceOf(in.req.Model, b.requests[0])]
 		if b.inDoubt() && len(unused) > 0 && len(destinations) > 0 {
-			problems = append(problems, tooManyAppeared(in, decided, b, unused, destinations)...)
+			problems.Error(destinations[0].at, tooManyAppeared(in, decided, b, unused, destinations))
 			continue
 		}
 		kept := map[string]bool{}
@@ -174,25 +173,22 @@ func checkLeftovers(in *input, decided decisions, drafted draft) (problems diag.
 		}
 		unused = filter.Keep(unused, func(m *model.Machine) bool { return !kept[m.ID] })
 		if len(unused) > 0 {
-			problems.Warnf(diag.Pos{}, "this run has no use for machine %s, which an interrupted one may have made", listMachines(unused))
+			problems.Warn(diag.Pos{}, diag.UnusedLeftovers{Machines: refs(unused)})
 		}
 	}
 	return problems
 }
 
-func tooManyAppeared(in *input, decided decisions, b batch, unused []*model.Machine, destinations []destination) (problems diag.List) {
+func tooManyAppeared(in *input, decided decisions, b batch, unused []*model.Machine, destinations []destination) diag.Reason {
 	var entries []string
 	for i, dest := range destinations {
 		if dest.bundleMachine != nil && i < len(unused) {
 			entries = append(entries, entryFor(in, decided[dest.bundleMachine.index], unused[i]))
 		}
 	}
-	p := problems.Errorf(destinations[0].at, "an interrupted run asked for %s, but %d alike have appeared; the empty ones are %s",
-		english.Count(len(b.requests), "machine"), len(b.appeared), listMachines(unused))
+	reason := diag.TooManyAppeared{Asked: len(b.requests), Appeared: len(b.appeared), Empty: refs(unused)}
 	if len(entries) == len(destinations) {
-		p.Hintf("say which are the bundle's, as in %s", pasteFlag(entries...))
-	} else {
-		p.Hintf("run again once the others are in use, or remove the unwanted ones with juju remove-machine")
+		reason.Entries = entries
 	}
-	return problems
+	return reason
 }

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/juju-bundler/juju-bundler/internal/layout"
+	"github.com/juju-bundler/juju-bundler/internal/view/wording"
 )
 
 // describeMapping says what there is to add to a mapping's reason, if anything.
@@ -48,7 +49,7 @@ func describeRejection(c layout.Candidate) string {
 	case layout.NotRequested:
 		return "is not what the interrupted run made for it"
 	case layout.Obstructed, layout.LessCertain:
-		return r.Obstacles.String()
+		return wording.Obstacles(r.Obstacles)
 	case layout.NotNeeded:
 		return "no unit is waiting for a machine"
 	case layout.AutoIsOff:

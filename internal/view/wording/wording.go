@@ -21,6 +21,7 @@ var topics = []func(diag.Reason) text{
 	// juju-deployer, site files, charms, export, render
 
 	// placement
+	mapSyntax, mapping, mappingRecord, machines, placement,
 
 	// plan
 
