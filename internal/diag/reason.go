@@ -29,7 +29,8 @@ func Reasons() []Reason {
 		mapSyntaxReasons, mappingReasons, mappingRecordReasons, machineReasons, placementReasons,
 
 		// plan
-
+		capabilityReasons, charmCheckReasons, kubernetesReasons, modelCheckReasons, optionReasons, refreshReasons,
+		relationReasons, spaceReasons, storageReasons,
 	)
 }
 

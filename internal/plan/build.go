@@ -73,7 +73,7 @@ func Build(in Input) *Plan {
 	}
 	p.Problems = append(p.Problems, checkBlocks(in.Model, p.Changes)...)
 	if len(p.Dying) > 0 && in.Options.Preview {
-		p.Problems.Notef(diag.Pos{}, "a deploy would first wait for %s to go, and then plan again", english.Join(ids(p.Dying)))
+		p.Problems.Note(diag.Pos{}, diag.WouldWaitForDying{Names: ids(p.Dying)})
 	}
 	return p
 }

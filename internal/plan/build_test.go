@@ -69,6 +69,14 @@ func TestWhatJujuWouldRefuseMidway(t *testing.T) {
 		{name: "MAAS disks for a placed unit", model: maas, bundle: disks + ", to: [new]}}", problems: []string{"error MAAS gives disks only"}},
 		{name: "MAAS disks for a unit left to Juju", model: maas, bundle: disks + "}}", want: "deploy osd; add-units osd"},
 		{name: "MAAS disks in a container", model: maas, bundle: disks + ", to: ['lxd:new']}}", problems: []string{"error cannot attach that to a container"}},
+		{name: "too many disks", bundle: "applications: {osd: {charm: osd, storage: {cache: '2,1G'}}}",
+			problems: []string{"error osd: storage cache takes at most 1 instance, not 2"}},
+		{name: "an unknown pool", model: maas, bundle: "applications: {osd: {charm: osd, storage: {data: 'ebs,1G'}}}",
+			problems: []string{`error osd: storage data comes from pool "ebs", which the model does not have (choose from loop, maas)`}},
+		{name: "an offer of container scope", bundle: "applications: {logger: {charm: logger, offers: {logs: {endpoints: [host]}}}}",
+			problems: []string{"error offer logs: endpoint host has container scope"}},
+		{name: "cores for a pod", model: "kubernetes: true", bundle: "bundle: kubernetes\n" + a("constraints: cores=2"),
+			problems: []string{"error a: Kubernetes does not support the constraint cores (use cpu-power"}},
 	})
 }
 

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"reflect"
 	"slices"
 	"strings"
 
@@ -30,46 +31,41 @@ func checkCapabilities(in Input, want wanted) diag.List {
 	}
 	problems = slices.Concat(problems, checkSubordinateBases(in, want), checkImageIDs(in, want))
 	// Many units of one application make the same mistake.
-	return slices.CompactFunc(problems, func(a, b *diag.Problem) bool { return a.Text().Message == b.Text().Message })
+	return slices.CompactFunc(problems, func(a, b *diag.Problem) bool { return reflect.DeepEqual(a.Reason, b.Reason) })
 }
 
 func checkNewMachine(in Input, d layout.Destination) diag.List {
 	can := in.Model.Capabilities
 	var problems diag.List
-	at, subject := origin(in.Bundle, d)
+	at, requester := origin(in.Bundle, d)
 	if can.NoKVM && d.Container == instance.KVM {
-		problems.Errorf(at, "%s: this controller cannot make kvm containers", subject).
-			Hintf("use lxd, with the constraint virt-type=virtual-machine")
+		problems.Error(at, diag.UnsupportedKVM{For: requester})
 	}
 	if can.NoDirectives && d.Directive != "" {
-		problem := problems.Errorf(at, "%s: this controller cannot ask the cloud for %s", subject, d.Directive)
-		if zone, isZone := strings.CutPrefix(d.Directive, "zone="); isZone {
-			problem.Hintf("use a bundle machine with constraints: zones=%s", zone)
-		} else {
-			problem.Hintf("give that host a tag of its own, and use a bundle machine with constraints: tags=TAG")
-		}
+		problems.Error(at, diag.UnsupportedDirective{For: requester, Directive: d.Directive})
 	}
 	if can.UbuntuOnly && d.BundleMachine != "" && !isUbuntu(d.Base) {
-		problems.Errorf(at, "%s: this controller runs only Ubuntu, not %s", subject, d.Base.DisplayString())
+		problems.Error(at, diag.UnsupportedOS{For: requester, Base: d.Base.DisplayString()})
 	}
 	return problems
 }
 
 // origin returns the line of the bundle that asks for a machine, and what it is for.
-func origin(b *bundle.Bundle, d layout.Destination) (at diag.Pos, subject string) {
+func origin(b *bundle.Bundle, d layout.Destination) (diag.Pos, diag.Requester) {
 	if m := b.Machines[d.BundleMachine]; m != nil {
-		return m.At, "bundle machine " + m.ID
+		return m.At, diag.Requester{BundleMachine: m.ID}
 	}
 	app := b.Applications[d.Application]
 	if app == nil {
-		return diag.Pos{}, "a new machine"
+		return diag.Pos{}, diag.Requester{}
 	}
+	requester := diag.Requester{Application: app.Name}
 	for _, to := range app.To {
 		if to.Container == d.Container && strings.HasSuffix(to.String(), d.Directive) {
-			return to.At, app.Name
+			return to.At, requester
 		}
 	}
-	return app.At, app.Name
+	return app.At, requester
 }
 
 // isUbuntu takes a base that is not known to be Ubuntu.
@@ -83,14 +79,13 @@ func checkNewCharm(can model.Capabilities, app application) diag.List {
 	var problems diag.List
 	at, choice := app.spec.Charm.At, app.choice
 	if can.UbuntuOnly && !isUbuntu(choice.Base) {
-		problems.Errorf(at, "%s: this controller runs only Ubuntu, not %s", app.name, choice.Base.DisplayString())
+		problems.Error(at, diag.UnsupportedOS{For: diag.Requester{Application: app.name}, Base: choice.Base.DisplayString()})
 	}
 	if can.NeedsManifest && choice.Files != nil && choice.Files.Charm.Manifest == nil {
-		problems.Errorf(at, "%s: charm %s has no manifest.yaml, and this controller needs one", app.name, choice.Name).
-			Hintf("pack it with charmcraft, or add a manifest.yaml that lists its bases")
+		problems.Error(at, diag.ManifestRequired{Application: app.name, Charm: choice.Name})
 	}
 	if can.NoLXDProfiles && choice.Profile != nil && !choice.Profile.Empty() {
-		problems.Warnf(at, "%s: this controller ignores the LXD profile of charm %s", app.name, choice.Name)
+		problems.Warn(at, diag.LXDProfileIgnored{Application: app.name, Charm: choice.Name})
 	}
 	return problems
 }
@@ -102,13 +97,12 @@ func checkRefreshLimits(can model.Capabilities, app application) diag.List {
 	}
 	var problems diag.List
 	from, to := app.choice.Running.Meta, app.metadata().Meta
-	refuse := func(what, name string) {
-		problems.Errorf(app.spec.Charm.At, "%s: this controller cannot refresh to a charm %s: %s", app.name, what, name).
-			Hintf("stay on the charm that it runs, or deploy the new one under another name")
+	refuse := func(limit diag.RefreshLimit, name string) {
+		problems.Error(app.spec.Charm.At, diag.UnsupportedRefresh{Application: app.name, Limit: limit, Name: name})
 	}
 	for name := range natural.All(to.Resources) {
 		if _, had := from.Resources[name]; !had && can.NoNewResources {
-			refuse("with a new resource", name)
+			refuse(diag.NoNewResource, name)
 		}
 	}
 	if !can.StrictRefresh {
@@ -116,15 +110,15 @@ func checkRefreshLimits(can model.Capabilities, app application) diag.List {
 	}
 	for name, old := range natural.All(from.Peers) {
 		if to.Peers[name].Interface != old.Interface {
-			refuse("that drops or changes a peer endpoint", name)
+			refuse(diag.NoChangedPeer, name)
 		}
 	}
 	for name, old := range natural.All(from.Storage) {
 		switch now, kept := to.Storage[name]; {
 		case !kept:
-			refuse("that drops storage", name)
+			refuse(diag.NoDroppedStorage, name)
 		case now.MinimumSize > old.MinimumSize || now.CountMin > old.CountMin:
-			refuse("that needs more storage", name)
+			refuse(diag.NoLargerStorage, name)
 		}
 	}
 	return problems
@@ -139,9 +133,7 @@ func checkSubordinateBases(in Input, want wanted) diag.List {
 			continue
 		}
 		if !x.Base.Empty() && !y.Base.Empty() && !x.Base.IsCompatible(y.Base) {
-			problems.Errorf(r.at, "cannot relate %s (%s) and %s (%s): this controller needs a subordinate to have its principal's base",
-				ends[0], x.Base.DisplayString(), ends[1], y.Base.DisplayString()).
-				Hintf("deploy the subordinate's charm once for each base")
+			problems.Error(r.at, diag.UnsupportedMixedBases{Ends: ends, Bases: [2]string{x.Base.DisplayString(), y.Base.DisplayString()}})
 		}
 	}
 	return problems
@@ -149,19 +141,19 @@ func checkSubordinateBases(in Input, want wanted) diag.List {
 
 func checkImageIDs(in Input, want wanted) diag.List {
 	var problems diag.List
-	check := func(at diag.Pos, subject string, asked constraints.Value) {
+	check := func(at diag.Pos, requester diag.Requester, asked constraints.Value) {
 		if in.Model.Capabilities.NoImageID && asked.HasImageID() {
-			problems.Errorf(at, "%s: this controller would ignore the constraint image-id", subject).Hintf("it came with Juju 3.2")
+			problems.Error(at, diag.UnsupportedImageID{For: requester})
 		}
 	}
 	for _, d := range in.Layout.Destinations {
 		if d.ToMake() && d.BundleMachine != "" {
-			at, subject := origin(in.Bundle, d)
-			check(at, subject, d.Constraints)
+			at, requester := origin(in.Bundle, d)
+			check(at, requester, d.Constraints)
 		}
 	}
 	for _, app := range want.applications {
-		check(app.spec.Constraints.At, app.name, app.spec.Constraints.Value)
+		check(app.spec.Constraints.At, diag.Requester{Application: app.name}, app.spec.Constraints.Value)
 	}
 	return problems
 }
@@ -174,8 +166,7 @@ func checkKubernetesSettings(s *model.Snapshot, app application) diag.List {
 	for name, text := range natural.All(app.spec.Options) {
 		_, declared := app.declaredOptions()[name]
 		if !declared && kubernetesOption.MatchString(name) {
-			problems.Errorf(text.At, "%s: this controller has no setting %s", app.name, name).
-				Hintf("drop it, and relate the application to an ingress charm")
+			problems.Error(text.At, diag.UnsupportedKubernetesSetting{Application: app.name, Option: name})
 		}
 	}
 	return problems
@@ -186,8 +177,7 @@ func checkOfferChanges(s *model.Snapshot, app application) diag.List {
 	for name, offer := range natural.All(app.spec.Offers) {
 		live := s.Offers[name]
 		if s.Capabilities.NoOfferChanges && live != nil && !slices.Equal(natural.Sorted(offer.Endpoints), live.Endpoints) {
-			problems.Errorf(offer.At, "offer %s: this controller cannot change the endpoints of an offer", name).
-				Hintf("offer them under another name, or first run: juju remove-offer %s", name)
+			problems.Error(offer.At, diag.UnsupportedOfferChange{Offer: name})
 		}
 	}
 	return problems

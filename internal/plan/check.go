@@ -6,7 +6,6 @@ import (
 
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
 	"github.com/juju-bundler/juju-bundler/internal/diag"
-	"github.com/juju-bundler/juju-bundler/internal/english"
 	"github.com/juju-bundler/juju-bundler/internal/juju/constraints"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
@@ -45,12 +44,10 @@ func reportUnchecked(s *model.Snapshot, want wanted) diag.List {
 	unchecked := uncheckedCharms(want)
 	var problems diag.List
 	if len(unchecked) > 0 {
-		problems.Notef(diag.Pos{}, "not checked: the options, endpoints, storage and resources of %s, as their charms could not be read", english.Join(unchecked)).
-			Unchecked = diag.Charms
+		problems.Note(diag.Pos{}, diag.CharmsNotChecked{Applications: unchecked}).Unchecked = diag.Charms
 	}
 	if s.Saved {
-		problems.Notef(diag.Pos{}, "not checked, as saved status does not hold them: Bundler's record, spaces, charm revisions in the store, "+
-			"and the options, constraints, annotations and resources of live applications")
+		problems.Note(diag.Pos{}, diag.SavedStatusNotChecked{})
 	}
 	return problems
 }
@@ -59,12 +56,12 @@ func checkModel(in Input, want wanted) diag.List {
 	var problems diag.List
 	kubernetes := in.Bundle.Kubernetes
 	if kubernetes.Value && !in.Model.Kubernetes {
-		problems.Errorf(kubernetes.At, "this is a Kubernetes bundle, and %s is a machine model", in.Model.Name)
+		problems.Error(kubernetes.At, diag.BundleNeedsKubernetes{Model: in.Model.Name})
 	}
 	if in.Model.Kubernetes && !kubernetes.Value {
 		for _, app := range want.applications {
 			if len(app.spec.To) > 0 {
-				problems.Errorf(app.spec.To[0].At, "%s is placed on machines, and %s is a Kubernetes model", app.name, in.Model.Name)
+				problems.Error(app.spec.To[0].At, diag.PlacedOnKubernetes{Application: app.name, Model: in.Model.Name})
 			}
 		}
 	}
@@ -90,10 +87,7 @@ func checkOverrides(in Input, want wanted) diag.List {
 		if override.Optional {
 			severity = diag.Warning
 		}
-		problem := problems.Addf(severity, override.At, "no charm of the bundle has an option %q", name)
-		if near, ok := diag.Nearest(name, known); ok {
-			problem.Hintf("did you mean %q?", near)
-		}
+		problems.Add(severity, override.At, diag.UnknownOverride{Option: diag.NotAmong(name, known)})
 	}
 	return problems
 }
@@ -103,7 +97,7 @@ func checkSpaces(s *model.Snapshot, app application) diag.List {
 	for _, space := range natural.All(app.spec.Bindings) {
 		problems = append(problems, checkSpacesExist(s, space.At, space.Value)...)
 		if slices.Contains(app.spec.Constraints.Value.ExcludeSpaces(), space.Value) {
-			problems.Errorf(space.At, "%s is bound to space %s, which its constraints rule out", app.name, space.Value)
+			problems.Error(space.At, diag.BoundToExcludedSpace{Application: app.name, Space: space.Value})
 		}
 	}
 	for _, exposure := range natural.All(app.spec.ExposedEndpoints) {
@@ -120,7 +114,7 @@ func checkSpacesExist(s *model.Snapshot, at diag.Pos, spaces ...string) diag.Lis
 	var problems diag.List
 	for _, space := range spaces {
 		if s.Spaces != nil && space != "" && !slices.Contains(s.Spaces, space) {
-			problems.Errorf(at, "the model has no space %q", space).Suggest(space, s.Spaces)
+			problems.Error(at, diag.UnknownSpace{Space: diag.NotAmong(space, s.Spaces)})
 		}
 	}
 	return problems

@@ -6,11 +6,11 @@ import (
 	"slices"
 
 	"github.com/juju-bundler/juju-bundler/internal/diag"
-	"github.com/juju-bundler/juju-bundler/internal/english"
 	"github.com/juju-bundler/juju-bundler/internal/filter"
 	"github.com/juju-bundler/juju-bundler/internal/juju/names"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
+	"github.com/juju-bundler/juju-bundler/internal/object"
 )
 
 // checkBoundMachines refuses to change the bindings of a live application while one
@@ -22,8 +22,7 @@ func checkBoundMachines(in Input, app application) diag.List {
 		if len(lacking) == 0 {
 			continue
 		}
-		problems.Errorf(app.boundAt(space), "%s cannot be bound to space %s: there is no address in it on %s", app.name, space, english.Join(lacking)).
-			Hintf("give each machine an interface in that space first")
+		problems.Error(app.boundAt(space), diag.MachinesLackSpace{Application: app.name, Space: space, Machines: lacking})
 	}
 	return problems
 }
@@ -59,18 +58,19 @@ func (a application) refreshChangesEndpoints() bool {
 }
 
 // machinesWithout names the machines of an application that are known to lack a space.
-func machinesWithout(s *model.Snapshot, app *model.Application, space string) []string {
+func machinesWithout(s *model.Snapshot, app *model.Application, space string) []object.MachineRef {
 	if s.Spaces != nil && !slices.Contains(s.Spaces, space) {
 		// That the model lacks it is an error already.
 		return nil
 	}
-	var lacking []string
+	var lacking []object.MachineRef
 	for _, u := range app.Units {
 		if m := s.Machines[u.Machine]; m != nil && len(m.Spaces) > 0 && !slices.Contains(m.Spaces, space) {
-			lacking = append(lacking, "machine "+m.String())
+			lacking = append(lacking, m.Ref())
 		}
 	}
-	return natural.Sorted(lacking)
+	slices.SortFunc(lacking, func(a, b object.MachineRef) int { return natural.Compare(a.ID, b.ID) })
+	return slices.Compact(lacking)
 }
 
 // boundAt returns the line that binds the application to a space, or else its own.

@@ -18,14 +18,13 @@ func checkCharm(in Input, app application) diag.List {
 	var problems diag.List
 	meta, spec := app.metadata().Meta, app.spec
 	if meta.Subordinate && spec.Units.Value > 0 {
-		problems.Errorf(spec.Units.At, "%s: charm %s is subordinate, and cannot have units of its own", app.name, app.choice.Name).
-			Hintf("drop num_units and to, and relate it to a principal")
+		problems.Error(spec.Units.At, diag.SubordinateWithUnits{Application: app.name, Charm: app.choice.Name})
 	}
 	if meta.Subordinate && !spec.Constraints.Value.IsEmpty() {
-		problems.Errorf(spec.Constraints.At, "%s: charm %s is subordinate, and cannot have constraints", app.name, app.choice.Name)
+		problems.Error(spec.Constraints.At, diag.SubordinateWithConstraints{Application: app.name, Charm: app.choice.Name})
 	}
 	if app.live == nil && in.Model.Saas[app.name] != nil {
-		problems.Errorf(spec.At, "%s: the model has a saas of that name", app.name)
+		problems.Error(spec.At, diag.NameTakenBySaas{Application: app.name})
 	}
 	if app.live != nil && !app.choice.Refresh {
 		return problems
@@ -36,11 +35,11 @@ func checkCharm(in Input, app application) diag.List {
 	}
 	needsKubernetes := len(meta.Containers) > 0 || slices.Contains(meta.Series, base.KubernetesSeries)
 	if needsKubernetes && !in.Model.Kubernetes {
-		problems.Errorf(spec.Charm.At, "%s: charm %s runs on Kubernetes, and %s is a machine model", app.name, app.choice.Name, in.Model.Name)
+		problems.Error(spec.Charm.At, diag.CharmNeedsKubernetes{Application: app.name, Charm: app.choice.Name, Model: in.Model.Name})
 		return problems
 	}
 	if err := checkRequirements(in.Model, app.metadata()); err != nil && !in.Options.Force {
-		problems.Errorf(spec.Charm.At, "%s: %v", app.name, err).Hintf("--force deploys it regardless")
+		problems.Error(spec.Charm.At, diag.CharmRequirementUnmet{Application: app.name, Cause: err.Error()})
 	}
 	return problems
 }
@@ -54,20 +53,21 @@ func checkDeployable(s *model.Snapshot, app application) diag.List {
 	var problems diag.List
 	meta, at := app.metadata().Meta, app.spec.Charm.At
 	if meta.Name == controllerCharm {
-		problems.Errorf(at, "%s: only Juju itself can deploy charm %s", app.name, meta.Name)
+		problems.Error(at, diag.ControllerCharm{Application: app.name, Charm: meta.Name})
 	}
 	if s.Version != version.Zero && meta.MinJujuVersion.Compare(s.Version) > 0 {
-		problems.Errorf(at, "%s: charm %s needs Juju %s or later, and the model runs %s", app.name, meta.Name, meta.MinJujuVersion, s.Version)
+		problems.Error(at, diag.CharmNeedsNewerJuju{Application: app.name, Charm: meta.Name, Needs: meta.MinJujuVersion, Has: s.Version})
 	}
 	for name, device := range natural.All(meta.Devices) {
 		if stated := app.spec.Devices[name]; stated.Value.Count < device.CountMin {
-			problems.Errorf(cmp.Or(stated.At, at), "%s: charm %s needs at least %d of device %s", app.name, meta.Name, device.CountMin, name).
-				Hintf(`ask for them, as in: devices: {%s: "%d,%s"}`, name, device.CountMin, device.Type)
+			problems.Error(cmp.Or(stated.At, at), diag.CharmNeedsDevices{
+				Application: app.name, Charm: meta.Name, Device: name, Type: string(device.Type), Min: device.CountMin,
+			})
 		}
 	}
 	for name, declared := range natural.All(meta.Storage) {
 		if _, stated := app.spec.Storage[name]; declared.Shared && !stated {
-			problems.Errorf(at, "%s: charm %s needs a directive for its shared storage %s", app.name, meta.Name, name)
+			problems.Error(at, diag.SharedStorageUnstated{Application: app.name, Charm: meta.Name, Storage: name})
 		}
 	}
 	return problems
@@ -95,7 +95,7 @@ func checkEndpoints(app application) diag.List {
 	var problems diag.List
 	check := func(at diag.Pos, endpoint string, known []string) {
 		if endpoint != "" && !slices.Contains(known, endpoint) {
-			problems.Errorf(at, "%s: charm %s has no endpoint %q", app.name, app.choice.Name, endpoint).Suggest(endpoint, known)
+			problems.Error(at, app.undeclared(diag.CharmEndpoint, endpoint, known))
 		}
 	}
 	bindable := app.metadata().Bindable()
@@ -109,9 +109,14 @@ func checkEndpoints(app application) diag.List {
 		for _, endpoint := range offer.Endpoints {
 			check(offer.At, endpoint, app.metadata().Side(object.Endpoint{}).Names())
 			if app.metadata().Meta.CombinedRelations()[endpoint].Scope == charm.ScopeContainer {
-				problems.Errorf(offer.At, "offer %s: endpoint %s has container scope, and so cannot reach another model", offer.Name, endpoint)
+				problems.Error(offer.At, diag.ContainerEndpointOffered{Offer: offer.Name, Endpoint: endpoint})
 			}
 		}
 	}
 	return problems
+}
+
+// undeclared returns the reason for a name that is not among those of the application's charm.
+func (a application) undeclared(part diag.CharmPart, name string, known []string) diag.Reason {
+	return diag.UndeclaredByCharm{Application: a.name, Charm: a.choice.Name, Part: part, Unknown: diag.NotAmong(name, known)}
 }

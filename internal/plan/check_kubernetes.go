@@ -41,7 +41,7 @@ func checkKubernetes(s *model.Snapshot, app application) diag.List {
 	}
 	for name, declared := range natural.All(app.metadata().Meta.Storage) {
 		if declared.Type == charm.StorageBlock {
-			problems.Errorf(app.spec.Charm.At, "%s: charm %s has the block storage %s, and Kubernetes has only filesystems", app.name, app.choice.Name, name)
+			problems.Error(app.spec.Charm.At, diag.BlockStorageOnKubernetes{Application: app.name, Charm: app.choice.Name, Storage: name})
 		}
 	}
 	return problems
@@ -54,8 +54,7 @@ func checkImages(app application) diag.List {
 	for _, r := range neededResources(app) {
 		_, stated := app.spec.Resources[r.Meta.Name]
 		if r.Meta.Type == charm.TypeContainerImage && r.Revision == charms.AnyRevision && !stated {
-			problems.Errorf(app.spec.Charm.At, "%s: charm %s needs an image for its resource %s", app.name, app.choice.Name, r.Meta.Name).
-				Hintf("add it to the application, as in: resources: {%s: registry/image:tag}", r.Meta.Name)
+			problems.Error(app.spec.Charm.At, diag.MissingContainerImage{Application: app.name, Charm: app.choice.Name, Resource: r.Meta.Name})
 		}
 	}
 	return problems
@@ -69,10 +68,7 @@ func checkPodConstraints(s *model.Snapshot, app application) diag.List {
 	var problems diag.List
 	at := cmp.Or(app.spec.Constraints.At, app.spec.At)
 	for _, name := range natural.Sorted(unsupported) {
-		problem := problems.Errorf(at, "%s: Kubernetes does not support the constraint %s", app.name, name)
-		if name == constraints.Cores {
-			problem.Hintf("use cpu-power, which counts thousandths of a core there")
-		}
+		problems.Error(at, diag.UnsupportedPodConstraint{Application: app.name, Constraint: name})
 	}
 	if cons.Tags == nil {
 		return problems
@@ -80,8 +76,7 @@ func checkPodConstraints(s *model.Snapshot, app application) diag.List {
 	for _, tag := range *cons.Tags {
 		label, _, _ := strings.Cut(tag, "=")
 		if strings.Count(tag, "=") != 1 || strings.TrimSpace(label) == "^" {
-			problems.Errorf(at, "%s: on Kubernetes a tag must be a label and its value, not %q", app.name, tag).
-				Hintf("write it like tags=node.disk=ssd")
+			problems.Error(at, diag.InvalidPodTag{Application: app.name, Tag: tag})
 		}
 	}
 	return problems
@@ -91,8 +86,9 @@ func checkServiceType(app application) diag.List {
 	var problems diag.List
 	stated := app.spec.Options[serviceTypeOption]
 	if value := stated.Content.Reveal(); value != "" && !slices.Contains(serviceTypes, value) {
-		problems.Errorf(stated.At, "%s: option %s cannot be %.40q", app.name, serviceTypeOption, stated.Content).
-			Hintf("choose from %s", strings.Join(serviceTypes, ", "))
+		problems.Error(stated.At, diag.InvalidServiceType{
+			Application: app.name, Option: serviceTypeOption, Value: stated.Content.String(), Known: serviceTypes,
+		})
 	}
 	return problems
 }

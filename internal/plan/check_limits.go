@@ -18,24 +18,28 @@ const maxDocument = 16<<20 - 64<<10
 // checkSizes refuses options and annotations that the controller could not store.
 func checkSizes(in Input, want wanted) diag.List {
 	var problems diag.List
-	check := func(at diag.Pos, what string, values map[string]string) {
-		size := 0
-		for key, value := range values {
-			size += len(key) + len(value)
-		}
-		if size > maxDocument {
-			problems.Errorf(at, "%s come to %.1f MiB, and Juju can store less than 16 MiB", what, float64(size)/(1<<20)).
-				Hintf("give a large file to the charm as a resource")
-		}
-	}
 	for _, app := range want.applications {
-		check(app.spec.At, "the options of "+app.name, finalOptions(app))
-		check(app.spec.At, "the annotations of "+app.name, finalAnnotations(app.liveSettings().Annotations, app.spec.Annotations))
+		if size := documentSize(finalOptions(app)); size > maxDocument {
+			problems.Error(app.spec.At, diag.OptionsTooLarge{Application: app.name, Bytes: size})
+		}
+		if size := documentSize(finalAnnotations(app.liveSettings().Annotations, app.spec.Annotations)); size > maxDocument {
+			problems.Error(app.spec.At, diag.AnnotationsTooLarge{Of: diag.Requester{Application: app.name}, Bytes: size})
+		}
 	}
 	for id, m := range natural.All(in.Bundle.Machines) {
-		check(m.At, "the annotations of bundle machine "+id, finalAnnotations(nil, m.Annotations))
+		if size := documentSize(finalAnnotations(nil, m.Annotations)); size > maxDocument {
+			problems.Error(m.At, diag.AnnotationsTooLarge{Of: diag.Requester{BundleMachine: id}, Bytes: size})
+		}
 	}
 	return problems
+}
+
+func documentSize(values map[string]string) int {
+	size := 0
+	for key, value := range values {
+		size += len(key) + len(value)
+	}
+	return size
 }
 
 // finalOptions returns the options that will be set once the plan is applied.
@@ -62,19 +66,13 @@ func finalAnnotations(live map[string]string, stated map[string]bundle.Text) map
 // checkBlocks refuses the changes that "juju disable-command" has turned off.
 func checkBlocks(s *model.Snapshot, changes []Change) diag.List {
 	var problems diag.List
-	refuse := func(what string, block *model.Block, commands string) {
-		if block.Message != "" {
-			what += ": " + block.Message
-		}
-		problems.Errorf(diag.Pos{}, "%s", what).Hintf("juju enable-command %s allows them again", commands)
-	}
 	alters := func(c Change) bool { return !c.Action.Kind().Bookkeeping() }
 	removes := func(c Change) bool { return c.Action.Kind() == KindRemove }
 	if block := s.Blocks.Changes; block != nil && slices.ContainsFunc(changes, alters) {
-		refuse("changes to model "+s.Name+" are blocked", block, "all")
+		problems.Error(diag.Pos{}, diag.CommandsDisabled{Model: s.Name, Comment: block.Message})
 	}
 	if block := s.Blocks.Removals; block != nil && slices.ContainsFunc(changes, removes) {
-		refuse("removals from model "+s.Name+" are blocked", block, "remove-object")
+		problems.Error(diag.Pos{}, diag.CommandsDisabled{Model: s.Name, Removals: true, Comment: block.Message})
 	}
 	return problems
 }

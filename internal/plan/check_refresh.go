@@ -1,14 +1,12 @@
 package plan
 
 import (
-	"fmt"
 	"reflect"
 	"slices"
 	"strings"
 
 	"github.com/juju-bundler/juju-bundler/internal/charms"
 	"github.com/juju-bundler/juju-bundler/internal/diag"
-	"github.com/juju-bundler/juju-bundler/internal/english"
 	"github.com/juju-bundler/juju-bundler/internal/juju/base"
 	"github.com/juju-bundler/juju-bundler/internal/juju/charm"
 	"github.com/juju-bundler/juju-bundler/internal/model"
@@ -23,34 +21,34 @@ func checkRefresh(s *model.Snapshot, app application) diag.List {
 		return nil
 	}
 	var problems diag.List
-	refuse := func(why string) *diag.Problem {
-		return problems.Errorf(app.spec.Charm.At, "%s: Juju cannot refresh %s", app.name, why)
+	refuse := func(change diag.CharmChange) {
+		problems.Error(app.spec.Charm.At, diag.RefreshRefused{Application: app.name, Change: change})
 	}
 	if from.Meta.Subordinate != to.Meta.Subordinate {
-		refuse("between a subordinate charm and a principal one")
+		refuse(diag.ChangesSubordinate)
 	}
 	if from.Format >= charm.FormatV2 && to.Format == charm.FormatV1 {
-		refuse("from a charm with a manifest to one that lists series")
+		refuse(diag.DropsManifest)
 	}
 	if !s.Kubernetes {
 		for name := range natural.All(from.Meta.Storage) {
-			if change := refusedStorageChange(s, app, name); change != "" {
-				refuse("to a charm that " + change)
+			if reason := refusedStorageChange(s, app, name); reason != nil {
+				problems.Error(app.spec.Charm.At, reason)
 			}
 		}
 		return problems
 	}
 	if differ(from.Meta.Storage, to.Meta.Storage) {
-		refuse("to a charm with other storage on Kubernetes")
+		refuse(diag.ChangesStorage)
 	}
 	if differ(from.Meta.Devices, to.Meta.Devices) && !s.Capabilities.NoDeviceCheck {
-		refuse("to a charm with other devices on Kubernetes")
+		refuse(diag.ChangesDevices)
 	}
 	if !reflect.DeepEqual(from.Meta.Deployment, to.Meta.Deployment) {
-		refuse("to a charm with another kind of deployment on Kubernetes")
+		refuse(diag.ChangesDeployment)
 	}
 	if isPodSpec(from) && len(to.Meta.Containers) > 0 && app.live.Scale+len(app.live.Units) > 0 {
-		refuse("from a pod-spec charm to a sidecar one while it has units").Hintf("first run: juju scale-application %s 0", app.name)
+		refuse(diag.BecomesSidecar)
 	}
 	return problems
 }
@@ -65,36 +63,37 @@ func isPodSpec(metadata *charms.Metadata) bool {
 }
 
 // refusedStorageChange says what the new charm does to one storage of the running
-// charm, if Juju refuses that. It completes "a charm that".
-func refusedStorageChange(s *model.Snapshot, app application, name string) string {
+// charm, if Juju refuses that. Otherwise it returns nil.
+func refusedStorageChange(s *model.Snapshot, app application, name string) diag.Reason {
+	storage := diag.ApplicationStorage{Application: app.name, Name: name}
 	old := app.choice.Running.Meta.Storage[name]
 	now, kept := app.metadata().Meta.Storage[name]
 	directive, directiveKnown := app.liveSettings().Storage[name]
 	switch {
 	case !kept && old.CountMin > 0:
-		return "drops the required storage " + name
+		return diag.RefreshAltersStorage{Storage: storage, Change: diag.DropsRequiredStorage}
 	case !kept && usesStorage(s, app.name, name):
-		return fmt.Sprintf("drops storage %s, which its units still have", name)
+		return diag.RefreshAltersStorage{Storage: storage, Change: diag.DropsUsedStorage}
 	case !kept:
-		return ""
+		return nil
 	case now.Type != old.Type:
-		return fmt.Sprintf("changes storage %s from %s to %s", name, old.Type, now.Type)
+		return diag.RefreshChangesStorageType{Storage: storage, From: string(old.Type), To: string(now.Type)}
 	case now.Location != old.Location:
-		return fmt.Sprintf("moves storage %s from %q to %q", name, old.Location, now.Location)
+		return diag.RefreshMovesStorage{Storage: storage, From: old.Location, To: now.Location}
 	case now.Shared != old.Shared:
-		return fmt.Sprintf("changes whether storage %s is shared", name)
+		return diag.RefreshAltersStorage{Storage: storage, Change: diag.ChangesShared}
 	case now.ReadOnly != old.ReadOnly:
-		return fmt.Sprintf("changes whether storage %s is read-only", name)
+		return diag.RefreshAltersStorage{Storage: storage, Change: diag.ChangesReadOnly}
 	case now.CountMax >= 0 && (old.CountMax < 0 || now.CountMax < old.CountMax):
-		return "allows fewer instances of storage " + name
+		return diag.RefreshAltersStorage{Storage: storage, Change: diag.AllowsFewerInstances}
 	case old.Location != "" && old.CountMax == 1 && now.CountMax != 1:
-		return fmt.Sprintf("allows several instances of storage %s, which has a location", name)
+		return diag.RefreshAltersStorage{Storage: storage, Change: diag.AllowsSeveralAtLocation}
 	case directiveKnown && directive.Size < now.MinimumSize:
-		return fmt.Sprintf("needs %dM of storage %s, where the application has %dM", now.MinimumSize, name, directive.Size)
+		return diag.RefreshNeedsLargerStorage{Storage: storage, NeedsMiB: now.MinimumSize, HasMiB: directive.Size}
 	case directiveKnown && directive.Count > 0 && directive.Count < uint64(now.CountMin):
-		return fmt.Sprintf("needs %s of storage %s, where the application has %d", english.Count(now.CountMin, "instance"), name, directive.Count)
+		return diag.RefreshNeedsMoreInstances{Storage: storage, Needs: now.CountMin, Has: directive.Count}
 	}
-	return ""
+	return nil
 }
 
 func usesStorage(s *model.Snapshot, application, name string) bool {

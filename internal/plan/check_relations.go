@@ -1,12 +1,10 @@
 package plan
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/juju-bundler/juju-bundler/internal/charms"
 	"github.com/juju-bundler/juju-bundler/internal/diag"
-	"github.com/juju-bundler/juju-bundler/internal/english"
 	"github.com/juju-bundler/juju-bundler/internal/filter"
 	"github.com/juju-bundler/juju-bundler/internal/juju/charm"
 	"github.com/juju-bundler/juju-bundler/internal/model"
@@ -17,8 +15,9 @@ import (
 // obstacle is a live relation that stands in the way of an addition.
 type obstacle struct {
 	relation object.Relation
-	// problem is what to report unless the run removes the relation first.
-	problem diag.Problem
+	// at and reason are what to report unless the run removes the relation first.
+	at     diag.Pos
+	reason diag.Reason
 }
 
 // inTheWay returns those of the relations that the run removes which must go
@@ -36,31 +35,29 @@ func inTheWay(in Input, want wanted, going []object.Relation) []object.Relation 
 // checkObstacles reports the relations that are in the way and do not go.
 func checkObstacles(in Input, want wanted, going []object.Relation) diag.List {
 	var problems diag.List
-	stated := setOf(statedObjects(in.Bundle, want.relations))
 	for _, o := range findObstacles(in, want, going) {
-		if slices.Contains(going, o.relation) {
-			continue
+		if !slices.Contains(going, o.relation) {
+			problems.Error(o.at, o.reason)
 		}
-		problem := o.problem
-		switch {
-		case o.relation == object.Relation{} || stated[o.relation.Object()]:
-			problem.Hintf("take one of those relations out of the bundle")
-		case slices.Contains(in.recorded().Relations, o.relation) && !in.Options.Prune:
-			problem.Hintf("the bundle has dropped relation %s; --prune removes it first", o.relation)
-		default:
-			problem.Hintf("remove it first: juju remove-relation %s", o.relation)
-		}
-		problems = append(problems, &problem)
 	}
 	return problems
+}
+
+// toRemove returns what the user needs to know to get a live relation out of the way.
+func toRemove(in Input, want wanted, r object.Relation) diag.RelationInTheWay {
+	stated := slices.ContainsFunc(want.relations, func(s statedRelation) bool { return s.relation.ID() == r })
+	if stated || r == (object.Relation{}) {
+		return diag.RelationInTheWay{}
+	}
+	return diag.RelationInTheWay{Relation: r, Prunable: slices.Contains(in.recorded().Relations, r) && !in.Options.Prune}
 }
 
 func findObstacles(in Input, want wanted, going []object.Relation) []obstacle {
 	obstacles := overLimit(in, want, going)
 	for _, app := range want.applications {
-		obstacles = append(obstacles, brokenByRefresh(in.Model, app)...)
+		obstacles = append(obstacles, brokenByRefresh(in, want, app)...)
 		if !in.Options.Force || in.Model.Capabilities.StrictRefresh {
-			obstacles = append(obstacles, overNewLimit(in.Model, app, going)...)
+			obstacles = append(obstacles, overNewLimit(in, want, app, going)...)
 		}
 	}
 	return obstacles
@@ -84,15 +81,13 @@ func overLimit(in Input, want wanted, going []object.Relation) []obstacle {
 			if limit == 0 || len(holders[end])+added[end] <= limit {
 				continue
 			}
-			o := obstacle{problem: diag.Problem{
-				Severity: diag.Error, At: r.at,
-				Reason: diag.Untyped{Message: fmt.Sprintf("%s takes at most %s, and this would be one more", end, english.Count(limit, "relation"))},
-			}}
+			var holder object.Relation
 			if candidates := slices.Concat(filter.Among(holders[end], going), holders[end]); len(candidates) > 0 {
-				o.relation = candidates[0]
+				holder = candidates[0]
 				holders[end] = filter.Without(holders[end], candidates[:1])
 			}
-			obstacles = append(obstacles, o)
+			reason := diag.RelationOverLimit{Endpoint: end, Limit: limit, InTheWay: toRemove(in, want, holder)}
+			obstacles = append(obstacles, obstacle{holder, r.at, reason})
 		}
 	}
 	return obstacles
@@ -110,20 +105,18 @@ func limitOf(in Input, end object.Endpoint) int {
 }
 
 // brokenByRefresh returns the live relations on endpoints that the new charm lacks.
-func brokenByRefresh(s *model.Snapshot, app application) []obstacle {
+func brokenByRefresh(in Input, want wanted, app application) []obstacle {
 	if app.metadata() == nil || app.choice.Running == nil {
 		return nil
 	}
 	var obstacles []obstacle
-	for _, r := range s.Relations {
+	for _, r := range in.Model.Relations {
 		for _, end := range r.Ends {
 			if end.Application != app.name || keepsRelation(app.choice.Running, app.metadata(), end.Name, r.Container) {
 				continue
 			}
-			obstacles = append(obstacles, obstacle{r.ID(), diag.Problem{
-				Severity: diag.Error, At: app.spec.Charm.At,
-				Reason: diag.Untyped{Message: fmt.Sprintf("%s: Juju cannot refresh to a charm that would break the relation %s", app.name, r.ID())},
-			}})
+			reason := diag.RefreshBreaksRelation{Application: app.name, Relation: r.ID(), InTheWay: toRemove(in, want, r.ID())}
+			obstacles = append(obstacles, obstacle{r.ID(), app.spec.Charm.At, reason})
 		}
 	}
 	return obstacles
@@ -131,24 +124,21 @@ func brokenByRefresh(s *model.Snapshot, app application) []obstacle {
 
 // overNewLimit returns the live relations that are more than the new charm allows,
 // preferably those that are going.
-func overNewLimit(s *model.Snapshot, app application, going []object.Relation) []obstacle {
+func overNewLimit(in Input, want wanted, app application, going []object.Relation) []obstacle {
 	if app.metadata() == nil || app.choice.Running == nil || app.choice.URL == app.live.Charm.URL {
 		return nil
 	}
 	var obstacles []obstacle
 	for name, declared := range natural.All(app.metadata().Meta.CombinedRelations()) {
 		end := object.Endpoint{Application: app.name, Name: name}
-		holders := relationsAt(s, end)
+		holders := relationsAt(in.Model, end)
 		if declared.Limit == 0 || len(holders) <= declared.Limit {
 			continue
 		}
 		candidates := slices.Concat(filter.Among(holders, going), filter.Without(holders, going))
 		for _, r := range candidates[:len(holders)-declared.Limit] {
-			obstacles = append(obstacles, obstacle{r, diag.Problem{
-				Severity: diag.Error, At: app.spec.Charm.At,
-				Reason: diag.Untyped{Message: fmt.Sprintf("%s: Juju cannot refresh to a charm that takes at most %s on %s, which has %d",
-					app.name, english.Count(declared.Limit, "relation"), end, len(holders))},
-			}})
+			reason := diag.RefreshLowersRelationLimit{Endpoint: end, Limit: declared.Limit, Has: len(holders), InTheWay: toRemove(in, want, r)}
+			obstacles = append(obstacles, obstacle{r, app.spec.Charm.At, reason})
 		}
 	}
 	return obstacles
@@ -181,17 +171,16 @@ func checkSharedMachines(in Input, want wanted) diag.List {
 			continue
 		}
 		if !x.SharesBase(y.Metadata) {
-			problems.Errorf(r.at, "cannot relate %s and %s: they must share a machine, and their charms have no base in common", ends[0], ends[1])
+			problems.Error(r.at, diag.SubordinateSharesNoBase{Ends: ends})
 			continue
 		}
-		warn := func(ofX, ofY string) *diag.Problem {
-			return problems.Warnf(r.at, "%s is built for %s and %s for %s, though they share machines", ends[0].Application, ofX, ends[1].Application, ofY)
-		}
+		applications := [2]string{ends[0].Application, ends[1].Application}
 		if x.Arch != "" && y.Arch != "" && x.Arch != y.Arch {
-			warn(x.Arch, y.Arch)
+			problems.Warn(r.at, diag.SubordinateArchDiffers{Applications: applications, Arches: [2]string{x.Arch, y.Arch}})
 		}
 		if !x.Base.Empty() && !y.Base.Empty() && !x.Base.IsCompatible(y.Base) {
-			warn(x.Base.DisplayString(), y.Base.DisplayString()).Hintf("give the subordinate its principal's base")
+			bases := [2]string{x.Base.DisplayString(), y.Base.DisplayString()}
+			problems.Warn(r.at, diag.SubordinateBaseDiffers{Applications: applications, Bases: bases})
 		}
 	}
 	return problems
@@ -205,11 +194,11 @@ func checkRelatable(s *model.Snapshot, want wanted) diag.List {
 		for _, end := range r.relation.Ends {
 			name := end.Application
 			if saas := s.Saas[name]; saas != nil && saas.Terminated {
-				problems.Errorf(r.at, "cannot relate to saas %s: its offer has been removed", name).Hintf(terminatedHint, name)
+				problems.Error(r.at, diag.RelationToTerminatedSaas{Saas: name})
 			}
 			waitedFor := slices.ContainsFunc(want.applications, func(app application) bool { return app.name == name })
 			if app := s.Applications[name]; app != nil && app.Dying && !waitedFor {
-				problems.Errorf(r.at, "cannot relate to %s: it is being removed", name)
+				problems.Error(r.at, diag.RelationToDyingApplication{Application: name})
 			}
 		}
 	}

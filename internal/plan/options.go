@@ -1,7 +1,6 @@
 package plan
 
 import (
-	"errors"
 	"maps"
 	"math"
 	"regexp"
@@ -41,7 +40,7 @@ func readOptions(in Input, app application) (options []Setting, defaults []strin
 		option, known := declared[name]
 		ofJuju := in.Model.Kubernetes && kubernetesOption.MatchString(name)
 		if !known && !ofJuju && app.metadata() != nil {
-			problems.Errorf(text.At, "%s: charm %s has no option %q", app.name, app.choice.Name, name).Suggest(name, natural.Keys(declared))
+			problems.Error(text.At, app.undeclared(diag.CharmOption, name, natural.Keys(declared)))
 			continue
 		}
 		if text.Null {
@@ -60,15 +59,14 @@ func readOptions(in Input, app application) (options []Setting, defaults []strin
 		if !known {
 			option.Type = kubernetesTypes[name]
 		}
-		value, err := coerce(text, option.Type)
-		switch {
-		case err == nil:
-			options = append(options, Setting{Name: name, New: value, Type: option.Type})
-		case text.Content.IsSecret():
-			problems.Errorf(text.At, "%s: option %s must be %v", app.name, name, err)
-		default:
-			problems.Errorf(text.At, "%s: option %s must be %v, not %.40q", app.name, name, err, text.Content)
+		value, ok := coerce(text, option.Type)
+		if !ok {
+			problems.Error(text.At, diag.WrongOptionType{
+				Application: app.name, Option: name, Type: option.Type, Value: text.Content.String(), Secret: text.Content.IsSecret(),
+			})
+			continue
 		}
+		options = append(options, Setting{Name: name, New: value, Type: option.Type})
 	}
 	trust, found := readTrust(in.Options, app)
 	return append(options, trust...), defaults, append(problems, found...)
@@ -94,8 +92,8 @@ func statedOptions(b *bundle.Bundle, app application) map[string]bundle.Text {
 	return stated
 }
 
-// coerce spells a value for its type. The error completes "must be".
-func coerce(text bundle.Text, optionType string) (sensitive.Value, error) {
+// coerce spells a value for its type, and reports whether it is of that type.
+func coerce(text bundle.Text, optionType string) (sensitive.Value, bool) {
 	trimmed := strings.TrimSpace(text.Content.Reveal())
 	switch optionType {
 	case "int":
@@ -105,26 +103,26 @@ func coerce(text bundle.Text, optionType string) (sensitive.Value, error) {
 		}
 		n, err := strconv.ParseInt(trimmed, radix, 64)
 		if err != nil {
-			return sensitive.Value{}, errors.New("a whole number")
+			return sensitive.Value{}, false
 		}
-		return text.Content.WithText(strconv.FormatInt(n, 10)), nil
+		return text.Content.WithText(strconv.FormatInt(n, 10)), true
 	case "float":
 		f, err := strconv.ParseFloat(trimmed, 64)
 		if err != nil || math.IsInf(f, 0) || math.IsNaN(f) {
-			return sensitive.Value{}, errors.New("a number")
+			return sensitive.Value{}, false
 		}
-		return text.Content.WithText(strconv.FormatFloat(f, 'f', -1, 64)), nil
+		return text.Content.WithText(strconv.FormatFloat(f, 'f', -1, 64)), true
 	case "boolean":
 		value, ok := bundle.ParseBool(trimmed)
 		if !ok && trimmed != "1" && trimmed != "0" {
-			return sensitive.Value{}, errors.New("true or false")
+			return sensitive.Value{}, false
 		}
 		// A switch such as "require-password" is no secret, whatever its name.
-		return sensitive.Plain(strconv.FormatBool(value || trimmed == "1")), nil
+		return sensitive.Plain(strconv.FormatBool(value || trimmed == "1")), true
 	case "pairs":
-		return text.Content.WithText(strings.Join(slices.Sorted(strings.FieldsSeq(trimmed)), " ")), nil
+		return text.Content.WithText(strings.Join(slices.Sorted(strings.FieldsSeq(trimmed)), " ")), true
 	}
-	return text.Content, nil
+	return text.Content, true
 }
 
 // readTrust returns the trust setting, if the bundle states one that may be applied.
@@ -137,12 +135,11 @@ func readTrust(options Options, app application) ([]Setting, diag.List) {
 	if !trust.Value || options.Trust || trusted {
 		return []Setting{{Name: trustOption, New: sensitive.Plain(strconv.FormatBool(trust.Value)), Type: "boolean"}}, nil
 	}
-	var problems diag.List
+	severity := diag.Error
 	if options.Force {
-		problems.Warnf(trust.At, "%s asks for trust, and is left untrusted", app.name).Hintf("--trust grants it")
-	} else {
-		problems.Errorf(trust.At, "%s asks for trust, which gives it the model's cloud credential", app.name).
-			Hintf("--trust grants it; --force deploys it untrusted")
+		severity = diag.Warning
 	}
+	var problems diag.List
+	problems.Add(severity, trust.At, diag.TrustNotGranted{Application: app.name, Forced: options.Force})
 	return nil, problems
 }

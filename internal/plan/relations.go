@@ -84,7 +84,7 @@ func resolveRelation(in Input, stated bundle.Relation, live []model.Relation) (m
 		return live[i], nil
 	}
 	if mismatch != nil {
-		problems.Errorf(stated.At, "cannot relate %s and %s: %v", stated.Ends[0], stated.Ends[1], mismatch)
+		problems.Error(stated.At, diag.UnmatchedRelation{Ends: stated.Ends, Cause: mismatch.Error()})
 	}
 	return written, problems
 }
@@ -116,7 +116,7 @@ func sideOf(in Input, end object.Endpoint) (side charms.Side, known bool) {
 func checkSide(at diag.Pos, side charms.Side) diag.List {
 	var problems diag.List
 	if names := side.Names(); side.Name != "" && len(names) > 0 && !slices.Contains(names, side.Name) {
-		problems.Errorf(at, "%s has no endpoint %q to relate", side.Application, side.Name).Suggest(side.Name, names)
+		problems.Error(at, diag.UnknownRelationEndpoint{Application: side.Application, Endpoint: diag.NotAmong(side.Name, names)})
 	}
 	return problems
 }

@@ -24,7 +24,7 @@ var topics = []func(diag.Reason) text{
 	mapSyntax, mapping, mappingRecord, machines, placement,
 
 	// plan
-
+	capabilities, charmChecks, kubernetes, modelChecks, options, refresh, relations, spaces, storage,
 }
 
 // Problem is a problem in words.

@@ -1,0 +1,90 @@
+package diag
+
+import "github.com/juju-bundler/juju-bundler/internal/object"
+
+var capabilityReasons = []Reason{
+	UnsupportedKVM{}, UnsupportedDirective{}, UnsupportedOS{}, UnsupportedImageID{}, ManifestRequired{},
+	LXDProfileIgnored{}, UnsupportedRefresh{}, UnsupportedMixedBases{}, UnsupportedKubernetesSetting{},
+	UnsupportedOfferChange{},
+}
+
+// Requester is the bundle machine or the application that asks for something. At
+// most one field is set, and neither for a machine that cannot be traced to the bundle.
+type Requester struct{ BundleMachine, Application string }
+
+// UnsupportedKVM is a new kvm container, on a controller that cannot make one.
+type UnsupportedKVM struct {
+	IsReason
+	For Requester
+}
+
+// UnsupportedDirective is a placement such as zone=a, on a controller that cannot pass it to the cloud.
+type UnsupportedDirective struct {
+	IsReason
+	For       Requester
+	Directive string
+}
+
+// UnsupportedOS is a base other than Ubuntu, on a controller that runs only that.
+type UnsupportedOS struct {
+	IsReason
+	For  Requester
+	Base string
+}
+
+// UnsupportedImageID is the constraint image-id, on a controller that would ignore it.
+type UnsupportedImageID struct {
+	IsReason
+	For Requester
+}
+
+// ManifestRequired is a local charm with no manifest.yaml, on a controller that needs one.
+type ManifestRequired struct {
+	IsReason
+	Application, Charm string
+}
+
+// LXDProfileIgnored is a charm with an LXD profile, on a controller that applies none.
+type LXDProfileIgnored struct {
+	IsReason
+	Application, Charm string
+}
+
+// UnsupportedRefresh is a refresh that Juju 3.6 allows, and this controller refuses.
+type UnsupportedRefresh struct {
+	IsReason
+	Application string
+	Limit       RefreshLimit
+	// Name is that of the resource, endpoint or storage.
+	Name string
+}
+
+// RefreshLimit is what some controllers do not let a refresh do.
+type RefreshLimit string
+
+// The limits.
+const (
+	NoNewResource    RefreshLimit = "new-resource"
+	NoChangedPeer    RefreshLimit = "changed-peer"
+	NoDroppedStorage RefreshLimit = "dropped-storage"
+	NoLargerStorage  RefreshLimit = "larger-storage"
+)
+
+// UnsupportedMixedBases is a subordinate on another base than its principal, on a controller that refuses that.
+type UnsupportedMixedBases struct {
+	IsReason
+	Ends  [2]object.Endpoint
+	Bases [2]string
+}
+
+// UnsupportedKubernetesSetting is one of Juju's own options for Kubernetes, on a controller that lacks them.
+type UnsupportedKubernetesSetting struct {
+	IsReason
+	Application, Option string
+}
+
+// UnsupportedOfferChange is a live offer with other endpoints, on a controller that cannot change them.
+type UnsupportedOfferChange struct {
+	IsReason
+	Offer string
+}

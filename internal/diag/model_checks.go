@@ -1,0 +1,36 @@
+package diag
+
+var modelCheckReasons = []Reason{
+	CharmsNotChecked{}, SavedStatusNotChecked{}, NameTakenBySaas{}, CommandsDisabled{}, WouldWaitForDying{},
+}
+
+// CharmsNotChecked lists the applications whose settings go unchecked, as their charms could not be read.
+type CharmsNotChecked struct {
+	IsReason
+	Applications []string
+}
+
+// SavedStatusNotChecked arises when the model is a saved status, which holds only a part of it.
+type SavedStatusNotChecked struct{ IsReason }
+
+// NameTakenBySaas is a new application with the name of a live saas.
+type NameTakenBySaas struct {
+	IsReason
+	Application string
+}
+
+// CommandsDisabled is a plan with changes that "juju disable-command" has turned off.
+type CommandsDisabled struct {
+	IsReason
+	Model string
+	// Removals says that the block is on removals, and not on every change.
+	Removals bool
+	// Comment is what the operator gave with the block, if anything.
+	Comment string
+}
+
+// WouldWaitForDying is a preview of a deploy that must first wait for some things to go.
+type WouldWaitForDying struct {
+	IsReason
+	Names []string
+}

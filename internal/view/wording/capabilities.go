@@ -1,0 +1,62 @@
+package wording
+
+import (
+	"strings"
+
+	"github.com/juju-bundler/juju-bundler/internal/diag"
+)
+
+func capabilities(reason diag.Reason) text {
+	switch r := reason.(type) {
+	case diag.UnsupportedKVM:
+		return messagef("%s: this controller cannot make kvm containers", requester(r.For)).
+			hintf("use lxd, with the constraint virt-type=virtual-machine")
+	case diag.UnsupportedDirective:
+		t := messagef("%s: this controller cannot ask the cloud for %s", requester(r.For), r.Directive)
+		if zone, isZone := strings.CutPrefix(r.Directive, "zone="); isZone {
+			return t.hintf("use a bundle machine with constraints: zones=%s", zone)
+		}
+		return t.hintf("give that host a tag of its own, and use a bundle machine with constraints: tags=TAG")
+	case diag.UnsupportedOS:
+		return messagef("%s: this controller runs only Ubuntu, not %s", requester(r.For), r.Base)
+	case diag.UnsupportedImageID:
+		return messagef("%s: this controller would ignore the constraint image-id", requester(r.For)).hintf("it came with Juju 3.2")
+	case diag.ManifestRequired:
+		return messagef("%s: charm %s has no manifest.yaml, and this controller needs one", r.Application, r.Charm).
+			hintf("pack it with charmcraft, or add a manifest.yaml that lists its bases")
+	case diag.LXDProfileIgnored:
+		return messagef("%s: this controller ignores the LXD profile of charm %s", r.Application, r.Charm)
+	case diag.UnsupportedRefresh:
+		return messagef("%s: this controller cannot refresh to a charm %s: %s", r.Application, refreshLimits[r.Limit], r.Name).
+			hintf("stay on the charm that it runs, or deploy the new one under another name")
+	case diag.UnsupportedMixedBases:
+		return messagef("cannot relate %s (%s) and %s (%s): this controller needs a subordinate to have its principal's base",
+			r.Ends[0], r.Bases[0], r.Ends[1], r.Bases[1]).
+			hintf("deploy the subordinate's charm once for each base")
+	case diag.UnsupportedKubernetesSetting:
+		return messagef("%s: this controller has no setting %s", r.Application, r.Option).
+			hintf("drop it, and relate the application to an ingress charm")
+	case diag.UnsupportedOfferChange:
+		return messagef("offer %s: this controller cannot change the endpoints of an offer", r.Offer).
+			hintf("offer them under another name, or first run: juju remove-offer %s", r.Offer)
+	}
+	return text{}
+}
+
+// refreshLimits completes "a charm".
+var refreshLimits = map[diag.RefreshLimit]string{
+	diag.NoNewResource:    "with a new resource",
+	diag.NoChangedPeer:    "that drops or changes a peer endpoint",
+	diag.NoDroppedStorage: "that drops storage",
+	diag.NoLargerStorage:  "that needs more storage",
+}
+
+func requester(r diag.Requester) string {
+	switch {
+	case r.BundleMachine != "":
+		return "bundle machine " + r.BundleMachine
+	case r.Application != "":
+		return r.Application
+	}
+	return "a new machine"
+}

@@ -1,0 +1,35 @@
+package wording
+
+import (
+	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/english"
+)
+
+func modelChecks(reason diag.Reason) text {
+	switch r := reason.(type) {
+	case diag.CharmsNotChecked:
+		return messagef("not checked: the options, endpoints, storage and resources of %s, as their charms could not be read", english.Join(r.Applications))
+	case diag.SavedStatusNotChecked:
+		return messagef("not checked, as saved status does not hold them: Bundler's record, spaces, charm revisions in the store, " +
+			"and the options, constraints, annotations and resources of live applications")
+	case diag.NameTakenBySaas:
+		return messagef("%s: the model has a saas of that name", r.Application)
+	case diag.CommandsDisabled:
+		return commandsDisabled(r)
+	case diag.WouldWaitForDying:
+		return messagef("a deploy would first wait for %s to go, and then plan again", english.Join(r.Names))
+	}
+	return text{}
+}
+
+func commandsDisabled(r diag.CommandsDisabled) text {
+	what, commands := "changes to", "all"
+	if r.Removals {
+		what, commands = "removals from", "remove-object"
+	}
+	t := messagef("%s model %s are blocked", what, r.Model)
+	if r.Comment != "" {
+		t.message += ": " + r.Comment
+	}
+	return t.hintf("juju enable-command %s allows them again", commands)
+}

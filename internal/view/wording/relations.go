@@ -1,0 +1,52 @@
+package wording
+
+import (
+	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/english"
+	"github.com/juju-bundler/juju-bundler/internal/object"
+)
+
+func relations(reason diag.Reason) text {
+	switch r := reason.(type) {
+	case diag.UnknownRelationEndpoint:
+		return messagef("%s has no endpoint %q to relate", r.Application, r.Endpoint.Name).suggest(r.Endpoint)
+	case diag.UnmatchedRelation:
+		return messagef("cannot relate %s and %s: %s", r.Ends[0], r.Ends[1], r.Cause)
+	case diag.RelationToTerminatedSaas:
+		return messagef("cannot relate to saas %s: its offer has been removed", r.Saas).
+			hintf("once it is offered again, run juju remove-saas %s, and deploy again", r.Saas)
+	case diag.RelationToDyingApplication:
+		return messagef("cannot relate to %s: it is being removed", r.Application)
+	case diag.ContainerEndpointOffered:
+		return messagef("offer %s: endpoint %s has container scope, and so cannot reach another model", r.Offer, r.Endpoint)
+	case diag.SubordinateSharesNoBase:
+		return messagef("cannot relate %s and %s: they must share a machine, and their charms have no base in common", r.Ends[0], r.Ends[1])
+	case diag.SubordinateArchDiffers:
+		return builtForDifferent(r.Applications, r.Arches)
+	case diag.SubordinateBaseDiffers:
+		return builtForDifferent(r.Applications, r.Bases).hintf("give the subordinate its principal's base")
+	case diag.RelationOverLimit:
+		return messagef("%s takes at most %s, and this would be one more", r.Endpoint, english.Count(r.Limit, "relation")).
+			hintAtRemoving(r.InTheWay)
+	case diag.RefreshBreaksRelation:
+		return cannotRefreshTo(r.Application, "would break the relation %s", r.Relation).hintAtRemoving(r.InTheWay)
+	case diag.RefreshLowersRelationLimit:
+		return cannotRefreshTo(r.Endpoint.Application, "takes at most %s on %s, which has %d", english.Count(r.Limit, "relation"), r.Endpoint, r.Has).
+			hintAtRemoving(r.InTheWay)
+	}
+	return text{}
+}
+
+func builtForDifferent(applications, platforms [2]string) text {
+	return messagef("%s is built for %s and %s for %s, though they share machines", applications[0], platforms[0], applications[1], platforms[1])
+}
+
+func (t text) hintAtRemoving(r diag.RelationInTheWay) text {
+	switch {
+	case r.Relation == object.Relation{}:
+		return t.hintf("take one of those relations out of the bundle")
+	case r.Prunable:
+		return t.hintf("the bundle has dropped relation %s; --prune removes it first", r.Relation)
+	}
+	return t.hintf("remove it first: juju remove-relation %s", r.Relation)
+}
