@@ -31,6 +31,7 @@ func Reasons() []Reason {
 		// plan
 		capabilityReasons, charmCheckReasons, kubernetesReasons, modelCheckReasons, optionReasons, refreshReasons,
 		relationReasons, spaceReasons, storageReasons,
+		comparisonReasons, liveOfferReasons, removalReasons, ownershipReasons, liveSecretReasons, recordedSourceReasons, scopeReasons,
 	)
 }
 

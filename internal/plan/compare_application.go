@@ -2,7 +2,6 @@ package plan
 
 import (
 	"cmp"
-	"strings"
 
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
 	"github.com/juju-bundler/juju-bundler/internal/diag"
@@ -114,8 +113,7 @@ func reportFixed(b *bundle.Bundle, app application) findings {
 		d := differing(Fixed, app.object(), aspect, live, wanted)
 		d.Name = name
 		found.leave(d)
-		found.problems.Warnf(at, "%s has %s %s, not %s, and that cannot be changed in place",
-			app.name, strings.TrimSpace(string(aspect)+" "+name), live, wanted)
+		found.problems.Warn(at, diag.FixedAspect{Application: app.name, Aspect: string(aspect), Name: name, Live: live, Wanted: wanted})
 	}
 	if stated := app.spec.Base.Or(b.DefaultBase); stated.Stated && !stated.Value.IsCompatible(app.choice.Base) {
 		fixed(stated.At, AspectBase, "", app.choice.Base.DisplayString(), stated.Value.DisplayString())
@@ -127,8 +125,7 @@ func reportFixed(b *bundle.Bundle, app application) findings {
 		return found
 	}
 	if len(app.spec.Storage) > 0 && app.live.Settings.Storage == nil {
-		found.problems.Notef(app.spec.At, "%s: storage is not compared, as this controller does not tell an application's directives", app.name).
-			Unchecked = diag.Storage
+		found.problems.Note(app.spec.At, diag.StorageNotCompared{Application: app.name}).Unchecked = diag.Storage
 	}
 	for name, directive := range natural.All(app.spec.Storage) {
 		live, known := app.live.Settings.Storage[name]

@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	"github.com/juju-bundler/juju-bundler/internal/charms"
+	"github.com/juju-bundler/juju-bundler/internal/diag"
 	"github.com/juju-bundler/juju-bundler/internal/juju/charm"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
@@ -103,8 +104,7 @@ func reportKeptCharm(app application) findings {
 	if passed := app.choice.Passed; passed != nil {
 		found.leave(differing(OtherRevision, app.object(), AspectRevision, strconv.Itoa(live.Revision), strconv.Itoa(passed.Revision)))
 		if passed.Revision > live.Revision {
-			found.problems.Warnf(at, "%s stays on revision %d, though %s has %d", app.name, live.Revision, passed.Channel, passed.Revision).
-				Hintf("--refresh takes it")
+			found.problems.Warn(at, diag.NewerRevisionNotTaken{Application: app.name, Channel: passed.Channel.String(), Live: live.Revision, Newer: passed.Revision})
 		}
 	}
 	for name, passed := range natural.All(app.choice.PassedResources) {
@@ -113,14 +113,12 @@ func reportKeptCharm(app application) findings {
 		d.Name = name
 		found.leave(d)
 		if passed > revision {
-			found.problems.Warnf(at, "%s stays on revision %d of resource %s, though %s has %d", app.name, revision, name, live.Channel, passed).
-				Hintf("--refresh takes it")
+			found.problems.Warn(at, diag.NewerRevisionNotTaken{Application: app.name, Resource: name, Channel: live.Channel.String(), Live: revision, Newer: passed})
 		}
 	}
 	if app.choice.Unverified {
 		found.leave(differing(OtherRevision, app.object(), AspectLocalCharm, live.URL, app.spec.Charm.Path))
-		found.problems.Warnf(at, "%s: Bundler cannot tell whether %s was made from these files", app.name, live.URL).
-			Hintf("--refresh uploads them once, and from then on changes are noticed")
+		found.problems.Warn(at, diag.UnverifiedLocalCharm{Application: app.name, URL: live.URL})
 	}
 	return found
 }

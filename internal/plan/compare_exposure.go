@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/juju-bundler/juju-bundler/internal/diag"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 )
 
@@ -39,7 +40,7 @@ func compareExposure(s *model.Snapshot, app application) (*Expose, findings) {
 		return nil, found
 	}
 	if s.Kubernetes && !app.hasHostname() {
-		found.problems.Errorf(cmp.Or(expose.At, app.spec.At), "%s cannot be exposed on Kubernetes without the option %s", app.name, hostnameOption)
+		found.problems.Error(cmp.Or(expose.At, app.spec.At), diag.ExposedWithoutHostname{Application: app.name, Option: hostnameOption})
 	}
 	return &Expose{Application: app.name, Old: live, Endpoints: changed}, found
 }

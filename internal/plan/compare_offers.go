@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
-	"github.com/juju-bundler/juju-bundler/internal/english"
+	"github.com/juju-bundler/juju-bundler/internal/diag"
 	"github.com/juju-bundler/juju-bundler/internal/filter"
 	"github.com/juju-bundler/juju-bundler/internal/juju/charm"
 	"github.com/juju-bundler/juju-bundler/internal/juju/names"
@@ -32,19 +32,19 @@ func compareSaas(in Input, want wanted) ([]Consume, findings) {
 		if live := in.Model.Saas[name]; live != nil {
 			if live.Terminated {
 				found.leave(differing(Fixed, object.Saas(name), AspectStatus, "terminated", "active"))
-				found.problems.Warnf(saas.At, "saas %s is terminated, as its offer has been removed", name).Hintf(terminatedHint, name)
+				found.problems.Warn(saas.At, diag.LiveSaasTerminated{Saas: name})
 			}
 			if !meansOffer(saas.URL, live.URL) {
 				found.leave(differing(Fixed, object.Saas(name), AspectURL, live.URL, saas.URL))
-				found.problems.Warnf(saas.At, "saas %s is %s, not %s, and that cannot be changed in place", name, live.URL, saas.URL)
+				found.problems.Warn(saas.At, diag.LiveSaasOfOtherOffer{Saas: name, Live: live.URL, Wanted: saas.URL})
 			}
 			continue
 		}
 		switch remote := in.Model.RemoteOffers[saas.URL]; {
 		case in.Model.Applications[name] != nil:
-			found.problems.Errorf(saas.At, "saas %s: the model has an application of that name", name)
+			found.problems.Error(saas.At, diag.SaasNameTakenInModel{Saas: name})
 		case remote.Problem != "":
-			found.problems.Errorf(saas.At, "saas %s: cannot use offer %s: %s", name, saas.URL, remote.Problem)
+			found.problems.Error(saas.At, diag.RemoteOfferUnusable{Saas: name, URL: saas.URL, Cause: remote.Problem})
 		default:
 			consumes = append(consumes, Consume{Name: name, URL: saas.URL})
 		}
@@ -77,9 +77,9 @@ func compareOffers(in Input, want wanted) ([]offerWork, findings) {
 		for _, offer := range natural.All(app.spec.Offers) {
 			switch {
 			case in.Model.OffersHidden && in.Options.Preview:
-				found.problems = append(found.problems, offersHidden())
+				found.problems.Note(diag.Pos{}, diag.OffersHidden{}).Unchecked = diag.Offers
 			case in.Model.OffersHidden:
-				found.problems.Errorf(offer.At, "offer %s: only an admin of the model can make offers", offer.Name)
+				found.problems.Error(offer.At, diag.OfferNeedsAdmin{Offer: offer.Name})
 			default:
 				w, more := compareOffer(in.Model, app.name, offer)
 				offers = append(offers, w)
@@ -96,7 +96,7 @@ func compareOffer(s *model.Snapshot, application string, offer *bundle.Offer) (w
 		live = &model.Offer{Application: application, Access: map[string]string{s.User: "admin"}}
 	}
 	if live.Application != application {
-		found.problems.Errorf(offer.At, "offer %s is already made by %s", offer.Name, live.Application)
+		found.problems.Error(offer.At, diag.OfferNameTakenInModel{Offer: offer.Name, Application: live.Application})
 		return w, found
 	}
 	if endpoints := natural.Sorted(offer.Endpoints); !slices.Equal(endpoints, live.Endpoints) {
@@ -105,15 +105,14 @@ func compareOffer(s *model.Snapshot, application string, offer *bundle.Offer) (w
 	for _, endpoint := range filter.Without(live.Endpoints, offer.Endpoints) {
 		users := filter.Keep(live.Consumers, func(c model.Consumer) bool { return c.Endpoint == endpoint })
 		if len(users) > 0 {
-			found.problems.Errorf(offer.At, "offer %s cannot drop endpoint %s: it has %s from %s",
-				offer.Name, endpoint, english.Count(len(users), "relation"), describeConsumers(users)).Hintf("remove those first")
+			found.problems.Error(offer.At, diag.OfferEndpointInUse{Offer: offer.Name, Endpoint: endpoint, Use: offerUse(len(users), users)})
 		}
 	}
 	for user, access := range natural.All(offer.ACL) {
 		has := live.Access[names.UserID(user)]
 		switch {
 		case slices.Contains(s.UnknownUsers, user):
-			found.problems.Errorf(access.At, "offer %s: the controller has no user %q", offer.Name, user)
+			found.problems.Error(access.At, diag.UnknownOfferUser{Offer: offer.Name, User: user})
 		case live.Access == nil || has == access.Value || s.Capabilities.Implies(live, user, access.Value):
 			continue
 		case user == s.User && has == "admin":
@@ -128,15 +127,12 @@ func compareOffer(s *model.Snapshot, application string, offer *bundle.Offer) (w
 	return w, found
 }
 
-// describeConsumers names the models that some relations to an offer come from.
-func describeConsumers(consumers []model.Consumer) string {
-	if len(consumers) == 0 {
-		// Only an admin of the model is told which.
-		return "other models"
+// offerUse takes the number of relations apart from their consumers, which only an
+// admin of the model is told.
+func offerUse(relations int, consumers []model.Consumer) diag.OfferUse {
+	var models []string
+	for _, c := range consumers {
+		models = append(models, c.Model)
 	}
-	models := make([]string, len(consumers))
-	for i, c := range consumers {
-		models[i] = "model " + c.Model
-	}
-	return english.Join(natural.Sorted(models))
+	return diag.OfferUse{Relations: relations, Models: natural.Sorted(models)}
 }

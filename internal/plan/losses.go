@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/juju-bundler/juju-bundler/internal/diag"
-	"github.com/juju-bundler/juju-bundler/internal/english"
 	"github.com/juju-bundler/juju-bundler/internal/filter"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
@@ -87,10 +86,8 @@ func offersGoing(s *model.Snapshot, going record.Deployment) []string {
 func checkOffersUnused(s *model.Snapshot, offers []string) diag.List {
 	var problems diag.List
 	for _, name := range offers {
-		if connections := s.Offers[name].Connections; connections > 0 {
-			problems.Errorf(diag.Pos{}, "cannot remove offer %s: it has %s from %s",
-				name, english.Count(connections, "relation"), describeConsumers(s.Offers[name].Consumers)).
-				Hintf("remove those first; remove --force breaks them")
+		if offer := s.Offers[name]; offer.Connections > 0 {
+			problems.Error(diag.Pos{}, diag.RemovedOfferInUse{Offer: name, Use: offerUse(offer.Connections, offer.Consumers)})
 		}
 	}
 	return problems
@@ -172,27 +169,22 @@ func lostMachines(in Input, unitGoes map[string]bool) []LostMachine {
 // checkConsents refuses to give up hardware that Bundler did not create, or to
 // destroy storage, unless the flag for that was given.
 func checkConsents(in Input, losses Losses) diag.List {
-	var foreign, destroyed []string
+	var foreign []object.MachineRef
 	for _, m := range losses.Machines {
 		if m.Foreign {
-			foreign = append(foreign, m.Machine.String())
+			foreign = append(foreign, m.Machine)
 		}
 	}
+	var destroyed []string
 	for _, s := range losses.Destroyed {
 		destroyed = append(destroyed, s.ID)
 	}
 	var problems diag.List
 	if len(foreign) > 0 && !in.Options.ReleaseMachines {
-		outcome := "the cloud then takes the machine back, and may erase it"
-		if in.Model.Manual {
-			outcome = "the host then leaves the model and keeps its disks, and must be added again to be used"
-		}
-		problems.Errorf(diag.Pos{}, "Juju destroys a machine when its last unit goes, and Bundler did not create machine %s", english.Join(foreign)).
-			Hintf("--release-machines allows that: %s", outcome)
+		problems.Error(diag.Pos{}, diag.ReleaseNeedsConsent{Machines: foreign, Manual: in.Model.Manual})
 	}
 	if len(destroyed) > 0 && !in.Options.DestroyStorage {
-		problems.Errorf(diag.Pos{}, "storage %s cannot be detached, and would be destroyed with its unit", english.Join(destroyed)).
-			Hintf("--destroy-storage allows that, and destroys detachable storage too")
+		problems.Error(diag.Pos{}, diag.StorageLossNeedsConsent{Storage: destroyed})
 	}
 	return problems
 }

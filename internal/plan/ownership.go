@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/kballard/go-shellquote"
-
 	"github.com/juju-bundler/juju-bundler/internal/diag"
 	"github.com/juju-bundler/juju-bundler/internal/filter"
 	"github.com/juju-bundler/juju-bundler/internal/model"
@@ -38,7 +36,7 @@ func withoutShared(in Input, objects []object.Object) (own []object.Object, prob
 			own = append(own, o)
 			continue
 		}
-		suggestName(problems.Warnf(diag.Pos{}, "leaving %s, which deployment %q records", o, owners[o]), in.Options, owners[o])
+		problems.Warn(diag.Pos{}, diag.SharedObjectLeft{Object: o, Owner: otherDeployment(in.Options, owners[o])})
 	}
 	return own, problems
 }
@@ -54,15 +52,13 @@ func withoutSharedUnits(in Input, oversized []string) (own []string, problems di
 			continue
 		}
 		at := in.Bundle.Applications[name].Units.At
-		suggestName(problems.Warnf(at, "leaving the surplus units of %s, which deployment %q records", name, owner), in.Options, owner)
+		problems.Warn(at, diag.SharedUnitsLeft{Application: name, Owner: otherDeployment(in.Options, owner)})
 	}
 	return own, problems
 }
 
-func suggestName(problem *diag.Problem, options Options, owner string) {
-	if options.Name == "" {
-		problem.Hintf("if that is this bundle, add --name %s", shellquote.Join(owner))
-	}
+func otherDeployment(options Options, name string) diag.OtherDeployment {
+	return diag.OtherDeployment{Name: name, MayBeThis: options.Name == ""}
 }
 
 // withoutReusedNames leaves out the dropped applications that run another charm
@@ -77,11 +73,11 @@ func withoutReusedNames(in Input, dropped []object.Object) ([]object.Object, dia
 			continue
 		}
 		reused = append(reused, name)
+		reason := diag.ApplicationNameReused{Application: name, Live: charmName(live), Recorded: recorded, Pruning: in.Options.Prune}
 		if in.Options.Prune {
-			problems.Errorf(pruneFlag, "application %s is not this deployment's: it runs %s, and the record says %s", name, charmName(live), recorded).
-				Hintf("a deploy without --prune takes it off the record")
+			problems.Error(pruneFlag, reason)
 		} else {
-			problems.Warnf(diag.Pos{}, "application %s is no longer this deployment's: it runs %s, and the record says %s", name, charmName(live), recorded)
+			problems.Warn(diag.Pos{}, reason)
 		}
 	}
 	return filter.Keep(dropped, func(o object.Object) bool { return !partOf(in.Model, o, reused) }), problems
@@ -111,8 +107,7 @@ func checkSameCharms(in Input, applications []string) diag.List {
 		if expected == live.Name || (expected == "" && live.Local) {
 			continue
 		}
-		problems.Errorf(spec.Charm.At, "application %s is not this bundle's: it runs %s, not %s", name, charmName(live), cmp.Or(expected, "a local charm")).
-			Hintf("--except %s leaves it", name)
+		problems.Error(spec.Charm.At, diag.RemovingOtherCharm{Application: name, Live: charmName(live), Expected: expected})
 	}
 	return problems
 }
@@ -128,22 +123,19 @@ func checkDamagedEntries(in Input, r removal) diag.List {
 	var keys []string
 	for _, entry := range in.Model.Record.Damaged {
 		keys = append(keys, entry.Key)
-		drop := "--drop-entry " + shellquote.Join(entry.Key)
 		guards := entry.Kind == record.DeploymentEntry || entry.Kind == record.SourcesEntry
 		switch {
 		case slices.Contains(in.Options.DropEntries, entry.Key):
-			problems.Notef(diag.Pos{}, "dropping the damaged entry %s from the record", entry.Key)
+			problems.Note(diag.Pos{}, diag.DamagedEntryDropped{Key: entry.Key})
 		case guards && !r.empty():
-			problems.Errorf(diag.Pos{}, "cannot remove anything while the record's entry %s is damaged: it may list what would go", entry.Key).
-				Hintf("deploy that bundle again, with its overlays and without --prune, to mend the entry; or erase it with %s", drop)
+			problems.Error(diag.Pos{}, diag.DamagedEntryBlocksRemoval{Key: entry.Key})
 		default:
-			problems.Warnf(diag.Pos{}, "ignoring the model annotation %s, which is a damaged entry of the record", entry.Key).
-				Hintf("%s erases it", drop)
+			problems.Warn(diag.Pos{}, diag.DamagedEntryIgnored{Key: entry.Key})
 		}
 	}
 	for _, key := range filter.Without(in.Options.DropEntries, keys) {
 		// Only a warning, so that the same command can be run again.
-		problems.Warnf(diag.Pos{File: "--drop-entry"}, "the record has no damaged entry %s", key).Suggest(key, keys)
+		problems.Warn(diag.Pos{File: "--drop-entry"}, diag.UnknownDamagedEntry{Key: diag.NotAmong(key, keys)})
 	}
 	return problems
 }

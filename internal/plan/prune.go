@@ -5,7 +5,6 @@ import (
 	"strconv"
 
 	"github.com/juju-bundler/juju-bundler/internal/diag"
-	"github.com/juju-bundler/juju-bundler/internal/english"
 	"github.com/juju-bundler/juju-bundler/internal/filter"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
@@ -69,7 +68,9 @@ func choosePruned(in Input, want wanted) (removal, findings) {
 		r.units = filter.Keep(in.Layout.Surplus, func(unit string) bool { return slices.Contains(shrinkable, model.ApplicationOf(unit)) })
 		r.scales = filter.Keep(scales, func(s Scale) bool { return slices.Contains(shrinkable, s.Application) })
 		r.after = unwanted{dropped: filter.Without(dropped, inScope), oversized: filter.Without(r.before.oversized, shrinkable)}
-		found.problems = append(found.problems, notePruneWithoutName(in.Options)...)
+		if in.Options.Name == "" {
+			found.problems.Note(pruneFlag, diag.PruneWithoutName{})
+		}
 	} else {
 		found.add(reportDropped(own))
 	}
@@ -145,15 +146,6 @@ func oversizedApplications(surplus []string, scales []Scale) []string {
 	return natural.Sorted(names)
 }
 
-func notePruneWithoutName(options Options) diag.List {
-	var problems diag.List
-	if options.Name == "" {
-		problems.Notef(pruneFlag, "this deployment has no name, so only surplus units can be pruned").
-			Hintf("give the bundle a name, or use --name")
-	}
-	return problems
-}
-
 var pruneFlag = diag.Pos{File: "--prune"}
 
 func reportDropped(dropped []object.Object) findings {
@@ -162,8 +154,7 @@ func reportDropped(dropped []object.Object) findings {
 		found.leave(Difference{Kind: Dropped, Subject: o})
 	}
 	if len(dropped) > 0 {
-		found.problems.Warnf(diag.Pos{}, "no longer in the bundle, and left in the model: %s", describeAll(dropped)).
-			Hintf("--prune removes what was dropped")
+		found.problems.Warn(diag.Pos{}, diag.DroppedNotPruned{Objects: dropped})
 	}
 	return found
 }
@@ -180,16 +171,13 @@ func reportSurplus(in Input, oversized, shrinkable []string, scales []Scale) fin
 		}
 	}
 	for _, name := range filter.Among(natural.Keys(surplus), shrinkable) {
-		units := surplus[name]
-		found.problems.Warnf(in.Bundle.Applications[name].Units.At, "%s has %s more than the bundle says: %s", name, english.Count(len(units), "unit"), english.Join(units)).
-			Hintf("--prune removes the surplus")
+		found.problems.Warn(in.Bundle.Applications[name].Units.At, diag.SurplusUnitsNotPruned{Application: name, Units: surplus[name]})
 	}
 	for _, scale := range filter.Keep(scales, func(s Scale) bool { return stays[s.Application] }) {
 		name := scale.Application
 		found.leave(differing(SurplusUnit, object.Application(name), AspectScale, strconv.Itoa(scale.Old), strconv.Itoa(scale.New)))
 		if slices.Contains(shrinkable, name) {
-			found.problems.Warnf(in.Bundle.Applications[name].Units.At, "%s has a scale of %d, and the bundle says %d", name, scale.Old, scale.New).
-				Hintf("--prune scales it down")
+			found.problems.Warn(in.Bundle.Applications[name].Units.At, diag.SurplusScaleNotPruned{Application: name, Live: scale.Old, Wanted: scale.New})
 		}
 	}
 	return found

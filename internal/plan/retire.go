@@ -39,8 +39,7 @@ func checkCanRetire(s *model.Snapshot, replaced []string) diag.List {
 	var problems diag.List
 	for _, name := range replaced {
 		if m := s.Machines[model.HostOf(s.Unit(name).Machine)]; m != nil && m.Agent.Value == status.Down {
-			problems.Errorf(pruneFlag, "cannot retire the units of machine %s, which is down", m).
-				Hintf("start it; or, if it has gone for good, run: juju remove-machine --force %s", m.ID)
+			problems.Error(pruneFlag, diag.RetiringFromDownMachine{Machine: m.Ref()})
 		}
 	}
 	return problems

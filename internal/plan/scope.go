@@ -42,12 +42,12 @@ func checkPatterns(flag string, patterns []string, of *bundle.Bundle, recorded [
 	at, known := diag.Pos{File: flag}, natural.Keys(of.Applications)
 	for _, pattern := range patterns {
 		if _, err := path.Match(pattern, ""); err != nil {
-			problems.Errorf(at, "cannot read the glob %q", pattern).Hintf("a glob may use *, ? and [a-z]")
+			problems.Error(at, diag.MalformedApplicationGlob{Pattern: pattern})
 			continue
 		}
 		matches := func(name string) bool { return matchesAny([]string{pattern}, name) }
 		if !slices.ContainsFunc(known, matches) && !slices.ContainsFunc(recorded, matches) {
-			problems.Errorf(at, "the bundle has no application %q", pattern).Suggest(pattern, known)
+			problems.Error(at, diag.NoApplicationMatches{Pattern: diag.NotAmong(pattern, known)})
 		}
 	}
 	return problems

@@ -6,7 +6,6 @@ import (
 
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
 	"github.com/juju-bundler/juju-bundler/internal/diag"
-	"github.com/juju-bundler/juju-bundler/internal/english"
 	"github.com/juju-bundler/juju-bundler/internal/filter"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
@@ -82,30 +81,20 @@ func compareSecrets(in Input, want wanted) ([]Action, findings) {
 		content := contentOf(stated)
 		switch {
 		case in.Model.Capabilities.NoSecrets:
-			found.problems.Errorf(stated.At, "secret %s: this controller has no user secrets", name).Hintf("they came with Juju 3.3")
+			found.problems.Error(stated.At, diag.NoUserSecrets{Secret: name})
 		case live == nil && stated.StatesContent():
 			actions = append(actions, CreateSecret{Name: name, Description: record.SecretMark(in.Options.Name), Content: content})
 		case live == nil:
-			problem := found.problems.Errorf(stated.At, "the model has no secret %q, and the bundle gives it no content", name)
-			suggestSecret(problem, name, in.Model.Secrets.Names())
+			nearest, _ := diag.Nearest(name, in.Model.Secrets.Names())
+			found.problems.Error(stated.At, diag.SecretNotInModel{Secret: name, Nearest: nearest})
 		case len(content) > 0 && content.Checksum() != live.Checksum:
 			actions = append(actions, UpdateSecret{Secret: refTo(live), Content: content, Readers: live.Granted})
 			if live.Checksum.Reveal() == "" {
-				found.problems.Notef(stated.At, "not checked: the content of secret %s, as Juju has no checksum of it; a deploy writes it once more", name).
-					Unchecked = diag.Secrets
+				found.problems.Note(stated.At, diag.SecretWithoutChecksum{Secret: name}).Unchecked = diag.Secrets
 			}
 		}
 	}
 	return actions, found
-}
-
-// suggestSecret hints at what to do about a secret that does not exist.
-func suggestSecret(problem *diag.Problem, name string, known []string) {
-	if near, ok := diag.Nearest(name, known); ok {
-		problem.Hintf("did you mean %q?", near)
-	} else {
-		problem.Hintf("give its content in the bundle's secrets section, or make it with juju add-secret")
-	}
 }
 
 func contentOf(secret *bundle.Secret) model.SecretContent {
@@ -125,8 +114,7 @@ func noteUncheckedSecrets(in Input, want wanted) diag.List {
 	}
 	var problems diag.List
 	if len(names) > 0 {
-		problems.Notef(diag.Pos{}, "not checked, as saved status does not hold secrets: %s", english.Join(natural.Sorted(names))).
-			Unchecked = diag.Secrets
+		problems.Note(diag.Pos{}, diag.SecretsNotInSavedStatus{Secrets: natural.Sorted(names)}).Unchecked = diag.Secrets
 	}
 	return problems
 }

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -57,10 +58,9 @@ func readSecretOption(in Input, app application, name string, text bundle.Text) 
 	case written == "":
 		// An empty value takes the secret away from the charm.
 	case !isReference:
-		// This may be the password itself, so the message does not quote it.
-		problems.Errorf(text.At, "%s: option %s must be secret:NAME or a secret's URI", app.name, name).Hintf("%s", referenceHint(in, written))
+		problems.Error(text.At, diag.OptionNotSecretReference{Application: app.name, Option: name, Meant: meantReference(in, written)})
 	case isURI && !uri.IsLocal(in.Model.UUID):
-		problems.Notef(text.At, "not checked and not granted: the secret in option %s of %s, as it is in another model", name, app.name)
+		problems.Note(text.At, diag.OptionSecretInOtherModel{Application: app.name, Option: name})
 	case known:
 		setting.Secret = ref
 		problems = checkGrantable(in, app, text.At, ref)
@@ -69,28 +69,29 @@ func readSecretOption(in Input, app application, name string, text bundle.Text) 
 	case in.Model.Saved:
 		setting.Secret = SecretRef{Name: secretName}
 	case isURI:
-		problems.Errorf(text.At, "%s: option %s refers to %s, which the model does not have", app.name, name, written).
-			Hintf("a URI holds only in the model where its secret was made; secret:NAME holds in any")
+		problems.Error(text.At, diag.OptionSecretURIUnknown{Application: app.name, Option: name, URI: written})
 	default:
-		problem := problems.Errorf(text.At, "%s: option %s refers to secret %.80q, which is not in the bundle or the model", app.name, name, secretName)
-		suggestSecret(problem, secretName, slices.Concat(natural.Keys(in.Bundle.Secrets), in.Model.Secrets.Names()))
+		nearest, _ := diag.Nearest(secretName, slices.Concat(natural.Keys(in.Bundle.Secrets), in.Model.Secrets.Names()))
+		shown := fmt.Sprintf("%.80s", secretName)
+		problems.Error(text.At, diag.OptionSecretNameUnknown{Application: app.name, Option: name, Secret: shown, Nearest: nearest})
 	}
 	return setting, problems
 }
 
-// referenceHint says how to mend a value that lacks "secret:".
-func referenceHint(in Input, written string) string {
+// meantReference mends a value that lacks "secret:". It returns nothing unless the value
+// identifies a secret, since any other may be the password itself.
+func meantReference(in Input, written string) string {
 	if _, err := secrets.ParseURI(written); err == nil || in.Bundle.Secrets[written] != nil {
-		return "write " + bundle.SecretReference(written)
+		return bundle.SecretReference(written)
 	}
-	return `put "secret:" before the name; the secret's content belongs in the bundle's secrets section`
+	return ""
 }
 
 // checkGrantable refuses a charm's secret that the application cannot read yet.
 func checkGrantable(in Input, app application, at diag.Pos, ref SecretRef) diag.List {
 	var problems diag.List
 	if live := in.Model.Secrets.At(ref.URI); live != nil && live.Owner != "" && !mayRead(live, app.name) {
-		problems.Errorf(at, "cannot grant %s to %s: it belongs to application %s, and only that charm may share it", ref, app.name, live.Owner)
+		problems.Error(at, diag.CharmSecretNotGrantable{Secret: ref.String(), Application: app.name, Owner: live.Owner})
 	}
 	return problems
 }
@@ -99,7 +100,7 @@ func checkGrantable(in Input, app application, at diag.Pos, ref SecretRef) diag.
 func warnOfIgnoredReference(in Input, app application, name string, text bundle.Text) diag.List {
 	var problems diag.List
 	if secretName, found := text.SecretName(); found && in.Bundle.Secrets[secretName] != nil {
-		problems.Warnf(text.At, "%s: option %s is not of type secret, so it is set as written, and secret %s is not granted", app.name, name, secretName)
+		problems.Warn(text.At, diag.OptionSecretIgnored{Application: app.name, Option: name, Secret: secretName})
 	}
 	return problems
 }

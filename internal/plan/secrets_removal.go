@@ -5,7 +5,6 @@ import (
 
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
 	"github.com/juju-bundler/juju-bundler/internal/diag"
-	"github.com/juju-bundler/juju-bundler/internal/english"
 	"github.com/juju-bundler/juju-bundler/internal/filter"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
@@ -55,11 +54,10 @@ func withoutNeededSecrets(in Input, want wanted, objects []object.Object) (going
 		users := filter.Without(usersOf(in, want, in.Model.Secrets.Named(o.Name)), applications)
 		switch {
 		case !isOwnSecret(in, o):
-			problems.Notef(diag.Pos{}, "leaving %s, which this deployment did not make", o)
+			problems.Note(diag.Pos{}, diag.ForeignSecretLeft{Secret: o.Name})
 		case len(users) > 0:
 			inUse = append(inUse, o)
-			problems.Warnf(diag.Pos{}, "leaving %s, which is still in use by %s", o, english.Join(users)).
-				Hintf("reset the options that refer to it; for an application outside this run, use juju revoke-secret")
+			problems.Warn(diag.Pos{}, diag.UsedSecretLeft{Secret: o.Name, Applications: users})
 		default:
 			going = append(going, o)
 		}

@@ -56,6 +56,7 @@ func TestSecretThatCannotBeHadFailsFirst(t *testing.T) {
 	check(t, deploy, []decision{
 		{name: "a bare ID", model: liveSecret(""), bundle: usesSecret(secretID), problems: []string{"error (write " + secretURI}},
 		{name: "a bare name", bundle: dbSecret + usesSecret("db"), problems: []string{"error (write secret:db)"}},
+		{name: "the password itself", bundle: usesSecret("hunter2"), problems: []string{`error a secret's URI (put "secret:" before the name`}},
 		{name: "a URI that has gone", bundle: usesSecret(secretURI), problems: []string{"error which the model does not have"}},
 		{name: "a misspelt name", model: liveSecret(""), bundle: usesSecret("secret:dbb"), problems: []string{"error not in the bundle or the model"}},
 		{name: "no content and no secret", bundle: "secrets: {db: }\n" + usesSecret("secret:db"), problems: []string{`error the model has no secret "db"`}},

@@ -7,7 +7,6 @@ import (
 
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
 	"github.com/juju-bundler/juju-bundler/internal/diag"
-	"github.com/juju-bundler/juju-bundler/internal/english"
 	"github.com/juju-bundler/juju-bundler/internal/filter"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
 	"github.com/juju-bundler/juju-bundler/internal/object"
@@ -17,39 +16,32 @@ import (
 // This file keeps a forgotten overlay or --var from reading as a wish to remove
 // what it supplied.
 
-// supply is one thing that a source gives a bundle: an object, or with count set
-// an application's number of units.
-type supply struct {
-	object object.Object
-	count  bool
-}
+func isObject(s diag.Supply) bool { return !s.UnitCount }
 
-func isObject(s supply) bool { return !s.count }
-
-func suppliesOf(objects []object.Object, unitCounts []string) []supply {
-	var supplies []supply
+func suppliesOf(objects []object.Object, unitCounts []string) []diag.Supply {
+	var supplies []diag.Supply
 	for _, o := range objects {
-		supplies = append(supplies, supply{object: o})
+		supplies = append(supplies, diag.Supply{Object: o})
 	}
 	for _, name := range unitCounts {
-		supplies = append(supplies, supply{object: object.Application(name), count: true})
+		supplies = append(supplies, diag.Supply{Object: object.Application(name), UnitCount: true})
 	}
 	return supplies
 }
 
-func supplied(s record.Source) []supply {
+func supplied(s record.Source) []diag.Supply {
 	return suppliesOf(s.Objects, s.UnitCounts)
 }
 
 // withSupplies returns the source with exactly the given supplies.
-func withSupplies(s record.Source, supplies []supply) record.Source {
+func withSupplies(s record.Source, supplies []diag.Supply) record.Source {
 	var objects []object.Object
 	var counts []string
 	for _, supply := range supplies {
-		if supply.count {
-			counts = append(counts, supply.object.Name)
+		if supply.UnitCount {
+			counts = append(counts, supply.Object.Name)
 		} else {
-			objects = append(objects, supply.object)
+			objects = append(objects, supply.Object)
 		}
 	}
 	s.Objects, s.UnitCounts = object.Sorted(objects), natural.Sorted(counts)
@@ -117,7 +109,7 @@ const (
 
 // findStandIns returns, for each recorded source, the position of the given one
 // that stands for it, or noStandIn, or placeholder. atRisk is what a prune would remove.
-func findStandIns(recorded, given []record.Source, placeholders []string, atRisk []supply) []int {
+func findStandIns(recorded, given []record.Source, placeholders []string, atRisk []diag.Supply) []int {
 	standIns := slices.Repeat([]int{noStandIn}, len(recorded))
 	// namesake holds the recorded source that each given one has been matched to by name.
 	namesake := map[int]record.Source{}
@@ -185,7 +177,6 @@ func matchPlaceholders(recorded []record.Source, standIns []int, placeholders []
 // checkSources warns of each overlay that the run lacks, and refuses to prune
 // what a missing source supplied.
 func checkSources(in Input, want wanted, r removal) diag.List {
-	const retireHint = "to retire it, give in its place an overlay that holds only {}"
 	var problems diag.List
 	given, placeholders := givenSources(in, want)
 	atRisk := suppliesOf(r.before.dropped, r.before.oversized)
@@ -201,41 +192,24 @@ func checkSources(in Input, want wanted, r removal) diag.List {
 	}
 	for _, other := range missing(in.Model.Record.SourcesOfOthers(in.Options.Name, natural.Keys(in.Bundle.Applications))) {
 		if lost := filter.Among(supplied(other), going); len(lost) > 0 {
-			problems.Errorf(pruneFlag, "a bundle with no name was deployed with %s, which supplied %s", describeSource(other), describeSupplies(lost)).
-				Hintf("if that is this bundle, give it again; otherwise --except leaves the application out")
+			problems.Error(pruneFlag, diag.UnnamedBundleSourceMissing{Source: nameSource(other), Pruned: lost})
 		}
 	}
 	for _, old := range missing(recordedSources(in)) {
-		name := describeSource(old)
 		if lost := filter.Among(supplied(old), going); len(lost) > 0 {
-			problems.Errorf(pruneFlag, "this run lacks %s, which supplied %s", name, describeSupplies(lost)).Hintf("give it again; %s", retireHint)
+			problems.Error(pruneFlag, diag.RecordedSourceMissing{Source: nameSource(old), Pruned: lost})
 		} else if old.Kind == record.Overlay || len(filter.Among(supplied(old), atRisk)) > 0 {
-			problems.Warnf(diag.Pos{}, "this run lacks %s, which the bundle was deployed with", name).Hintf("give it again; %s", retireHint)
+			problems.Warn(diag.Pos{}, diag.RecordedSourceMissing{Source: nameSource(old)})
 		}
 	}
 	if had, has := in.recorded().Overlays, len(in.Bundle.OverlayFiles); has < had && !r.empty() {
-		problems.Errorf(pruneFlag, "%s was deployed with %s, and this run has %d", in.Options.Name, english.Count(had, "overlay"), has).
-			Hintf("give the same overlays; to retire one, give in its place a file that holds only {}")
+		problems.Error(pruneFlag, diag.FewerOverlaysThanRecorded{Deployment: in.Options.Name, Recorded: had, Given: has})
 	}
 	return problems
 }
 
-func describeSource(s record.Source) string {
-	if s.Kind == record.Variable {
-		return "--var " + s.Name
-	}
-	return "overlay " + s.Name
-}
-
-func describeSupplies(supplies []supply) string {
-	phrases := make([]string, len(supplies))
-	for i, s := range supplies {
-		phrases[i] = s.object.String()
-		if s.count {
-			phrases[i] = "the number of units of " + s.object.Name
-		}
-	}
-	return english.Join(phrases)
+func nameSource(s record.Source) diag.RecordedSource {
+	return diag.RecordedSource{Name: s.Name, Variable: s.Kind == record.Variable}
 }
 
 // nextSources returns what the record should hold of the bundle's sources, while

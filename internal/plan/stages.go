@@ -38,7 +38,7 @@ func planStages(in Input) ([]stageWork, diag.List) {
 	for name, app := range natural.All(in.Bundle.Applications) {
 		named := filter.Keep(order, func(stage []string) bool { return slices.Contains(stage, name) })
 		if len(named) > 1 {
-			problems.Errorf(diag.Pos{File: "--order"}, "%s is in more than one stage", name)
+			problems.Error(diag.Pos{File: "--order"}, diag.InSeveralStages{Application: name})
 		}
 		units := stages[stageOf(order, name)].units
 		if in.inScope(name) {

@@ -29,13 +29,9 @@ func withUnaccounted(in Input, found findings) findings {
 		found.leave(d)
 	}
 	if in.Model.OffersHidden {
-		found.problems = append(found.problems, offersHidden())
+		found.problems.Note(diag.Pos{}, diag.OffersHidden{}).Unchecked = diag.Offers
 	}
 	return found
-}
-
-func offersHidden() *diag.Problem {
-	return &diag.Problem{Severity: diag.Note, Reason: diag.Untyped{Message: "not checked: offers, which only an admin of the model can list"}, Unchecked: diag.Offers}
 }
 
 // topLevelObjects lists the applications, offers, saas and empty machines that are not

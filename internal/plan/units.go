@@ -3,6 +3,7 @@ package plan
 import (
 	"slices"
 
+	"github.com/juju-bundler/juju-bundler/internal/diag"
 	"github.com/juju-bundler/juju-bundler/internal/filter"
 	"github.com/juju-bundler/juju-bundler/internal/layout"
 	"github.com/juju-bundler/juju-bundler/internal/object"
@@ -139,12 +140,7 @@ func reportMisplaced(in Input) findings {
 		if m.Warned || in.Options.Diff {
 			continue
 		}
-		means := "another place"
-		if m.Wanted.ID != "" {
-			means = "machine " + m.Wanted.String()
-		}
-		found.problems.Warnf(m.At, `%s is on machine %s, but "to: %s" means %s`, m.Unit, m.Machine, m.To, means).
-			Hintf("units never move; add --relocate to replace it with one in the right place")
+		found.problems.Warn(m.At, diag.UnitLeftMisplaced{Unit: m.Unit, To: m.To, Live: m.Machine, Wanted: m.Wanted})
 	}
 	return found
 }

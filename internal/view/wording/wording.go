@@ -25,6 +25,7 @@ var topics = []func(diag.Reason) text{
 
 	// plan
 	capabilities, charmChecks, kubernetes, modelChecks, options, refresh, relations, spaces, storage,
+	comparison, liveOffers, removals, ownership, liveSecrets, recordedSources, scope,
 }
 
 // Problem is a problem in words.

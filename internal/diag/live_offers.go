@@ -1,0 +1,74 @@
+package diag
+
+var liveOfferReasons = []Reason{
+	LiveSaasTerminated{}, LiveSaasOfOtherOffer{}, SaasNameTakenInModel{}, RemoteOfferUnusable{}, OffersHidden{},
+	OfferNeedsAdmin{}, OfferNameTakenInModel{}, UnknownOfferUser{}, OfferEndpointInUse{}, RemovedOfferInUse{},
+}
+
+// LiveSaasTerminated is a saas of the bundle whose offer has been removed since it was consumed.
+type LiveSaasTerminated struct {
+	IsReason
+	Saas string
+}
+
+// LiveSaasOfOtherOffer is a saas that the model consumes from another URL than the bundle's.
+type LiveSaasOfOtherOffer struct {
+	IsReason
+	Saas         string
+	Live, Wanted string
+}
+
+// SaasNameTakenInModel is a new saas that has the name of a live application.
+type SaasNameTakenInModel struct {
+	IsReason
+	Saas string
+}
+
+// RemoteOfferUnusable is a new saas whose offer could not be read.
+type RemoteOfferUnusable struct {
+	IsReason
+	Saas, URL string
+	Cause     string
+}
+
+// OffersHidden is a comparison of offers by a user who may not list them.
+type OffersHidden struct{ IsReason }
+
+// OfferNeedsAdmin is an offer to be made by a user who is not an admin of the model.
+type OfferNeedsAdmin struct {
+	IsReason
+	Offer string
+}
+
+// OfferNameTakenInModel is an offer that another live application makes.
+type OfferNameTakenInModel struct {
+	IsReason
+	Offer, Application string
+}
+
+// UnknownOfferUser is an entry of an offer's ACL for a user that the controller lacks.
+type UnknownOfferUser struct {
+	IsReason
+	Offer, User string
+}
+
+// OfferEndpointInUse is an endpoint that the bundle drops from an offer while it has relations.
+type OfferEndpointInUse struct {
+	IsReason
+	Offer, Endpoint string
+	Use             OfferUse
+}
+
+// RemovedOfferInUse is an offer that would be removed while it has relations.
+type RemovedOfferInUse struct {
+	IsReason
+	Offer string
+	Use   OfferUse
+}
+
+// OfferUse is the relations that other models have to an offer.
+type OfferUse struct {
+	Relations int
+	// Models is empty unless the user is an admin of the offering model.
+	Models []string
+}

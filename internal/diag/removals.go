@@ -1,0 +1,51 @@
+package diag
+
+import "github.com/juju-bundler/juju-bundler/internal/object"
+
+var removalReasons = []Reason{
+	DroppedNotPruned{}, SurplusUnitsNotPruned{}, SurplusScaleNotPruned{}, PruneWithoutName{},
+	RetiringFromDownMachine{}, ReleaseNeedsConsent{}, StorageLossNeedsConsent{},
+}
+
+// DroppedNotPruned is what the bundle has dropped, in a run without --prune.
+type DroppedNotPruned struct {
+	IsReason
+	Objects []object.Object
+}
+
+// SurplusUnitsNotPruned is an application with more units than the bundle states, in a run without --prune.
+type SurplusUnitsNotPruned struct {
+	IsReason
+	Application string
+	Units       []string
+}
+
+// SurplusScaleNotPruned is an application with more scale than the bundle states, in a run without --prune.
+type SurplusScaleNotPruned struct {
+	IsReason
+	Application  string
+	Live, Wanted int
+}
+
+// PruneWithoutName is --prune for a deployment that has no record of what it dropped.
+type PruneWithoutName struct{ IsReason }
+
+// RetiringFromDownMachine is a replaced unit that cannot leave, as its machine's agent is down.
+type RetiringFromDownMachine struct {
+	IsReason
+	Machine object.MachineRef
+}
+
+// ReleaseNeedsConsent is a removal that empties machines that Bundler did not create, without --release-machines.
+type ReleaseNeedsConsent struct {
+	IsReason
+	Machines []object.MachineRef
+	// Manual is set in a model of the manual cloud.
+	Manual bool
+}
+
+// StorageLossNeedsConsent is a removal that destroys storage, without --destroy-storage.
+type StorageLossNeedsConsent struct {
+	IsReason
+	Storage []string
+}

@@ -1,0 +1,42 @@
+package wording
+
+import (
+	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/english"
+)
+
+func recordedSources(reason diag.Reason) text {
+	switch r := reason.(type) {
+	case diag.RecordedSourceMissing:
+		const hint = "give it again; to retire it, give in its place an overlay that holds only {}"
+		if len(r.Pruned) > 0 {
+			return messagef("this run lacks %s, which supplied %s", describeRecordedSource(r.Source), describeSupplies(r.Pruned)).hintf(hint)
+		}
+		return messagef("this run lacks %s, which the bundle was deployed with", describeRecordedSource(r.Source)).hintf(hint)
+	case diag.UnnamedBundleSourceMissing:
+		return messagef("a bundle with no name was deployed with %s, which supplied %s", describeRecordedSource(r.Source), describeSupplies(r.Pruned)).
+			hintf("if that is this bundle, give it again; otherwise --except leaves the application out")
+	case diag.FewerOverlaysThanRecorded:
+		return messagef("%s was deployed with %s, and this run has %d", r.Deployment, english.Count(r.Recorded, "overlay"), r.Given).
+			hintf("give the same overlays; to retire one, give in its place a file that holds only {}")
+	}
+	return text{}
+}
+
+func describeRecordedSource(s diag.RecordedSource) string {
+	if s.Variable {
+		return "--var " + s.Name
+	}
+	return "overlay " + s.Name
+}
+
+func describeSupplies(supplies []diag.Supply) string {
+	phrases := make([]string, len(supplies))
+	for i, s := range supplies {
+		phrases[i] = s.Object.String()
+		if s.UnitCount {
+			phrases[i] = "the number of units of " + s.Object.Name
+		}
+	}
+	return english.Join(phrases)
+}

@@ -1,0 +1,44 @@
+package wording
+
+import (
+	"fmt"
+
+	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/english"
+)
+
+func removals(reason diag.Reason) text {
+	switch r := reason.(type) {
+	case diag.DroppedNotPruned:
+		return messagef("no longer in the bundle, and left in the model: %s", joinStringers(r.Objects)).hintf("--prune removes what was dropped")
+	case diag.SurplusUnitsNotPruned:
+		return messagef("%s has %s more than the bundle says: %s", r.Application, english.Count(len(r.Units), "unit"), english.Join(r.Units)).
+			hintf("--prune removes the surplus")
+	case diag.SurplusScaleNotPruned:
+		return messagef("%s has a scale of %d, and the bundle says %d", r.Application, r.Live, r.Wanted).hintf("--prune scales it down")
+	case diag.PruneWithoutName:
+		return messagef("this deployment has no name, so only surplus units can be pruned").hintf("give the bundle a name, or use --name")
+	case diag.RetiringFromDownMachine:
+		return messagef("cannot retire the units of machine %s, which is down", r.Machine).
+			hintf("start it; or, if it has gone for good, run: juju remove-machine --force %s", r.Machine.ID)
+	case diag.ReleaseNeedsConsent:
+		outcome := "the cloud then takes the machine back, and may erase it"
+		if r.Manual {
+			outcome = "the host then leaves the model and keeps its disks, and must be added again to be used"
+		}
+		return messagef("Juju destroys a machine when its last unit goes, and Bundler did not create machine %s", joinStringers(r.Machines)).
+			hintf("--release-machines allows that: %s", outcome)
+	case diag.StorageLossNeedsConsent:
+		return messagef("storage %s cannot be detached, and would be destroyed with its unit", english.Join(r.Storage)).
+			hintf("--destroy-storage allows that, and destroys detachable storage too")
+	}
+	return text{}
+}
+
+func joinStringers[T fmt.Stringer](items []T) string {
+	names := make([]string, len(items))
+	for i, item := range items {
+		names[i] = item.String()
+	}
+	return english.Join(names)
+}
