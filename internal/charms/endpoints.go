@@ -1,10 +1,9 @@
 package charms
 
 import (
-	"fmt"
 	"slices"
-	"strings"
 
+	"github.com/juju-bundler/juju-bundler/internal/diag"
 	"github.com/juju-bundler/juju-bundler/internal/juju/charm"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
@@ -49,18 +48,20 @@ func (m *Metadata) Bindable() []string {
 }
 
 // Match finds the one relation that two sides can mean, by the controller's rules.
-func Match(a, b Side) (model.Relation, error) {
+// If there is not exactly one, it returns the reason.
+func Match(a, b Side) (model.Relation, diag.Reason) {
+	written := [2]object.Endpoint{a.Endpoint, b.Endpoint}
 	var matches, explicit []model.Relation
-	var obstacle string
+	var refusal diag.Reason = diag.NoEndpointsMatch{Sides: [2]diag.RelationSide{a.describe(), b.describe()}}
 	for _, x := range a.named() {
 		for _, y := range b.named() {
 			container := x.Scope == charm.ScopeContainer || y.Scope == charm.ScopeContainer
 			switch {
 			case x.Interface != y.Interface || x.Role == y.Role:
 			case container && (a.Remote || b.Remote):
-				obstacle = "a relation with container scope cannot reach another model"
+				refusal = diag.ContainerRelationToSaas{Ends: written}
 			case container && !a.Subordinate && !b.Subordinate:
-				obstacle = "the relation has container scope, and neither charm is subordinate"
+				refusal = diag.ContainerRelationOfPrincipals{Ends: written}
 			default:
 				ends := [2]object.Endpoint{{Application: a.Application, Name: x.Name}, {Application: b.Application, Name: y.Name}}
 				matches = append(matches, model.Relation{Ends: ends, Container: container})
@@ -76,19 +77,13 @@ func Match(a, b Side) (model.Relation, error) {
 	case len(explicit) == 1:
 		return explicit[0], nil
 	case len(matches) > 1:
-		return model.Relation{}, ambiguity(matches)
-	case obstacle == "":
-		obstacle = fmt.Sprintf("%s, and %s", a.describe(), b.describe())
+		ambiguous := diag.AmbiguousRelation{Ends: written}
+		for _, match := range matches {
+			ambiguous.Matches = append(ambiguous.Matches, match.Ends)
+		}
+		return model.Relation{}, ambiguous
 	}
-	return model.Relation{}, fmt.Errorf("no endpoints match: %s", obstacle)
-}
-
-func ambiguity(matches []model.Relation) error {
-	options := make([]string, len(matches))
-	for i, match := range matches {
-		options[i] = fmt.Sprintf("[%s, %s]", match.Ends[0], match.Ends[1])
-	}
-	return fmt.Errorf("it is ambiguous; write %s", strings.Join(options, " or "))
+	return model.Relation{}, refusal
 }
 
 // named returns the endpoints that the side may mean.
@@ -103,9 +98,10 @@ func (s Side) named() []charm.Relation {
 	return nil
 }
 
-func (s Side) describe() string {
+func (s Side) describe() diag.RelationSide {
+	side := diag.RelationSide{End: s.Endpoint}
 	if named := s.named(); s.Name != "" && len(named) == 1 {
-		return fmt.Sprintf("%s is a %s of %s", s.Endpoint, named[0].Role, named[0].Interface)
+		side.Role, side.Interface = named[0].Role, named[0].Interface
 	}
-	return fmt.Sprintf("%s has nothing to suit", s.Application)
+	return side
 }

@@ -1,9 +1,13 @@
 package diag
 
-import "github.com/juju-bundler/juju-bundler/internal/object"
+import (
+	"github.com/juju-bundler/juju-bundler/internal/juju/charm"
+	"github.com/juju-bundler/juju-bundler/internal/object"
+)
 
 var relationReasons = []Reason{
-	UnknownRelationEndpoint{}, UnmatchedRelation{}, RelationToTerminatedSaas{}, RelationToDyingApplication{},
+	UnknownRelationEndpoint{}, NoEndpointsMatch{}, AmbiguousRelation{}, ContainerRelationToSaas{},
+	ContainerRelationOfPrincipals{}, RelationToTerminatedSaas{}, RelationToDyingApplication{},
 	ContainerEndpointOffered{}, SubordinateSharesNoBase{}, SubordinateArchDiffers{}, SubordinateBaseDiffers{},
 	RelationOverLimit{}, RefreshBreaksRelation{}, RefreshLowersRelationLimit{},
 }
@@ -15,11 +19,37 @@ type UnknownRelationEndpoint struct {
 	Endpoint    Unknown
 }
 
-// UnmatchedRelation is a relation that fits no pair of endpoints, or more than one.
-type UnmatchedRelation struct {
+// NoEndpointsMatch is a relation whose sides have no interface in common, in opposite roles.
+type NoEndpointsMatch struct {
 	IsReason
-	Ends  [2]object.Endpoint
-	Cause string
+	Sides [2]RelationSide
+}
+
+// RelationSide is an end of a relation as written. It has a Role and an Interface
+// if it names an endpoint.
+type RelationSide struct {
+	End       object.Endpoint
+	Role      charm.RelationRole
+	Interface string
+}
+
+// AmbiguousRelation is a relation that more than one pair of endpoints would fit.
+type AmbiguousRelation struct {
+	IsReason
+	Ends    [2]object.Endpoint
+	Matches [][2]object.Endpoint
+}
+
+// ContainerRelationToSaas is a relation of container scope with an end in another model.
+type ContainerRelationToSaas struct {
+	IsReason
+	Ends [2]object.Endpoint
+}
+
+// ContainerRelationOfPrincipals is a relation of container scope with no subordinate in it.
+type ContainerRelationOfPrincipals struct {
+	IsReason
+	Ends [2]object.Endpoint
 }
 
 // RelationToTerminatedSaas is a new relation to a saas whose offer has been removed.

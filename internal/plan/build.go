@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/juju-bundler/juju-bundler/internal/diag"
-	"github.com/juju-bundler/juju-bundler/internal/english"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
 	"github.com/juju-bundler/juju-bundler/internal/object"
@@ -135,13 +134,4 @@ func ids(objects []object.Object) []string {
 		names[i] = o.ID()
 	}
 	return names
-}
-
-// describeAll lists objects for a message.
-func describeAll(objects []object.Object) string {
-	names := make([]string, len(objects))
-	for i, o := range objects {
-		names[i] = o.String()
-	}
-	return english.Join(names)
 }

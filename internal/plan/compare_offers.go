@@ -20,8 +20,6 @@ type offerWork struct {
 	grants []Grant
 }
 
-const terminatedHint = "once it is offered again, run juju remove-saas %s, and deploy again"
-
 func compareSaas(in Input, want wanted) ([]Consume, findings) {
 	var consumes []Consume
 	var found findings

@@ -71,20 +71,20 @@ func resolveRelation(in Input, stated bundle.Relation, live []model.Relation) (m
 	if len(problems) > 0 {
 		return model.Relation{}, problems
 	}
-	var mismatch error
+	var mismatch diag.Reason
 	if knownX && knownY {
-		r, err := charms.Match(x, y)
-		if err == nil {
+		r, refusal := charms.Match(x, y)
+		if refusal == nil {
 			return r, nil
 		}
-		mismatch = err
+		mismatch = refusal
 	}
 	written := asWritten(stated)
 	if i := slices.IndexFunc(live, func(r model.Relation) bool { return covers(written, r.ID()) }); i >= 0 {
 		return live[i], nil
 	}
 	if mismatch != nil {
-		problems.Error(stated.At, diag.UnmatchedRelation{Ends: stated.Ends, Cause: mismatch.Error()})
+		problems.Error(stated.At, mismatch)
 	}
 	return written, problems
 }

@@ -11,7 +11,7 @@ func liveOffers(reason diag.Reason) text {
 	switch r := reason.(type) {
 	case diag.LiveSaasTerminated:
 		return messagef("saas %s is terminated, as its offer has been removed", r.Saas).
-			hintf("once it is offered again, run juju remove-saas %s, and deploy again", r.Saas)
+			hintAtConsumingAgain(r.Saas)
 	case diag.LiveSaasOfOtherOffer:
 		return messagef("saas %s is %s, not %s, and that cannot be changed in place", r.Saas, r.Live, r.Wanted)
 	case diag.SaasNameTakenInModel:
@@ -40,4 +40,8 @@ func describeOfferUse(use diag.OfferUse) string {
 		models = append(models, "model "+model)
 	}
 	return english.Count(use.Relations, "relation") + " from " + cmp.Or(english.Join(models), "other models")
+}
+
+func (t text) hintAtConsumingAgain(saas string) text {
+	return t.hintf("once it is offered again, run juju remove-saas %s, and deploy again", saas)
 }

@@ -23,7 +23,7 @@ func machines(reason diag.Reason) text {
 	case diag.MachineBelowConstraints:
 		return messagef("machine %s is below what bundle machine %s asks for: it %s", r.Machine, r.BundleMachine, Obstacles(r.Shortfalls))
 	case diag.UnreportedHardware:
-		return messagef("the constraint on %s was not checked: the cloud does not report it for machine %s", amounts[r.Amount], listMachines(r.Machines))
+		return messagef("the constraint on %s was not checked: the cloud does not report it for machine %s", amounts[r.Amount], list(r.Machines))
 	case diag.MappedAwayFromUnits:
 		return mappedAwayFromUnits(r)
 	case diag.NewMachineRuledOut:

@@ -23,7 +23,7 @@ func mapping(reason diag.Reason) text {
 		return messagef("%s: there is no machine %s", r.Entry, r.Name).hintf("%s", listHosts(r.Hosts))
 	case diag.AmbiguousMapEntry:
 		return messagef("%s: more than one machine answers to %q", r.Entry, r.Name).
-			hintf("give the ID of one of %s", listMachines(r.Machines))
+			hintf("give the ID of one of %s", list(r.Machines))
 	case diag.MappedMachineIsDying:
 		return messagef("%s: machine %s is being removed", r.Entry, r.Machine).hintf("%s", listHosts(r.Hosts))
 	case diag.NoUnitOnMachine:
@@ -67,15 +67,7 @@ func listHosts(hosts []object.MachineRef) string {
 	if len(hosts) == 0 {
 		return "the model has no machines"
 	}
-	return "the model has " + listMachines(hosts)
-}
-
-func listMachines(machines []object.MachineRef) string {
-	labels := make([]string, len(machines))
-	for i, m := range machines {
-		labels[i] = m.String()
-	}
-	return english.Join(labels)
+	return "the model has " + list(hosts)
 }
 
 // listPassedOver says what is wrong with each machine. One that has no obstacle

@@ -21,15 +21,15 @@ func mappingRecord(reason diag.Reason) text {
 		if r.Entry == "" {
 			return t.hintf("no empty machine fits; name one yourself, or %s", getAnotherMachine(r.BundleMachine, r.MayMakeMachines))
 		}
-		return t.hintf("it could be %s%s; to take the best, add %s", listMachines(r.Candidates), orNewMachine(r.BundleMachine, r.MayMakeMachines), mapFlag(r.Entry))
+		return t.hintf("it could be %s%s; to take the best, add %s", list(r.Candidates), orNewMachine(r.BundleMachine, r.MayMakeMachines), mapFlag(r.Entry))
 	case diag.UnitsLeftRecordedMachine:
 		return messagef("the record has bundle machine %s as machine %s, but its units are on machine %s", r.BundleMachine, r.Recorded, r.Actual).
 			hintf("to follow the units, add %s; to keep the record, use %s", mapFlag(r.FollowUnits...), r.KeepRecord)
 	case diag.UnusedLeftovers:
-		return messagef("this run has no use for machine %s, which an interrupted one may have made", listMachines(r.Machines))
+		return messagef("this run has no use for machine %s, which an interrupted one may have made", list(r.Machines))
 	case diag.TooManyAppeared:
 		t := messagef("an interrupted run asked for %s, but %d alike have appeared; the empty ones are %s",
-			english.Count(r.Asked, "machine"), r.Appeared, listMachines(r.Empty))
+			english.Count(r.Asked, "machine"), r.Appeared, list(r.Empty))
 		if len(r.Entries) == 0 {
 			return t.hintf("run again once the others are in use, or remove the unwanted ones with juju remove-machine")
 		}

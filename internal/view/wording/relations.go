@@ -1,6 +1,9 @@
 package wording
 
 import (
+	"fmt"
+	"strings"
+
 	"github.com/juju-bundler/juju-bundler/internal/diag"
 	"github.com/juju-bundler/juju-bundler/internal/english"
 	"github.com/juju-bundler/juju-bundler/internal/object"
@@ -10,11 +13,22 @@ func relations(reason diag.Reason) text {
 	switch r := reason.(type) {
 	case diag.UnknownRelationEndpoint:
 		return messagef("%s has no endpoint %q to relate", r.Application, r.Endpoint.Name).suggest(r.Endpoint)
-	case diag.UnmatchedRelation:
-		return messagef("cannot relate %s and %s: %s", r.Ends[0], r.Ends[1], r.Cause)
+	case diag.NoEndpointsMatch:
+		a, b := r.Sides[0], r.Sides[1]
+		return messagef("cannot relate %s and %s: no endpoints match: %s, and %s", a.End, b.End, describeSide(a), describeSide(b))
+	case diag.AmbiguousRelation:
+		var choices []string
+		for _, ends := range r.Matches {
+			choices = append(choices, fmt.Sprintf("[%s, %s]", ends[0], ends[1]))
+		}
+		return messagef("cannot relate %s and %s: it is ambiguous; write %s", r.Ends[0], r.Ends[1], strings.Join(choices, " or "))
+	case diag.ContainerRelationToSaas:
+		return messagef("cannot relate %s and %s: no endpoints match: a relation with container scope cannot reach another model", r.Ends[0], r.Ends[1])
+	case diag.ContainerRelationOfPrincipals:
+		return messagef("cannot relate %s and %s: no endpoints match: the relation has container scope, and neither charm is subordinate", r.Ends[0], r.Ends[1])
 	case diag.RelationToTerminatedSaas:
 		return messagef("cannot relate to saas %s: its offer has been removed", r.Saas).
-			hintf("once it is offered again, run juju remove-saas %s, and deploy again", r.Saas)
+			hintAtConsumingAgain(r.Saas)
 	case diag.RelationToDyingApplication:
 		return messagef("cannot relate to %s: it is being removed", r.Application)
 	case diag.ContainerEndpointOffered:
@@ -35,6 +49,13 @@ func relations(reason diag.Reason) text {
 			hintAtRemoving(r.InTheWay)
 	}
 	return text{}
+}
+
+func describeSide(side diag.RelationSide) string {
+	if side.Role == "" {
+		return side.End.Application + " has nothing to suit"
+	}
+	return fmt.Sprintf("%s is a %s of %s", side.End, side.Role, side.Interface)
 }
 
 func builtForDifferent(applications, platforms [2]string) text {

@@ -1,8 +1,6 @@
 package wording
 
 import (
-	"fmt"
-
 	"github.com/juju-bundler/juju-bundler/internal/diag"
 	"github.com/juju-bundler/juju-bundler/internal/english"
 )
@@ -10,7 +8,7 @@ import (
 func removals(reason diag.Reason) text {
 	switch r := reason.(type) {
 	case diag.DroppedNotPruned:
-		return messagef("no longer in the bundle, and left in the model: %s", joinStringers(r.Objects)).hintf("--prune removes what was dropped")
+		return messagef("no longer in the bundle, and left in the model: %s", list(r.Objects)).hintf("--prune removes what was dropped")
 	case diag.SurplusUnitsNotPruned:
 		return messagef("%s has %s more than the bundle says: %s", r.Application, english.Count(len(r.Units), "unit"), english.Join(r.Units)).
 			hintf("--prune removes the surplus")
@@ -26,19 +24,11 @@ func removals(reason diag.Reason) text {
 		if r.Manual {
 			outcome = "the host then leaves the model and keeps its disks, and must be added again to be used"
 		}
-		return messagef("Juju destroys a machine when its last unit goes, and Bundler did not create machine %s", joinStringers(r.Machines)).
+		return messagef("Juju destroys a machine when its last unit goes, and Bundler did not create machine %s", list(r.Machines)).
 			hintf("--release-machines allows that: %s", outcome)
 	case diag.StorageLossNeedsConsent:
 		return messagef("storage %s cannot be detached, and would be destroyed with its unit", english.Join(r.Storage)).
 			hintf("--destroy-storage allows that, and destroys detachable storage too")
 	}
 	return text{}
-}
-
-func joinStringers[T fmt.Stringer](items []T) string {
-	names := make([]string, len(items))
-	for i, item := range items {
-		names[i] = item.String()
-	}
-	return english.Join(names)
 }

@@ -29,3 +29,12 @@ func (t text) suggest(unknown diag.Unknown) text {
 	}
 	return t
 }
+
+// list names machines or other objects.
+func list[T fmt.Stringer](things []T) string {
+	names := make([]string, len(things))
+	for i, thing := range things {
+		names[i] = thing.String()
+	}
+	return english.Join(names)
+}
