@@ -1,22 +1,18 @@
 package bundle
 
 import (
-	"fmt"
 	"os"
 	"strconv"
 	"strings"
 
 	"github.com/juju-bundler/juju-bundler/internal/bundle/yamltree"
 	"github.com/juju-bundler/juju-bundler/internal/diag"
-	"github.com/juju-bundler/juju-bundler/internal/english"
 	"github.com/juju-bundler/juju-bundler/internal/juju/charm"
 	"github.com/juju-bundler/juju-bundler/internal/juju/devices"
 	"github.com/juju-bundler/juju-bundler/internal/juju/names"
 	"github.com/juju-bundler/juju-bundler/internal/juju/storage"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
 )
-
-const nameRule = "use lower-case letters, digits and hyphens, start with a letter, and have a letter after each hyphen"
 
 func (d *decoder) decodeApplications(rejected map[string]bool) {
 	for name, s := range natural.All(d.draft.applications) {
@@ -27,7 +23,7 @@ func (d *decoder) decodeApplications(rejected map[string]bool) {
 		hasCharm := !s.malformed && !rejected[name] && d.decodeCharm(app, s.fields)
 		validName := names.IsValidApplication(name)
 		if !validName {
-			d.problems.Errorf(s.at, "application name %.80q is not valid", name).Hintf(nameRule)
+			d.problems.Error(s.at, diag.InvalidSectionName{Section: diag.ApplicationSection, Name: diag.Excerpt(name)})
 		}
 		if hasCharm && validName {
 			d.bundle.Applications[name] = app
@@ -52,8 +48,8 @@ func (d *decoder) application(name string, s *section) *Application {
 		Constraints:      d.constraints(f["constraints"]),
 		Annotations:      d.annotations(f["annotations"]),
 		Bindings:         d.bindings(f["bindings"]),
-		Storage:          directives(d, d.entries(f["storage"], "storage"), "storage", storage.ParseConstraints),
-		Devices:          directives(d, d.entries(f["devices"], "devices"), "device", devices.ParseConstraints),
+		Storage:          directives(d, d.entries(f["storage"], "storage"), diag.StorageDirectiveField, storage.ParseConstraints),
+		Devices:          directives(d, d.entries(f["devices"], "devices"), diag.DeviceDirectiveField, devices.ParseConstraints),
 		Resources:        d.resources(f["resources"]),
 		Expose:           d.boolean(f["expose"], "expose"),
 		ExposedEndpoints: d.exposures(f["exposed-endpoints"]),
@@ -62,8 +58,7 @@ func (d *decoder) application(name string, s *section) *Application {
 	}
 	d.decodeUnits(app, f)
 	if app.Expose.Value && len(app.ExposedEndpoints) > 0 {
-		d.problems.Errorf(app.Expose.At, `application %.80q has both "expose: true" and exposed-endpoints`, name).
-			Hintf(`remove "expose", which opens every endpoint to everyone`)
+		d.problems.Error(app.Expose.At, diag.ExposeWithExposedEndpoints{Application: diag.Excerpt(name)})
 		app.Expose = Field[bool]{}
 	}
 	return app
@@ -74,8 +69,7 @@ func (d *decoder) decodeUnits(app *Application, f fields) {
 	reported := len(d.problems)
 	app.Units, app.UnitsVariable = d.unitCount(f)
 	if app.Units.Value > MaxUnits-d.unitTotal || len(app.To) > MaxUnits-d.unitTotal {
-		d.problems.Errorf(app.Units.Or(Stated(0, app.At)).At,
-			"application %.80q takes the bundle past the limit of %d units", app.Name, MaxUnits)
+		d.problems.Error(app.Units.Or(Stated(0, app.At)).At, diag.TooManyBundleUnits{Application: diag.Excerpt(app.Name), Max: MaxUnits})
 		app.Units, app.To = Field[int]{}, nil
 	}
 	if len(d.problems) > reported {
@@ -85,12 +79,12 @@ func (d *decoder) decodeUnits(app *Application, f fields) {
 	if placed := len(app.To); placed > 0 && !app.Units.Stated {
 		app.Units, app.UnitsVariable = Stated(placed, app.To[0].At), f["to"].Variable
 		if !d.unknownCount[app.Name] {
-			d.reportOnce(diag.Note, app.Units.At, `an application with "to" and no num_units gets one unit for each entry`)
+			d.reportOnce(diag.Note, app.Units.At, diag.UnitsCountedFromTo{})
 		}
 	} else if placed > app.Units.Value {
-		d.problems.Errorf(app.To[app.Units.Value].At, `application %.80q has %s, but "to" places %d`,
-			app.Name, english.Count(app.Units.Value, "unit"), placed).
-			Hintf("shorten the list, or raise the number at %s", app.Units.At)
+		d.problems.Error(app.To[app.Units.Value].At, diag.ToLongerThanUnits{
+			Application: diag.Excerpt(app.Name), Units: app.Units.Value, Entries: placed, UnitsAt: app.Units.At,
+		})
 		app.To = app.To[:app.Units.Value]
 		d.unknownCount[app.Name] = true
 	}
@@ -107,7 +101,7 @@ func (d *decoder) unitCount(f fields) (count Field[int], variable string) {
 	case !units.Stated:
 		return units, ""
 	case scale.Value != 0 && scale.Value != units.Value:
-		d.problems.Errorf(scale.At, "scale is %d, but num_units is %d", scale.Value, units.Value).Hintf("remove one of them")
+		d.problems.Error(scale.At, diag.ScaleContradictsNumUnits{Scale: scale.Value, NumUnits: units.Value})
 	}
 	return units, f["num_units"].Variable
 }
@@ -115,7 +109,7 @@ func (d *decoder) unitCount(f fields) (count Field[int], variable string) {
 func (d *decoder) bindings(n *yamltree.Node) map[string]Field[string] {
 	var bindings map[string]Field[string]
 	for _, entry := range d.entries(n, "bindings") {
-		space := parseField(d, entry.Value, "space", validated(names.IsValidSpace))
+		space := parseField(d, entry.Value, diag.SpaceField, validated(names.IsValidSpace))
 		if space.Stated || entry.Value.IsEmpty() {
 			put(&bindings, entry.Key, Stated(space.Value, entry.SetAt()))
 		}
@@ -124,12 +118,12 @@ func (d *decoder) bindings(n *yamltree.Node) map[string]Field[string] {
 }
 
 // directives decodes storage or devices, whose names follow one rule.
-func directives[T any](d *decoder, entries []yamltree.Entry, what string, parse func(string) (T, error)) map[string]Field[T] {
+func directives[T any](d *decoder, entries []yamltree.Entry, field diag.BundleField, parse func(string) (T, error)) map[string]Field[T] {
 	var values map[string]Field[T]
 	for _, entry := range entries {
-		directive := parseField(d, entry.Value, what+" directive", parse)
+		directive := parseField(d, entry.Value, field, parse)
 		if !names.IsValidStorage(entry.Key + "/0") {
-			d.problems.Errorf(entry.At, "%s name %.80q is not valid", what, entry.Key).Hintf(nameRule)
+			d.problems.Error(entry.At, diag.InvalidDirectiveName{Field: field, Name: diag.Excerpt(entry.Key)})
 		} else if directive.Stated {
 			put(&values, entry.Key, Stated(directive.Value, entry.SetAt()))
 		}
@@ -140,9 +134,12 @@ func directives[T any](d *decoder, entries []yamltree.Entry, what string, parse 
 func (d *decoder) resources(n *yamltree.Node) map[string]Resource {
 	var resources map[string]Resource
 	for _, entry := range d.entries(n, "resources") {
-		text := strings.TrimSpace(d.text(entry.Value, fmt.Sprintf("resource %.80q", entry.Key)))
+		var text string
+		if d.checkKind(entry.Value, yamltree.Scalar, diag.BundleValue{Field: diag.ResourceField, Key: diag.Excerpt(entry.Key)}) {
+			text = strings.TrimSpace(entry.Value.Text)
+		}
 		if entry.Key == "" {
-			d.problems.Errorf(entry.At, "the resource has no name")
+			d.problems.Error(entry.At, diag.UnnamedResource{})
 		} else if revision, err := strconv.Atoi(text); err == nil {
 			put(&resources, entry.Key, Resource{At: entry.SetAt(), Revision: revision})
 		} else if text != "" {

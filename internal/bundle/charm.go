@@ -19,13 +19,12 @@ var uploadedURL = regexp.MustCompile(`^local:(?:[a-z0-9]+/){0,2}[a-z][a-z0-9-]*-
 // decodeCharm sets an application's charm, and reports whether it has one.
 func (d *decoder) decodeCharm(app *Application, f fields) bool {
 	n := f["charm"]
-	if !n.IsEmpty() && !d.checkKind(n, yamltree.Scalar, "charm") {
+	if !n.IsEmpty() && !d.checkKind(n, yamltree.Scalar, diag.BundleValue{Field: "charm"}) {
 		return false
 	}
 	text := strings.TrimSpace(d.text(n, "charm"))
 	if text == "" {
-		problem := d.problems.Errorf(app.At, "application %.80q has no charm", app.Name)
-		problem.Hintf(`add a "charm" key, or check the name if this is an overlay`)
+		d.problems.Error(app.At, diag.ApplicationWithoutCharm{Application: diag.Excerpt(app.Name)})
 		return false
 	}
 	app.Charm.At = n.At
@@ -36,8 +35,7 @@ func (d *decoder) decodeCharm(app *Application, f fields) bool {
 		return false
 	}
 	if app.Revision.Stated && f["channel"].IsEmpty() {
-		d.problems.Errorf(app.Revision.At, "application %.80q has a revision but no channel", app.Name).
-			Hintf("add the channel that later refreshes should follow")
+		d.problems.Error(app.Revision.At, diag.RevisionWithoutChannel{Application: diag.Excerpt(app.Name)})
 		app.Revision = Field[int]{}
 	}
 	return true
@@ -57,7 +55,7 @@ func (d *decoder) decodeLocalCharm(app *Application, text string, origin yamltre
 		return true
 	}
 	if err != nil {
-		d.problems.Errorf(app.Charm.At, "cannot use local charm %.200q: %v", text, err)
+		d.problems.Error(app.Charm.At, diag.UnusableCharmPath{Charm: diag.LongExcerpt(text), Cause: err.Error()})
 		return false
 	}
 	app.Charm.Path = path
@@ -65,30 +63,26 @@ func (d *decoder) decodeLocalCharm(app *Application, text string, origin yamltre
 }
 
 func (d *decoder) decodeStoreCharm(app *Application, text string) bool {
-	at := app.Charm.At
+	at, shown := app.Charm.At, diag.LongExcerpt(text)
 	parts := storeURL.FindStringSubmatch(text)
 	// With no scheme, "charms/db" is far more likely a path than a series.
 	if parts == nil || !charm.IsValidName(parts[5]) || (parts[1] == "" && strings.Contains(text, "/")) {
-		d.problems.Errorf(at, "charm %.200q is neither a Charmhub name nor a path", text).
-			Hintf(`a name has lower-case letters, digits and hyphens, and a path starts with "./" or "/"`)
+		d.problems.Error(at, diag.MalformedCharmURL{Charm: shown})
 		return false
 	}
 	old, owner, arch, series, name, revision := parts[1] == "cs:", parts[2], parts[3], parts[4], parts[5], parts[6]
 	switch {
 	case owner != "":
-		d.problems.Errorf(at, "charm %.200q names an owner in the old Charm Store, and %q on Charmhub may be another publisher's", text, name).
-			Hintf("check the publisher with juju info, then write its Charmhub name: often %q or %q", owner+"-"+name, name)
+		d.problems.Error(at, diag.CharmURLHasOwner{Charm: shown, Owner: owner, Name: name})
 		return false
 	case revision != "" && old:
-		d.problems.Errorf(at, "charm %.200q pins a revision of the old Charm Store, whose numbers may differ on Charmhub", text).
-			Hintf(`write "charm: %s" with a channel, and a revision that you have checked`, name)
+		d.problems.Error(at, diag.CharmURLHasStoreRevision{Charm: shown, Name: name})
 		return false
 	case revision != "":
-		d.problems.Errorf(at, "charm %.200q has a revision in its name", text).
-			Hintf(`write "charm: %s" and "revision: %s", with a channel`, name, revision)
+		d.problems.Error(at, diag.CharmURLHasRevision{Charm: shown, Name: name, Revision: revision})
 		return false
 	case old:
-		d.reportOnce(diag.Note, at, `each "cs:" charm is read as the Charmhub charm of that name`)
+		d.reportOnce(diag.Note, at, diag.CharmStoreReadAsCharmhub{})
 	}
 	app.Charm.Name = name
 	d.applyPlatform(app, arch, series)
@@ -104,8 +98,7 @@ func (d *decoder) applyPlatform(app *Application, arch, series string) {
 	if own := d.base(nil, scalar(series)); !app.Base.Stated {
 		app.Base = own
 	} else if own.Stated && !own.Value.IsCompatible(app.Base.Value) {
-		d.problems.Errorf(own.At, "the charm's URL says %q, but the base is %s", series, app.Base.Value.DisplayString()).
-			Hintf("remove the series from the URL")
+		d.problems.Error(own.At, diag.CharmURLContradictsBase{Series: series, Base: app.Base.Value.DisplayString()})
 	}
 	if arch != "" && !app.Constraints.Value.HasArch() {
 		own := d.constraints(scalar("arch=" + arch))

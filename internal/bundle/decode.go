@@ -46,7 +46,7 @@ func Decode(tree Tree, opts Options) (*Bundle, diag.List) {
 	}
 	if len(d.draft.applications) == 0 {
 		if d.problems.Errors() == 0 {
-			d.problems.Errorf(d.draft.at, "the bundle has no applications")
+			d.problems.Error(d.draft.at, diag.BundleWithoutApplications{})
 		}
 		return nil, d.problems
 	}

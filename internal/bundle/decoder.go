@@ -38,8 +38,10 @@ type decoder struct {
 	// unreadablePlacement is set by a faulty "to" entry, which may have meant any
 	// machine. No machine is then reported as unused.
 	unreadablePlacement bool
-	// reportedOnce holds the messages that are given only once.
-	reportedOnce map[string]bool
+	// reportedOnce holds the reasons that are given only once.
+	reportedOnce map[diag.Reason]bool
+	// seriesNoted is set by the first series, which is the only one to get a note.
+	seriesNoted bool
 
 	unitTotal, includedBytes, suggestions int
 }
@@ -58,7 +60,7 @@ func newDecoder(tree Tree, opts Options) *decoder {
 		omitted:      map[string]bool{},
 		unknownCount: map[string]bool{},
 		usedMachines: map[string]bool{},
-		reportedOnce: map[string]bool{},
+		reportedOnce: map[diag.Reason]bool{},
 	}
 	if len(tree.Documents) > 0 {
 		d.draft.at, d.draft.origin = tree.Documents[0].At, tree.Documents[0].Origin
@@ -69,19 +71,19 @@ func newDecoder(tree Tree, opts Options) *decoder {
 	return d
 }
 
-// reportOnce reports something only where it is first met.
-func (d *decoder) reportOnce(severity diag.Severity, at diag.Pos, message string) {
-	if !d.reportedOnce[message] {
-		d.reportedOnce[message] = true
-		d.problems.Addf(severity, at, "%s", message)
+// reportOnce reports a reason only where it is first met. The reason must be comparable.
+func (d *decoder) reportOnce(severity diag.Severity, at diag.Pos, reason diag.Reason) {
+	if !d.reportedOnce[reason] {
+		d.reportedOnce[reason] = true
+		d.problems.Add(severity, at, reason)
 	}
 }
 
-// suggest hints at the key of known that word may be a misspelling of.
-func suggest[V any](d *decoder, problem *diag.Problem, word string, known ...map[string]V) {
+// alternatives returns the names of known sections to offer in place of word.
+func (d *decoder) alternatives(word string, known ...map[string]*section) diag.Alternatives {
 	d.suggestions++
 	if d.suggestions > maxSuggestions || len(word) > maxWord {
-		return
+		return diag.Alternatives{}
 	}
 	var names []string
 	for _, m := range known {
@@ -91,80 +93,72 @@ func suggest[V any](d *decoder, problem *diag.Problem, word string, known ...map
 			}
 		}
 	}
-	problem.Suggest(word, names)
+	return diag.AlternativesTo(word, names)
 }
 
 // checkKind returns whether n is of the wanted kind. It reports any other kind but
 // null, which counts as absent.
-func (d *decoder) checkKind(n *yamltree.Node, kind yamltree.Kind, what string) bool {
+func (d *decoder) checkKind(n *yamltree.Node, kind yamltree.Kind, what diag.BundleValue) bool {
 	if n.IsNull() {
 		return false
 	}
 	if n.Kind == kind {
 		return true
 	}
-	problem := d.problems.Errorf(n.At, "%s must be %s, not %s", what, kind, n.Kind)
-	switch {
-	case kind == yamltree.Scalar:
-		problem.Hintf(`quote text that holds brackets or ": ", or write it as a block after "|"`)
-	case kind == yamltree.Mapping && n.Kind == yamltree.Scalar:
-		problem.Hintf(`write "key: value", with a space after the colon`)
-	case kind == yamltree.Mapping:
-		problem.Hintf(`write "key: value" lines, with no dashes`)
-	}
+	d.problems.Error(n.At, diag.WrongValueShape{Value: what, Want: kind.Shape(), Got: n.Kind.Shape()})
 	return false
 }
 
 // entries returns the entries of a mapping. An empty list counts as one.
-func (d *decoder) entries(n *yamltree.Node, what string) []yamltree.Entry {
-	if n.IsEmpty() || !d.checkKind(n, yamltree.Mapping, what) {
+func (d *decoder) entries(n *yamltree.Node, what diag.BundleField) []yamltree.Entry {
+	if n.IsEmpty() || !d.checkKind(n, yamltree.Mapping, diag.BundleValue{Field: what}) {
 		return nil
 	}
 	return n.Entries
 }
 
 // items returns the items of a list. A single value counts as a list of one.
-func (d *decoder) items(n *yamltree.Node, what string) []*yamltree.Node {
+func (d *decoder) items(n *yamltree.Node, what diag.BundleField) []*yamltree.Node {
 	switch {
 	case n.IsEmpty():
 		return nil
 	case n.Kind == yamltree.Scalar:
 		return []*yamltree.Node{n}
-	case d.checkKind(n, yamltree.List, what):
+	case d.checkKind(n, yamltree.List, diag.BundleValue{Field: what}):
 		return n.Items
 	}
 	return nil
 }
 
 // text returns a scalar as written, or else "".
-func (d *decoder) text(n *yamltree.Node, what string) string {
-	if !d.checkKind(n, yamltree.Scalar, what) {
+func (d *decoder) text(n *yamltree.Node, what diag.BundleField) string {
+	if !d.checkKind(n, yamltree.Scalar, diag.BundleValue{Field: what}) {
 		return ""
 	}
 	return n.Text
 }
 
-// parseField returns the value of a scalar that is not empty. Its message quotes
+// parseField returns the value of a scalar that is not empty. Its problem holds
 // the text, so it is not for options or annotations.
-func parseField[T any](d *decoder, n *yamltree.Node, what string, parse func(string) (T, error)) Field[T] {
+func parseField[T any](d *decoder, n *yamltree.Node, what diag.BundleField, parse func(string) (T, error)) Field[T] {
 	text := strings.TrimSpace(d.text(n, what))
 	if text == "" {
 		return Field[T]{}
 	}
 	value, err := parse(text)
 	if err != nil {
-		d.problems.Errorf(n.At, "cannot read %s %.80q: %.200v", what, text, err)
+		d.problems.Error(n.At, diag.UnreadableValue{Field: what, Text: diag.Excerpt(text), Cause: diag.LongExcerpt(err.Error())})
 		return Field[T]{}
 	}
 	return Stated(value, n.At)
 }
 
 // parseList is parseField for each item of a list.
-func parseList[T any](d *decoder, n *yamltree.Node, what string, parse func(string) (T, error)) []T {
+func parseList[T any](d *decoder, n *yamltree.Node, what diag.BundleField, parse func(string) (T, error)) []T {
 	var values []T
 	for _, item := range d.items(n, what) {
 		if item.IsEmpty() {
-			d.problems.Errorf(item.At, "the %s is empty", what)
+			d.problems.Error(item.At, diag.EmptyListItem{Field: what})
 		} else if field := parseField(d, item, what, parse); field.Stated {
 			values = append(values, field.Value)
 		}
@@ -172,14 +166,14 @@ func parseList[T any](d *decoder, n *yamltree.Node, what string, parse func(stri
 	return values
 }
 
-func (d *decoder) boolean(n *yamltree.Node, what string) Field[bool] {
+func (d *decoder) boolean(n *yamltree.Node, what diag.BundleField) Field[bool] {
 	text := d.text(n, what)
 	if text == "" {
 		return Field[bool]{}
 	}
 	value, ok := ParseBool(text)
 	if !ok {
-		d.problems.Errorf(n.At, "%s must be true or false", what)
+		d.problems.Error(n.At, diag.ValueNotBoolean{Field: what})
 		return Field[bool]{}
 	}
 	return Stated(value, n.At)

@@ -16,14 +16,14 @@ func (d *decoder) applyFlags(opts Options) {
 	}
 	for _, arg := range opts.Storage {
 		if app, entry := d.directiveFlag("--storage", arg); app != nil {
-			for name, value := range directives(d, entry, "storage", storage.ParseConstraints) {
+			for name, value := range directives(d, entry, diag.StorageDirectiveField, storage.ParseConstraints) {
 				put(&app.Storage, name, value)
 			}
 		}
 	}
 	for _, arg := range opts.Devices {
 		if app, entry := d.directiveFlag("--device", arg); app != nil {
-			for name, value := range directives(d, entry, "device", devices.ParseConstraints) {
+			for name, value := range directives(d, entry, diag.DeviceDirectiveField, devices.ParseConstraints) {
 				put(&app.Devices, name, value)
 			}
 		}
@@ -40,7 +40,7 @@ func IsSetArgument(arg string) bool {
 
 func (d *decoder) applySet(arg string) {
 	if !IsSetArgument(arg) {
-		d.problems.Errorf(diag.Pos{File: "--set"}, "the form is APP.OPTION=VALUE or *.OPTION=VALUE")
+		d.problems.Error(diag.Pos{File: "--set"}, diag.MalformedSetFlag{})
 		return
 	}
 	target, value, _ := strings.Cut(arg, "=")
@@ -68,7 +68,7 @@ func (d *decoder) applySet(arg string) {
 
 func (d *decoder) setEverywhere(option string, text Text) {
 	if option == "trust" {
-		d.problems.Errorf(text.At, "trust is given to one application at a time").Hintf("name the application")
+		d.problems.Error(text.At, diag.TrustSetEverywhere{})
 		return
 	}
 	d.bundle.Overrides[option] = Override{Text: text}
@@ -85,7 +85,7 @@ func (d *decoder) directiveFlag(flag, arg string) (*Application, []yamltree.Entr
 	n := yamltree.Argument(flag+" "+target, directive)
 	app, name, _ := strings.Cut(target, ":")
 	if app == "" || name == "" || directive == "" {
-		d.problems.Errorf(n.At, "for a bundle, the form is APP:NAME=DIRECTIVE")
+		d.problems.Error(n.At, diag.MalformedDirectiveFlag{})
 		return nil, nil
 	}
 	return d.applicationOfFlag(app, n.At), []yamltree.Entry{{Key: name, At: n.At, Value: n}}
@@ -94,7 +94,7 @@ func (d *decoder) directiveFlag(flag, arg string) (*Application, []yamltree.Entr
 // applicationOfFlag returns the application that a flag names, or nil.
 func (d *decoder) applicationOfFlag(name string, at diag.Pos) *Application {
 	if d.draft.applications[name] == nil {
-		suggest(d, d.problems.Errorf(at, "the bundle has no application %q", name), name, d.draft.applications)
+		d.problems.Error(at, diag.UnknownFlagApplication{Application: name, Alternatives: d.alternatives(name, d.draft.applications)})
 	}
 	return d.bundle.Applications[name]
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/juju-bundler/juju-bundler/internal/bundle/yamltree"
+	"github.com/juju-bundler/juju-bundler/internal/diag"
 	"github.com/juju-bundler/juju-bundler/internal/juju/base"
 )
 
@@ -16,7 +17,7 @@ func (d *decoder) decodeHeader() {
 	header := d.draft.header
 	d.bundle.Name = d.text(header["name"], "name")
 	d.bundle.Description = d.text(header["description"], "description")
-	d.bundle.Kubernetes = parseField(d, header["bundle"], "bundle type", func(text string) (bool, error) {
+	d.bundle.Kubernetes = parseField(d, header["bundle"], diag.BundleTypeField, func(text string) (bool, error) {
 		if text != kubernetes {
 			return false, errors.New(`the only type is "kubernetes", and a machine bundle has none`)
 		}
@@ -35,8 +36,9 @@ func (d *decoder) base(baseNode, seriesNode *yamltree.Node) Field[base.Base] {
 	}
 	stated, series := parseField(d, baseNode, "base", base.ParseStated), d.series(seriesNode)
 	if stated.Stated && series.Stated && !stated.Value.IsCompatible(series.Value) {
-		d.problems.Errorf(series.At, "series %q is %s, but the base is %s",
-			seriesNode.Text, series.Value.DisplayString(), stated.Value.DisplayString()).Hintf("remove the series")
+		d.problems.Error(series.At, diag.SeriesContradictsBase{
+			Series: seriesNode.Text, SeriesBase: series.Value.DisplayString(), Base: stated.Value.DisplayString(),
+		})
 	}
 	return stated.Or(series)
 }
@@ -48,15 +50,12 @@ func (d *decoder) series(n *yamltree.Node) Field[base.Base] {
 	}
 	value, err := base.GetBaseFromSeries(name)
 	if err != nil {
-		d.problems.Errorf(n.At, "unknown series %.80q", name).
-			Hintf("state a base such as ubuntu@24.04, or replace every series with --base")
+		d.problems.Error(n.At, diag.UnknownSeries{Series: diag.Excerpt(name)})
 		return Field[base.Base]{}
 	}
-	// The note is given for the first series only.
-	const note = "each series is read as its base"
-	if !d.reportedOnce[note] {
-		d.reportedOnce[note] = true
-		d.problems.Notef(n.At, "%s, such as %s for %q", note, value.DisplayString(), name)
+	if !d.seriesNoted {
+		d.seriesNoted = true
+		d.problems.Note(n.At, diag.SeriesReadAsBase{Series: name, Base: value.DisplayString()})
 	}
 	return Stated(value, n.At)
 }

@@ -1,7 +1,6 @@
 package bundle
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/juju-bundler/juju-bundler/internal/bundle/yamltree"
@@ -10,8 +9,8 @@ import (
 
 // Schema lists the keys of one kind of mapping.
 type Schema struct {
-	what  string
-	known []string
+	section diag.BundleSection
+	known   []string
 	// ignored are keys that mean something to other tools, such as charmcraft.
 	ignored []string
 	// wrongKeys maps common mistakes that are not misspellings to the intended key.
@@ -22,7 +21,7 @@ type Schema struct {
 
 var (
 	bundleKeys = Schema{
-		what: "bundle",
+		section: diag.TopSection,
 		known: []string{
 			"applications", "bundle", "default-base", "description", "docs", "machines", "name",
 			"relations", "saas", "secrets", "series", "services", "tags", "variables",
@@ -32,7 +31,7 @@ var (
 		top:       true,
 	}
 	applicationKeys = Schema{
-		what: "application",
+		section: diag.ApplicationSection,
 		known: []string{
 			"annotations", "base", "bindings", "channel", "charm", "constraints", "devices", "expose",
 			"exposed-endpoints", "num_units", "offers", "options", "placement", "plan", "resources",
@@ -44,14 +43,14 @@ var (
 		},
 	}
 	machineKeys = Schema{
-		what:      "machine",
+		section:   diag.MachineSection,
 		known:     []string{"annotations", "base", "constraints", "series"},
 		wrongKeys: map[string]string{"default-base": "base"},
 	}
-	saasKeys     = Schema{what: "saas", known: []string{"url"}}
-	offerKeys    = Schema{what: "offer", known: []string{"acl", "endpoints"}}
+	saasKeys     = Schema{section: diag.SaasSection, known: []string{"url"}}
+	offerKeys    = Schema{section: diag.OfferSection, known: []string{"acl", "endpoints"}}
 	exposureKeys = Schema{
-		what:      "exposed endpoint",
+		section:   diag.ExposureSection,
 		known:     []string{"expose-to-cidrs", "expose-to-spaces"},
 		wrongKeys: map[string]string{"cidrs": "expose-to-cidrs", "spaces": "expose-to-spaces"},
 	}
@@ -62,9 +61,9 @@ func IsTopLevelKey(key string) bool {
 	return slices.Contains(bundleKeys.known, key)
 }
 
-// NewSchema describes a mapping of another format. Messages call it what.
-func NewSchema(what string, known ...string) Schema {
-	return Schema{what: what, known: known}
+// NewSchema describes a mapping of another format.
+func NewSchema(section diag.BundleSection, known ...string) Schema {
+	return Schema{section: section, known: known}
 }
 
 // ApplicationSchema describes an application that may have further keys.
@@ -77,7 +76,7 @@ func ApplicationSchema(more ...string) Schema {
 // Fields returns the known keys of a mapping, and reports the others as Decode
 // does.
 func (s Schema) Fields(n *yamltree.Node, lenient bool) (map[string]*yamltree.Node, diag.List) {
-	d := &decoder{lenient: lenient, reportedOnce: map[string]bool{}}
+	d := &decoder{lenient: lenient, reportedOnce: map[diag.Reason]bool{}}
 	known := d.fields(n, s)
 	return known, d.problems
 }
@@ -108,8 +107,11 @@ func (s Schema) intendedKey(key string) (string, bool) {
 
 // fields returns the known keys of a mapping, and reports the others.
 func (d *decoder) fields(n *yamltree.Node, s Schema) fields {
+	if isMalformed(n) {
+		d.problems.Error(n.At, diag.MalformedSection{Section: s.section, Got: n.Kind.Shape()})
+	}
 	f := fields{}
-	for _, entry := range d.entries(n, "the "+s.what) {
+	for _, entry := range n.Pairs() {
 		if slices.Contains(s.known, entry.Key) {
 			f[entry.Key] = entry.Value
 			continue
@@ -122,11 +124,11 @@ func (d *decoder) fields(n *yamltree.Node, s Schema) fields {
 		switch {
 		case !misspelt:
 			// Generated bundles repeat a private key in every application.
-			d.reportOnce(diag.Warning, entry.At, fmt.Sprintf("unknown %s key %.80q is ignored wherever it is used", s.what, entry.Key))
+			d.reportOnce(diag.Warning, entry.At, diag.UnknownSectionKey{Section: s.section, Key: diag.Excerpt(entry.Key)})
 		case d.lenient || n.Origin.Downloaded:
-			d.problems.Warnf(entry.At, "unknown %s key %q is ignored", s.what, entry.Key).Hintf("did you mean %q?", intended)
+			d.problems.Warn(entry.At, diag.MisspeltSectionKey{Section: s.section, Key: entry.Key, Intended: intended, Ignored: true})
 		default:
-			d.problems.Errorf(entry.At, "unknown %s key %q", s.what, entry.Key).Hintf("did you mean %q?", intended)
+			d.problems.Error(entry.At, diag.MisspeltSectionKey{Section: s.section, Key: entry.Key, Intended: intended})
 			// The run will stop. Reading the key as intended avoids further errors.
 			if f[intended] == nil {
 				f[intended] = entry.Value

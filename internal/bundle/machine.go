@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/juju-bundler/juju-bundler/internal/bundle/yamltree"
+	"github.com/juju-bundler/juju-bundler/internal/diag"
 	"github.com/juju-bundler/juju-bundler/internal/juju/constraints"
 	"github.com/juju-bundler/juju-bundler/internal/juju/names"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
@@ -11,7 +12,7 @@ import (
 
 func (d *decoder) decodeMachines() {
 	if d.bundle.Kubernetes.Value && len(d.draft.machines) > 0 {
-		d.problems.Errorf(d.draft.machinesAt, "a Kubernetes bundle cannot have machines").Hintf("remove the section")
+		d.problems.Error(d.draft.machinesAt, diag.MachinesInKubernetesBundle{})
 		return
 	}
 	for _, entry := range d.draft.machines {
@@ -24,8 +25,7 @@ func (d *decoder) decodeMachines() {
 			Annotations: d.annotations(f["annotations"]),
 		}
 		if !names.IsValidMachine(entry.Key) || names.IsContainerMachine(entry.Key) {
-			d.problems.Errorf(entry.At, "machine ID %.80q is not valid", entry.Key).
-				Hintf("use a number with no leading zero, and map it to a host with --map-machines")
+			d.problems.Error(entry.At, diag.InvalidSectionName{Section: diag.MachineSection, Name: diag.Excerpt(entry.Key)})
 			// A placement that names this ID is parsed as one beside an application.
 			// It needs no second error.
 			d.omitted[entry.Key] = d.draft.applications[entry.Key] == nil
@@ -43,19 +43,18 @@ func (d *decoder) constraints(n *yamltree.Node) Field[constraints.Value] {
 	}
 	words := []string{n.Text}
 	for _, item := range n.Items {
-		words = append(words, d.text(item, "a constraint"))
+		words = append(words, d.text(item, diag.ConstraintField))
 	}
 	for _, entry := range n.Entries {
 		var values []string
-		for _, item := range d.items(entry.Value, "a constraint") {
-			values = append(values, d.text(item, "a constraint"))
+		for _, item := range d.items(entry.Value, diag.ConstraintField) {
+			values = append(values, d.text(item, diag.ConstraintField))
 		}
 		words = append(words, entry.Key+"="+strings.Join(values, ","))
 	}
 	value, err := constraints.Parse(strings.NewReplacer("\n", " ", "\t", " ").Replace(strings.Join(words, " ")))
 	if err != nil {
-		d.problems.Errorf(n.At, "cannot read constraints: %.200v", err).
-			Hintf(`separate them with spaces, as in "cores=2 mem=4G"`)
+		d.problems.Error(n.At, diag.UnreadableConstraints{Cause: diag.LongExcerpt(err.Error())})
 		return Field[constraints.Value]{}
 	}
 	return Stated(value, n.At)
@@ -66,7 +65,7 @@ func (d *decoder) constraints(n *yamltree.Node) Field[constraints.Value] {
 func (d *decoder) checkImages() {
 	check := func(c Field[constraints.Value], hasBase bool) {
 		if c.Value.HasImageID() && !hasBase && !d.bundle.DefaultBase.Stated {
-			d.problems.Errorf(c.At, "the image-id constraint needs a base").Hintf("state the base that the image holds")
+			d.problems.Error(c.At, diag.ImageWithoutBase{})
 		}
 	}
 	for _, machine := range natural.All(d.bundle.Machines) {

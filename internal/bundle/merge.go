@@ -53,7 +53,7 @@ func (d *decoder) merge(document *yamltree.Node) {
 	f := d.fields(document, bundleKeys)
 	d.mergeHeader(f)
 	if services := f["services"]; services != nil {
-		d.reportOnce(diag.Note, services.At, `"services" is read as "applications"`)
+		d.reportOnce(diag.Note, services.At, diag.ServicesReadAsApplications{})
 	}
 	applications := slices.Concat(d.entries(f["services"], "services"), d.entries(f["applications"], "applications"))
 	removed := map[string]bool{}
@@ -95,8 +95,9 @@ func (d *decoder) mergeSections(sections map[string]*section, entries []yamltree
 		lower, exists := sections[entry.Key]
 		if entry.Value.IsNull() && d.draft.overlaid {
 			if !exists {
-				problem := d.problems.Warnf(entry.At, "the overlay removes %s %.80q, which is not in the bundle", s.what, entry.Key)
-				suggest(d, problem, entry.Key, sections)
+				d.problems.Warn(entry.At, diag.OverlayRemovesUnknown{
+					Section: s.section, Name: diag.Excerpt(entry.Key), Alternatives: d.alternatives(entry.Key, sections),
+				})
 			}
 			delete(sections, entry.Key)
 			removed[entry.Key] = true
@@ -118,7 +119,7 @@ func (d *decoder) mergeSections(sections map[string]*section, entries []yamltree
 
 // isMalformed reports whether n cannot count as a mapping.
 func isMalformed(n *yamltree.Node) bool {
-	return n.Kind != yamltree.Mapping && !n.IsEmpty()
+	return !n.IsEmpty() && n.Kind != yamltree.Mapping
 }
 
 // moveTrustOption moves the option "trust" to the key of that name, so that an
@@ -135,7 +136,7 @@ func (d *decoder) moveTrustOption(f fields) {
 	}
 	key, other := d.boolean(f["trust"], "trust"), d.boolean(option, "trust")
 	if key.Stated && other.Stated && key.Value != other.Value {
-		d.problems.Errorf(other.At, `the option "trust" contradicts the key "trust" at %s`, key.At).Hintf("remove one of them")
+		d.problems.Error(other.At, diag.TrustOptionContradictsKey{KeyAt: key.At})
 	}
 }
 

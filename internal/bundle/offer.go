@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/juju-bundler/juju-bundler/internal/bundle/yamltree"
+	"github.com/juju-bundler/juju-bundler/internal/diag"
 	"github.com/juju-bundler/juju-bundler/internal/juju/charm"
 	"github.com/juju-bundler/juju-bundler/internal/juju/names"
 	"github.com/juju-bundler/juju-bundler/internal/juju/permission"
@@ -19,15 +20,14 @@ func (d *decoder) exposures(n *yamltree.Node) map[string]Exposure {
 		reported := len(d.problems)
 		exposure := Exposure{
 			At:     entry.SetAt(),
-			Spaces: parseList(d, f["expose-to-spaces"], "space", validated(names.IsValidSpace)),
-			CIDRs:  parseList(d, f["expose-to-cidrs"], "CIDR", parseCIDR),
+			Spaces: parseList(d, f["expose-to-spaces"], diag.SpaceField, validated(names.IsValidSpace)),
+			CIDRs:  parseList(d, f["expose-to-cidrs"], diag.CIDRField, parseCIDR),
 		}
 		if len(exposure.Spaces)+len(exposure.CIDRs) > 0 {
 			put(&exposures, entry.Key, exposure)
 		} else if len(d.problems) == reported {
 			// Juju would open the endpoint to everyone, so that must be asked for.
-			d.problems.Errorf(entry.At, "exposed endpoint %.80q names no spaces and no CIDRs", entry.Key).
-				Hintf(`to open it to everyone, write "expose-to-cidrs: [0.0.0.0/0, '::/0']"`)
+			d.problems.Error(entry.At, diag.EmptyExposure{Endpoint: diag.Excerpt(entry.Key)})
 		}
 	}
 	return exposures
@@ -47,15 +47,14 @@ func (d *decoder) offers(n *yamltree.Node) map[string]*Offer {
 		offer := &Offer{
 			Name:      entry.Key,
 			At:        f["endpoints"].SetAt(entry.At),
-			Endpoints: parseList(d, f["endpoints"], "endpoint", validated(names.IsValidEndpoint)),
+			Endpoints: parseList(d, f["endpoints"], diag.EndpointField, validated(names.IsValidEndpoint)),
 			ACL:       d.acl(f["acl"]),
 		}
 		switch {
 		case !names.IsValidApplication(offer.Name):
-			d.problems.Errorf(entry.At, "offer name %.80q is not valid", offer.Name).Hintf(nameRule)
+			d.problems.Error(entry.At, diag.InvalidSectionName{Section: diag.OfferSection, Name: diag.Excerpt(offer.Name)})
 		case f["endpoints"].IsEmpty():
-			d.problems.Errorf(entry.At, "offer %.80q has no endpoints", offer.Name).
-				Hintf("list them, even in an overlay: it replaces an offer whole")
+			d.problems.Error(entry.At, diag.OfferWithoutEndpoints{Offer: diag.Excerpt(offer.Name)})
 		case len(offer.Endpoints) > 0:
 			put(&offers, offer.Name, offer)
 		}
@@ -69,9 +68,9 @@ func (d *decoder) acl(n *yamltree.Node) map[string]Field[string] {
 		access := entry.Value.Text
 		switch {
 		case !names.IsValidUser(entry.Key):
-			d.problems.Errorf(entry.At, "user name %.80q is not valid", entry.Key)
+			d.problems.Error(entry.At, diag.InvalidACLUser{User: diag.Excerpt(entry.Key)})
 		case permission.ValidateOfferAccess(permission.Access(access)) != nil:
-			d.problems.Errorf(entry.At, "access level %.80q is not valid for an offer", access).Hintf("choose from read, consume, admin")
+			d.problems.Error(entry.At, diag.InvalidACLAccess{Access: diag.Excerpt(access)})
 		default:
 			put(&acl, entry.Key, Stated(access, entry.SetAt()))
 		}
@@ -86,8 +85,7 @@ func (d *decoder) checkOfferNames() {
 	for _, app := range natural.All(d.bundle.Applications) {
 		for name, offer := range natural.All(app.Offers) {
 			if owner, taken := owners[name]; taken {
-				d.problems.Errorf(offer.At, "applications %q and %q both have an offer named %q", owner, app.Name, name).
-					Hintf("rename one of the offers")
+				d.problems.Error(offer.At, diag.OfferNameRepeated{Offer: name, First: owner, Second: app.Name})
 				delete(app.Offers, name)
 			} else {
 				owners[name] = app.Name
@@ -99,7 +97,7 @@ func (d *decoder) checkOfferNames() {
 func (d *decoder) decodeSaas() {
 	for name, s := range natural.All(d.draft.saas) {
 		if app, taken := d.draft.applications[name]; taken {
-			d.problems.Errorf(s.at, "saas %.80q has the name of the application at %s", name, app.at).Hintf("rename one of them")
+			d.problems.Error(s.at, diag.SaasNamedLikeApplication{Saas: diag.Excerpt(name), ApplicationAt: app.at})
 			continue
 		}
 		if saas := d.saas(name, s); saas != nil {
@@ -113,15 +111,15 @@ func (d *decoder) decodeSaas() {
 // saas returns nil for a saas that is faulty or skipped.
 func (d *decoder) saas(name string, s *section) *Saas {
 	n := s.fields["url"]
-	url := parseField(d, n, "offer URL", parseOfferURL)
+	url := parseField(d, n, diag.OfferURLField, parseOfferURL)
 	missing := n.IsEmpty() && !s.malformed
 	switch {
 	case missing && strings.HasPrefix(name, "remote-"):
-		d.problems.Notef(s.at, "saas %.80q is skipped, with its relations: it is an export's record of another model that consumes an offer", name)
+		d.problems.Note(s.at, diag.ConsumerSaasSkipped{Saas: diag.Excerpt(name)})
 	case missing:
-		d.problems.Errorf(s.at, "saas %.80q has no url", name).Hintf(`add one such as "admin/model.offer"`)
+		d.problems.Error(s.at, diag.SaasWithoutURL{Saas: diag.Excerpt(name)})
 	case !names.IsValidApplication(name):
-		d.problems.Errorf(s.at, "saas name %.80q is not valid", name).Hintf(nameRule)
+		d.problems.Error(s.at, diag.InvalidSectionName{Section: diag.SaasSection, Name: diag.Excerpt(name)})
 	case url.Stated:
 		return &Saas{Name: name, At: n.SetAt(s.at), URL: url.Value}
 	}

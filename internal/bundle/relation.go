@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/juju-bundler/juju-bundler/internal/bundle/yamltree"
+	"github.com/juju-bundler/juju-bundler/internal/diag"
 	"github.com/juju-bundler/juju-bundler/internal/juju/names"
 	"github.com/juju-bundler/juju-bundler/internal/object"
 )
@@ -26,7 +27,7 @@ func (d *decoder) relation(n *yamltree.Node) (Relation, bool) {
 		return Relation{}, false
 	}
 	if len(n.Items) != 2 || n.Items[0].IsEmpty() || n.Items[1].IsEmpty() {
-		d.problems.Errorf(n.At, "a relation must be a list of two endpoints").Hintf(`write it as "- [web:db, mysql:db]"`)
+		d.problems.Error(n.At, diag.RelationNotPair{})
 		return Relation{}, false
 	}
 	first, firstOK := d.endpoint(n.Items[0])
@@ -35,12 +36,11 @@ func (d *decoder) relation(n *yamltree.Node) (Relation, bool) {
 		return Relation{}, false
 	}
 	if first.Application == second.Application {
-		d.problems.Errorf(n.At, "the relation joins %q to itself", first.Application).Hintf("Juju makes peer relations on its own")
+		d.problems.Error(n.At, diag.RelationToItself{Application: first.Application})
 		return Relation{}, false
 	}
 	if d.bundle.Saas[first.Application] != nil && d.bundle.Saas[second.Application] != nil {
-		d.problems.Errorf(n.At, "the relation joins two saas, %q and %q", first.Application, second.Application).
-			Hintf("one end must be an application")
+		d.problems.Error(n.At, diag.RelationBetweenSaas{First: first.Application, Second: second.Application})
 		return Relation{}, false
 	}
 	return Relation{At: n.SetAt(n.At), Ends: [2]object.Endpoint{first, second}}, true
@@ -48,14 +48,14 @@ func (d *decoder) relation(n *yamltree.Node) (Relation, bool) {
 
 // endpoint returns one end of a relation, if it is in the bundle.
 func (d *decoder) endpoint(n *yamltree.Node) (object.Endpoint, bool) {
-	end := parseField(d, JoinColon(n), "endpoint", parseEndpoint)
+	end := parseField(d, JoinColon(n), diag.EndpointField, parseEndpoint)
 	name := end.Value.Application
 	if !end.Stated || d.omitted[name] {
 		return object.Endpoint{}, false
 	}
 	if d.bundle.Applications[name] == nil && d.bundle.Saas[name] == nil {
-		problem := d.problems.Errorf(n.At, "the relation names %.80q, which is not an application or a saas of the bundle", name)
-		suggest(d, problem, name, d.draft.applications, d.draft.saas)
+		alternatives := d.alternatives(name, d.draft.applications, d.draft.saas)
+		d.problems.Error(n.At, diag.RelationEndNotInBundle{Name: diag.Excerpt(name), Alternatives: alternatives})
 		return object.Endpoint{}, false
 	}
 	return end.Value, true

@@ -22,7 +22,7 @@ const (
 
 var (
 	secretKeys = Schema{
-		what:      "secret",
+		section:   diag.SecretSection,
 		known:     []string{"content"},
 		wrongKeys: map[string]string{"data": "content", "value": "content", "values": "content"},
 	}
@@ -79,13 +79,12 @@ func onlyHoldsAnchors(section, entry yamltree.Entry) bool {
 func (d *decoder) decodeSecrets() {
 	for name, s := range natural.All(d.draft.secrets) {
 		if name == "" || name != strings.TrimSpace(name) || strings.HasPrefix(name, secretScheme) {
-			d.problems.Errorf(s.at, "secret name %.80q is not valid", name).
-				Hintf(`write the name alone here, and "secret:NAME" in an option`)
+			d.problems.Error(s.at, diag.InvalidSectionName{Section: diag.SecretSection, Name: diag.Excerpt(name)})
 			continue
 		}
 		secret := &Secret{Name: name, At: s.at, Unread: s.malformed}
 		if content := s.fields["content"]; !content.IsNull() {
-			secret.Content = d.secretContent(name, content)
+			secret.Content = d.secretContent(diag.Excerpt(name), content)
 			secret.Unread = secret.Content == nil
 		}
 		put(&d.bundle.Secrets, name, secret)
@@ -93,26 +92,25 @@ func (d *decoder) decodeSecrets() {
 }
 
 // secretContent returns nil unless all of it can be read, since a part of the
-// content would replace the whole.
+// content would replace the whole. The name is only for problems.
 func (d *decoder) secretContent(name string, n *yamltree.Node) map[string]Text {
 	if n.IsEmpty() {
-		d.problems.Errorf(n.At, "secret %.80q has empty content, which Juju refuses", name).
-			Hintf("leave out the content of a secret that the model has already")
+		d.problems.Error(n.At, diag.EmptySecretContent{Secret: name})
 		return nil
 	}
 	content, size := map[string]Text{}, 0
-	entries := d.entries(n, "a secret's content")
+	entries := d.entries(n, diag.SecretContentField)
 	for _, entry := range entries {
 		key, text, ok := d.secretValue(name, entry)
 		if _, repeated := content[key]; repeated {
-			d.problems.Errorf(entry.At, "secret %.80q has the key %.80q both with and without %s", name, key, Base64Suffix)
+			d.problems.Error(entry.At, diag.SecretKeyRepeated{Secret: name, Key: diag.Excerpt(key)})
 		} else if ok {
 			content[key] = text
 			size += base64.StdEncoding.EncodedLen(len(text.Content.Reveal()))
 		}
 	}
 	if size > maxSecretSize {
-		d.problems.Errorf(n.At, "secret %.80q is too large: its values take %d bytes in base64, and Juju allows %d", name, size, maxSecretSize)
+		d.problems.Error(n.At, diag.SecretContentTooLarge{Secret: name, Size: size, Max: maxSecretSize})
 		return nil
 	}
 	if len(content) == 0 || len(content) < len(entries) {
@@ -127,30 +125,29 @@ func (d *decoder) secretValue(name string, entry yamltree.Entry) (key string, te
 	key, encoded := strings.CutSuffix(entry.Key, Base64Suffix)
 	switch {
 	case entry.Value.IsNull():
-		d.problems.Errorf(entry.At, "a key of secret %.80q has no value", name).Hintf(`write "key: value", with a space after the colon`)
+		d.problems.Error(entry.At, diag.SecretKeyWithoutValue{Secret: name})
 		return "", Text{}, false
 	case strings.HasSuffix(key, "#file"):
-		d.problems.Errorf(entry.At, "a key of secret %.80q ends in #file", name).Hintf(`write "key: %sPATH"`, includeFile)
+		d.problems.Error(entry.At, diag.SecretKeyNamesFile{Secret: name})
 		return "", Text{}, false
 	case !contentKey.MatchString(key):
-		d.problems.Errorf(entry.At, "a key of secret %.80q is not valid", name).
-			Hintf("a key has three or more lower-case letters and digits, starts with a letter, and may have single hyphens inside")
+		d.problems.Error(entry.At, diag.InvalidSecretKey{Secret: name})
 		return "", Text{}, false
 	}
-	if text, ok = d.userText(entry, "secret key"); !ok {
+	if text, ok = d.userText(entry, diag.SecretKeyField); !ok {
 		return "", Text{}, false
 	}
 	value := text.Content.Reveal()
 	if encoded {
 		decoded, err := base64.StdEncoding.DecodeString(value)
 		if err != nil {
-			d.problems.Errorf(entry.At, "key %.80q of secret %.80q is not base64", key, name)
+			d.problems.Error(entry.At, diag.SecretValueNotBase64{Secret: name, Key: diag.Excerpt(key)})
 			return "", Text{}, false
 		}
 		value = string(decoded)
 	}
 	if value == "" {
-		d.problems.Warnf(entry.At, "key %.80q of secret %.80q is empty", key, name)
+		d.problems.Warn(entry.At, diag.EmptySecretValue{Secret: name, Key: diag.Excerpt(key)})
 	}
 	return key, Text{Content: sensitive.Secret(value), At: text.At, Included: text.Included}, true
 }

@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/juju-bundler/juju-bundler/internal/bundle/yamltree"
+	"github.com/juju-bundler/juju-bundler/internal/diag"
 	"github.com/juju-bundler/juju-bundler/internal/sensitive"
 )
 
@@ -32,7 +33,7 @@ func (d *decoder) options(application string, n *yamltree.Node) map[string]Text 
 // an Override. It names the option among the skipped values if it is one.
 func (d *decoder) option(application string, entry yamltree.Entry) (Text, bool) {
 	before := len(d.bundle.Skipped)
-	text, ok := d.userText(entry, "option")
+	text, ok := d.userText(entry, diag.OptionField)
 	if len(d.bundle.Skipped) > before {
 		d.bundle.Skipped[before].Application, d.bundle.Skipped[before].Option = application, entry.Key
 	}
@@ -62,11 +63,9 @@ func (d *decoder) decodeOverrides(n *yamltree.Node) {
 func (d *decoder) annotations(n *yamltree.Node) map[string]Text {
 	var annotations map[string]Text
 	for _, entry := range d.entries(n, "annotations") {
-		text, ok := d.userText(entry, "annotation")
-		if entry.Key == "" {
-			d.problems.Errorf(entry.At, "an annotation has an empty key, which Juju refuses")
-		} else if strings.Contains(entry.Key, ".") {
-			d.problems.Errorf(entry.At, "annotation key %.80q holds a dot, which Juju refuses", entry.Key).Hintf("use a hyphen")
+		text, ok := d.userText(entry, diag.AnnotationField)
+		if entry.Key == "" || strings.Contains(entry.Key, ".") {
+			d.problems.Error(entry.At, diag.InvalidAnnotationKey{Key: diag.Excerpt(entry.Key)})
 		} else if ok {
 			// Only an option can be null. An empty annotation removes the key.
 			text.Null = false
@@ -78,12 +77,12 @@ func (d *decoder) annotations(n *yamltree.Node) map[string]Text {
 
 // userText returns an option or an annotation, with any include read. It may be
 // a secret, so no message quotes it.
-func (d *decoder) userText(entry yamltree.Entry, kind string) (Text, bool) {
+func (d *decoder) userText(entry yamltree.Entry, field diag.BundleField) (Text, bool) {
 	n, at := entry.Value, entry.SetAt()
 	if n.IsNull() {
 		return Text{At: at, Null: true}, true
 	}
-	what := fmt.Sprintf("%s %.80q", kind, entry.Key)
+	what := diag.BundleValue{Field: field, Key: diag.Excerpt(entry.Key)}
 	if !d.checkKind(n, yamltree.Scalar, what) {
 		return Text{}, false
 	}
@@ -96,7 +95,7 @@ func (d *decoder) userText(entry yamltree.Entry, kind string) (Text, bool) {
 			return Text{}, false
 		}
 		if err != nil {
-			d.problems.Errorf(n.At, "cannot include a file in %s: %v", what, err)
+			d.problems.Error(n.At, diag.IncludeFailed{Value: what, Cause: err.Error()})
 			return Text{}, false
 		}
 		text = Text{Content: sensitive.Secret(contents), At: at, Included: true}
@@ -106,7 +105,7 @@ func (d *decoder) userText(entry yamltree.Entry, kind string) (Text, bool) {
 		text.Content = sensitive.Classify(entry.Key, n.Text)
 	}
 	if !utf8.ValidString(text.Content.Reveal()) {
-		d.problems.Errorf(n.At, "%s is not UTF-8 text", what).Hintf("use %s for binary data", includeBase64)
+		d.problems.Error(n.At, diag.ValueNotUTF8{Value: what})
 		return Text{}, false
 	}
 	return text, true

@@ -10,7 +10,6 @@ import (
 
 	"github.com/juju-bundler/juju-bundler/internal/bundle/yamltree"
 	"github.com/juju-bundler/juju-bundler/internal/diag"
-	"github.com/juju-bundler/juju-bundler/internal/english"
 	"github.com/juju-bundler/juju-bundler/internal/juju/instance"
 	"github.com/juju-bundler/juju-bundler/internal/juju/names"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
@@ -76,14 +75,13 @@ func (d *decoder) placements(f fields) []Placement {
 	if d.bundle.Kubernetes.Value {
 		for _, key := range []string{"to", "placement"} {
 			if !f[key].IsEmpty() {
-				d.problems.Warnf(f[key].At, "%q is ignored: Juju places no units on Kubernetes", key).
-					Hintf("choose nodes with the tags constraint")
+				d.problems.Warn(f[key].At, diag.ToInKubernetesBundle{Key: key})
 			}
 		}
 		return nil
 	}
 	if n := f["placement"]; !n.IsEmpty() {
-		d.problems.Errorf(n.At, `"placement" is only for Kubernetes bundles`).Hintf(`did you mean "to"?`)
+		d.problems.Error(n.At, diag.PlacementKeyInMachineBundle{})
 		d.unreadablePlacement = true
 	}
 	if f["to"] == nil {
@@ -102,13 +100,13 @@ func (d *decoder) placements(f fields) []Placement {
 
 func (d *decoder) placement(n *yamltree.Node) Placement {
 	if n.IsNull() || (n.Kind == yamltree.Scalar && strings.TrimSpace(n.Text) == "") {
-		d.problems.Errorf(n.At, "the placement is empty").Hintf(`write "new" for a new machine`)
+		d.problems.Error(n.At, diag.EmptyToEntry{})
 		return Placement{At: n.At}
 	}
 	p := parseField(d, n, "placement", ParsePlacement).Value
 	p.At = n.At
 	if strings.HasPrefix(n.Text, "lxc:") {
-		d.reportOnce(diag.Note, n.At, `"lxc:" is read as "lxd:"`)
+		d.reportOnce(diag.Note, n.At, diag.LXCReadAsLXD{})
 	}
 	if p.Target == OnMachine {
 		d.usedMachines[p.Name] = true
@@ -146,7 +144,7 @@ func (d *decoder) checkBeside(p Placement) bool {
 		return false
 	}
 	if d.bundle.Saas[p.Name] != nil {
-		d.problems.Errorf(p.At, "placement %q names a saas, whose units are in another model", p)
+		d.problems.Error(p.At, diag.ToNamesSaas{Placement: p.String()})
 		return false
 	}
 	return true
@@ -163,12 +161,10 @@ func (d *decoder) reportUndeclared(placements []Placement) {
 			replaced = append(replaced, p.Name)
 			continue
 		}
-		d.problems.Errorf(p.At, "placement %.80q names a machine that the bundle does not declare", p).
-			Hintf(`add it under "machines"`)
+		d.problems.Error(p.At, diag.ToNamesUndeclaredMachine{Placement: diag.Excerpt(p.String())})
 	}
 	if len(replaced) > 0 {
-		d.problems.Errorf(d.draft.machinesAt, "this overlay's machines replace the bundle's, and leave out some that are in use: %s",
-			english.Join(natural.Sorted(replaced))).Hintf("list every machine in the overlay")
+		d.problems.Error(d.draft.machinesAt, diag.OverlayDropsUsedMachines{Machines: diag.Shorten(natural.Sorted(replaced))})
 	}
 }
 
@@ -178,7 +174,7 @@ func (d *decoder) checkMachinesUsed() {
 	}
 	for id, machine := range natural.All(d.bundle.Machines) {
 		if !d.usedMachines[id] {
-			d.problems.Errorf(machine.At, "no placement uses machine %.80s", id).Hintf(`remove it, or name it in an application's "to"`)
+			d.problems.Error(machine.At, diag.UnusedBundleMachine{Machine: diag.Excerpt(id)})
 		}
 	}
 }
@@ -205,7 +201,7 @@ func (d *decoder) breakCycles() {
 			}
 			if !reported[p.Name] {
 				reported[p.Name] = true
-				d.reportCycle(p.At, path[start:])
+				d.problems.Error(p.At, diag.ToCycle{Applications: diag.Shorten(path[start:])})
 			}
 			app.To[i] = Placement{At: p.At}
 		}
@@ -217,13 +213,4 @@ func (d *decoder) breakCycles() {
 			visit(app)
 		}
 	}
-}
-
-func (d *decoder) reportCycle(at diag.Pos, cycle []string) {
-	if len(cycle) == 1 {
-		d.problems.Errorf(at, "application %q is placed beside itself", cycle[0]).Hintf("name the same machine twice instead")
-		return
-	}
-	d.problems.Errorf(at, "these applications are placed beside one another in a cycle: %s", english.Join(cycle)).
-		Hintf("place one of them on a machine")
 }

@@ -140,9 +140,12 @@ func (p *planning) preview(ctx context.Context, e *env) (*plan.Plan, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the saved status: %w", err)
 	}
-	snapshot, err := savedstatus.Parse(p.fromStatus, data, p.job.Bundle.Relations)
+	snapshot, problems, err := savedstatus.Parse(p.fromStatus, data, p.job.Bundle.Relations)
 	if err != nil {
 		return nil, err
+	}
+	if err := wording.Err(problems); err != nil {
+		return nil, fmt.Errorf("%w; %s", err, savedstatus.Want)
 	}
 	p.job.Preview = true
 	return converge.Plan(ctx, charms.Offline{}, snapshot, p.job)

@@ -3,9 +3,10 @@ package deployer
 import (
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
 	"github.com/juju-bundler/juju-bundler/internal/bundle/yamltree"
+	"github.com/juju-bundler/juju-bundler/internal/diag"
 )
 
-var consumerSchema = bundle.NewSchema("relation", "consumes", "weight")
+var consumerSchema = bundle.NewSchema(diag.RelationSection, "consumes", "weight")
 
 // relationPairs returns the relations of one layer as pairs. Relations add up
 // and never replace one another, so the layers need not agree on a spelling.

@@ -223,7 +223,7 @@ func TestUnitNumbersFindTheirHostsDespiteGaps(t *testing.T) {
 		fmt.Fprintf(&machines, "  '%d': {juju-status: {current: started}}\n", 100+n)
 		fmt.Fprintf(&units, "      host/%d: {machine: '%d', juju-status: {current: idle}}\n", n, 100+n)
 	}
-	snapshot, err := savedstatus.Parse("status.yaml", []byte("model: {name: m}\nmachines:\n"+machines.String()+
+	snapshot, statusProblems, err := savedstatus.Parse("status.yaml", []byte("model: {name: m}\nmachines:\n"+machines.String()+
 		"applications:\n  host:\n    charm: host\n    units:\n"+units.String()), nil)
 	if err != nil {
 		t.Fatal(err)
@@ -233,7 +233,7 @@ base: {services: {db: {charm: ch:db, to: [lxc:host=15, lxc:host=16]}}}
 prod: {inherits: base, services: {db: {num_units: 2}}}`}.load(t)
 	mapping, mappingProblems := placement.MapMachines(placement.Request{Bundle: b, Model: snapshot})
 	placed, placingProblems := placement.PlaceUnits(mapping, mapping.Platforms())
-	bundletest.CheckProblems(t, slices.Concat(problems, mappingProblems, placingProblems), lxcNote)
+	bundletest.CheckProblems(t, slices.Concat(statusProblems, problems, mappingProblems, placingProblems), lxcNote)
 
 	var got []string
 	for _, unit := range placed.Units {

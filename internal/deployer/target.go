@@ -14,7 +14,7 @@ var (
 	// sharedKeys mean in a target what they mean in a bundle.
 	sharedKeys   = []string{"default-base", "description", "machines", "saas", "series"}
 	targetKeys   = slices.Concat(sharedKeys, []string{"applications", "inherits", "overrides", "relations", "services"})
-	targetSchema = bundle.NewSchema("target", targetKeys...)
+	targetSchema = bundle.NewSchema(diag.TargetSection, targetKeys...)
 )
 
 // translator turns one target into a bundle's tree. Its methods report a faulty

@@ -22,6 +22,9 @@ func Reasons() []Reason {
 	return slices.Concat(
 		[]Reason{Untyped{}},
 		// YAML and bundles
+		yamlFileReasons, yamlSyntaxReasons,
+		bundleValueReasons, bundleSectionReasons, bundleApplicationReasons, bundleCharmReasons,
+		bundleRelationReasons, bundleSecretReasons, bundleToReasons,
 
 		// juju-deployer, site files, charms, export, render
 

@@ -21,7 +21,7 @@ func BenchmarkParse(b *testing.B) {
 				data := largeStatus(b, format, machines)
 				b.SetBytes(int64(len(data)))
 				for b.Loop() {
-					s, err := savedstatus.Parse("status", data, nil)
+					s, err := parse(data, nil)
 					if err != nil || len(s.Machines) != machines {
 						b.Fatal(err)
 					}
@@ -56,7 +56,7 @@ func BenchmarkAtTheLimits(b *testing.B) {
 			runtime.GC()
 			for b.Loop() {
 				// The limit on machines and applications applies only once the file is decoded.
-				if _, err := savedstatus.Parse("status", data, nil); err != nil && !strings.Contains(err.Error(), "machines and applications") {
+				if _, err := parse(data, nil); err != nil && !strings.Contains(err.Error(), "machines and applications") {
 					b.Fatal(err)
 				}
 			}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
 	"github.com/juju-bundler/juju-bundler/internal/bundle/yamltree"
+	"github.com/juju-bundler/juju-bundler/internal/diag"
 	"github.com/juju-bundler/juju-bundler/internal/juju/base"
 	"github.com/juju-bundler/juju-bundler/internal/juju/charm"
 	"github.com/juju-bundler/juju-bundler/internal/juju/constraints"
@@ -18,26 +19,34 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/natural"
 )
 
-// Parse makes a snapshot from the JSON or YAML output of "juju status". Its errors
-// start with name. Status does not always say which endpoint is related to which;
-// where it leaves that open, the stated relations are taken to be the live ones.
-func Parse(name string, data []byte, stated []bundle.Relation) (*model.Snapshot, error) {
-	const want = `want the output of "juju status --format json" or "--format yaml"`
+// Want follows any complaint that a file is not a saved status.
+const Want = `want the output of "juju status --format json" or "--format yaml"`
+
+// Parse makes a snapshot from the JSON or YAML output of "juju status". Text that
+// is not YAML is a problem, and any other fault is an error that starts with name.
+//
+// Status does not always say which endpoint is related to which; where it leaves
+// that open, the stated relations are taken to be the live ones.
+func Parse(name string, data []byte, stated []bundle.Relation) (*model.Snapshot, diag.List, error) {
 	if err := checkSize(data); err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
+		return nil, nil, fmt.Errorf("%s: %w", name, err)
 	}
 	var saved savedModel
-	if err := yamltree.Decode(name, data, &saved); err != nil {
-		return nil, fmt.Errorf("%w; %s", err, want)
+	problems, err := yamltree.Decode(name, data, &saved)
+	if err != nil {
+		return nil, nil, fmt.Errorf("%w; %s", err, Want)
+	}
+	if len(problems) > 0 {
+		return nil, problems, nil
 	}
 	if saved.Model.Name == "" {
-		return nil, fmt.Errorf("%s: it names no model; %s", name, want)
+		return nil, nil, fmt.Errorf("%s: it names no model; %s", name, Want)
 	}
 	s, err := saved.snapshot(stated)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
+		return nil, nil, fmt.Errorf("%s: %w", name, err)
 	}
-	return s, nil
+	return s, nil, nil
 }
 
 func (m savedModel) snapshot(stated []bundle.Relation) (*model.Snapshot, error) {

@@ -3,6 +3,7 @@ package savedstatus_test
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"strings"
@@ -12,10 +13,13 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"gopkg.in/yaml.v3"
 
+	"github.com/juju-bundler/juju-bundler/internal/bundle"
+	"github.com/juju-bundler/juju-bundler/internal/harness/bundletest"
 	"github.com/juju-bundler/juju-bundler/internal/harness/loadtest"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
 	"github.com/juju-bundler/juju-bundler/internal/savedstatus"
+	"github.com/juju-bundler/juju-bundler/internal/view/wording"
 )
 
 // savedStatus returns one status in each form that people save it in.
@@ -88,7 +92,7 @@ func TestParse(t *testing.T) {
 		`offer sql db [database]`,
 	}
 	for form, data := range savedStatus(t) {
-		s, err := savedstatus.Parse("status", data, nil)
+		s, err := parse(data, nil)
 		if err != nil {
 			t.Fatalf("%s: %v", form, err)
 		}
@@ -96,6 +100,20 @@ func TestParse(t *testing.T) {
 			t.Errorf("%s, saved=%t: %s", form, s.Saved, diff)
 		}
 	}
+}
+
+func TestTextThatIsNotYAMLIsAProblem(t *testing.T) {
+	s, problems, err := savedstatus.Parse("status", []byte("model:\n\tname: m"), nil)
+	if s != nil || err != nil {
+		t.Errorf("got %v, %v", s, err)
+	}
+	bundletest.CheckProblems(t, problems, "error: status:2: the line is indented with a tab")
+}
+
+// parse is savedstatus.Parse, with its problems as an error.
+func parse(data []byte, stated []bundle.Relation) (*model.Snapshot, error) {
+	s, problems, err := savedstatus.Parse("status", data, stated)
+	return s, errors.Join(err, wording.Err(problems))
 }
 
 func TestParseRefusesOtherText(t *testing.T) {
@@ -114,7 +132,7 @@ func TestParseRefusesOtherText(t *testing.T) {
 		"model: {name: m}\napplications: {a: {units: {a: {}}}}":               `"a" is not a unit's name`,
 		"model: {name: m}\napplications: {a: {units: {a/0: {machine: '9'}}}}": "no machine 9",
 	} {
-		if _, err := savedstatus.Parse("status", []byte(text), nil); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := parse([]byte(text), nil); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got error %v, want %q", text, err, want)
 		}
 	}
@@ -122,7 +140,7 @@ func TestParseRefusesOtherText(t *testing.T) {
 
 func TestParsePassesOverKeysOfANewerJuju(t *testing.T) {
 	const text = "model: {name: m}\nmachines: {4: {constraints: ip-family=dual mem=2G, hardware: gpus=2 cores=8}}"
-	s, err := savedstatus.Parse("status", []byte(text), nil)
+	s, err := parse([]byte(text), nil)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -133,7 +151,7 @@ func TestParsePassesOverKeysOfANewerJuju(t *testing.T) {
 
 func TestParseRefusesTooManyValues(t *testing.T) {
 	text := "model: {name: m}\nstorage: [" + strings.Repeat("0,", savedstatus.MaxValues) + "]"
-	if _, err := savedstatus.Parse("status", []byte(text), nil); err == nil || !strings.Contains(err.Error(), "limit of 2000000 values") {
+	if _, err := parse([]byte(text), nil); err == nil || !strings.Contains(err.Error(), "limit of 2000000 values") {
 		t.Errorf("got error %v", err)
 	}
 }
@@ -143,7 +161,7 @@ func TestParseRefusesTooManyMachines(t *testing.T) {
 	for id := range 200_000 {
 		data = fmt.Appendf(data, `,"%d":{}`, id+1)
 	}
-	if _, err := savedstatus.Parse("status", append(data, "}}"...), nil); err == nil || !strings.Contains(err.Error(), "limit of 200000 machines") {
+	if _, err := parse(append(data, "}}"...), nil); err == nil || !strings.Contains(err.Error(), "limit of 200000 machines") {
 		t.Errorf("got error %v", err)
 	}
 }
@@ -175,7 +193,7 @@ func TestRelationsThatNameNoInterface(t *testing.T) {
 			[]string{"a:logs b:sink", "a:metrics b:sink", "a:ui b:ingress", "a:ui b:metrics"},
 		},
 	} {
-		s, err := savedstatus.Parse("status", []byte(status), loadtest.MustLoad(t, apps+test.stated).Relations)
+		s, err := parse([]byte(status), loadtest.MustLoad(t, apps+test.stated).Relations)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -195,7 +213,7 @@ func FuzzParse(f *testing.F) {
 		f.Add(data)
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
-		s, err := savedstatus.Parse("status", data, nil)
+		s, err := parse(data, nil)
 		if err != nil {
 			return
 		}

@@ -51,7 +51,7 @@ func (b *builder) build(y *yaml.Node, depth int) (*Node, *diag.Problem) {
 	if y.Kind == yaml.AliasNode {
 		target, ok := b.parser.anchors[y.Value]
 		if !ok {
-			return nil, refuse(b.at(y), "", "the alias refers to a value that contains it")
+			return nil, refuse(b.at(y), diag.YAMLRecursiveAlias{})
 		}
 		return target.node, b.count(y, target.size)
 	}
@@ -80,8 +80,7 @@ func (b *builder) count(y *yaml.Node, s size) *diag.Problem {
 	used.values += s.values
 	used.bytes += s.bytes
 	if used.values > MaxValues || used.bytes > MaxText {
-		return refuse(b.at(y), "", "with its aliases expanded, the bundle passes the limit of %d values or %d MiB",
-			MaxValues, MaxText>>20)
+		return refuse(b.at(y), diag.YAMLExpandsTooFar{MaxValues: MaxValues, MaxMiB: MaxText >> 20})
 	}
 	return nil
 }
@@ -89,10 +88,10 @@ func (b *builder) count(y *yaml.Node, s size) *diag.Problem {
 func (b *builder) value(y *yaml.Node, depth int) (*Node, *diag.Problem) {
 	node := &Node{At: b.at(y), Origin: b.origin}
 	if depth > MaxDepth {
-		return nil, tooDeep(node.At)
+		return nil, refuse(node.At, diag.YAMLTooDeep{Max: MaxDepth})
 	}
 	if !strings.HasPrefix(y.ShortTag(), "!!") {
-		return nil, refuse(node.At, "quote a value that starts with !", "the value has a YAML tag, which bundles do not use")
+		return nil, refuse(node.At, diag.YAMLCustomTag{})
 	}
 	if problem := b.count(y, size{1, len(y.Value)}); problem != nil {
 		return nil, problem
@@ -116,7 +115,7 @@ func fillScalar(node *Node, y *yaml.Node) *diag.Problem {
 		node.Bare = true
 	case "!!binary":
 		if y.Decode(&node.Text) != nil {
-			return refuse(node.At, "", "the !!binary value is not valid base64")
+			return refuse(node.At, diag.YAMLInvalidBinary{})
 		}
 	}
 	return nil
@@ -172,7 +171,7 @@ func mergeInto(node *Node, index map[string]int, value *Node) *diag.Problem {
 	}
 	for _, source := range sources {
 		if source.Kind != Mapping && source.Kind != Null {
-			return refuse(node.At, "", "the merge key << needs a mapping, not %s", source.Kind)
+			return refuse(node.At, diag.YAMLMergeNotMapping{Got: source.Kind.Shape()})
 		}
 		for _, entry := range source.Entries {
 			if _, ok := index[entry.Key]; !ok {
@@ -190,11 +189,10 @@ func (b *builder) entry(k, v *yaml.Node, depth int) (Entry, *diag.Problem) {
 		return Entry{}, problem
 	}
 	if key.Kind == List || key.Kind == Mapping {
-		return Entry{}, refuse(b.at(k), "fill in a {{ template }} first, or quote it", "a key cannot be %s", key.Kind)
+		return Entry{}, refuse(b.at(k), diag.YAMLKeyNotScalar{Got: key.Kind.Shape()})
 	}
 	if strings.ContainsFunc(key.Text, isInvisible) {
-		return Entry{}, refuse(b.at(k), "type the line again, with plain spaces",
-			"the key holds a non-breaking space or an invisible character")
+		return Entry{}, refuse(b.at(k), diag.YAMLInvisibleInKey{})
 	}
 	anchorsBefore := b.anchorCount
 	value, problem := b.build(v, depth)

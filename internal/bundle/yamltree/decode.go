@@ -12,26 +12,27 @@ import (
 )
 
 // Decode stores a JSON file, or the first document of a YAML file, in value. It
-// reads the same encodings as a Parser, and its errors start with name.
+// reads the same encodings as a Parser. Text that is not YAML is a problem, and any
+// other fault is an error that starts with name.
 //
 // JSON is matched to a struct by its json tags and YAML by its yaml tags, so a
 // type that may come as either needs both.
-func Decode(name string, data []byte, value any) error {
+func Decode(name string, data []byte, value any) (diag.List, error) {
 	text, err := toUTF8(data)
 	if err != nil {
-		return fmt.Errorf("%s: %w", name, err)
+		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	if isJSON(text) {
-		return unmarshalJSON(name, text, value)
+		return nil, unmarshalJSON(name, text, value)
 	}
 	var document yaml.Node
 	if err := yaml.Unmarshal(text, &document); err != nil {
-		return diag.List{syntaxProblem(name, text, nil, err)}.Err()
+		return diag.List{syntaxProblem(name, text, nil, err)}, nil
 	}
 	if err := document.Decode(value); err != nil {
-		return fmt.Errorf("%s: %w", name, err)
+		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	return nil
+	return nil, nil
 }
 
 // DecodeJSON is Decode for a file that may only be JSON.

@@ -20,6 +20,11 @@ const (
 	Mapping
 )
 
+// Shape returns the kind as a reason holds it.
+func (k Kind) Shape() diag.YAMLShape {
+	return [...]diag.YAMLShape{diag.YAMLNull, diag.YAMLScalar, diag.YAMLList, diag.YAMLMapping}[k]
+}
+
 // String describes the kind for a message.
 func (k Kind) String() string {
 	return [...]string{"nothing", "a single value", "a list", "a mapping"}[k]

@@ -3,7 +3,6 @@ package yamltree
 import (
 	"bytes"
 	"errors"
-	"fmt"
 	"io"
 	"strings"
 
@@ -68,14 +67,14 @@ type anchored struct {
 func (p *Parser) Parse(name string, data []byte, origin Origin) ([]*Node, *diag.Problem) {
 	file := diag.Pos{File: name}
 	if len(data) > MaxFileSize {
-		return nil, refuse(file, "", "cannot read the file: %v", tooLarge(MaxFileSize))
+		return nil, refuse(file, diag.YAMLTooLarge{MaxMiB: MaxFileSize >> 20})
 	}
 	text, err := toUTF8(data)
 	if err != nil {
-		return nil, refuse(file, "save the file as UTF-8", "cannot decode the file: %v", err)
+		return nil, refuse(file, diag.YAMLUndecodable{Cause: err.Error()})
 	}
 	if countSeparators(text) > MaxValues {
-		return nil, refuse(file, "", "the file holds more than the limit of %d values", MaxValues)
+		return nil, refuse(file, diag.YAMLTooManyValues{Max: MaxValues})
 	}
 	anchors := natural.Keys(p.anchors)
 	roots, extraLines, err := parseRoots(text, anchors)
@@ -83,7 +82,7 @@ func (p *Parser) Parse(name string, data []byte, origin Origin) ([]*Node, *diag.
 		return nil, syntaxProblem(name, text, anchors, err)
 	}
 	if len(roots) > MaxDocuments {
-		return nil, refuse(file, "", "the file holds more than the limit of %d documents", MaxDocuments)
+		return nil, refuse(file, diag.YAMLTooManyDocuments{Max: MaxDocuments})
 	}
 	b := builder{parser: p, file: name, origin: origin, preludeLines: extraLines}
 	return b.documents(roots)
@@ -151,22 +150,17 @@ func (p *Parser) DuplicateKeys(lenient bool) diag.List {
 	var problems diag.List
 	for _, duplicate := range p.duplicates {
 		first, last := duplicate.first, duplicate.last
-		problem := problems.Errorf(last.At, "key %.80q is written twice, first on line %d", last.Key, first.At.Line)
-		problem.Hintf("join the two, or remove one")
+		severity, reason := diag.Error, diag.YAMLDuplicateKey{Key: diag.Excerpt(last.Key), FirstLine: first.At.Line}
 		sameScalar := first.Value.Kind == Scalar && first.Value.equal(last.Value)
 		if sameScalar || lenient || last.Value.Origin.Downloaded {
-			problem.Severity = diag.Warning
-			problem.Hintf("the last one counts")
+			severity, reason.LastCounts = diag.Warning, true
 		}
+		problems.Add(severity, last.At, reason)
 	}
 	p.duplicates = nil
 	return problems
 }
 
-func refuse(at diag.Pos, hint, format string, args ...any) *diag.Problem {
-	return &diag.Problem{Severity: diag.Error, At: at, Reason: diag.Untyped{Message: fmt.Sprintf(format, args...), Hint: hint}}
-}
-
-func tooDeep(at diag.Pos) *diag.Problem {
-	return refuse(at, "", "values nest deeper than the limit of %d levels", MaxDepth)
+func refuse(at diag.Pos, reason diag.Reason) *diag.Problem {
+	return &diag.Problem{Severity: diag.Error, At: at, Reason: reason}
 }

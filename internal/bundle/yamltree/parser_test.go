@@ -1,6 +1,7 @@
 package yamltree_test
 
 import (
+	"cmp"
 	"encoding/binary"
 	"fmt"
 	"strings"
@@ -46,6 +47,12 @@ func parse(files ...string) string {
 		}
 	}
 	return strings.Join(shown, " --- ")
+}
+
+// decode is yamltree.Decode, with its problems as an error.
+func decode(name string, data []byte, value any) error {
+	problems, err := yamltree.Decode(name, data, value)
+	return cmp.Or(err, wording.Err(problems))
 }
 
 func asUTF16(order binary.AppendByteOrder, text string) string {
@@ -99,7 +106,7 @@ func TestEncodingsParseAlike(t *testing.T) {
 func TestEncodingsDecodeAlike(t *testing.T) {
 	for name, text := range savedForms() {
 		var got struct{ A, B string }
-		err := yamltree.Decode("f", []byte(text), &got)
+		err := decode("f", []byte(text), &got)
 		if err != nil || got.A != "é/😀" || got.B != "x\nz\n" {
 			t.Errorf("%s: got %+v, %v", name, got, err)
 		}
@@ -113,7 +120,7 @@ func TestDecodeNamesTheFileOfAFault(t *testing.T) {
 		`{"a": [1]}`: "f: A cannot be a JSON array",
 	} {
 		var value struct{ A string }
-		if err := yamltree.Decode("f", []byte(text), &value); err == nil || !strings.HasPrefix(err.Error(), want) {
+		if err := decode("f", []byte(text), &value); err == nil || !strings.HasPrefix(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", text, err, want)
 		}
 	}
@@ -123,7 +130,7 @@ func TestLargeIntegersKeepEveryDigit(t *testing.T) {
 	const number = "9007199254740993"
 	for _, text := range []string{"n: " + number, `{"n": ` + number + "}"} {
 		var value struct{ N int64 }
-		err := yamltree.Decode("f", []byte(text), &value)
+		err := decode("f", []byte(text), &value)
 		if got := fmt.Sprint(value.N); err != nil || got != number {
 			t.Errorf("%s decodes to %s, %v", text, got, err)
 		}
@@ -184,6 +191,7 @@ func TestFaultsNameTheirCauseAndLine(t *testing.T) {
 		"{\"a\":\n\"caf\xe9\"}":              "f:2: the line is not valid UTF-8",
 		"a:\n  b: [1\n  c: 2\n  d: |\n    x": "f:2: cannot parse YAML: did not find expected ',' or ']' (a bracket is not closed",
 		"a: 1\nb: &%x 1\nc: *x":              "f:2: cannot parse YAML: did not find expected alphabetic",
+		`a: "\q"`:                            "f:1: cannot parse YAML: found unknown escape character (use single quotes",
 		"a: {<<: 1}":                         "f:1: the merge key << needs a mapping",
 	} {
 		// An earlier file's anchors must not move the line.

@@ -33,19 +33,18 @@ func syntaxProblem(name string, text []byte, anchors []string, err error) *diag.
 	}
 	switch {
 	case strings.HasPrefix(cause, "unknown anchor"):
-		return refuse(at, "define the anchor earlier, or quote a value that starts with *",
-			"the alias refers to an anchor that is not defined")
+		return refuse(at, diag.YAMLUndefinedAlias{})
 	case strings.HasPrefix(cause, "exceeded max depth"):
-		return tooDeep(at)
+		return refuse(at, diag.YAMLTooDeep{Max: MaxDepth})
 	case strings.HasPrefix(cause, "control characters"):
-		return refuse(at, "remove it, or save the file as UTF-8", "the line holds a control character")
+		return refuse(at, diag.YAMLControlCharacter{})
 	case strings.Contains(cause, "UTF-8"), strings.HasSuffix(cause, "invalid Unicode character"):
-		return refuse(at, "save the file as UTF-8", "the line is not valid UTF-8")
+		return refuse(at, diag.YAMLInvalidUTF8{})
 	}
 	if problem := commonMistake(at, text); problem != nil {
 		return problem
 	}
-	return refuse(at, syntaxHint(cause), "cannot parse YAML: %s", cause)
+	return refuse(at, diag.YAMLUnparsable{Cause: cause, Likely: likelyMistake(cause)})
 }
 
 // splitError returns the cause of an error of yaml.v3, and its line or 0. That is
@@ -124,7 +123,7 @@ func commonMistake(at diag.Pos, text []byte) *diag.Problem {
 	case isSlashComment(first):
 		return mistakeOnLine(diag.Pos{File: at.File, Line: 1}, first)
 	case strings.Contains(indent, "\t"):
-		return refuse(at, "indent with spaces", "the line is indented with a tab, which YAML forbids")
+		return refuse(at, diag.YAMLTabIndent{})
 	}
 	return cmp.Or(mistakeOnLine(at, current), mistakeOnLine(diag.Pos{File: at.File, Line: at.Line - 1}, previous))
 }
@@ -132,11 +131,11 @@ func commonMistake(at diag.Pos, text []byte) *diag.Problem {
 func mistakeOnLine(at diag.Pos, line string) *diag.Problem {
 	switch {
 	case strings.ContainsFunc(line, isInvisible):
-		return refuse(at, "type the line again", "the line holds a non-breaking space or an invisible character")
+		return refuse(at, diag.YAMLInvisibleInLine{})
 	case strings.HasPrefix(line, "```"):
-		return refuse(at, "remove it", "the line is a Markdown code fence")
+		return refuse(at, diag.YAMLCodeFence{})
 	case isSlashComment(line):
-		return refuse(at, "start it with #", "the line is a comment that YAML does not know")
+		return refuse(at, diag.YAMLSlashComment{})
 	}
 	return nil
 }
@@ -152,23 +151,24 @@ func isInvisible(r rune) bool {
 	return r > unicode.MaxASCII && (unicode.IsSpace(r) || unicode.Is(unicode.Cf, r))
 }
 
-func syntaxHint(cause string) string {
+// likelyMistake returns what an error of yaml.v3 usually comes from, or "".
+func likelyMistake(cause string) diag.YAMLMistake {
 	has := func(words string) bool { return strings.Contains(cause, words) }
 	switch {
 	case has("expected key"), has("'-' indicator"), has("block sequence entries"), has("<document start>"):
-		return "check the indentation of this line and the one before, and their quotes"
+		return diag.YAMLBadIndent
 	case has("mapping values"):
-		return `check the indentation, and quote a value that holds ": "`
+		return diag.YAMLStrayColon
 	case has("expected ':'"):
-		return "a key needs a colon and then a space"
+		return diag.YAMLMissingColon
 	case has("end of stream"), has("document indicator"):
-		return "a quote is not closed"
+		return diag.YAMLOpenQuote
 	case has("expected ','"), has("node content"):
-		return "a bracket is not closed, or a comma is missing"
+		return diag.YAMLOpenBracket
 	case has("cannot start any token"), has("alphabetic or numeric"):
-		return "quote a value that starts with punctuation"
+		return diag.YAMLLeadingPunctuation
 	case has("escape"), has("hexdecimal"):
-		return "use single quotes around a value that holds a backslash"
+		return diag.YAMLBadEscape
 	}
 	return ""
 }

@@ -118,12 +118,11 @@ func (p *Parser) VariableProblems() diag.List {
 	var problems diag.List
 	for _, v := range p.Variables {
 		if !slices.Contains(p.variableNames, v.Name) {
-			problems.Errorf(v.node().At, "no anchored value under %q is named %q", variablesKey, v.Name).Suggest(v.Name, p.variableNames)
+			problems.Error(v.node().At, diag.UnknownVariable{Name: v.Name, Alternatives: diag.AlternativesTo(v.Name, p.variableNames)})
 		}
 	}
 	for _, r := range p.redeclared {
-		problems.Warnf(r.last.At, "variable %.80q is already set at %s, and this does not change it there", r.last.Key, r.first.At).
-			Hintf("to change it in every file, use --var %.80s=VALUE", r.last.Key)
+		problems.Warn(r.last.At, diag.VariableRedeclared{Name: diag.Excerpt(r.last.Key), FirstAt: r.first.At})
 	}
 	return problems
 }

@@ -17,6 +17,9 @@ import (
 var topics = []func(diag.Reason) text{
 	func(reason diag.Reason) text { r, _ := reason.(diag.Untyped); return text{r.Message, r.Hint} },
 	// YAML and bundles
+	yamlFile, yamlSyntax,
+	bundleValue, bundleSection, bundleApplication, bundleCharm,
+	bundleRelation, bundleSecret, bundleTo,
 
 	// juju-deployer, site files, charms, export, render
 
