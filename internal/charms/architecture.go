@@ -1,16 +1,15 @@
 package charms
 
 import (
-	"fmt"
 	"slices"
 
-	"github.com/juju-bundler/juju-bundler/internal/english"
+	"github.com/juju-bundler/juju-bundler/internal/diag"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
 )
 
 // checkArch refuses a charm whose manifest has its base only for other architectures.
 // Nothing else would: asked for a revision, Charmhub gives it for any platform.
-func checkArch(ch Charm) error {
+func (c *chooser) checkArch(ch Charm) error {
 	if ch.Metadata == nil {
 		return nil
 	}
@@ -27,12 +26,11 @@ func checkArch(ch Charm) error {
 	if len(built) == 0 {
 		return nil
 	}
-	mismatch := fmt.Sprintf("is built for %s, not %s", english.Join(natural.Sorted(built)), ch.Arch)
+	reason := diag.CharmLacksArch{Application: c.app.Name, Arch: ch.Arch, Supported: natural.Sorted(built)}
 	if ch.Files != nil {
-		return &refusal{fmt.Sprintf("charm %s %s", ch.Files.Path, mismatch), "--force deploys it regardless"}
+		reason.Path = ch.Files.Path
+	} else {
+		reason.Charm, reason.Revision = ch.Name, ch.Revision
 	}
-	return &refusal{
-		fmt.Sprintf("revision %d of charm %s %s", ch.Revision, ch.Name, mismatch),
-		fmt.Sprintf("each architecture has its own revisions: juju info %s --arch %s; --force deploys it regardless", ch.Name, ch.Arch),
-	}
+	return &refusal{reason}
 }

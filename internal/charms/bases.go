@@ -4,11 +4,9 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/juju-bundler/juju-bundler/internal/diag"
-	"github.com/juju-bundler/juju-bundler/internal/english"
 	"github.com/juju-bundler/juju-bundler/internal/juju/base"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
@@ -54,14 +52,7 @@ func (c *chooser) pickBase(name string, supported []base.Base) (base.Base, error
 		if len(supported) == 0 || supports(supported, required) {
 			return required, nil
 		}
-		labels := make([]string, len(supported))
-		for i, b := range supported {
-			labels[i] = b.DisplayString()
-		}
-		return required, &refusal{
-			fmt.Sprintf("charm %s is not built for %s, only for %s", name, required.DisplayString(), english.Join(natural.Sorted(labels))),
-			"choose another base or channel; --force deploys it regardless",
-		}
+		return required, &refusal{diag.CharmLacksBase{Application: c.app.Name, Charm: name, Base: required, Supported: supported}}
 	}
 	for _, b := range []base.Base{c.platform.Preferred, c.Model.DefaultBase, base.Default()} {
 		if !b.Empty() && (len(supported) == 0 || supports(supported, b)) {
@@ -86,8 +77,7 @@ func (r *resolver) retiredBases() diag.List {
 		on := c.choice.Base
 		seen[on] = true
 		if on.OS == base.UbuntuOS && on.Channel.Track < oldestUbuntu {
-			problems.Warnf(c.app.Charm.At, "Juju 3 does not support %s, so machines that run it may never start", on.DisplayString()).
-				Hintf("choose ubuntu@%s or later", oldestUbuntu)
+			problems.Warn(c.app.Charm.At, diag.RetiredBase{Base: on, Oldest: oldestUbuntu})
 		}
 	}
 	return problems

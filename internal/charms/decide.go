@@ -3,7 +3,7 @@ package charms
 import (
 	"cmp"
 	"context"
-	"fmt"
+	"errors"
 
 	"github.com/juju-bundler/juju-bundler/internal/diag"
 	"github.com/juju-bundler/juju-bundler/internal/juju/charm"
@@ -37,7 +37,7 @@ func (c *chooser) allowSwitch(to string) error {
 	if c.live == nil || c.Consent.Force {
 		return nil
 	}
-	return &refusal{fmt.Sprintf("it runs %s, and the bundle names another charm, %s", c.live.Charm.URL, to), "--force switches it"}
+	return &refusal{diag.CharmSwitchRefused{Application: c.app.Name, URL: c.live.Charm.URL, Charm: to, Local: c.app.Charm.Path != ""}}
 }
 
 // keep is the choice that leaves a live application's charm alone.
@@ -70,15 +70,9 @@ func (c *chooser) decideUpgrade(ctx context.Context, q Query) (*Choice, error) {
 	}
 	switch lower := ch.Revision != AnyRevision && ch.Revision < live.Revision; {
 	case lower && !c.Consent.AllowDowngrade:
-		return nil, &refusal{
-			fmt.Sprintf("it runs revision %d, and the bundle would take it back to %d in %s", live.Revision, ch.Revision, ch.Channel),
-			"--allow-downgrade permits that",
-		}
+		return nil, &refusal{diag.CharmDowngradeRefused{Application: c.app.Name, From: live.Revision, To: ch.Revision, Channel: ch.Channel}}
 	case !lower && !stays && !c.Consent.ChangeChannel && !c.Consent.Refresh && !c.Consent.Force:
-		return nil, &refusal{
-			fmt.Sprintf("it follows %s, and the bundle says %s", live.Channel, ch.Channel),
-			"--change-channel or --refresh changes its channel",
-		}
+		return nil, &refusal{diag.ChannelChangeRefused{Application: c.app.Name, From: live.Channel, To: ch.Channel}}
 	}
 	return &Choice{Charm: ch, Refresh: true}, nil
 }
@@ -99,9 +93,19 @@ func (c *chooser) lookForNewer(ctx context.Context, q Query) (choice *Choice, er
 	if unanswered(err) {
 		c.outage = err
 	} else {
-		c.problems.Warnf(c.app.Charm.At, "%s: cannot look for a newer revision: %v", c.app.Name, err).Unchecked = diag.Revisions
+		c.problems.Warn(c.app.Charm.At, c.whyNotCompared(err)).Unchecked = diag.Revisions
 	}
 	return c.keep(), nil
+}
+
+// whyNotCompared returns the reason for an error in looking for a newer revision.
+func (c *chooser) whyNotCompared(err error) diag.Reason {
+	if refused, ok := errors.AsType[*refusal](err); ok {
+		if head, ok := refused.reason.(diag.CharmLacksBase); ok {
+			return diag.ChannelHeadLacksBase{Head: head}
+		}
+	}
+	return diag.RevisionCheckFailed{Application: c.app.Name, Cause: err.Error()}
 }
 
 // followChannel moves to the head of the same channel only when asked, and never back.
@@ -136,14 +140,11 @@ func (c *chooser) decideUploaded() (*Choice, error) {
 	if c.live != nil && c.live.Charm.Local && c.live.Charm.Name == url.Name && c.live.Charm.Revision == url.Revision {
 		return c.keep(), nil
 	}
-	found := "this model has no such application"
+	reason := diag.UploadedCharmNotRunning{Application: c.app.Name, URL: c.app.Charm.Uploaded, Charm: url.Name}
 	if c.live != nil {
-		found = "it runs " + c.live.Charm.URL
+		reason.Running = c.live.Charm.URL
 	}
-	return nil, &refusal{
-		fmt.Sprintf("%s is a charm that was uploaded to the model which the bundle was exported from, and %s", c.app.Charm.Uploaded, found),
-		fmt.Sprintf("name the charm's directory or file instead, as in: charm: ./%s.charm", url.Name),
-	}
+	return nil, &refusal{reason}
 }
 
 func (c *chooser) decideLocal(ctx context.Context) (*Choice, error) {
@@ -163,7 +164,7 @@ func (c *chooser) decideLocal(ctx context.Context) (*Choice, error) {
 			choice.Unverified = !c.Model.Saved
 			return choice, nil
 		}
-	} else if err := c.allowSwitch("the local charm " + name); err != nil {
+	} else if err := c.allowSwitch(name); err != nil {
 		return nil, err
 	}
 	on, err := c.pickBase(name, files.metadata.Bases)

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/juju-bundler/juju-bundler/internal/diag"
-	"github.com/juju-bundler/juju-bundler/internal/english"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
 )
@@ -101,19 +100,10 @@ func (r *resolver) reportOutage() diag.List {
 	var problems diag.List
 	switch {
 	case len(stopped) > 0:
-		problems.Errorf(diag.Pos{}, "Charmhub did not answer, so there is no charm for %s", describeApplications(stopped)).
-			Hintf("try again later; the controller said: %v", cause)
+		problems.Error(diag.Pos{}, diag.CharmhubUnanswered{Applications: stopped, Cause: cause.Error()})
 	case len(unchecked) > 0:
-		problem := problems.Warnf(diag.Pos{}, "Charmhub did not answer, so there may be newer revisions for %s", describeApplications(unchecked))
-		problem.Hintf("the controller said: %v", cause)
-		problem.Unchecked = diag.Revisions
+		reason := diag.CharmhubUnanswered{Applications: unchecked, HaveCharms: true, Cause: cause.Error()}
+		problems.Warn(diag.Pos{}, reason).Unchecked = diag.Revisions
 	}
 	return problems
-}
-
-func describeApplications(names []string) string {
-	if len(names) > 3 {
-		return english.Count(len(names), "application")
-	}
-	return english.Join(names)
 }

@@ -177,16 +177,16 @@ type chooser struct {
 
 func (c *chooser) run(ctx context.Context) error {
 	choice, err := c.choose(ctx)
+	refused, isRefusal := errors.AsType[*refusal](err)
 	switch {
+	case isRefusal:
+		c.problems.Error(c.app.Charm.At, refused.reason)
 	case fatal(ctx, err):
 		return err
 	case unanswered(err):
 		c.outage = err
 	case err != nil:
-		p := c.problems.Errorf(c.app.Charm.At, "%s: %v", c.app.Name, err)
-		if refused := (*refusal)(nil); errors.As(err, &refused) {
-			p.Hintf("%s", refused.hint)
-		}
+		c.problems.Error(c.app.Charm.At, diag.CharmUnavailable{Application: c.app.Name, Cause: err.Error()})
 	default:
 		choice.Resources = readResources(c.app, &choice.Charm, &c.problems)
 		c.choice = choice
@@ -199,10 +199,10 @@ func fatal(ctx context.Context, err error) bool {
 	return err != nil && (ctx.Err() != nil || isKind(model.ErrDisconnected) || isKind(model.ErrUnreadable) || isKind(model.ErrDenied))
 }
 
-// refusal is an error that the operator can overrule.
-type refusal struct{ message, hint string }
+// refusal is an error that the operator can overrule. It is reported by its reason.
+type refusal struct{ reason diag.Reason }
 
-func (r *refusal) Error() string { return r.message }
+func (*refusal) Error() string { return "the charm was refused" }
 
 func (c *chooser) choose(ctx context.Context) (*Choice, error) {
 	choice, err := c.decide(ctx)
@@ -221,7 +221,7 @@ func (c *chooser) choose(ctx context.Context) (*Choice, error) {
 	if !newCharm {
 		return choice, nil
 	}
-	if err := checkArch(choice.Charm); err != nil && !c.Consent.Force {
+	if err := c.checkArch(choice.Charm); err != nil && !c.Consent.Force {
 		return nil, err
 	}
 	choice.StoreResources, err = c.resourcesForNewCharm(ctx, choice.Charm)

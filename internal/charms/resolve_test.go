@@ -110,6 +110,8 @@ func TestResolve(t *testing.T) {
 		{"another charm", "charm: b", "charm: a", refresh, "error --force switches it"},
 		{"another charm, forced", "charm: b", "charm: a", force, "refresh to a stable 12 on 22.04"},
 		{"its channel has closed", "channel: beta", "charm: a", none, "a beta 10 on 22.04\nwarning: bundle.yaml:1: a: cannot look for a newer revision: charm not found"},
+		{"its channel lacks its base", "channel: ancient/stable", "charm: a", none, "a ancient/stable 10 on 22.04\nwarning: bundle.yaml:1: " +
+			"a: cannot look for a newer revision: charm a is not built for ubuntu@22.04, only for ubuntu@18.04"},
 	} {
 		description := ""
 		if test.live != "" {

@@ -78,7 +78,8 @@ func readResources(app *bundle.Application, ch *Charm, problems *diag.List) map[
 	for name, stated := range natural.All(app.Resources) {
 		meta, known := ch.Meta.Resources[name]
 		if !known {
-			problems.Errorf(stated.At, "%s: charm %s has no resource %q", app.Name, ch.Name, name).Suggest(name, natural.Keys(ch.Meta.Resources))
+			resource := diag.NotAmong(name, natural.Keys(ch.Meta.Resources))
+			problems.Error(stated.At, diag.UnknownCharmResource{Application: app.Name, Charm: ch.Name, Resource: resource})
 			continue
 		}
 		r := Resource{Meta: meta, Source: stated.Source}
@@ -94,7 +95,7 @@ func readResources(app *bundle.Application, ch *Charm, problems *diag.List) map[
 			r.Revision = stated.Revision
 		}
 		if err != nil {
-			problems.Errorf(stated.At, "%s: cannot use resource %s: %v", app.Name, name, err)
+			problems.Error(stated.At, diag.UnusableCharmResource{Application: app.Name, Resource: name, Cause: err.Error()})
 			continue
 		}
 		read[name] = r

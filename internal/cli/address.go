@@ -3,7 +3,6 @@ package cli
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 
@@ -13,6 +12,7 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/diag"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
+	"github.com/juju-bundler/juju-bundler/internal/view/wording"
 )
 
 type address struct{ application string }
@@ -50,9 +50,8 @@ func (a *address) run(ctx context.Context, e *env) error {
 	}
 	app := snapshot.Applications[a.application]
 	if app == nil {
-		problem := diag.Problem{Reason: diag.Untyped{Message: fmt.Sprintf("the model has no application %q", a.application)}}
-		problem.Suggest(a.application, natural.Keys(snapshot.Applications))
-		return errors.New(problem.OneLine())
+		unknown := diag.NotAmong(a.application, natural.Keys(snapshot.Applications))
+		return wording.Err(diag.List{{Severity: diag.Error, Reason: diag.UnknownAddressApplication{Application: unknown}}})
 	}
 	first := slices.IndexFunc(app.Units, func(u *model.Unit) bool { return !u.Dying })
 	if first < 0 {

@@ -10,7 +10,6 @@ import (
 
 	"github.com/juju-bundler/juju-bundler/internal/converge"
 	"github.com/juju-bundler/juju-bundler/internal/diag"
-	"github.com/juju-bundler/juju-bundler/internal/english"
 	"github.com/juju-bundler/juju-bundler/internal/plan"
 )
 
@@ -70,7 +69,7 @@ func (d *diff) run(ctx context.Context, e *env) error {
 	return d.withJob(ctx, e, func() error {
 		d.rules.Skipped = d.job.Bundle.Skipped
 		if count := len(d.rules.Skipped); count > 0 {
-			d.job.Problems.Notef(diag.Pos{}, "not compared: %s whose include is missing", english.Count(count, "value"))
+			d.job.Problems.Note(diag.Pos{}, diag.IncludesNotCompared{Count: count})
 		}
 		p, err := d.preview(ctx, e)
 		if err != nil {

@@ -13,6 +13,7 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/english"
 	"github.com/juju-bundler/juju-bundler/internal/export"
 	rendering "github.com/juju-bundler/juju-bundler/internal/render"
+	"github.com/juju-bundler/juju-bundler/internal/view/wording"
 )
 
 type exportCommand struct {
@@ -71,6 +72,9 @@ func (x *exportCommand) run(ctx context.Context, e *env) error {
 	}
 	exported, err := session.Export(ctx, x.options)
 	if err != nil {
+		return err
+	}
+	if err := wording.Err(exported.Problems); err != nil {
 		return err
 	}
 	e.report.Problems(exported.Problems)

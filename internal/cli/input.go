@@ -135,7 +135,7 @@ func (in *input) open(ctx context.Context, e *env) (bundle.Source, diag.List, er
 	}
 	var problems diag.List
 	if in.channel != "" || in.query.Revision != charms.AnyRevision {
-		problems.Warnf(diag.Pos{}, "--channel and --revision choose a bundle from Charmhub, and have no effect on %s", source.Name)
+		problems.Warn(diag.Pos{}, diag.CharmhubFlagsIgnored{File: source.Name})
 	}
 	return source, problems, nil
 }

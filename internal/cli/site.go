@@ -16,6 +16,7 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/controller"
 	"github.com/juju-bundler/juju-bundler/internal/diag"
 	"github.com/juju-bundler/juju-bundler/internal/site"
+	"github.com/juju-bundler/juju-bundler/internal/view/wording"
 )
 
 // siteFlag is -f, which fills in a command's other flags from a site file.
@@ -39,9 +40,12 @@ func (s *siteFlag) apply(info cmd.Info, args []string) ([]string, error) {
 	if len(s.paths) > 1 {
 		return nil, errors.New("only one site file can be given")
 	}
-	file, err := site.Read(s.paths[0], siteKeys())
+	file, problems, err := site.Read(s.paths[0], siteKeys())
 	if err != nil {
 		return nil, explainConfinement(err)
+	}
+	if err := wording.Err(problems); err != nil {
+		return nil, err
 	}
 	if err := applySettings(s.flagSet, file.Settings); err != nil {
 		return nil, err
@@ -87,10 +91,10 @@ func applySettings(f *gnuflag.FlagSet, settings []site.Setting) error {
 			continue
 		}
 		if err := applySetting(flag.Value, setting, typed[flag.Value]); err != nil {
-			problems.Errorf(setting.At, "%s: %v", setting.Flag, err)
+			problems.Error(setting.At, diag.InvalidSiteSetting{Flag: setting.Flag, Cause: err.Error()})
 		}
 	}
-	return problems.Err()
+	return wording.Err(problems)
 }
 
 // waitFlags maps each flag that shapes a wait to the flags that ask for one.

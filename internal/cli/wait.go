@@ -145,7 +145,8 @@ func (r *readiness) checkAccepted(b *bundle.Bundle) diag.List {
 	var problems diag.List
 	for _, accepted := range r.goal.Accept {
 		if name := accepted.Application; name != "" && b.Applications[name] == nil {
-			problems.Errorf(diag.Pos{File: "--accept-status"}, "the bundle has no application %q", name).Suggest(name, natural.Keys(b.Applications))
+			unknown := diag.NotAmong(name, natural.Keys(b.Applications))
+			problems.Error(diag.Pos{File: "--accept-status"}, diag.UnknownAcceptedApplication{Application: unknown})
 		}
 	}
 	return problems

@@ -42,7 +42,7 @@ func pinRevisions(ctx context.Context, store charms.Store, snapshot *model.Snaps
 		live := runningCharmOf(app, snapshot)
 		switch {
 		case app.Charm.Name == "":
-			problems.Notef(app.Charm.At, "%s is not pinned: its charm is local", name)
+			problems.Note(app.Charm.At, diag.LocalCharmNotPinned{Application: name})
 		case job.Consent.Refresh:
 			toResolve[name] = unpinned(app, live)
 		case live == nil:

@@ -11,7 +11,7 @@ import (
 	"syscall"
 
 	"github.com/juju-bundler/juju-bundler/internal/bundle/yamltree"
-	"github.com/juju-bundler/juju-bundler/internal/english"
+	"github.com/juju-bundler/juju-bundler/internal/diag"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
 )
 
@@ -49,9 +49,10 @@ func (t *translator) translateCharm(service *yamltree.Node, f fields) {
 	path, found, err := t.findCheckout(cmp.Or(series, text(f["series"]), text(t.series), defaultSeries), name)
 	switch {
 	case err != nil:
-		if t.markReported(err.Error()) {
-			t.problems.Errorf(f["charm"].At, "cannot look for a checkout of charm %.80q: %v", name, err).Hintf("check JUJU_REPOSITORY")
+		if !t.unsearchable[path] {
+			t.problems.Error(f["charm"].At, diag.CheckoutSearchFailed{Charm: name, Cause: err.Error()})
 		}
+		t.unsearchable[path] = true
 		t.rejected[service.Text] = true
 	case found:
 		f["charm"] = f["charm"].WithText(path)
@@ -68,15 +69,16 @@ func inStore(charm *yamltree.Node) bool {
 }
 
 // findCheckout returns the absolute path of a charm in the repository, or where it
-// should be. A repository that cannot be searched is an error. Otherwise
-// Charmhub's charm could be deployed in place of the operator's own.
+// should be. A repository that cannot be searched is an error, and the path is then
+// the one at fault. Otherwise Charmhub's charm could be deployed in place of the
+// operator's own.
 func (t *translator) findCheckout(series, name string) (path string, found bool, err error) {
 	root, err := filepath.Abs(t.opts.Repository)
 	if err != nil {
 		return "", false, err
 	}
 	if _, err := os.Stat(root); err != nil {
-		return "", false, err
+		return root, false, err
 	}
 	path = filepath.Join(root, series, name)
 	found, err = exists(path)
@@ -86,10 +88,10 @@ func (t *translator) findCheckout(series, name string) (path string, found bool,
 	// Outside a series' directory, only metadata shows that it is a charm.
 	flat := filepath.Join(root, name)
 	found, err = exists(filepath.Join(flat, "metadata.yaml"))
-	if found {
-		return flat, true, nil
+	if found || err != nil {
+		return flat, found, err
 	}
-	return path, false, err
+	return path, false, nil
 }
 
 func exists(path string) (bool, error) {
@@ -102,10 +104,10 @@ func exists(path string) (bool, error) {
 
 func (t *translator) useCheckout(path string, f fields) {
 	if branch := f["branch"]; !branch.IsEmpty() {
-		t.noteOnce(branch.At, "each checkout is used as it is: no branch is fetched, updated or compared with it")
+		t.noteOnce(branch.At, diag.BranchNotFetched{})
 	}
 	if build := f["build"]; !build.IsEmpty() {
-		t.problems.Warnf(build.At, "the build command is not run").Hintf("build the charm in %s before deploying", path)
+		t.problems.Warn(build.At, diag.BuildNotRun{Path: path})
 	}
 }
 
@@ -114,22 +116,19 @@ func (t *translator) useCheckout(path string, f fields) {
 func (t *translator) ignoreSource(f fields) {
 	for _, key := range []string{"branch", "build"} {
 		if !f[key].IsEmpty() {
-			t.problems.Warnf(f[key].At, "%s is ignored, since the charm is %.200q", key, text(f["charm"])).Hintf("remove it")
+			t.problems.Warn(f[key].At, diag.CharmSourceIgnored{Key: key, Charm: text(f["charm"])})
 		}
 	}
 }
 
-// reportNoCheckout quotes neither a branch nor a command, which may hold a
-// password.
 func (t *translator) reportNoCheckout(service, name, path string, f fields) {
-	at, cause, remedy := f["charm"].At, "a local charm", "put it"
+	at, source := f["charm"].At, diag.CheckoutLocal
 	if branch := f["branch"]; !branch.IsEmpty() {
-		at, cause, remedy = branch.At, "a branch, which Bundler does not fetch", "check it out"
+		at, source = branch.At, diag.CheckoutBranch
 	} else if build := f["build"]; !build.IsEmpty() {
-		at, cause, remedy = build.At, "a build command, which Bundler does not run", "put the built charm"
+		at, source = build.At, diag.CheckoutBuild
 	}
-	t.problems.Errorf(at, "service %.80q has no checkout, and names %s", service, cause).
-		Hintf(`%s at %s, set JUJU_REPOSITORY, or write "charm: ch:%s" for Charmhub`, remedy, path, name)
+	t.problems.Error(at, diag.MissingCheckout{Service: service, Charm: name, Path: path, Source: source})
 	t.rejected[service] = true
 }
 
@@ -143,6 +142,5 @@ func (t *translator) noteCharmhub() {
 	for _, n := range t.fromCharmhub {
 		names = append(names, text(n))
 	}
-	t.problems.Notef(t.fromCharmhub[0].At, "charms with no checkout under %s come from Charmhub: %s",
-		cmp.Or(t.opts.Repository, "the working directory"), english.Join(natural.Sorted(names)))
+	t.problems.Note(t.fromCharmhub[0].At, diag.CharmsWithoutCheckout{Repository: t.opts.Repository, Charms: natural.Sorted(names)})
 }

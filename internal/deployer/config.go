@@ -99,7 +99,7 @@ func (r *reader) addFile(documents []*yamltree.Node, problem *diag.Problem) bool
 	for _, document := range documents {
 		switch {
 		case document.Kind != yamltree.Mapping:
-			r.problems.Errorf(document.At, "the file must be a mapping of targets, not %s", document.Kind)
+			r.problems.Error(document.At, diag.TargetsNotMapping{Got: document.Kind.Shape()})
 			return false
 		case r.holdsTargets(document):
 			r.addTargets(document)
@@ -107,8 +107,7 @@ func (r *reader) addFile(documents []*yamltree.Node, problem *diag.Problem) bool
 				return false
 			}
 		case len(r.including) > 0:
-			r.problems.Errorf(document.At, "include-config needs a file of named targets, and this is a bundle").
-				Hintf("give it with --overlay")
+			r.problems.Error(document.At, diag.IncludeConfigIsBundle{})
 			return false
 		default:
 			r.config.bundleOverlays = append(r.config.bundleOverlays, bundle.Layer{Document: document, Overlay: r.overlay})
@@ -139,8 +138,7 @@ func (r *reader) addTargets(document *yamltree.Node) {
 			continue
 		}
 		if entry.Value.Kind != yamltree.Mapping {
-			r.problems.Warnf(entry.At, "%.80q is ignored: a target is a mapping, not %s", entry.Key, entry.Value.Kind).
-				Hintf("indent a target's keys under its name")
+			r.problems.Warn(entry.At, diag.TargetNotMapping{Target: entry.Key, Got: entry.Value.Kind.Shape()})
 			continue
 		}
 		r.config.targets[entry.Key] = append(r.config.targets[entry.Key], layer{Entry: entry, overlay: r.overlay})
@@ -154,7 +152,7 @@ func (r *reader) addIncludes(document *yamltree.Node) bool {
 	if paths.IsEmpty() {
 		paths = single
 	} else if !single.IsEmpty() {
-		r.problems.Warnf(single.At, "include-config is ignored beside include-configs").Hintf("list every file under one of them")
+		r.problems.Warn(single.At, diag.IncludeConfigIgnored{})
 	}
 	r.including = append(r.including, newFile(document.At.File, document.Origin))
 	defer func() { r.including = r.including[:len(r.including)-1] }()
@@ -162,7 +160,7 @@ func (r *reader) addIncludes(document *yamltree.Node) bool {
 	for _, n := range paths.List() {
 		path := strings.TrimSpace(n.Text)
 		if n.Kind != yamltree.Scalar || path == "" {
-			r.problems.Errorf(n.At, "include-config must be a path or a list of paths")
+			r.problems.Error(n.At, diag.IncludeConfigNotPath{})
 			return false
 		}
 		name, origin := path, n.Origin.Of(path)
@@ -171,7 +169,7 @@ func (r *reader) addIncludes(document *yamltree.Node) bool {
 		}
 		text, err := r.readInclude(n.Origin, path, newFile(name, origin))
 		if err != nil {
-			r.problems.Errorf(n.At, "cannot include %.200q: %v", path, err)
+			r.problems.Error(n.At, diag.IncludeConfigUnreadable{Path: path, Cause: err.Error()})
 			return false
 		}
 		if !r.addFile(r.parser.Parse(name, text, origin)) {

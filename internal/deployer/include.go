@@ -6,6 +6,7 @@ import (
 
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
 	"github.com/juju-bundler/juju-bundler/internal/bundle/yamltree"
+	"github.com/juju-bundler/juju-bundler/internal/diag"
 )
 
 // findIncludes returns options whose includes lead where juju-deployer looked:
@@ -34,7 +35,7 @@ func (t *translator) findInclude(n *yamltree.Node, path string) *yamltree.Node {
 			continue
 		}
 		if own := locate(n.Origin, path); own != "" && own != first {
-			t.problems.Warnf(n.At, "the include is %s, as in juju-deployer, and not %s", first, own).Hintf("rename one of them")
+			t.problems.Warn(n.At, diag.ShadowedInclude{Used: first, Shadowed: own})
 		}
 		moved := *n
 		moved.Origin = origin

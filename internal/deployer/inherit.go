@@ -3,7 +3,6 @@ package deployer
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
 	"github.com/juju-bundler/juju-bundler/internal/bundle/yamltree"
@@ -91,28 +90,24 @@ func (a *ancestry) checkParent(child string, n *yamltree.Node) bool {
 	parent := n.Text
 	switch {
 	case n.Kind != yamltree.Scalar:
-		a.problems.Errorf(n.At, "inherits must be a target's name or a list of names")
+		a.problems.Error(n.At, diag.InheritsNotName{})
 	case a.targets[parent] == nil:
-		problem := a.problems.Errorf(n.At, "target %.80q inherits %.80q, which no file defines", child, parent)
-		problem.Hintf("add the file that has it with --overlay or include-config")
-		if near, ok := a.nearest(parent); ok {
-			problem.Hintf("did you mean %q? Otherwise %s", near, problem.Text().Hint)
-		}
+		a.problems.Error(n.At, diag.UnknownParentTarget{Target: child, Parent: parent, Nearest: a.nearest(parent)})
 	case a.onPath[parent]:
 		cycle := slices.Concat(a.path[slices.Index(a.path, parent):], []string{parent})
-		a.problems.Errorf(n.At, "targets inherit in a cycle: %.400s", strings.Join(cycle, " -> "))
+		a.problems.Error(n.At, diag.InheritanceCycle{Targets: cycle})
 	default:
 		return true
 	}
 	return false
 }
 
-// nearest returns the target that a parent's name may be a misspelling of.
-func (a *ancestry) nearest(parent string) (string, bool) {
+// nearest returns the target that a parent's name may be a misspelling of, or "".
+func (a *ancestry) nearest(parent string) string {
 	// Comparing takes time in proportion to the product of the two lengths.
 	const longest = 80
 	if len(parent) > longest {
-		return "", false
+		return ""
 	}
 	var candidates []string
 	for name := range a.targets {
@@ -120,5 +115,6 @@ func (a *ancestry) nearest(parent string) (string, bool) {
 			candidates = append(candidates, name)
 		}
 	}
-	return diag.Nearest(parent, candidates)
+	name, _ := diag.Nearest(parent, candidates)
+	return name
 }

@@ -37,15 +37,14 @@ func (t *translator) consumed(section *yamltree.Node, entry yamltree.Entry) []*y
 	consumer := section.WithText(entry.Key)
 	consumer.At = entry.At
 	if entry.Value.Kind != yamltree.Mapping && !entry.Value.IsEmpty() {
-		t.problems.Errorf(entry.At, "the relations of %.80q must be a mapping, not %s", entry.Key, entry.Value.Kind).
-			Hintf(`list the other ends under "consumes"`)
+		t.problems.Error(entry.At, diag.ConsumerNotMapping{Consumer: entry.Key, Got: entry.Value.Kind.Shape()})
 		return nil
 	}
 	f := t.fields(entry.Value, consumerSchema)
 	if weight := f["weight"]; !weight.IsEmpty() {
-		t.noteOnce(weight.At, "weights are ignored: each relation is made as soon as both of its ends exist")
+		t.noteOnce(weight.At, diag.RelationWeightsIgnored{})
 	} else if f["consumes"] == nil {
-		t.problems.Errorf(entry.At, `the relations of %.80q have no "consumes"`, entry.Key).Hintf("list the other ends under it")
+		t.problems.Error(entry.At, diag.MissingConsumes{Consumer: entry.Key})
 	}
 	return fanOut(consumer, f["consumes"].List())
 }

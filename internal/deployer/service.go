@@ -7,7 +7,6 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
 	"github.com/juju-bundler/juju-bundler/internal/bundle/yamltree"
 	"github.com/juju-bundler/juju-bundler/internal/diag"
-	"github.com/juju-bundler/juju-bundler/internal/english"
 )
 
 var (
@@ -32,8 +31,7 @@ func (t *translator) services(stack []*yamltree.Node) *yamltree.Node {
 			t.removed[entry.Key] = true
 			continue
 		case entry.Value.IsNull():
-			t.problems.Errorf(entry.At, "service %.80q has no value, and there is none to remove", entry.Key).
-				Hintf("write {} to deploy the charm of that name")
+			t.problems.Error(entry.At, diag.NullService{Service: entry.Key})
 			t.rejected[entry.Key] = true
 		case entry.Value.Kind == yamltree.Mapping, entry.Value.IsEmpty():
 			entry.At = at
@@ -88,7 +86,7 @@ func (t *translator) translateUnits(name *yamltree.Node, f fields) {
 	if forced := f["force-machine"]; f["to"].IsEmpty() {
 		f["to"] = forced
 	} else if !forced.IsEmpty() {
-		t.problems.Warnf(forced.At, `force-machine is ignored beside "to" at %s`, f["to"].At).Hintf("remove one of them")
+		t.problems.Warn(forced.At, diag.ForceMachineIgnored{To: f["to"].At})
 	}
 	resized := t.replacedByOverlay(name.Text, "num_units", "scale")
 	t.countedByTarget[name.Text] = !resized
@@ -112,8 +110,7 @@ func (t *translator) dropSurplusPlacements(service string, to []*yamltree.Node, 
 	if err != nil || len(to) <= units {
 		return to
 	}
-	t.problems.Warnf(to[units].At, `service %.80q has %s, so "to" is ignored from entry %d on`, service, english.Count(units, "unit"), units+1).
-		Hintf("shorten the list, or set num_units to %d", len(to))
+	t.problems.Warn(to[units].At, diag.ServicePlacementsIgnored{Service: service, Units: units, Placements: len(to)})
 	return to[:units]
 }
 
@@ -130,8 +127,7 @@ func (t *translator) placement(n *yamltree.Node, index int) *yamltree.Node {
 		return n.WithText(text(n) + "=" + strconv.Itoa(index))
 	}
 	if p.Container != "" && (p.Target == bundle.OnHost || p.Target == bundle.InZone) {
-		t.problems.Warnf(n.At, "placement %.80q makes a container, which juju-deployer did not", text(n)).
-			Hintf("to use the machine itself, remove the container type")
+		t.problems.Warn(n.At, diag.ServiceGainsContainer{Placement: text(n)})
 	}
 	return n
 }

@@ -1,12 +1,12 @@
 package deployer
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
 	"github.com/juju-bundler/juju-bundler/internal/bundle/yamltree"
 	"github.com/juju-bundler/juju-bundler/internal/diag"
-	"github.com/juju-bundler/juju-bundler/internal/english"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
 )
 
@@ -24,8 +24,11 @@ type translator struct {
 	config   *Config
 	opts     Options
 	problems diag.List
-	// reported holds the messages that are given only once.
+	// reported holds the reasons that are given only once. A reason may hold a
+	// slice, so the key is its value in Go syntax.
 	reported map[string]bool
+	// unsearchable holds the paths in the repository whose errors have been reported.
+	unsearchable map[string]bool
 
 	// series is the target's own, and may be nil.
 	series *yamltree.Node
@@ -46,6 +49,7 @@ func newTranslator(config *Config, opts Options) *translator {
 		config:          config,
 		opts:            opts,
 		reported:        map[string]bool{},
+		unsearchable:    map[string]bool{},
 		overlaid:        map[string][]*yamltree.Node{},
 		removed:         map[string]bool{},
 		rejected:        map[string]bool{},
@@ -118,14 +122,13 @@ func (t *translator) chooseTarget() (string, bool) {
 	file, names, wanted := diag.Pos{File: t.config.name}, t.config.Targets(), t.opts.Target
 	switch {
 	case len(names) == 0:
-		t.problems.Errorf(file, "the file has no named targets")
+		t.problems.Error(file, diag.NoTargets{})
 	case wanted == "" && len(names) == 1:
 		return names[0], true
 	case wanted == "":
-		t.problems.Errorf(file, "there are %d targets: %s", len(names), english.Join(names)).
-			Hintf("choose one with --target; render --list-targets prints them all")
+		t.problems.Error(file, diag.TargetNotChosen{Targets: names})
 	case t.config.targets[wanted] == nil:
-		t.problems.Errorf(diag.Pos{File: "--target"}, "no target is named %q", wanted).Suggest(wanted, names)
+		t.problems.Error(diag.Pos{File: "--target"}, diag.UnknownTarget{Target: diag.NotAmong(wanted, names)})
 	default:
 		return wanted, true
 	}
@@ -143,8 +146,7 @@ func (t *translator) checkOverlaysUsed(target string, layers []layer) {
 		for _, part := range parts {
 			if !handled[part.overlay] {
 				handled[part.overlay] = true
-				t.problems.Warnf(part.At, "no target in overlay %s is %.80q or one that it inherits, so they change nothing",
-					part.overlay.Name, target)
+				t.problems.Warn(part.At, diag.OverlayTargetsUnused{Overlay: part.overlay.Name, Target: target})
 			}
 		}
 	}
@@ -157,7 +159,7 @@ type fields map[string]*yamltree.Node
 func (t *translator) fields(n *yamltree.Node, schema bundle.Schema) fields {
 	known, problems := schema.Fields(n, t.opts.Lenient)
 	for _, problem := range problems {
-		if problem.Severity == diag.Error || t.markReported(problem.Text().Message) {
+		if problem.Severity == diag.Error || t.markReported(problem.Reason) {
 			t.problems = append(t.problems, problem)
 		}
 	}
@@ -175,16 +177,17 @@ func (f fields) mapping(n *yamltree.Node) *yamltree.Node {
 	return n.With(entries)
 }
 
-// markReported remembers a message, and returns whether it is new.
-func (t *translator) markReported(message string) (isNew bool) {
-	isNew = !t.reported[message]
-	t.reported[message] = true
+// markReported remembers a reason, and returns whether it is new.
+func (t *translator) markReported(reason diag.Reason) (isNew bool) {
+	key := fmt.Sprintf("%#v", reason)
+	isNew = !t.reported[key]
+	t.reported[key] = true
 	return isNew
 }
 
 // noteOnce adds a note only where it first applies.
-func (t *translator) noteOnce(at diag.Pos, message string) {
-	if t.markReported(message) {
-		t.problems.Notef(at, "%s", message)
+func (t *translator) noteOnce(at diag.Pos, reason diag.Reason) {
+	if t.markReported(reason) {
+		t.problems.Note(at, reason)
 	}
 }

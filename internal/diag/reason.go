@@ -27,6 +27,7 @@ func Reasons() []Reason {
 		bundleRelationReasons, bundleSecretReasons, bundleToReasons,
 
 		// juju-deployer, site files, charms, export, render
+		deployerReasons, deployerServiceReasons, siteReasons, loadReasons, charmhubReasons, exportReasons, renderReasons, flagReasons,
 
 		// placement
 		mapSyntaxReasons, mappingReasons, mappingRecordReasons, machineReasons, placementReasons,

@@ -7,7 +7,6 @@ import (
 
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
 	"github.com/juju-bundler/juju-bundler/internal/diag"
-	"github.com/juju-bundler/juju-bundler/internal/english"
 	"github.com/juju-bundler/juju-bundler/internal/juju/arch"
 	"github.com/juju-bundler/juju-bundler/internal/juju/base"
 	"github.com/juju-bundler/juju-bundler/internal/juju/charm"
@@ -80,12 +79,10 @@ func setCharm(app *bundle.Application, live model.CharmRef) diag.List {
 	switch {
 	case live.Local:
 		app.Charm.Uploaded = live.URL
-		problems.Warnf(diag.Pos{}, "%s runs %s, which only this model has", app.Name, live.URL).
-			Hintf("to deploy it elsewhere, write the path of the charm's files")
+		problems.Warn(diag.Pos{}, diag.LocalCharmExported{Application: app.Name, URL: live.URL})
 	case live.Name == "":
 		app.Charm.Name = live.URL
-		problems.Warnf(diag.Pos{}, "%s runs %s, which is from the old Charm Store", app.Name, live.URL).
-			Hintf("to deploy it, write the name of a charm on Charmhub")
+		problems.Warn(diag.Pos{}, diag.CharmStoreCharmExported{Application: app.Name, URL: live.URL})
 	default:
 		app.Charm.Name = live.Name
 		app.Channel = channelOf(live)
@@ -111,8 +108,7 @@ func setResources(app *bundle.Application, live *model.Application) diag.List {
 	}
 	var problems diag.List
 	if len(uploaded) > 0 {
-		problems.Warnf(diag.Pos{}, "%s: uploaded resources are left out: %s", app.Name, english.Join(uploaded)).
-			Hintf("to deploy it elsewhere, write the file or the image of each")
+		problems.Warn(diag.Pos{}, diag.ResourcesNotExported{Application: app.Name, Resources: uploaded})
 	}
 	return problems
 }
@@ -129,7 +125,7 @@ func setStorage(app *bundle.Application, s *model.Snapshot, live *model.Applicat
 	var problems diag.List
 	isOwn := func(instance model.Storage) bool { return model.ApplicationOf(instance.Unit) == app.Name }
 	if live.Settings.Storage == nil && slices.ContainsFunc(s.Storage, isOwn) {
-		problems.Warnf(diag.Pos{}, "%s: storage is left out, since this controller does not tell an application's directives", app.Name)
+		problems.Warn(diag.Pos{}, diag.StorageNotExported{Application: app.Name})
 	}
 	return problems
 }

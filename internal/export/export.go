@@ -5,7 +5,6 @@ package export
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -50,7 +49,8 @@ type Export struct {
 	Hosts map[string]string
 	// Files holds what the bundle includes, by its path from the bundle.
 	Files map[string]sensitive.Value
-	// Problems warns of all that the bundle leaves out.
+	// Problems warns of all that the bundle leaves out. If it holds an error, the
+	// other fields are empty.
 	Problems diag.List
 }
 
@@ -65,6 +65,11 @@ func Needs(applications []string) model.Needs {
 
 // Model exports a snapshot that was read with Needs. What is being removed is left out.
 func Model(s *model.Snapshot, opts Options) (*Export, error) {
+	var problems diag.List
+	if _, known := s.Record.Deployments[opts.Name]; opts.Name != "" && !known {
+		problems.Error(diag.Pos{}, diag.UnknownExportName{Deployment: diag.NotAmong(opts.Name, natural.Keys(s.Record.Deployments))})
+		return &Export{Problems: problems}, nil
+	}
 	chosen, err := choose(s, opts.Name)
 	if err != nil {
 		return nil, err
@@ -77,7 +82,6 @@ func Model(s *model.Snapshot, opts Options) (*Export, error) {
 		Saas:         map[string]*bundle.Saas{},
 	}
 	values := newValueWriter(opts.Secrets, s.Secrets)
-	var problems diag.List
 	for _, name := range chosen.Applications {
 		app, found := application(s, s.Applications[name], b.DefaultBase.Value, values)
 		b.Applications[name] = app
@@ -101,12 +105,7 @@ func Model(s *model.Snapshot, opts Options) (*Export, error) {
 // choose returns the live applications, offers and saas of a deployment, or with
 // no name those of the whole model.
 func choose(s *model.Snapshot, name string) (record.Deployment, error) {
-	recorded, known := s.Record.Deployments[name]
-	if name != "" && !known {
-		problem := diag.Problem{Reason: diag.Untyped{Message: fmt.Sprintf("the model has no deployment named %q on record", name)}}
-		problem.Suggest(name, natural.Keys(s.Record.Deployments))
-		return record.Deployment{}, errors.New(problem.OneLine())
-	}
+	recorded := s.Record.Deployments[name]
 	among := func(names []string, candidate string) bool { return name == "" || slices.Contains(names, candidate) }
 	var chosen record.Deployment
 	for appName, app := range natural.All(s.Applications) {
@@ -159,7 +158,7 @@ func relations(s *model.Snapshot, b *bundle.Bundle) []bundle.Relation {
 func addOffers(s *model.Snapshot, b *bundle.Bundle, names []string) diag.List {
 	var problems diag.List
 	if s.OffersHidden {
-		problems.Warnf(diag.Pos{}, "any offers are left out, since only an admin of the model can list them")
+		problems.Warn(diag.Pos{}, diag.OffersNotExported{})
 		return problems
 	}
 	for _, name := range names {

@@ -13,6 +13,7 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/harness/loadtest"
 	"github.com/juju-bundler/juju-bundler/internal/harness/modeltest"
 	"github.com/juju-bundler/juju-bundler/internal/model"
+	"github.com/juju-bundler/juju-bundler/internal/record"
 )
 
 func exportOf(t *testing.T, s *model.Snapshot, opts export.Options) *export.Export {
@@ -57,6 +58,13 @@ applications:
 		"warning: machines with no units are left out...: 1 (node-1)",
 		"warning: own runs local:",
 		"warning: these units get a container of their own...: a/1")
+}
+
+func TestUnknownDeploymentIsAnError(t *testing.T) {
+	s := modeltest.Parse(t, "applications: {a: {}}")
+	s.Record.Deployments = map[string]record.Deployment{"shop": {Applications: []string{"a"}}}
+	bundletest.CheckProblems(t, exportOf(t, s, export.Options{Name: "shpo"}).Problems,
+		`error: the model has no deployment named "shpo" on record (did you mean "shop"?)`)
 }
 
 func TestSecretFilesStayInTheirDirectory(t *testing.T) {

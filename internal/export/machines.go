@@ -8,10 +8,10 @@ import (
 
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
 	"github.com/juju-bundler/juju-bundler/internal/diag"
-	"github.com/juju-bundler/juju-bundler/internal/english"
 	"github.com/juju-bundler/juju-bundler/internal/filter"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
+	"github.com/juju-bundler/juju-bundler/internal/object"
 	"github.com/juju-bundler/juju-bundler/internal/record"
 )
 
@@ -126,20 +126,19 @@ func place(b *bundle.Bundle, units []*model.Unit, ids map[string]string) diag.Li
 	}
 	var problems diag.List
 	if len(inexpressible) > 0 {
-		problems.Warnf(diag.Pos{}, "these units get a container of their own, since a bundle cannot nest containers "+
-			"or put two units of one application in one: %s", english.Join(inexpressible))
+		problems.Warn(diag.Pos{}, diag.ContainersNotExported{Units: inexpressible})
 	}
 	return problems
 }
 
 func warnOfEmptyMachines(s *model.Snapshot) diag.List {
-	var empty []string
+	var empty []object.MachineRef
 	for _, m := range s.EmptyMachines() {
-		empty = append(empty, m.String())
+		empty = append(empty, m.Ref())
 	}
 	var problems diag.List
 	if len(empty) > 0 {
-		problems.Warnf(diag.Pos{}, "machines with no units are left out, since a bundle cannot have them: %s", english.Join(empty))
+		problems.Warn(diag.Pos{}, diag.MachinesNotExported{Machines: empty})
 	}
 	return problems
 }

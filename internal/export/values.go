@@ -8,7 +8,6 @@ import (
 
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
 	"github.com/juju-bundler/juju-bundler/internal/diag"
-	"github.com/juju-bundler/juju-bundler/internal/english"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
 	"github.com/juju-bundler/juju-bundler/internal/sensitive"
@@ -123,12 +122,10 @@ func fileName(key string) string {
 func (w *valueWriter) warnings() diag.List {
 	var problems diag.List
 	if len(w.omittedSecrets) > 0 {
-		problems.Warnf(diag.Pos{}, "secret values are left out: %s", english.Join(w.omittedSecrets)).
-			Hintf("--out DIR writes each to a private file, and --show-secrets prints them")
+		problems.Warn(diag.Pos{}, diag.SecretsNotExported{Names: w.omittedSecrets})
 	}
 	if len(w.omittedIncludes) > 0 {
-		problems.Warnf(diag.Pos{}, "values that start like an include are left out: %s", english.Join(w.omittedIncludes)).
-			Hintf("--out DIR writes each to a file")
+		problems.Warn(diag.Pos{}, diag.IncludesNotExported{Names: w.omittedIncludes})
 	}
 	return problems
 }

@@ -54,7 +54,7 @@ func Bundle(src bundle.Source, opts Options) (*bundle.Bundle, diag.List) {
 	}
 	b, problems := readBundle(parser, src.Name, documents, opts)
 	if opts.Target != "" {
-		problems.Errorf(diag.Pos{File: "--target"}, "%s is a bundle, and has no named targets", src.Name).Hintf("leave the flag out")
+		problems.Error(diag.Pos{File: "--target"}, diag.TargetOfBundle{File: src.Name})
 	}
 	return b, slices.Concat(flagProblems, problems)
 }
@@ -76,7 +76,7 @@ func Targets(src bundle.Source, opts Options) ([]string, diag.List) {
 		}
 	}
 	if len(targets) == 0 && problems.Errors() == 0 {
-		problems.Errorf(diag.Pos{File: src.Name}, "the file has no named targets")
+		problems.Error(diag.Pos{File: src.Name}, diag.NoTargets{})
 	}
 	return targets, problems
 }
@@ -94,7 +94,7 @@ func newParser(vars []string) (*yamltree.Parser, diag.List) {
 	var variables []yamltree.Var
 	for _, arg := range vars {
 		if !IsVarArgument(arg) {
-			problems.Errorf(diag.Pos{File: "--var"}, "the form is NAME=VALUE")
+			problems.Error(diag.Pos{File: "--var"}, diag.MalformedVarFlag{})
 			continue
 		}
 		name, value, _ := strings.Cut(arg, "=")
@@ -130,7 +130,7 @@ func readTarget(parser *yamltree.Parser, documents []*yamltree.Node, opts Option
 func readBundle(parser *yamltree.Parser, name string, documents []*yamltree.Node, opts Options) (*bundle.Bundle, diag.List) {
 	var problems diag.List
 	if len(documents) == 0 {
-		problems.Errorf(diag.Pos{File: name}, "the bundle is empty")
+		problems.Error(diag.Pos{File: name}, diag.EmptyBundleFile{})
 		return nil, problems
 	}
 	layers, problem := layersOf(documents, nil)
@@ -174,12 +174,10 @@ func layersOf(documents []*yamltree.Node, overlay *bundle.Overlay) ([]bundle.Lay
 	var problems diag.List
 	for _, document := range documents {
 		if document.Kind != yamltree.Mapping {
-			return nil, problems.Errorf(document.At, `a bundle is a mapping with keys such as "applications", not %s`, document.Kind)
+			return nil, problems.Error(document.At, diag.BundleNotMapping{Got: document.Kind.Shape()})
 		}
 		if deployer.HasTargets(document) {
-			problem := problems.Errorf(document.At, "this is a juju-deployer file with named targets, which cannot be laid over a bundle")
-			problem.Hintf("give the file of targets first, or move one target's keys to the top level")
-			return nil, problem
+			return nil, problems.Error(document.At, diag.TargetsOverBundle{})
 		}
 		layers = append(layers, bundle.Layer{Document: document, Overlay: overlay})
 	}

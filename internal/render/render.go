@@ -30,7 +30,7 @@ func Bundle(b *bundle.Bundle, origins bool) ([]byte, diag.List) {
 	r.overlayDocument(r.writer.document())
 	text, err := r.writer.finish()
 	if err != nil {
-		r.problems.Errorf(diag.Pos{}, "cannot write the bundle: %v", err)
+		r.problems.Error(diag.Pos{}, diag.RenderFailed{Cause: err.Error()})
 		return nil, r.problems
 	}
 	return text, slices.Concat(r.problems, warnings(b), warnOfSecrets(b))
@@ -156,8 +156,7 @@ func (r *renderer) option(option bundle.Text) *yaml.Node {
 		return r.userText(option)
 	}
 	if !isCanonical(text) {
-		r.problems.Warnf(option.At, "juju deploy reads this option as a boolean or a number, not as it is written").
-			Hintf("quote it if the charm wants a string")
+		r.problems.Warn(option.At, diag.JujuRetypesOption{})
 	}
 	return r.withOrigin(option.At, bareNode(text))
 }
@@ -165,7 +164,7 @@ func (r *renderer) option(option bundle.Text) *yaml.Node {
 func (r *renderer) userText(text bundle.Text) *yaml.Node {
 	if text.Included && bundle.IsInclude(text.Content.Reveal()) {
 		// The format has no escape, so the next reader would open that file.
-		r.problems.Errorf(text.At, "cannot write the included text: it starts like an include itself")
+		r.problems.Error(text.At, diag.IncludeNotRendered{})
 		return nil
 	}
 	return r.text(text.At, text.Content.Reveal())

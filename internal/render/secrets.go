@@ -29,8 +29,7 @@ func (r *renderer) secrets(secrets section) {
 func warnOfSecrets(b *bundle.Bundle) diag.List {
 	var problems diag.List
 	if names := natural.Keys(b.Secrets); len(names) > 0 {
-		problems.Warnf(b.Secrets[names[0]].At, "juju deploy does not know the secrets section, and takes only a URI in an option").
-			Hintf("juju bundler deploy reads it")
+		problems.Warn(b.Secrets[names[0]].At, diag.JujuRefusesSecrets{})
 	}
 	return problems
 }

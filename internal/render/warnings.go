@@ -3,7 +3,6 @@ package render
 import (
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
 	"github.com/juju-bundler/juju-bundler/internal/diag"
-	"github.com/juju-bundler/juju-bundler/internal/english"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
 )
 
@@ -13,13 +12,11 @@ func warnings(b *bundle.Bundle) diag.List {
 	var problems diag.List
 	for id, machine := range natural.All(b.Machines) {
 		if machine.InModel {
-			problems.Warnf(machine.At, "machine %s means the model's own, which a bundle cannot say", id).
-				Hintf("deploy with --map-machines %s=%[1]s", id)
+			problems.Warn(machine.At, diag.ModelMachineRendered{Machine: id})
 		}
 	}
 	for name, override := range natural.All(b.Overrides) {
-		problems.Warnf(override.At, "option %q for every application is left out: only the charms tell which have it", name).
-			Hintf("set it for each application by name")
+		problems.Warn(override.At, diag.OverrideNotRendered{Option: name})
 	}
 	var maybeSubordinate []string
 	for name, app := range natural.All(b.Applications) {
@@ -27,30 +24,28 @@ func warnings(b *bundle.Bundle) diag.List {
 			maybeSubordinate = append(maybeSubordinate, name)
 		}
 		for _, placement := range app.To {
-			if reason := whyJujuRefuses(b, placement); reason != "" {
-				problems.Warnf(placement.At, "juju deploy refuses placement %q: %s", placement, reason).
-					Hintf("juju bundler deploy reads it")
+			if target := refusedTarget(b, placement); target != "" {
+				problems.Warn(placement.At, diag.JujuRefusesPlacement{Placement: placement.String(), Target: target})
 			}
 		}
 	}
 	if len(maybeSubordinate) > 0 {
 		first := b.Applications[maybeSubordinate[0]]
-		problems.Warnf(first.At, "num_units is written for %s, though a subordinate charm can have none", english.Join(maybeSubordinate)).
-			Hintf("remove it from any that is a subordinate")
+		problems.Warn(first.At, diag.UnitCountsRendered{Applications: maybeSubordinate})
 	}
 	return problems
 }
 
-// whyJujuRefuses returns "" for a placement that "juju deploy" reads.
-func whyJujuRefuses(b *bundle.Bundle, p bundle.Placement) string {
+// refusedTarget returns "" for a placement that "juju deploy" reads.
+func refusedTarget(b *bundle.Bundle, p bundle.Placement) diag.RefusedTarget {
 	host := b.Applications[p.Name]
 	switch {
 	case p.Target == bundle.OnHost || p.Target == bundle.InZone:
-		return "it knows no hosts or zones"
+		return diag.RefusedHostOrZone
 	case p.Beside() && host == nil:
-		return "the application is not in the bundle"
+		return diag.RefusedOutsideApplication
 	case p.Target == bundle.BesideUnit && p.Unit >= host.Units.Value:
-		return "the unit is not in the bundle"
+		return diag.RefusedOutsideUnit
 	}
 	return ""
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
 	"github.com/juju-bundler/juju-bundler/internal/bundle/yamltree"
+	"github.com/juju-bundler/juju-bundler/internal/diag"
 	"github.com/juju-bundler/juju-bundler/internal/juju/charm"
 )
 
@@ -17,7 +18,7 @@ const standardInput = "-"
 // bundle returns the argument that names the site's bundle from any directory.
 func (r *reader) bundle(entry yamltree.Entry) string {
 	if entry.Value.IsEmpty() {
-		r.problems.Errorf(entry.At, "%s has no value", bundleKey)
+		r.problems.Error(entry.At, diag.EmptySiteBundle{})
 		return ""
 	}
 	name := r.scalar(bundleKey, entry.Value)

@@ -42,12 +42,12 @@ type Setting struct {
 	Single bool
 }
 
-// Read reads a site file, whose keys may be any of flags. Its error has a line
-// for each problem.
-func Read(path string, flags []string) (*File, error) {
+// Read reads a site file, whose keys may be any of flags. The error is for a file
+// that cannot be read. The File is also nil if any problem stops the run.
+func Read(path string, flags []string) (*File, diag.List, error) {
 	data, err := readFile(path)
 	if err != nil {
-		return nil, fmt.Errorf("cannot read the site file: %w", err)
+		return nil, nil, fmt.Errorf("cannot read the site file: %w", err)
 	}
 	r := &reader{dir: filepath.Dir(path), flags: flags}
 	file := &File{}
@@ -58,10 +58,10 @@ func Read(path string, flags []string) (*File, error) {
 			file.Settings = append(file.Settings, r.setting(entry))
 		}
 	}
-	if err := r.problems.Err(); err != nil {
-		return nil, err
+	if r.problems.Errors() > 0 {
+		return nil, r.problems, nil
 	}
-	return file, nil
+	return file, r.problems, nil
 }
 
 func readFile(path string) ([]byte, error) {
@@ -76,7 +76,7 @@ func readFile(path string) ([]byte, error) {
 	return data, errors.Join(err, file.Close())
 }
 
-// reader gathers the problems of one file. No message quotes a value, which may
+// reader gathers the problems of one file. No reason holds a value, which may
 // be a password.
 type reader struct {
 	dir      string
@@ -93,13 +93,13 @@ func (r *reader) parse(path string, data []byte) *yamltree.Node {
 		r.problems = append(r.problems, problem)
 	case len(documents) == 0:
 		// A file that lost its contents must not send a run to the current model.
-		r.problems.Errorf(diag.Pos{File: path}, "the site file is empty").Hintf("write {} if it is meant to set nothing")
+		r.problems.Error(diag.Pos{File: path}, diag.EmptySiteFile{})
 	case documents[0].Kind != yamltree.Mapping:
-		r.problems.Errorf(documents[0].At, `a site file is a mapping with keys such as "model" and "bundle", not %s`, documents[0].Kind)
+		r.problems.Error(documents[0].At, diag.SiteNotMapping{Got: documents[0].Kind.Shape()})
 	case documents[0].Get("applications") != nil:
-		r.problems.Errorf(documents[0].At, "this is a bundle or an overlay, not a site file").Hintf("give it as the argument, or with --overlay")
+		r.problems.Error(documents[0].At, diag.SiteIsBundle{})
 	case len(documents) > 1:
-		r.problems.Errorf(documents[1].At, "a site file has one document, and a second one starts here")
+		r.problems.Error(documents[1].At, diag.SecondSiteDocument{})
 	default:
 		r.problems = append(r.problems, parser.DuplicateKeys(false)...)
 		return documents[0]
@@ -110,16 +110,13 @@ func (r *reader) parse(path string, data []byte) *yamltree.Node {
 // checkKey reports a key that a site file may not have.
 func (r *reader) checkKey(entry yamltree.Entry) bool {
 	if slices.Contains(refusedFlags, entry.Key) {
-		r.problems.Errorf(entry.At, "%s is not allowed in a site file", entry.Key).Hintf("give --%s on the command line", entry.Key)
+		r.problems.Error(entry.At, diag.SiteFlagRefused{Flag: entry.Key})
 		return false
 	}
 	if slices.Contains(r.flags, entry.Key) {
 		return true
 	}
-	problem := r.problems.Errorf(entry.At, "unknown key %.80q", entry.Key)
-	problem.Hintf(`a key is "bundle", or a long flag without its dashes`)
-	if meant, ok := diag.Nearest(fmt.Sprintf("%.80s", entry.Key), slices.Concat(r.flags, []string{bundleKey})); ok {
-		problem.Hintf("did you mean %q?", meant)
-	}
+	nearest, _ := diag.Nearest(fmt.Sprintf("%.80s", entry.Key), slices.Concat(r.flags, []string{bundleKey}))
+	r.problems.Error(entry.At, diag.UnknownSiteKey{Key: entry.Key, Nearest: nearest})
 	return false
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/juju-bundler/juju-bundler/internal/site"
+	"github.com/juju-bundler/juju-bundler/internal/view/wording"
 )
 
 var flags = strings.Fields("force from-status map-machines model no-new-machines order overlay set storage var")
@@ -21,7 +22,8 @@ func read(t *testing.T, text string) (*site.File, error) {
 	if err := errors.Join(os.MkdirAll("fra2/local", 0o755), os.WriteFile("fra2/site.yaml", []byte(text), 0o600)); err != nil {
 		t.Fatal(err)
 	}
-	return site.Read("fra2/site.yaml", flags)
+	file, problems, err := site.Read("fra2/site.yaml", flags)
+	return file, errors.Join(err, wording.Err(problems))
 }
 
 func TestValuesAreWhatWouldBeTyped(t *testing.T) {
@@ -98,7 +100,7 @@ func TestFaultsNameTheirLineAndQuoteNoValue(t *testing.T) {
 }
 
 func TestMissingFileKeepsItsCause(t *testing.T) {
-	if _, err := site.Read("absent.yaml", flags); !errors.Is(err, fs.ErrNotExist) {
+	if _, _, err := site.Read("absent.yaml", flags); !errors.Is(err, fs.ErrNotExist) {
 		t.Errorf("got %v, want ErrNotExist", err)
 	}
 }

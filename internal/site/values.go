@@ -8,6 +8,7 @@ import (
 
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
 	"github.com/juju-bundler/juju-bundler/internal/bundle/yamltree"
+	"github.com/juju-bundler/juju-bundler/internal/diag"
 )
 
 // pairFlags take NAME=VALUE, so a site file may give them a mapping.
@@ -49,7 +50,7 @@ func (r *reader) item(flag string, n *yamltree.Node) string {
 // scalar returns the text of a value that must be a scalar.
 func (r *reader) scalar(key string, n *yamltree.Node) string {
 	if n.Kind != yamltree.Scalar {
-		r.problems.Errorf(n.At, "%s needs a single value here, not %s", key, n.Kind)
+		r.problems.Error(n.At, diag.SiteValueNotScalar{Key: key, Got: n.Kind.Shape()})
 		return ""
 	}
 	return n.Text
@@ -78,7 +79,7 @@ func (r *reader) pairs(flag string, mapping *yamltree.Node) []string {
 func (r *reader) keyword(entry yamltree.Entry) []string {
 	on, ok := bundle.ParseBool(entry.Value.Text)
 	if !ok {
-		r.problems.Errorf(entry.At, "%s must be true or false", entry.Key)
+		r.problems.Error(entry.At, diag.SiteValueNotBool{Key: entry.Key})
 	}
 	if !on {
 		return nil
@@ -93,7 +94,7 @@ func (r *reader) pairValue(flag string, n *yamltree.Node) string {
 	}
 	text, err := yaml.Marshal(r.yamlNode(n))
 	if err != nil {
-		r.problems.Errorf(n.At, "cannot pass the value to --var: %v", err)
+		r.problems.Error(n.At, diag.SiteVarUnwritable{Cause: err.Error()})
 	}
 	return string(text)
 }

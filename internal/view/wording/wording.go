@@ -22,6 +22,7 @@ var topics = []func(diag.Reason) text{
 	bundleRelation, bundleSecret, bundleTo,
 
 	// juju-deployer, site files, charms, export, render
+	deployerFile, deployerService, siteFile, loading, charmhub, exporting, rendering, commandLine,
 
 	// placement
 	mapSyntax, mapping, mappingRecord, machines, placement,

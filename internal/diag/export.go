@@ -1,0 +1,75 @@
+package diag
+
+import "github.com/juju-bundler/juju-bundler/internal/object"
+
+var exportReasons = []Reason{
+	UnknownExportName{}, LocalCharmExported{}, CharmStoreCharmExported{}, ResourcesNotExported{},
+	StorageNotExported{}, OffersNotExported{}, MachinesNotExported{}, ContainersNotExported{},
+	SecretsNotExported{}, IncludesNotExported{}, LocalCharmNotPinned{},
+}
+
+// UnknownExportName is a deployment to export that the model's record does not have.
+type UnknownExportName struct {
+	IsReason
+	Deployment Unknown
+}
+
+// LocalCharmExported is an application whose charm was uploaded, so that no other model has it.
+type LocalCharmExported struct {
+	IsReason
+	Application, URL string
+}
+
+// CharmStoreCharmExported is an application whose charm is from the store that came before Charmhub.
+type CharmStoreCharmExported struct {
+	IsReason
+	Application, URL string
+}
+
+// ResourcesNotExported are the resources of an application that were uploaded.
+type ResourcesNotExported struct {
+	IsReason
+	Application string
+	Resources   []string
+}
+
+// StorageNotExported is an application with storage, on a controller that does not report directives.
+type StorageNotExported struct {
+	IsReason
+	Application string
+}
+
+// OffersNotExported is an export by a user who may not list the model's offers.
+type OffersNotExported struct{ IsReason }
+
+// MachinesNotExported are the machines that have no units.
+type MachinesNotExported struct {
+	IsReason
+	Machines []object.MachineRef
+}
+
+// ContainersNotExported are units in a nested container, or in one with another unit of their application.
+type ContainersNotExported struct {
+	IsReason
+	Units []string
+}
+
+// SecretsNotExported are the options and annotations whose values are secret.
+type SecretsNotExported struct {
+	IsReason
+	// Names are OWNER.NAME.
+	Names []string
+}
+
+// IncludesNotExported are the options and annotations whose live values start like an include.
+type IncludesNotExported struct {
+	IsReason
+	// Names are OWNER.NAME.
+	Names []string
+}
+
+// LocalCharmNotPinned is an application that has no revision to pin, since its charm is local.
+type LocalCharmNotPinned struct {
+	IsReason
+	Application string
+}

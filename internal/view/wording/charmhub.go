@@ -1,0 +1,96 @@
+package wording
+
+import (
+	"fmt"
+
+	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/english"
+	"github.com/juju-bundler/juju-bundler/internal/natural"
+)
+
+func charmhub(reason diag.Reason) text {
+	switch r := reason.(type) {
+	case diag.CharmUnavailable:
+		return messagef("%s: %s", r.Application, r.Cause)
+	case diag.CharmhubUnanswered:
+		return charmhubUnanswered(r)
+	case diag.RevisionCheckFailed:
+		return revisionCheckFailed(r.Application, r.Cause)
+	case diag.ChannelHeadLacksBase:
+		return revisionCheckFailed(r.Head.Application, basesOfCharm(r.Head))
+	case diag.CharmLacksBase:
+		return messagef("%s: %s", r.Application, basesOfCharm(r)).hintf("choose another base or channel; --force deploys it regardless")
+	case diag.CharmLacksArch:
+		return charmLacksArch(r)
+	case diag.RetiredBase:
+		return messagef("Juju 3 does not support %s, so machines that run it may never start", r.Base.DisplayString()).
+			hintf("choose ubuntu@%s or later", r.Oldest)
+	case diag.CharmSwitchRefused:
+		return charmSwitchRefused(r)
+	case diag.CharmDowngradeRefused:
+		return messagef("%s: it runs revision %d, and the bundle would take it back to %d in %s", r.Application, r.From, r.To, r.Channel).
+			hintf("--allow-downgrade permits that")
+	case diag.ChannelChangeRefused:
+		return messagef("%s: it follows %s, and the bundle says %s", r.Application, r.From, r.To).
+			hintf("--change-channel or --refresh changes its channel")
+	case diag.UploadedCharmNotRunning:
+		return uploadedCharmNotRunning(r)
+	case diag.UnknownCharmResource:
+		return messagef("%s: charm %s has no resource %q", r.Application, r.Charm, r.Resource.Name).suggest(r.Resource)
+	case diag.UnusableCharmResource:
+		return messagef("%s: cannot use resource %s: %s", r.Application, r.Resource, r.Cause)
+	}
+	return text{}
+}
+
+func charmhubUnanswered(r diag.CharmhubUnanswered) text {
+	applications := english.Join(r.Applications)
+	if len(r.Applications) > 3 {
+		applications = english.Count(len(r.Applications), "application")
+	}
+	if r.HaveCharms {
+		return messagef("Charmhub did not answer, so there may be newer revisions for %s", applications).
+			hintf("the controller said: %s", r.Cause)
+	}
+	return messagef("Charmhub did not answer, so there is no charm for %s", applications).
+		hintf("try again later; the controller said: %s", r.Cause)
+}
+
+func revisionCheckFailed(application, why string) text {
+	return messagef("%s: cannot look for a newer revision: %s", application, why)
+}
+
+func basesOfCharm(r diag.CharmLacksBase) string {
+	labels := make([]string, len(r.Supported))
+	for i, b := range r.Supported {
+		labels[i] = b.DisplayString()
+	}
+	return fmt.Sprintf("charm %s is not built for %s, only for %s", r.Charm, r.Base.DisplayString(), english.Join(natural.Sorted(labels)))
+}
+
+func charmLacksArch(r diag.CharmLacksArch) text {
+	supported := english.Join(r.Supported)
+	if r.Path != "" {
+		return messagef("%s: charm %s is built for %s, not %s", r.Application, r.Path, supported, r.Arch).
+			hintf("--force deploys it regardless")
+	}
+	return messagef("%s: revision %d of charm %s is built for %s, not %s", r.Application, r.Revision, r.Charm, supported, r.Arch).
+		hintf("each architecture has its own revisions: juju info %s --arch %s; --force deploys it regardless", r.Charm, r.Arch)
+}
+
+func charmSwitchRefused(r diag.CharmSwitchRefused) text {
+	other := r.Charm
+	if r.Local {
+		other = "the local charm " + r.Charm
+	}
+	return messagef("%s: it runs %s, and the bundle names another charm, %s", r.Application, r.URL, other).hintf("--force switches it")
+}
+
+func uploadedCharmNotRunning(r diag.UploadedCharmNotRunning) text {
+	found := "this model has no such application"
+	if r.Running != "" {
+		found = "it runs " + r.Running
+	}
+	return messagef("%s: %s is a charm that was uploaded to the model which the bundle was exported from, and %s", r.Application, r.URL, found).
+		hintf("name the charm's directory or file instead, as in: charm: ./%s.charm", r.Charm)
+}

@@ -1,0 +1,47 @@
+package wording
+
+import (
+	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/english"
+)
+
+func exporting(reason diag.Reason) text {
+	switch r := reason.(type) {
+	case diag.UnknownExportName:
+		return messagef("the model has no deployment named %q on record", r.Deployment.Name).suggest(r.Deployment)
+	case diag.LocalCharmExported:
+		return messagef("%s runs %s, which only this model has", r.Application, r.URL).
+			hintf("to deploy it elsewhere, write the path of the charm's files")
+	case diag.CharmStoreCharmExported:
+		return messagef("%s runs %s, which is from the old Charm Store", r.Application, r.URL).
+			hintf("to deploy it, write the name of a charm on Charmhub")
+	case diag.ResourcesNotExported:
+		return messagef("%s: uploaded resources are left out: %s", r.Application, english.Join(r.Resources)).
+			hintf("to deploy it elsewhere, write the file or the image of each")
+	case diag.StorageNotExported:
+		return messagef("%s: storage is left out, since this controller does not tell an application's directives", r.Application)
+	case diag.OffersNotExported:
+		return messagef("any offers are left out, since only an admin of the model can list them")
+	case diag.MachinesNotExported:
+		return machinesNotExported(r)
+	case diag.ContainersNotExported:
+		return messagef("these units get a container of their own, since a bundle cannot nest containers "+
+			"or put two units of one application in one: %s", english.Join(r.Units))
+	case diag.SecretsNotExported:
+		return messagef("secret values are left out: %s", english.Join(r.Names)).
+			hintf("--out DIR writes each to a private file, and --show-secrets prints them")
+	case diag.IncludesNotExported:
+		return messagef("values that start like an include are left out: %s", english.Join(r.Names)).hintf("--out DIR writes each to a file")
+	case diag.LocalCharmNotPinned:
+		return messagef("%s is not pinned: its charm is local", r.Application)
+	}
+	return text{}
+}
+
+func machinesNotExported(r diag.MachinesNotExported) text {
+	names := make([]string, len(r.Machines))
+	for i, machine := range r.Machines {
+		names[i] = machine.String()
+	}
+	return messagef("machines with no units are left out, since a bundle cannot have them: %s", english.Join(names))
+}
