@@ -4,8 +4,6 @@
 package bundle
 
 import (
-	"maps"
-
 	"github.com/juju-bundler/juju-bundler/internal/diag"
 	"github.com/juju-bundler/juju-bundler/internal/juju/base"
 	"github.com/juju-bundler/juju-bundler/internal/juju/charm"
@@ -51,31 +49,11 @@ type Bundle struct {
 	Secrets      map[string]*Secret
 	// Overrides are set on every application whose charm has the option, and
 	// beat its own options, but for those that are Explicit.
-	Overrides map[string]Override
+	Overrides map[string]Text
 	// Skipped lists the values that Options.SkipMissingIncludes left out.
 	Skipped []Skipped
 	// OverlayFiles are the overlay files that went into the bundle, in order.
 	OverlayFiles []Overlay
-}
-
-// WithSubordinates returns the bundle without the units that IfPrincipal gives
-// to applications that turn out to be subordinate. If there are none, it
-// returns b itself.
-func (b *Bundle) WithSubordinates(isSubordinate func(application string) bool) *Bundle {
-	result := b
-	for name, app := range b.Applications {
-		if !app.IfPrincipal || !isSubordinate(name) {
-			continue
-		}
-		if result == b {
-			result = new(*b)
-			result.Applications = maps.Clone(b.Applications)
-		}
-		subordinate := *app
-		subordinate.Units, subordinate.IfPrincipal = Field[int]{}, false
-		result.Applications[name] = &subordinate
-	}
-	return result
 }
 
 // Machine is a logical machine. Its ID means nothing to the model.
@@ -85,8 +63,6 @@ type Machine struct {
 	Base        Field[base.Base]
 	Constraints Field[constraints.Value]
 	Annotations map[string]Text
-	// InModel marks an ID that can only mean the model's machine of that number.
-	InModel bool
 }
 
 // Application is one entry of the applications section.
@@ -102,9 +78,6 @@ type Application struct {
 	Units Field[int]
 	// UnitsVariable names the variable whose --var gave Units, if one did.
 	UnitsVariable string
-	// IfPrincipal marks Units that do not count if the charm is a subordinate.
-	// Bundle.WithSubordinates drops them once the charms are known.
-	IfPrincipal bool
 	// To is the list as written, with Unplaced for a faulty entry. Slots fills
 	// it out.
 	To          []Placement
@@ -151,22 +124,15 @@ type Text struct {
 	Null bool
 	// Included marks the contents of a file.
 	Included bool
-	// Explicit marks the value of --set APP.OPTION, which beats an Override.
+	// Explicit marks a value of --set.
 	Explicit bool
 }
 
 // Skipped is a value whose include is missing.
 type Skipped struct {
 	At diag.Pos
-	// Option is its name, if it is an option. Application is empty for an Override.
+	// Option is its name, if it is an option. Application is empty for an override.
 	Application, Option string
-}
-
-// Override is an option for every application whose charm has it.
-type Override struct {
-	Text
-	// Optional makes it a warning, not an error, when no charm has the option.
-	Optional bool
 }
 
 // Resource is a store revision, or else a file or an image reference. Only the

@@ -48,7 +48,7 @@ func unexplained(path string, problems diag.List) diag.List {
 func TestCorpusLoadsOrNamesItsFault(t *testing.T) {
 	for _, file := range bundletest.Corpus(t, "bundle", "k8s-bundle", "legacy-v4") {
 		t.Run(file.Name, func(t *testing.T) {
-			b, problems := load.Bundle(bundletest.Open(t, file.Path), load.Options{})
+			b, _, problems := load.Bundle(bundletest.Open(t, file.Path), load.Options{})
 			bundletest.CheckProblems(t, unexplained(file.Path, problems))
 			checkConsistent(t, b)
 			if problems.Errors() == 0 {
@@ -93,7 +93,7 @@ func compareWithPlain(t *testing.T, paths []string) bool {
 	for _, path := range paths[1:] {
 		opts.Overlays = append(opts.Overlays, bundletest.Open(t, path))
 	}
-	b, problems := load.Bundle(bundletest.Open(t, paths[0]), opts)
+	b, _, problems := load.Bundle(bundletest.Open(t, paths[0]), opts)
 	if problems.Errors() > 0 {
 		if extra := unexplained(paths[0], problems); len(extra) > 0 {
 			t.Errorf("refused %v, which Juju's rules allow:\n%s", paths, wording.Lines(extra))

@@ -26,8 +26,9 @@ type Tree struct {
 	Documents []*yamltree.Node
 	// Overrides maps options to values for every charm that has them.
 	Overrides *yamltree.Node
-	// InModel makes an undeclared machine number mean the model's own machine.
-	InModel bool
+	// Declare is called, if it is set, for each machine that a placement names and no
+	// document declares. The bundle then gets such a machine, and there is no error.
+	Declare func(id string)
 	// Rejected names the applications that the caller has reported as faulty.
 	// They are left out, and a reference to one is no further error.
 	Rejected map[string]bool
@@ -59,7 +60,7 @@ func Decode(tree Tree, opts Options) (*Bundle, diag.List) {
 	d.decodeOverrides(tree.Overrides)
 	d.applyFlags(opts)
 	d.dropOverridden()
-	d.checkPlacements(tree.InModel)
+	d.checkPlacements(tree.Declare)
 	d.checkImages()
 	d.checkOfferNames()
 	return d.bundle, d.problems

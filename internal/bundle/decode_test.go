@@ -86,7 +86,7 @@ func TestEveryFieldWithItsLine(t *testing.T) {
 		}},
 		Applications: map[string]*bundle.Application{"web": web},
 		Relations:    []bundle.Relation{{At: at(29), Ends: [2]object.Endpoint{{Application: "web", Name: "logging"}, {Application: "logs"}}}},
-		Overrides:    map[string]bundle.Override{},
+		Overrides:    map[string]bundle.Text{},
 	}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Errorf("bundle (-want +got):\n%s", diff)
@@ -365,7 +365,7 @@ func TestExportedLocalURLNamesTheUploadedCharm(t *testing.T) {
   b: {charm: "local:jammy/my-db-12"}
   c: {charm: "local:on-disk-2"}
   d: {charm: "local:d"}`})
-	b, problems := load.Bundle(bundletest.Open(t, filepath.Join(dir, "b.yaml")), load.Options{})
+	b, _, problems := load.Bundle(bundletest.Open(t, filepath.Join(dir, "b.yaml")), load.Options{})
 	bundletest.CheckProblems(t, problems)
 	for name, want := range map[string]bundle.Charm{
 		"a": {Uploaded: "local:a-0"},

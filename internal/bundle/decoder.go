@@ -39,7 +39,7 @@ type decoder struct {
 	// machine. No machine is then reported as unused.
 	unreadablePlacement bool
 	// reportedOnce holds the reasons that are given only once.
-	reportedOnce map[diag.Reason]bool
+	reportedOnce diag.Seen
 	// seriesNoted is set by the first series, which is the only one to get a note.
 	seriesNoted bool
 
@@ -53,14 +53,13 @@ func newDecoder(tree Tree, opts Options) *decoder {
 			Applications: map[string]*Application{},
 			Machines:     map[string]*Machine{},
 			Saas:         map[string]*Saas{},
-			Overrides:    map[string]Override{},
+			Overrides:    map[string]Text{},
 		},
 		lenient:      opts.Lenient,
 		skipMissing:  opts.SkipMissingIncludes,
 		omitted:      map[string]bool{},
 		unknownCount: map[string]bool{},
 		usedMachines: map[string]bool{},
-		reportedOnce: map[diag.Reason]bool{},
 	}
 	if len(tree.Documents) > 0 {
 		d.draft.at, d.draft.origin = tree.Documents[0].At, tree.Documents[0].Origin
@@ -73,8 +72,7 @@ func newDecoder(tree Tree, opts Options) *decoder {
 
 // reportOnce reports a reason only where it is first met. The reason must be comparable.
 func (d *decoder) reportOnce(severity diag.Severity, at diag.Pos, reason diag.Reason) {
-	if !d.reportedOnce[reason] {
-		d.reportedOnce[reason] = true
+	if d.reportedOnce.Add(reason) {
 		d.problems.Add(severity, at, reason)
 	}
 }

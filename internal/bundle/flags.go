@@ -50,6 +50,7 @@ func (d *decoder) applySet(arg string) {
 	if !ok {
 		return
 	}
+	text.Explicit = true
 	if name == "*" {
 		d.setEverywhere(option, text)
 		return
@@ -62,7 +63,6 @@ func (d *decoder) applySet(arg string) {
 		app.Trust = d.boolean(n, "trust")
 		return
 	}
-	text.Explicit = true
 	put(&app.Options, option, text)
 }
 
@@ -71,7 +71,7 @@ func (d *decoder) setEverywhere(option string, text Text) {
 		d.problems.Error(text.At, diag.TrustSetEverywhere{})
 		return
 	}
-	d.bundle.Overrides[option] = Override{Text: text}
+	d.bundle.Overrides[option] = text
 }
 
 // directiveFlag reads APP:NAME=DIRECTIVE as the application, or nil, and the

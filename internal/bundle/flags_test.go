@@ -70,7 +70,7 @@ func TestSetForOneApplicationIsExplicit(t *testing.T) {
 	if got := b.Applications["a"].Options["p"]; got != own {
 		t.Errorf("got option %+v, want %+v", got, own)
 	}
-	all := bundle.Override{Text: bundle.Text{Content: sensitive.Plain("2"), At: diag.Pos{File: "--set *.p"}, Bare: true}}
+	all := bundle.Text{Content: sensitive.Plain("2"), At: diag.Pos{File: "--set *.p"}, Bare: true, Explicit: true}
 	if got := b.Overrides["p"]; got != all {
 		t.Errorf("got override %+v, want %+v", got, all)
 	}

@@ -13,7 +13,7 @@ func FuzzLoad(f *testing.F) {
 	f.Add("bundle: kubernetes\nx: &x {charm: a, scale: 1}\napplications:\n  a:\n    <<: *x\n", "applications: {b: *x, a: }")
 	f.Add(largeBundle(2), "machines: {0: {constraints: {tags: [a, b]}}, 1: }")
 	f.Fuzz(func(t *testing.T, text, overlay string) {
-		b, problems := load.Bundle(confined(t, text), load.Options{Overlays: []bundle.Source{confined(t, overlay)}})
+		b, _, problems := load.Bundle(confined(t, text), load.Options{Overlays: []bundle.Source{confined(t, overlay)}})
 		checkConsistent(t, b)
 		if problems.Errors() == 0 {
 			loadtest.CheckFixedPoint(t, b)

@@ -76,7 +76,7 @@ func ApplicationSchema(more ...string) Schema {
 // Fields returns the known keys of a mapping, and reports the others as Decode
 // does.
 func (s Schema) Fields(n *yamltree.Node, lenient bool) (map[string]*yamltree.Node, diag.List) {
-	d := &decoder{lenient: lenient, reportedOnce: map[diag.Reason]bool{}}
+	d := &decoder{lenient: lenient}
 	known := d.fields(n, s)
 	return known, d.problems
 }

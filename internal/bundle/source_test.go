@@ -23,7 +23,7 @@ func TestFileDirectoryAndArchiveReadAlike(t *testing.T) {
 	files["b.bundle"] = string(loadtest.Zip(t, files))
 	t.Chdir(writeFiles(t, files))
 	for _, path := range []string{".", "bundle.yaml", "b.bundle"} {
-		b, problems := load.Bundle(bundletest.Open(t, path), load.Options{})
+		b, _, problems := load.Bundle(bundletest.Open(t, path), load.Options{})
 		bundletest.CheckProblems(t, problems)
 		if got := b.Applications["a"].Options["k"]; got.Content.Reveal() != "secret\r\n" || !got.Included || got.Bare {
 			t.Errorf("%s: got %+v", path, got)
@@ -48,7 +48,7 @@ func TestPathsAreRelativeToTheirOwnFile(t *testing.T) {
   b: {charm: ../charms/b}`,
 	})
 	overlay := bundletest.Open(t, filepath.Join(dir, "o/ov.yaml"))
-	b, problems := load.Bundle(bundletest.Open(t, filepath.Join(dir, "b")), load.Options{Overlays: []bundle.Source{overlay}})
+	b, _, problems := load.Bundle(bundletest.Open(t, filepath.Join(dir, "b")), load.Options{Overlays: []bundle.Source{overlay}})
 	bundletest.CheckProblems(t, problems)
 	a := b.Applications["a"]
 	for _, pair := range [][2]string{
@@ -81,7 +81,7 @@ func TestFaultyIncludesNameTheirCause(t *testing.T) {
 		"d/binary": "\xff",
 		"d/large":  strings.Repeat("x", bundle.MaxIncludeSize+1),
 	}))
-	_, problems := load.Bundle(bundletest.Open(t, "b.yaml"), load.Options{})
+	_, _, problems := load.Bundle(bundletest.Open(t, "b.yaml"), load.Options{})
 	bundletest.CheckProblems(t, problems,
 		`error: b.yaml:5: cannot include a file in option "p": ...absent`,
 		"error: b.yaml:6: ...not a regular file",
@@ -108,7 +108,7 @@ func TestDownloadedBundleReadsNoLocalFile(t *testing.T) {
 		t.Fatal(err)
 	}
 	overlay := loadtest.Source(t, "o.yaml", "applications: {a: {options: {alias: *p}}}")
-	b, problems := load.Bundle(src, load.Options{Overlays: []bundle.Source{overlay}})
+	b, _, problems := load.Bundle(src, load.Options{Overlays: []bundle.Source{overlay}})
 	bundletest.CheckProblems(t, problems,
 		`warning: shop:4: unknown application key "contstraints"`,
 		`error: shop:8: ..."alias"...may not use local files`,
@@ -153,7 +153,7 @@ func TestIncludesAreLimitedTogether(t *testing.T) {
 		text += fmt.Sprintf("      o%d: include-file://large\n", i)
 	}
 	t.Chdir(writeFiles(t, map[string]string{"b.yaml": text, "large": strings.Repeat("x", bundle.MaxIncludeSize)}))
-	_, problems := load.Bundle(bundletest.Open(t, "b.yaml"), load.Options{})
+	_, _, problems := load.Bundle(bundletest.Open(t, "b.yaml"), load.Options{})
 	bundletest.CheckProblems(t, problems, "error: b.yaml:13: ...the includes together pass the limit of 64 MiB")
 }
 

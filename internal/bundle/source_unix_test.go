@@ -15,6 +15,6 @@ func TestIncludedPipeIsRefusedUnopened(t *testing.T) {
 	if err := syscall.Mkfifo("pipe", 0o600); err != nil {
 		t.Fatal(err)
 	}
-	_, problems := load.Bundle(bundletest.Open(t, "b.yaml"), load.Options{})
+	_, _, problems := load.Bundle(bundletest.Open(t, "b.yaml"), load.Options{})
 	bundletest.CheckProblems(t, problems, "error: b.yaml:1: ...not a regular file")
 }

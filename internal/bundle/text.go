@@ -30,7 +30,7 @@ func (d *decoder) options(application string, n *yamltree.Node) map[string]Text 
 }
 
 // option is userText for an option of one application, or with no application for
-// an Override. It names the option among the skipped values if it is one.
+// an override. It names the option among the skipped values if it is one.
 func (d *decoder) option(application string, entry yamltree.Entry) (Text, bool) {
 	before := len(d.bundle.Skipped)
 	text, ok := d.userText(entry, diag.OptionField)
@@ -55,7 +55,7 @@ func (d *decoder) dropOverridden() {
 func (d *decoder) decodeOverrides(n *yamltree.Node) {
 	for _, entry := range d.entries(n, "overrides") {
 		if text, ok := d.option("", entry); ok {
-			d.bundle.Overrides[entry.Key] = Override{Text: text, Optional: true}
+			d.bundle.Overrides[entry.Key] = text
 		}
 	}
 }

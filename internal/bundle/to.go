@@ -114,16 +114,17 @@ func (d *decoder) placement(n *yamltree.Node) Placement {
 	return p
 }
 
-// checkPlacements makes every placement refer to something that can exist. With
-// inModel, an undeclared machine is the model's own.
-func (d *decoder) checkPlacements(inModel bool) {
+// checkPlacements makes every placement refer to something that can exist.
+// declare is Tree.Declare.
+func (d *decoder) checkPlacements(declare func(id string)) {
 	var undeclared []Placement
 	for _, app := range natural.All(d.bundle.Applications) {
 		for i, p := range app.To {
 			isUndeclared := p.Target == OnMachine && d.bundle.Machines[p.Name] == nil
 			switch {
-			case isUndeclared && inModel:
-				d.bundle.Machines[p.Name] = &Machine{ID: p.Name, At: p.At, InModel: true}
+			case isUndeclared && declare != nil:
+				d.bundle.Machines[p.Name] = &Machine{ID: p.Name, At: p.At}
+				declare(p.Name)
 			case isUndeclared:
 				undeclared = append(undeclared, p)
 				app.To[i] = Placement{At: p.At}

@@ -37,7 +37,7 @@ func request(t *testing.T, applications string, snapshot *model.Snapshot, consen
 	if err != nil {
 		t.Fatal(err)
 	}
-	b, problems := load.Bundle(source, load.Options{})
+	b, _, problems := load.Bundle(source, load.Options{})
 	if problems.Errors() > 0 {
 		t.Fatal(wording.Lines(problems))
 	}

@@ -92,27 +92,30 @@ func all(values []string, ok func(string) bool) bool {
 	return !slices.ContainsFunc(values, func(value string) bool { return !ok(value) })
 }
 
-// load reads the bundle. It returns one that has errors too, if any of it could be
-// read, so that the checks against the model can add their problems.
-func (in *input) load(ctx context.Context, e *env) (*bundle.Bundle, diag.List, error) {
-	source, problems, err := in.open(ctx, e)
+// load reads the bundle into a job. It takes one that has errors too, if any of it
+// could be read, so that the checks against the model can add their problems.
+func (in *input) load(ctx context.Context, e *env, job *converge.Job) error {
+	source, opening, err := in.open(ctx, e)
 	if err != nil {
-		return nil, nil, err
+		return err
 	}
-	b, reading := load.Bundle(source, in.options)
-	problems = append(problems, reading...)
+	b, quirks, reading := load.Bundle(source, in.options)
+	problems := slices.Concat(opening, reading)
 	if b == nil {
 		e.report.Problems(problems)
-		return nil, nil, converge.Refusal(problems)
+		return converge.Refusal(problems)
 	}
-	return b, problems, nil
+	job.Bundle, job.Quirks, job.Problems = b, quirks, problems
+	return nil
 }
 
-// loadSound reads a bundle that must have no errors.
-func (in *input) loadSound(ctx context.Context, e *env) (*bundle.Bundle, error) {
-	b, problems, err := in.load(ctx, e)
-	e.report.Problems(problems)
-	return b, cmp.Or(err, converge.Refusal(problems))
+// loadSound is load for a bundle that must have no errors.
+func (in *input) loadSound(ctx context.Context, e *env, job *converge.Job) error {
+	if err := in.load(ctx, e, job); err != nil {
+		return err
+	}
+	e.report.Problems(job.Problems)
+	return converge.Refusal(job.Problems)
 }
 
 // open fetches the bundle, and puts its overlays in the options.

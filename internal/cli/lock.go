@@ -49,9 +49,8 @@ func (l *lock) init(args []string, _ *env) (err error) {
 	return errors.Join(err, l.input.init(args))
 }
 
-func (l *lock) run(ctx context.Context, e *env) (err error) {
-	l.job.Bundle, err = l.loadSound(ctx, e)
-	if err != nil {
+func (l *lock) run(ctx context.Context, e *env) error {
+	if err := l.loadSound(ctx, e, &l.job); err != nil {
 		return err
 	}
 	session, err := e.connect(ctx)

@@ -117,8 +117,8 @@ func readFile(name string, limit int) ([]byte, error) {
 
 // withJob reads the bundle into the job, and then calls f. If f ends before it
 // has a plan, the bundle's own problems are still printed.
-func (p *planning) withJob(ctx context.Context, e *env, f func() error) (err error) {
-	if p.job.Bundle, p.job.Problems, err = p.load(ctx, e); err != nil {
+func (p *planning) withJob(ctx context.Context, e *env, f func() error) error {
+	if err := p.load(ctx, e, &p.job); err != nil {
 		return err
 	}
 	defer e.report.Problems(p.job.Problems)

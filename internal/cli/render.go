@@ -49,11 +49,12 @@ func (r *render) run(ctx context.Context, e *env) error {
 	if r.listTargets {
 		return r.printTargets(ctx, e)
 	}
-	b, err := r.loadSound(ctx, e)
-	if err != nil {
+	var job converge.Job
+	if err := r.loadSound(ctx, e, &job); err != nil {
 		return err
 	}
-	return printBundle(e, b, r.origins)
+	e.report.Problems(job.Quirks.RenderWarnings(job.Bundle))
+	return printBundle(e, job.Bundle, r.origins)
 }
 
 func (r *render) printTargets(ctx context.Context, e *env) error {

@@ -86,8 +86,8 @@ func (w *wait) run(ctx context.Context, e *env) error {
 	return nil
 }
 
-func (w *wait) loadJob(ctx context.Context, e *env) (err error) {
-	if w.job.Bundle, err = w.loadSound(ctx, e); err != nil {
+func (w *wait) loadJob(ctx context.Context, e *env) error {
+	if err := w.loadSound(ctx, e, &w.job); err != nil {
 		return err
 	}
 	problems := slices.Concat(w.job.Scope.Check(w.job.Bundle, nil), w.checkAccepted(w.job.Bundle))

@@ -15,7 +15,7 @@ func (job Job) expectedUnits() map[string]int {
 		switch {
 		case !job.Scope.Includes(name):
 			continue
-		case app.IfPrincipal:
+		case job.Quirks.UnitsIfPrincipal[name]:
 			// Status does not show that an unrelated charm is a subordinate.
 			units[name] = 0
 		default:

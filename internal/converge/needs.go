@@ -38,7 +38,7 @@ func (job Job) needs() model.Needs {
 		}
 	}
 	for _, override := range job.Bundle.Overrides {
-		needs.Secrets = needs.Secrets || mayNameSecret(override.Text)
+		needs.Secrets = needs.Secrets || mayNameSecret(override)
 	}
 	for _, m := range job.Bundle.Machines {
 		needs.MachineAnnotations = needs.MachineAnnotations || len(m.Annotations) > 0

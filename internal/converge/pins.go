@@ -94,7 +94,7 @@ func unpinned(app *bundle.Application, live *model.Application) *bundle.Applicat
 // the bases and architectures that they have or would have.
 func resolveAsNew(ctx context.Context, store charms.Store, snapshot *model.Snapshot, job Job, apps map[string]*bundle.Application) (charms.Set, diag.List, error) {
 	// A machine that cannot be mapped is for a deploy to report. It counts as new here.
-	mapping, _ := placement.MapMachines(placement.Request{Bundle: job.Bundle, Model: snapshot, Map: job.Map})
+	mapping, _ := placement.MapMachines(placement.Request{Bundle: job.Bundle, Model: snapshot, Map: job.Map, OnlyExisting: job.Quirks.ModelMachines})
 	platforms := mapping.Platforms()
 	maps.DeleteFunc(platforms, func(name string, _ model.Platform) bool { return apps[name] == nil })
 

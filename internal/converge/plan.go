@@ -7,6 +7,7 @@ import (
 
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
 	"github.com/juju-bundler/juju-bundler/internal/charms"
+	"github.com/juju-bundler/juju-bundler/internal/deployer"
 	"github.com/juju-bundler/juju-bundler/internal/diag"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/placement"
@@ -16,6 +17,8 @@ import (
 // Job is what the operator asked for.
 type Job struct {
 	Bundle *bundle.Bundle
+	// Quirks is the rest of what a juju-deployer target means.
+	Quirks deployer.Quirks
 	// Problems were found in reading the bundle. They join the plan's own, so
 	// that all are reported at once.
 	Problems diag.List
@@ -70,7 +73,7 @@ func Plan(ctx context.Context, store charms.Store, snapshot *model.Snapshot, job
 	}
 	mapping, mappingProblems := placement.MapMachines(placement.Request{
 		Bundle: job.Bundle, Model: snapshot, Map: job.Map, NoNewMachines: job.NoNewMachines, Skip: skip,
-		Relocate: job.Relocate, Explain: job.Explain,
+		OnlyExisting: job.Quirks.ModelMachines, Relocate: job.Relocate, Explain: job.Explain,
 	})
 
 	platforms := mapping.Platforms()
@@ -82,7 +85,7 @@ func Plan(ctx context.Context, store charms.Store, snapshot *model.Snapshot, job
 	if err != nil {
 		return nil, err
 	}
-	settled := job.Bundle.WithSubordinates(func(name string) bool { return isSubordinate(chosen[name], snapshot.Applications[name]) })
+	settled := job.Quirks.WithSubordinates(job.Bundle, func(name string) bool { return isSubordinate(chosen[name], snapshot.Applications[name]) })
 	if settled != job.Bundle {
 		// juju-deployer gives a unit to all but subordinates, which only charms reveal.
 		job.Bundle = settled

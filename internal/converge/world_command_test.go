@@ -45,7 +45,7 @@ func jobFor(t testing.TB, text, flags string, files fs.FS) converge.Job {
 	if err != nil {
 		t.Fatal(err)
 	}
-	job.Bundle, job.Problems = load.Bundle(source, load.Options{})
+	job.Bundle, job.Quirks, job.Problems = load.Bundle(source, load.Options{})
 	if job.Problems.Errors() > 0 {
 		t.Fatalf("cannot load the bundle:\n%s\n%s", wording.Lines(job.Problems), text)
 	}

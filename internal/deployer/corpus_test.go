@@ -53,14 +53,15 @@ func TestCorpusTargetsLoadOrNameTheirFault(t *testing.T) {
 // would.
 func loadWithCheckouts(t *testing.T, src bundle.Source, opts load.Options) (*bundle.Bundle, diag.List) {
 	t.Helper()
-	_, problems := load.Bundle(src, opts)
+	_, _, problems := load.Bundle(src, opts)
 	for _, problem := range problems {
 		if rest, ok := strings.CutPrefix(wording.Of(problem).Hint, "check it out at "); ok {
 			dir, _, _ := strings.Cut(rest, ", set ")
 			write(t, filepath.Join(dir, "metadata.yaml"), "")
 		}
 	}
-	return load.Bundle(src, opts)
+	b, _, problems := load.Bundle(src, opts)
+	return b, problems
 }
 
 // unexplained returns the errors that are no known fault of the file.

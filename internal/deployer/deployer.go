@@ -49,11 +49,11 @@ func (c *Config) Targets() []string {
 //
 // The bundle has no Name: unrelated files share target names such as "base", and
 // --prune removes whatever else was recorded under a name.
-func (c *Config) Bundle(opts Options) (*bundle.Bundle, diag.List) {
+func (c *Config) Bundle(opts Options) (*bundle.Bundle, Quirks, diag.List) {
 	t := newTranslator(c, opts)
 	layers := t.chosenLayers()
 	if layers == nil {
-		return nil, t.problems
+		return nil, Quirks{}, t.problems
 	}
 	tree, translated := t.translate(layers)
 	for _, layer := range c.bundleOverlays {
@@ -61,19 +61,11 @@ func (c *Config) Bundle(opts Options) (*bundle.Bundle, diag.List) {
 	}
 	b, decoding := bundle.Decode(tree, opts.Options)
 	if b != nil {
-		t.markIfPrincipal(b)
+		t.quirks.UnitsIfPrincipal = t.unitsIfPrincipal(b)
 		dropNullOptions(b)
 		b.CreditOverlays(c.overlayFiles, slices.Concat(translated, c.bundleOverlays))
 	}
-	return b, slices.Concat(t.problems, decoding)
-}
-
-// markIfPrincipal follows juju-deployer, which ignores a subordinate's num_units.
-// A placed subordinate keeps its units, so that the planner refuses it.
-func (t *translator) markIfPrincipal(b *bundle.Bundle) {
-	for name, app := range b.Applications {
-		app.IfPrincipal = t.countedByTarget[name] && app.Units.Value > 0 && len(app.To) == 0
-	}
+	return b, t.quirks, slices.Concat(t.problems, decoding)
 }
 
 // dropNullOptions makes a null option state nothing. In a target it only hides
@@ -84,5 +76,5 @@ func dropNullOptions(b *bundle.Bundle) {
 			return text.Null || (b.Overrides[name].Null && !text.Explicit)
 		})
 	}
-	maps.DeleteFunc(b.Overrides, func(_ string, override bundle.Override) bool { return override.Null })
+	maps.DeleteFunc(b.Overrides, func(_ string, override bundle.Text) bool { return override.Null })
 }

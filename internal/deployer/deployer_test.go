@@ -278,7 +278,7 @@ func TestIncludedFilesMergeOrNameTheirFault(t *testing.T) {
 func TestDownloadedTargetsKeepToTheirArchive(t *testing.T) {
 	t.Chdir(t.TempDir())
 	write(t, "a/metadata.yaml", "")
-	b, problems := load.Bundle(downloaded(t, map[string]string{
+	b, _, problems := load.Bundle(downloaded(t, map[string]string{
 		"bundle.yaml": "include-config: sub/1.yaml",
 		"sub/1.yaml":  "t: {services: {a: {options: {x: include-file://x.txt}}}}",
 		"sub/x.txt":   "packed",
@@ -287,7 +287,7 @@ func TestDownloadedTargetsKeepToTheirArchive(t *testing.T) {
 	if app := b.Applications["a"]; app.Charm.Name != "a" || app.Options["x"].Content.Reveal() != "packed" {
 		t.Errorf("got charm %+v and options %+v", app.Charm, app.Options)
 	}
-	_, problems = load.Bundle(downloaded(t, map[string]string{"bundle.yaml": "include-config: ../a/metadata.yaml"}), load.Options{})
+	_, _, problems = load.Bundle(downloaded(t, map[string]string{"bundle.yaml": "include-config: ../a/metadata.yaml"}), load.Options{})
 	bundletest.CheckProblems(t, problems, "error: d.zip:1: ...outside the bundle's archive")
 }
 
@@ -323,7 +323,7 @@ func FuzzLoad(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text, other, name string) {
 		opts := target(name)
 		opts.Overlays = []bundle.Source{downloaded(t, map[string]string{"bundle.yaml": other})}
-		b, problems := load.Bundle(downloaded(t, map[string]string{"bundle.yaml": text, "i.yaml": other}), opts)
+		b, _, problems := load.Bundle(downloaded(t, map[string]string{"bundle.yaml": text, "i.yaml": other}), opts)
 		for _, problem := range problems {
 			if problem.At.File == "" {
 				t.Errorf("a problem has no position: %s", wording.Of(problem))

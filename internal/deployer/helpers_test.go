@@ -9,6 +9,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
+	"github.com/juju-bundler/juju-bundler/internal/deployer"
 	"github.com/juju-bundler/juju-bundler/internal/diag"
 	"github.com/juju-bundler/juju-bundler/internal/harness/bundletest"
 	"github.com/juju-bundler/juju-bundler/internal/harness/loadtest"
@@ -39,7 +40,7 @@ func runScenarios(t *testing.T, scenarios []scenario) {
 			if s.want == "" {
 				return
 			}
-			want, problems := load.Bundle(source(t, s.want), load.Options{})
+			want, _, problems := load.Bundle(source(t, s.want), load.Options{})
 			if problems.Errors() > 0 {
 				t.Fatalf("cannot load the wanted bundle:\n%s", wording.Lines(problems))
 			}
@@ -51,6 +52,12 @@ func runScenarios(t *testing.T, scenarios []scenario) {
 }
 
 func (s scenario) load(t *testing.T) (*bundle.Bundle, diag.List) {
+	t.Helper()
+	b, _, problems := s.loadWithQuirks(t)
+	return b, problems
+}
+
+func (s scenario) loadWithQuirks(t *testing.T) (*bundle.Bundle, deployer.Quirks, diag.List) {
 	t.Helper()
 	t.Chdir(t.TempDir())
 	write(t, "d.yaml", s.text)

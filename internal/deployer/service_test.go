@@ -9,7 +9,6 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/harness/bundletest"
 	"github.com/juju-bundler/juju-bundler/internal/load"
 	"github.com/juju-bundler/juju-bundler/internal/placement"
-	"github.com/juju-bundler/juju-bundler/internal/render"
 	"github.com/juju-bundler/juju-bundler/internal/savedstatus"
 )
 
@@ -97,7 +96,7 @@ t: {inherits: base, overrides: {q: t}}`,
 	}.load(t)
 	bundletest.CheckProblems(t, problems, "warning: sub/1.yaml:3: the include is .../both, as in juju-deployer, and not .../sub/both")
 	for name, want := range map[string]string{"p": "base", "q": "t", "r": "flag", "s": "dG9w"} {
-		if got := b.Overrides[name]; got.Content.Reveal() != want || got.Optional == (name == "r") {
+		if got := b.Overrides[name]; got.Content.Reveal() != want || got.Explicit != (name == "r") {
 			t.Errorf("override %s is %+v, want %q", name, got, want)
 		}
 	}
@@ -183,26 +182,25 @@ func TestEachEntryOfToPlacesOneUnit(t *testing.T) {
 func TestMachineNumbersAreTheModelsUnlessDeclared(t *testing.T) {
 	const service = "t:\n  services: {a: {charm: ch:a, to: 1}}\n"
 	for text, inModel := range map[string]bool{service: true, service + "  machines: {1: {constraints: {mem: 4G}}}": false} {
-		b, problems := scenario{text: text}.load(t)
+		b, quirks, problems := scenario{text: text}.loadWithQuirks(t)
 		bundletest.CheckProblems(t, problems)
-		if b.Machines["1"].InModel != inModel {
-			t.Errorf("machine 1 of %q is %+v", text, b.Machines["1"])
+		if b.Machines["1"] == nil || quirks.ModelMachines["1"] != inModel {
+			t.Errorf("machine 1 of %q is %+v, with %+v", text, b.Machines["1"], quirks)
 		}
 	}
 }
 
 func TestSubordinatesHaveNoUnits(t *testing.T) {
-	b, problems := scenario{text: `t:
+	b, quirks, problems := scenario{text: `t:
   services:
     web: {charm: ch:web}
     ntp: {charm: ch:ntp}
     nrpe: {charm: ch:nrpe, num_units: 2}
-    placed: {charm: ch:ntp, to: web}`}.load(t)
+    placed: {charm: ch:ntp, to: web}`}.loadWithQuirks(t)
 	bundletest.CheckProblems(t, problems)
-	_, problems = render.Bundle(b, false)
-	bundletest.CheckProblems(t, problems, "warning: d.yaml:5: num_units is written for nrpe, ntp, web, though a subordinate")
+	bundletest.CheckProblems(t, quirks.RenderWarnings(b), "warning: d.yaml:5: num_units is written for nrpe, ntp, web, though a subordinate")
 
-	settled := b.WithSubordinates(func(name string) bool { return name != "web" })
+	settled := quirks.WithSubordinates(b, func(name string) bool { return name != "web" })
 	// A placed subordinate keeps its unit, so that the planner refuses it.
 	for name, want := range map[string]int{"web": 1, "ntp": 0, "nrpe": 0, "placed": 1} {
 		if got := len(settled.Applications[name].Slots()); got != want {
@@ -212,7 +210,7 @@ func TestSubordinatesHaveNoUnits(t *testing.T) {
 	if b.Applications["ntp"].Units.Value != 1 {
 		t.Error("the first bundle was changed")
 	}
-	if settled.WithSubordinates(func(name string) bool { return name != "web" }) != settled {
+	if quirks.WithSubordinates(settled, func(name string) bool { return name != "web" }) != settled {
 		t.Error("a settled bundle was copied")
 	}
 }

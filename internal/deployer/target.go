@@ -1,7 +1,6 @@
 package deployer
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
@@ -26,7 +25,7 @@ type translator struct {
 	problems diag.List
 	// reported holds the reasons that are given only once. A reason may hold a
 	// slice, so the key is its value in Go syntax.
-	reported map[string]bool
+	reported diag.Seen
 	// unsearchable holds the paths in the repository whose errors have been reported.
 	unsearchable map[string]bool
 
@@ -40,6 +39,7 @@ type translator struct {
 	// countedByTarget names the services whose number of units no overlay in the
 	// bundle format replaces.
 	countedByTarget map[string]bool
+	quirks          Quirks
 	// fromCharmhub are the bare charm names that have no checkout.
 	fromCharmhub []*yamltree.Node
 }
@@ -48,7 +48,6 @@ func newTranslator(config *Config, opts Options) *translator {
 	t := &translator{
 		config:          config,
 		opts:            opts,
-		reported:        map[string]bool{},
 		unsearchable:    map[string]bool{},
 		overlaid:        map[string][]*yamltree.Node{},
 		removed:         map[string]bool{},
@@ -110,12 +109,16 @@ func (t *translator) translate(layers []layer) (bundle.Tree, []bundle.Layer) {
 	document["applications"] = t.services(stacks["services"])
 	document["relations"] = root.WithItems(slices.DeleteFunc(relations, t.joinsRemovedService)...)
 	t.noteCharmhub()
-	return bundle.Tree{
+	tree := bundle.Tree{
 		Documents: []*yamltree.Node{document.mapping(root)},
 		Overrides: t.findIncludes(merge(stacks["overrides"])),
-		InModel:   document["machines"].IsEmpty(),
 		Rejected:  t.rejected,
-	}, translated
+	}
+	if document["machines"].IsEmpty() {
+		t.quirks.ModelMachines = map[string]bool{}
+		tree.Declare = func(id string) { t.quirks.ModelMachines[id] = true }
+	}
+	return tree, translated
 }
 
 func (t *translator) chooseTarget() (string, bool) {
@@ -159,7 +162,7 @@ type fields map[string]*yamltree.Node
 func (t *translator) fields(n *yamltree.Node, schema bundle.Schema) fields {
 	known, problems := schema.Fields(n, t.opts.Lenient)
 	for _, problem := range problems {
-		if problem.Severity == diag.Error || t.markReported(problem.Reason) {
+		if problem.Severity == diag.Error || t.reported.Add(problem.Reason) {
 			t.problems = append(t.problems, problem)
 		}
 	}
@@ -177,17 +180,9 @@ func (f fields) mapping(n *yamltree.Node) *yamltree.Node {
 	return n.With(entries)
 }
 
-// markReported remembers a reason, and returns whether it is new.
-func (t *translator) markReported(reason diag.Reason) (isNew bool) {
-	key := fmt.Sprintf("%#v", reason)
-	isNew = !t.reported[key]
-	t.reported[key] = true
-	return isNew
-}
-
 // noteOnce adds a note only where it first applies.
 func (t *translator) noteOnce(at diag.Pos, reason diag.Reason) {
-	if t.markReported(reason) {
+	if t.reported.Add(reason) {
 		t.problems.Note(at, reason)
 	}
 }

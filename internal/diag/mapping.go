@@ -59,8 +59,8 @@ type NoUnitOnMachine struct {
 	Entry, Unit, Application string
 	// Units are those that the application has.
 	Units []string
-	// Known lists the model's applications, if Application is not one of them.
-	Known []string
+	// Alternatives is set if the model has no such application.
+	Alternatives Alternatives
 }
 
 // TwoMapEntries give one bundle machine different targets.

@@ -7,7 +7,9 @@ var optionReasons = []Reason{
 // UnknownOverride is an override of an option that no charm of the bundle declares.
 type UnknownOverride struct {
 	IsReason
-	Option Unknown
+	Option string
+	// Nearest is the option that may have been meant, if there is one.
+	Nearest string
 }
 
 // WrongOptionType is a value that cannot be read as the type of its option.

@@ -29,7 +29,7 @@ type BesideSkippedApplication struct {
 type BesideUnknownApplication struct {
 	IsReason
 	Beside
-	Known []string
+	Alternatives Alternatives
 }
 
 // BesideTooFewUnits is a placement beside each unit of an application that has too few.

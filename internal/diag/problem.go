@@ -104,7 +104,7 @@ func (l List) Errors() int {
 func (l List) Sorted() List {
 	distinct := map[string]*Problem{}
 	for _, p := range l {
-		distinct[fmt.Sprintf("%#v", *p)] = p
+		distinct[key(*p)] = p
 	}
 	var sorted List
 	for _, fields := range slices.Sorted(maps.Keys(distinct)) {

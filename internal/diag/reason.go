@@ -20,23 +20,38 @@ func (IsReason) isReason() {}
 // Reasons returns an empty reason of every type.
 func Reasons() []Reason {
 	return slices.Concat(
-		[]Reason{Untyped{}},
-		// YAML and bundles
+		// Reading files
 		yamlFileReasons, yamlSyntaxReasons,
 		bundleValueReasons, bundleSectionReasons, bundleApplicationReasons, bundleCharmReasons,
 		bundleRelationReasons, bundleSecretReasons, bundleToReasons,
-
-		// juju-deployer, site files, charms, export, render
+		// juju-deployer, site files, charms and commands
 		deployerReasons, deployerServiceReasons, siteReasons, loadReasons, charmhubReasons, exportReasons, renderReasons, flagReasons,
-
-		// placement
+		// Placing
 		mapSyntaxReasons, mappingReasons, mappingRecordReasons, machineReasons, placementReasons,
-
-		// plan
+		// Planning
 		capabilityReasons, charmCheckReasons, kubernetesReasons, modelCheckReasons, optionReasons, refreshReasons,
 		relationReasons, spaceReasons, storageReasons,
 		comparisonReasons, liveOfferReasons, removalReasons, ownershipReasons, liveSecretReasons, recordedSourceReasons, scopeReasons,
 	)
+}
+
+// Seen is a set of reasons, for those that are worth giving only once. The zero
+// value is ready to use.
+type Seen struct{ keys map[string]bool }
+
+// Add remembers a reason, and reports whether it is new.
+func (s *Seen) Add(reason Reason) (isNew bool) {
+	if s.keys == nil {
+		s.keys = map[string]bool{}
+	}
+	isNew = !s.keys[key(reason)]
+	s.keys[key(reason)] = true
+	return isNew
+}
+
+// key is equal for equal plain values. Unlike them, it can index a map even if they hold slices.
+func key(value any) string {
+	return fmt.Sprintf("%#v", value)
 }
 
 // encodedProblem is a Problem with the type's name that says how to decode its reason.

@@ -9,15 +9,30 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/natural"
 )
 
-// Unknown is a name that was not found, with the names that it was looked for among.
+// Unknown is a name that was not found, with what to offer in its place.
 type Unknown struct {
-	Name  string
-	Known []string
+	Name string
+	Alternatives
 }
 
-// NotAmong returns an Unknown whose known names are in order.
+// NotAmong returns the Unknown for a name that is none of the known ones.
 func NotAmong(name string, known []string) Unknown {
-	return Unknown{Name: name, Known: natural.Sorted(known)}
+	return Unknown{Name: name, Alternatives: AlternativesTo(name, known)}
+}
+
+// Alternatives is what to offer for a name that was not found: the nearest known
+// name, or else some to choose from. The zero value offers nothing.
+type Alternatives struct {
+	Nearest string
+	Choices ShortList
+}
+
+// AlternativesTo returns the alternatives to a name among the known ones.
+func AlternativesTo(name string, known []string) Alternatives {
+	if nearest, ok := Nearest(name, known); ok {
+		return Alternatives{Nearest: nearest}
+	}
+	return Alternatives{Choices: Shorten(natural.Sorted(known))}
 }
 
 // Nearest returns the known name that word is most likely a misspelling of.

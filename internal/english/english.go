@@ -6,15 +6,21 @@ import (
 	"strings"
 )
 
-// maxListed is how many names a message spells out.
-const maxListed = 12
+// MaxListed is how many names a message spells out.
+const MaxListed = 12
 
 // Join lists names for a message, cutting a long list short.
 func Join(names []string) string {
-	if len(names) > maxListed {
-		return fmt.Sprintf("%s and %d more", strings.Join(names[:maxListed], ", "), len(names)-maxListed)
+	listed := min(len(names), MaxListed)
+	return JoinFirst(names[:listed], len(names)-listed)
+}
+
+// JoinFirst lists some names, and says how many more there are.
+func JoinFirst(first []string, more int) string {
+	if more > 0 {
+		return fmt.Sprintf("%s and %d more", strings.Join(first, ", "), more)
 	}
-	return strings.Join(names, ", ")
+	return strings.Join(first, ", ")
 }
 
 // Count returns "1 unit" or "3 units".

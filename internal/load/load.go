@@ -41,22 +41,23 @@ func (o Options) forDecoding() bundle.Options {
 // finds.
 //
 // The bundle is nil only if nothing useful could be read. Otherwise it is
-// consistent even when there are errors, as bundle.Decode describes.
-func Bundle(src bundle.Source, opts Options) (*bundle.Bundle, diag.List) {
+// consistent even when there are errors, as bundle.Decode describes. Only a
+// target of a juju-deployer file has quirks.
+func Bundle(src bundle.Source, opts Options) (*bundle.Bundle, deployer.Quirks, diag.List) {
 	parser, flagProblems := newParser(opts.Vars)
 	documents, problem := src.Parse(parser)
 	if problem != nil {
-		return nil, append(flagProblems, problem)
+		return nil, deployer.Quirks{}, append(flagProblems, problem)
 	}
 	if hasTargets(documents) {
-		b, problems := readTarget(parser, documents, opts)
-		return b, slices.Concat(flagProblems, problems)
+		b, quirks, problems := readTarget(parser, documents, opts)
+		return b, quirks, slices.Concat(flagProblems, problems)
 	}
 	b, problems := readBundle(parser, src.Name, documents, opts)
 	if opts.Target != "" {
 		problems.Error(diag.Pos{File: "--target"}, diag.TargetOfBundle{File: src.Name})
 	}
-	return b, slices.Concat(flagProblems, problems)
+	return b, deployer.Quirks{}, slices.Concat(flagProblems, problems)
 }
 
 // Targets lists the targets of a juju-deployer file, its includes and its
@@ -116,13 +117,13 @@ func readConfig(parser *yamltree.Parser, documents []*yamltree.Node, opts Option
 	return config, slices.Concat(problems, parser.VariableProblems())
 }
 
-func readTarget(parser *yamltree.Parser, documents []*yamltree.Node, opts Options) (*bundle.Bundle, diag.List) {
+func readTarget(parser *yamltree.Parser, documents []*yamltree.Node, opts Options) (*bundle.Bundle, deployer.Quirks, diag.List) {
 	config, reading := readConfig(parser, documents, opts)
 	if config == nil {
-		return nil, reading
+		return nil, deployer.Quirks{}, reading
 	}
-	b, decoding := config.Bundle(deployer.Options{Options: opts.forDecoding(), Target: opts.Target, Repository: opts.Repository})
-	return b, slices.Concat(reading, decoding)
+	b, quirks, decoding := config.Bundle(deployer.Options{Options: opts.forDecoding(), Target: opts.Target, Repository: opts.Repository})
+	return b, quirks, slices.Concat(reading, decoding)
 }
 
 // readBundle goes on from the documents of a file in the bundle format. It stops

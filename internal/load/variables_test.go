@@ -65,7 +65,7 @@ applications:
 	})
 	bundletest.CheckProblems(t, problems)
 	app := b.Applications["a"]
-	texts := map[string]bundle.Text{"annotation": app.Annotations["note"], "override": b.Overrides["dbpass"].Text}
+	texts := map[string]bundle.Text{"annotation": app.Annotations["note"], "override": b.Overrides["dbpass"]}
 	maps.Copy(texts, app.Options)
 	if len(texts) != 12 {
 		t.Errorf("got %d values, want 12", len(texts))

@@ -224,7 +224,7 @@ func noUnitToGoBeside(in *input, s *slot) diag.Reason {
 	switch {
 	case other == nil && in.req.Model.Applications[to.Name] == nil:
 		known := slices.Concat(natural.Keys(in.appNamed), natural.Keys(in.req.Model.Applications))
-		return diag.BesideUnknownApplication{Beside: beside(s), Known: natural.Sorted(known)}
+		return diag.BesideUnknownApplication{Beside: beside(s), Alternatives: diag.AlternativesTo(to.Name, known)}
 	case to.Target != bundle.BesideApplication:
 		return diag.BesideMissingUnit{Beside: beside(s), Units: units}
 	case other != nil && other.spec.Units.Stated:

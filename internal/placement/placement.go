@@ -15,6 +15,9 @@ type Request struct {
 	Model         *model.Snapshot
 	Map           Map
 	NoNewMachines bool
+	// OnlyExisting has the bundle machines that can only be the model's machines of
+	// the same IDs, unless the map or the record says otherwise.
+	OnlyExisting map[string]bool
 	// Skip names the applications that get no units in this run.
 	Skip map[string]bool
 	// Relocate replaces misplaced units: each leaves its slot free, and is surplus.

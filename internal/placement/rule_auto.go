@@ -103,7 +103,7 @@ func priceOfNoMachine(in *input, d decision, needed bool) int64 {
 	switch {
 	case d.lost && !auto, needed && (d.lost || d.entry.filters()):
 		return priceOfFailure
-	case needed && auto && !d.of.spec.InModel:
+	case needed && auto && !in.req.OnlyExisting[d.of.id]:
 		return priceOfMachine
 	}
 	return 0

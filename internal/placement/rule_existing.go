@@ -35,10 +35,10 @@ func byEqualID(in *input, before decisions) (decisions, diag.List) {
 	return decided, problems
 }
 
-// wantsEqualID reports whether "existing" applies: by the map, or because the
-// bundle's format numbers machines as the model does.
+// wantsEqualID reports whether "existing" applies: to every bundle machine by
+// the map, or to this one by the request.
 func wantsEqualID(in *input, d decision) bool {
-	return in.req.Map.Existing || d.of.spec.InModel
+	return in.req.Map.Existing || in.req.OnlyExisting[d.of.id]
 }
 
 // madeForBundle returns the IDs of the machines that Bundler made for this

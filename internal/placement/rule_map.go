@@ -106,7 +106,7 @@ func noSuchUnit(in *input, entry Entry) diag.Reason {
 	application, live := model.ApplicationOf(entry.Value), in.req.Model.Applications
 	reason := diag.NoUnitOnMachine{Entry: entry.String(), Unit: entry.Value, Application: application, Units: model.UnitNames(in.settled[application])}
 	if live[application] == nil {
-		reason.Known = natural.Keys(live)
+		reason.Alternatives = diag.AlternativesTo(application, natural.Keys(live))
 	}
 	return reason
 }

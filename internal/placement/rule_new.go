@@ -22,7 +22,7 @@ func byNewMachine(in *input, before decisions, drafted draft) (decisions, diag.L
 		switch {
 		case !drafted.isNeeded(d.of):
 			decided[i].rule = layout.Unneeded
-		case d.open() && d.of.spec.InModel:
+		case d.open() && in.req.OnlyExisting[d.of.id]:
 			problems.Error(d.at(), diag.NoMachineWithID{ID: d.of.id, Hosts: aliveHosts(in)})
 			decided[i].rule = layout.Unresolved
 		default:

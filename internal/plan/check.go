@@ -83,11 +83,13 @@ func checkOverrides(in Input, want wanted) diag.List {
 		if slices.Contains(known, name) {
 			continue
 		}
-		severity := diag.Error
-		if override.Optional {
-			severity = diag.Warning
+		// A file may be shared by bundles with other charms, but --set is meant for this one.
+		severity := diag.Warning
+		if override.Explicit {
+			severity = diag.Error
 		}
-		problems.Add(severity, override.At, diag.UnknownOverride{Option: diag.NotAmong(name, known)})
+		nearest, _ := diag.Nearest(name, known)
+		problems.Add(severity, override.At, diag.UnknownOverride{Option: name, Nearest: nearest})
 	}
 	return problems
 }

@@ -51,7 +51,7 @@ func (d decision) input(t *testing.T) plan.Input {
 	if err != nil {
 		t.Fatal(err)
 	}
-	b, problems := load.Bundle(source, load.Options{})
+	b, _, problems := load.Bundle(source, load.Options{})
 	if problems.Errors() > 0 {
 		t.Fatal(wording.Lines(problems))
 	}

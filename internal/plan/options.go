@@ -86,7 +86,7 @@ func statedOptions(b *bundle.Bundle, app application) map[string]bundle.Text {
 	for name, override := range b.Overrides {
 		_, declared := app.declaredOptions()[name]
 		if declared && !stated[name].Explicit {
-			stated[name] = override.Text
+			stated[name] = override
 		}
 	}
 	return stated

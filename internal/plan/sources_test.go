@@ -48,7 +48,7 @@ func (h *history) run(prune bool, overlays ...overlay) *plan.Plan {
 	for _, o := range overlays {
 		options.Overlays = append(options.Overlays, read(o[0], o[1]))
 	}
-	b, problems := load.Bundle(read("bundle.yaml", oneUnit), options)
+	b, _, problems := load.Bundle(read("bundle.yaml", oneUnit), options)
 	if problems.Errors() > 0 {
 		h.t.Fatal(wording.Lines(problems))
 	}

@@ -10,28 +10,15 @@ import (
 // "juju deploy" cannot read.
 func warnings(b *bundle.Bundle) diag.List {
 	var problems diag.List
-	for id, machine := range natural.All(b.Machines) {
-		if machine.InModel {
-			problems.Warn(machine.At, diag.ModelMachineRendered{Machine: id})
-		}
-	}
 	for name, override := range natural.All(b.Overrides) {
 		problems.Warn(override.At, diag.OverrideNotRendered{Option: name})
 	}
-	var maybeSubordinate []string
-	for name, app := range natural.All(b.Applications) {
-		if app.IfPrincipal {
-			maybeSubordinate = append(maybeSubordinate, name)
-		}
+	for _, app := range natural.All(b.Applications) {
 		for _, placement := range app.To {
 			if target := refusedTarget(b, placement); target != "" {
 				problems.Warn(placement.At, diag.JujuRefusesPlacement{Placement: placement.String(), Target: target})
 			}
 		}
-	}
-	if len(maybeSubordinate) > 0 {
-		first := b.Applications[maybeSubordinate[0]]
-		problems.Warn(first.At, diag.UnitCountsRendered{Applications: maybeSubordinate})
 	}
 	return problems
 }

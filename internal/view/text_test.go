@@ -174,15 +174,15 @@ A destroyed machine leaves the model and keeps its disks.
 func TestProblemOnManyLinesIsPrintedOnce(t *testing.T) {
 	var problems diag.List
 	for line := range 5 {
-		problems.Errorf(diag.Pos{File: "b.yaml", Line: line + 1}, "no space x").Hintf("add it")
+		problems.Error(diag.Pos{File: "b.yaml", Line: line + 1}, diag.UnknownSpace{Space: diag.NotAmong("x", []string{"oam"})})
 	}
-	problems.Errorf(diag.Pos{File: "b.yaml", Line: 2}, "no space y")
-	problems.Errorf(diag.Pos{File: "b.yaml", Line: 9}, "no space y")
-	wantText(t, printed(Options{}, func(p *Printer) { p.Problems(wording.All(problems)) }), `error: b.yaml:1: no space x
+	problems.Error(diag.Pos{File: "b.yaml", Line: 2}, diag.UnknownSpace{Space: diag.NotAmong("y", nil)})
+	problems.Error(diag.Pos{File: "b.yaml", Line: 9}, diag.UnknownSpace{Space: diag.NotAmong("y", nil)})
+	wantText(t, printed(Options{}, func(p *Printer) { p.Problems(wording.All(problems)) }), `error: b.yaml:1: the model has no space "x"
   also on lines 2, 3, 4, 5
-  add it
-error: b.yaml:2: no space y
-error: b.yaml:9: no space y
+  choose from oam
+error: b.yaml:2: the model has no space "y"
+error: b.yaml:9: the model has no space "y"
 `)
 }
 

@@ -25,11 +25,6 @@ func (k Kind) Shape() diag.YAMLShape {
 	return [...]diag.YAMLShape{diag.YAMLNull, diag.YAMLScalar, diag.YAMLList, diag.YAMLMapping}[k]
 }
 
-// String describes the kind for a message.
-func (k Kind) String() string {
-	return [...]string{"nothing", "a single value", "a list", "a mapping"}[k]
-}
-
 // Node is one value. Aliases share the node of their anchor, so a node that
 // a Parser has returned must not be changed.
 type Node struct {

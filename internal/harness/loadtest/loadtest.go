@@ -67,7 +67,8 @@ func Load(t testing.TB, text string, opts load.Options, overlays ...string) (*bu
 	for i, overlay := range overlays {
 		opts.Overlays = append(opts.Overlays, Source(t, fmt.Sprintf("o%d.yaml", i+1), overlay))
 	}
-	return load.Bundle(Source(t, "b.yaml", text), opts)
+	b, _, problems := load.Bundle(Source(t, "b.yaml", text), opts)
+	return b, problems
 }
 
 // MustLoad is Load for files that have no errors.

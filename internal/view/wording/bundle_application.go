@@ -23,7 +23,7 @@ func bundleApplication(reason diag.Reason) text {
 	case diag.TrustSetEverywhere:
 		return messagef("trust is given to one application at a time").hintf("name the application")
 	case diag.UnknownFlagApplication:
-		return messagef("the bundle has no application %q", r.Application).suggestAlternatives(r.Alternatives)
+		return messagef("the bundle has no application %q", r.Application).suggest(r.Alternatives)
 	}
 	return text{}
 }

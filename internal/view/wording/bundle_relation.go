@@ -12,7 +12,7 @@ func bundleRelation(reason diag.Reason) text {
 		return messagef("the relation joins two saas, %q and %q", r.First, r.Second).hintf("one end must be an application")
 	case diag.RelationEndNotInBundle:
 		return messagef("the relation names %q, which is not an application or a saas of the bundle", r.Name).
-			suggestAlternatives(r.Alternatives)
+			suggest(r.Alternatives)
 	case diag.OfferWithoutEndpoints:
 		return messagef("offer %q has no endpoints", r.Offer).hintf("list them, even in an overlay: it replaces an offer whole")
 	case diag.OfferNameRepeated:

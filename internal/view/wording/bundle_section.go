@@ -20,7 +20,7 @@ func bundleSection(reason diag.Reason) text {
 		return messagef(format, bundleSectionName(r.Section), r.Key).hintf("did you mean %q?", r.Intended)
 	case diag.OverlayRemovesUnknown:
 		return messagef("the overlay removes %s %q, which is not in the bundle", bundleSectionName(r.Section), r.Name).
-			suggestAlternatives(r.Alternatives)
+			suggest(r.Alternatives)
 	case diag.ServicesReadAsApplications:
 		return messagef(`"services" is read as "applications"`)
 	}

@@ -30,10 +30,10 @@ func bundleTo(reason diag.Reason) text {
 		if len(r.Applications.First) == 1 {
 			return messagef("application %q is placed beside itself", r.Applications.First[0]).hintf("name the same machine twice instead")
 		}
-		return messagef("these applications are placed beside one another in a cycle: %s", joinShortList(r.Applications)).
+		return messagef("these applications are placed beside one another in a cycle: %s", shortList(r.Applications)).
 			hintf("place one of them on a machine")
 	case diag.OverlayDropsUsedMachines:
-		return messagef("this overlay's machines replace the bundle's, and leave out some that are in use: %s", joinShortList(r.Machines)).
+		return messagef("this overlay's machines replace the bundle's, and leave out some that are in use: %s", shortList(r.Machines)).
 			hintf("list every machine in the overlay")
 	case diag.UnusedBundleMachine:
 		return messagef("no placement uses machine %s", r.Machine).hintf(`remove it, or name it in an application's "to"`)

@@ -5,7 +5,7 @@ import "github.com/juju-bundler/juju-bundler/internal/diag"
 func charmChecks(reason diag.Reason) text {
 	switch r := reason.(type) {
 	case diag.UndeclaredByCharm:
-		return messagef("%s: charm %s has no %s %q", r.Application, r.Charm, r.Part, r.Unknown.Name).suggest(r.Unknown)
+		return messagef("%s: charm %s has no %s %q", r.Application, r.Charm, r.Part, r.Unknown.Name).suggest(r.Unknown.Alternatives)
 	case diag.SubordinateWithUnits:
 		return messagef("%s: charm %s is subordinate, and cannot have units of its own", r.Application, r.Charm).
 			hintf("drop num_units and to, and relate it to a principal")

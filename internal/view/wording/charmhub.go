@@ -36,7 +36,7 @@ func charmhub(reason diag.Reason) text {
 	case diag.UploadedCharmNotRunning:
 		return uploadedCharmNotRunning(r)
 	case diag.UnknownCharmResource:
-		return messagef("%s: charm %s has no resource %q", r.Application, r.Charm, r.Resource.Name).suggest(r.Resource)
+		return messagef("%s: charm %s has no resource %q", r.Application, r.Charm, r.Resource.Name).suggest(r.Resource.Alternatives)
 	case diag.UnusableCharmResource:
 		return messagef("%s: cannot use resource %s: %s", r.Application, r.Resource, r.Cause)
 	}

@@ -28,7 +28,7 @@ func deployerFile(reason diag.Reason) text {
 		return messagef("there are %d targets: %s", len(r.Targets), english.Join(r.Targets)).
 			hintf("choose one with --target; render --list-targets prints them all")
 	case diag.UnknownTarget:
-		return messagef("no target is named %q", r.Target.Name).suggest(r.Target)
+		return messagef("no target is named %q", r.Target.Name).suggest(r.Target.Alternatives)
 	case diag.OverlayTargetsUnused:
 		return messagef("no target in overlay %s is %.80q or one that it inherits, so they change nothing", r.Overlay, r.Target)
 	case diag.InheritsNotName:

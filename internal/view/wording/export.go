@@ -8,7 +8,7 @@ import (
 func exporting(reason diag.Reason) text {
 	switch r := reason.(type) {
 	case diag.UnknownExportName:
-		return messagef("the model has no deployment named %q on record", r.Deployment.Name).suggest(r.Deployment)
+		return messagef("the model has no deployment named %q on record", r.Deployment.Name).suggest(r.Deployment.Alternatives)
 	case diag.LocalCharmExported:
 		return messagef("%s runs %s, which only this model has", r.Application, r.URL).
 			hintf("to deploy it elsewhere, write the path of the charm's files")

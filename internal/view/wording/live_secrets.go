@@ -43,8 +43,5 @@ func liveSecrets(reason diag.Reason) text {
 
 // suggestSecret hints at what to do about a secret that does not exist.
 func (t text) suggestSecret(nearest string) text {
-	if nearest != "" {
-		return t.hintf("did you mean %q?", nearest)
-	}
-	return t.hintf("give its content in the bundle's secrets section, or make it with juju add-secret")
+	return t.hintf("give its content in the bundle's secrets section, or make it with juju add-secret").didYouMean(nearest)
 }

@@ -31,7 +31,7 @@ func mapping(reason diag.Reason) text {
 		if len(r.Units) > 0 {
 			return t.hintf("%s has %s", r.Application, english.Join(r.Units))
 		}
-		return t.suggest(diag.Unknown{Name: r.Application, Known: r.Known})
+		return t.suggest(r.Alternatives)
 	case diag.TwoMapEntries:
 		return messagef("bundle machine %s has two targets: %s and %s", r.BundleMachine, r.Entries[0], r.Entries[1]).hintf("keep one")
 	case diag.NoMachineMatches:

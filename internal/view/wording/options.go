@@ -5,12 +5,7 @@ import "github.com/juju-bundler/juju-bundler/internal/diag"
 func options(reason diag.Reason) text {
 	switch r := reason.(type) {
 	case diag.UnknownOverride:
-		t := messagef("no charm of the bundle has an option %q", r.Option.Name)
-		// The options of every charm are too many to list.
-		if near, ok := diag.Nearest(r.Option.Name, r.Option.Known); ok {
-			return t.hintf("did you mean %q?", near)
-		}
-		return t
+		return messagef("no charm of the bundle has an option %q", r.Option).didYouMean(r.Nearest)
 	case diag.WrongOptionType:
 		if r.Secret {
 			return messagef("%s: option %s must be %s", r.Application, r.Option, optionTypes[r.Type])

@@ -32,7 +32,7 @@ func ownership(reason diag.Reason) text {
 		return messagef("ignoring the model annotation %s, which is a damaged entry of the record", r.Key).
 			hintf("--drop-entry %s erases it", shellquote.Join(r.Key))
 	case diag.UnknownDamagedEntry:
-		return messagef("the record has no damaged entry %s", r.Key.Name).suggest(r.Key)
+		return messagef("the record has no damaged entry %s", r.Key.Name).suggest(r.Key.Alternatives)
 	}
 	return text{}
 }

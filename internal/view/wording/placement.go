@@ -13,7 +13,7 @@ func placement(reason diag.Reason) text {
 		return messagef("cannot place %s at %q: that unit does not exist, and %s is left out of this run", r.Application, r.To, r.Other)
 	case diag.BesideUnknownApplication:
 		return messagef("cannot place %s at %q: neither the bundle nor the model has an application %q", r.Application, r.To, r.Other).
-			suggest(diag.Unknown{Name: r.Other, Known: r.Known})
+			suggest(r.Alternatives)
 	case diag.BesideTooFewUnits:
 		return messagef("cannot place every unit of %s at %q: %s has only %s", r.Application, r.To, r.Other, english.Count(r.Units, "unit")).
 			hintf("give %s more units, or name one unit more than once, as in %s/0", r.Other, r.Other)

@@ -12,7 +12,7 @@ import (
 func relations(reason diag.Reason) text {
 	switch r := reason.(type) {
 	case diag.UnknownRelationEndpoint:
-		return messagef("%s has no endpoint %q to relate", r.Application, r.Endpoint.Name).suggest(r.Endpoint)
+		return messagef("%s has no endpoint %q to relate", r.Application, r.Endpoint.Name).suggest(r.Endpoint.Alternatives)
 	case diag.NoEndpointsMatch:
 		a, b := r.Sides[0], r.Sides[1]
 		return messagef("cannot relate %s and %s: no endpoints match: %s, and %s", a.End, b.End, describeSide(a), describeSide(b))

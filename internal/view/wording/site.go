@@ -15,7 +15,7 @@ func siteFile(reason diag.Reason) text {
 	case diag.SiteFlagRefused:
 		return messagef("%s is not allowed in a site file", r.Flag).hintf("give --%s on the command line", r.Flag)
 	case diag.UnknownSiteKey:
-		return unknownSiteKey(r)
+		return messagef("unknown key %.80q", r.Key).hintf(`a key is "bundle", or a long flag without its dashes`).didYouMean(r.Nearest)
 	case diag.EmptySiteBundle:
 		return messagef("bundle has no value")
 	case diag.SiteValueNotScalar:
@@ -28,12 +28,4 @@ func siteFile(reason diag.Reason) text {
 		return messagef("%s: %s", r.Flag, r.Cause)
 	}
 	return text{}
-}
-
-func unknownSiteKey(r diag.UnknownSiteKey) text {
-	t := messagef("unknown key %.80q", r.Key)
-	if r.Nearest != "" {
-		return t.hintf("did you mean %q?", r.Nearest)
-	}
-	return t.hintf(`a key is "bundle", or a long flag without its dashes`)
 }

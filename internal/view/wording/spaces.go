@@ -8,7 +8,7 @@ import (
 func spaces(reason diag.Reason) text {
 	switch r := reason.(type) {
 	case diag.UnknownSpace:
-		return messagef("the model has no space %q", r.Space.Name).suggest(r.Space)
+		return messagef("the model has no space %q", r.Space.Name).suggest(r.Space.Alternatives)
 	case diag.BoundToExcludedSpace:
 		return messagef("%s is bound to space %s, which its constraints rule out", r.Application, r.Space)
 	case diag.MachinesLackSpace:

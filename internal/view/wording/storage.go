@@ -18,7 +18,7 @@ func storage(reason diag.Reason) text {
 	case diag.StorageTooSmall:
 		return aboutStorage(r.Storage, "needs at least %dM, not %dM", r.MinMiB, r.StatedMiB)
 	case diag.UnknownStoragePool:
-		return aboutStorage(r.Storage, "comes from pool %q, which the model does not have", r.Pool.Name).suggest(r.Pool)
+		return aboutStorage(r.Storage, "comes from pool %q, which the model does not have", r.Pool.Name).suggest(r.Pool.Alternatives)
 	case diag.PoolLacksBlockDevices:
 		return aboutStorage(r.Storage, "is a block device, and pool %s has only filesystems", r.Pool)
 	case diag.PoolUnusableInContainer:

@@ -19,15 +19,24 @@ func (t text) hintf(format string, args ...any) text {
 	return t
 }
 
-// suggest hints at the nearest known name, or else lists them all.
-func (t text) suggest(unknown diag.Unknown) text {
-	if name, ok := diag.Nearest(unknown.Name, unknown.Known); ok {
-		return t.hintf("did you mean %q?", name)
+// suggest hints at the nearest known name, or else lists the choices.
+func (t text) suggest(alternatives diag.Alternatives) text {
+	if len(alternatives.Choices.First) > 0 {
+		return t.hintf("choose from %s", shortList(alternatives.Choices))
 	}
-	if len(unknown.Known) > 0 {
-		return t.hintf("choose from %s", english.Join(unknown.Known))
+	return t.didYouMean(alternatives.Nearest)
+}
+
+// didYouMean replaces the hint, if there is a nearest name.
+func (t text) didYouMean(nearest string) text {
+	if nearest == "" {
+		return t
 	}
-	return t
+	return t.hintf("did you mean %q?", nearest)
+}
+
+func shortList(names diag.ShortList) string {
+	return english.JoinFirst(names.First, names.More)
 }
 
 // list names machines or other objects.

@@ -15,19 +15,15 @@ import (
 // topics has a function for each file of reasons. Each returns the zero text for
 // a reason that is not its own.
 var topics = []func(diag.Reason) text{
-	func(reason diag.Reason) text { r, _ := reason.(diag.Untyped); return text{r.Message, r.Hint} },
-	// YAML and bundles
+	// Reading files
 	yamlFile, yamlSyntax,
 	bundleValue, bundleSection, bundleApplication, bundleCharm,
 	bundleRelation, bundleSecret, bundleTo,
-
-	// juju-deployer, site files, charms, export, render
+	// juju-deployer, site files, charms and commands
 	deployerFile, deployerService, siteFile, loading, charmhub, exporting, rendering, commandLine,
-
-	// placement
+	// Placing
 	mapSyntax, mapping, mappingRecord, machines, placement,
-
-	// plan
+	// Planning
 	capabilities, charmChecks, kubernetes, modelChecks, options, refresh, relations, spaces, storage,
 	comparison, liveOffers, removals, ownership, liveSecrets, recordedSources, scope,
 }

@@ -25,7 +25,7 @@ func yamlFile(reason diag.Reason) text {
 		}
 		return twice.hintf("join the two, or remove one")
 	case diag.UnknownVariable:
-		return messagef(`no anchored value under "variables" is named %q`, r.Name).suggestAlternatives(r.Alternatives)
+		return messagef(`no anchored value under "variables" is named %q`, r.Name).suggest(r.Alternatives)
 	case diag.VariableRedeclared:
 		return messagef("variable %q is already set at %s, and this does not change it there", r.Name, r.FirstAt).
 			hintf("to change it in every file, use --var %s=VALUE", r.Name)

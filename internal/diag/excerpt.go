@@ -3,7 +3,7 @@ package diag
 import (
 	"slices"
 
-	"github.com/juju-bundler/juju-bundler/internal/natural"
+	"github.com/juju-bundler/juju-bundler/internal/english"
 )
 
 // How much of a file a reason holds. One long name, or one long list, can be in a
@@ -11,7 +11,6 @@ import (
 const (
 	maxExcerpt     = 80
 	maxLongExcerpt = 200
-	maxShortList   = 12
 )
 
 // Excerpt returns as much of a name as a message shows.
@@ -38,22 +37,6 @@ type ShortList struct {
 
 // Shorten returns a copy of as many of the names as a message shows.
 func Shorten(names []string) ShortList {
-	n := min(len(names), maxShortList)
+	n := min(len(names), english.MaxListed)
 	return ShortList{First: slices.Clone(names[:n]), More: len(names) - n}
-}
-
-// Alternatives is what to offer for a name that was not found: the nearest known
-// name, or else some to choose from. Unlike [Unknown], it stays small however many
-// names are known. The zero value offers nothing.
-type Alternatives struct {
-	Nearest string
-	Choices ShortList
-}
-
-// AlternativesTo returns the alternatives to a name among the known ones.
-func AlternativesTo(name string, known []string) Alternatives {
-	if nearest, ok := Nearest(name, known); ok {
-		return Alternatives{Nearest: nearest}
-	}
-	return Alternatives{Choices: Shorten(natural.Sorted(known))}
 }
