@@ -20,8 +20,8 @@ const (
 	renewalsAtOnce = 1
 )
 
-// TestCallCounts holds the calls that docs/performance.md times to what the work needs.
-func TestCallCounts(t *testing.T) {
+// TestDeployMakesOnlyTheCallsThatItNeeds holds the calls that docs/performance.md times to what the work needs.
+func TestDeployMakesOnlyTheCallsThatItNeeds(t *testing.T) {
 	t.Parallel()
 	r := generatedRig(t, testbed.CloudBundle())
 	// With no agent at work and one call at a time, no write conflicts and is repeated.

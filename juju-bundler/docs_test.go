@@ -18,10 +18,10 @@ var (
 // showExit ends an example that fails on purpose, so that the page shows its exit code.
 const showExit = `; echo "exit $?"`
 
-// TestDocExamples runs each page's console blocks in order, as a user would in
+// TestDocExamplesPrintAndExitAsShown runs each page's console blocks in order, as a user would in
 // "make sandbox". In their output, a line of "..." stands for any lines. Every
 // command must succeed, unless the example shows its exit code.
-func TestDocExamples(t *testing.T) {
+func TestDocExamplesPrintAndExitAsShown(t *testing.T) {
 	t.Parallel()
 	for _, page := range manualPages(t) {
 		text, err := os.ReadFile(page)

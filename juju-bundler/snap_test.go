@@ -34,9 +34,9 @@ type snapMetadata struct {
 	}
 }
 
-// TestSnap checks all that can be checked with no snapd to install, connect and
+// TestSnapFitsTheJujuSnap checks all that can be checked with no snapd to install, connect and
 // confine the snap. testdata/juju-snap.yaml describes the juju snap, which it must fit.
-func TestSnap(t *testing.T) {
+func TestSnapFitsTheJujuSnap(t *testing.T) {
 	file := os.Getenv(snapVariable)
 	if file == "" {
 		t.Skip(`this needs a snap: install snapd and squashfs-tools and run "make test", or set ` + snapVariable)

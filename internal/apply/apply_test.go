@@ -151,7 +151,7 @@ func TestParallelIsReachedAndNotPassed(t *testing.T) {
 	}
 }
 
-func TestFailures(t *testing.T) {
+func TestFailureIsRetriedOrSkipsOnlyItsDependants(t *testing.T) {
 	for name, test := range map[string]struct {
 		errs   []error
 		states string
@@ -175,7 +175,7 @@ func TestFailures(t *testing.T) {
 	}
 }
 
-func TestInterruption(t *testing.T) {
+func TestInterruptedRunStartsNoMoreChanges(t *testing.T) {
 	bubble(t, "stop lets the running change finish", func(r *run) {
 		stop := make(chan struct{})
 		time.AfterFunc(time.Second/2, func() { close(stop) })

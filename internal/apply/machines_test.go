@@ -11,7 +11,7 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/record"
 )
 
-func TestMachines(t *testing.T) {
+func TestMachinesAreAddedAfterTheirIntentIsRecorded(t *testing.T) {
 	for name, test := range map[string]struct {
 		errs   map[string][]error
 		states string

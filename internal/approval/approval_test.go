@@ -36,7 +36,7 @@ func landing(mapping layout.MachineMapping, unit layout.Unit, destinations ...la
 	return p
 }
 
-func TestWithin(t *testing.T) {
+func TestPlanIsWithinAnotherOnlyIfItHasNoNewEffect(t *testing.T) {
 	option := func(value sensitive.Value) plan.Action {
 		return plan.Configure{Application: "a", Options: []plan.Setting{{Name: "x", New: value}}}
 	}

@@ -39,8 +39,8 @@ zpty shell zsh -f -i
 while IFS= read -r line; do zpty -w shell $line; done
 zpty -r shell`
 
-// TestCompletion types at real shells, and looks at the commands that they run.
-func TestCompletion(t *testing.T) {
+// TestCompletionWorksInBashAndZsh types at real shells, and looks at the commands that they run.
+func TestCompletionWorksInBashAndZsh(t *testing.T) {
 	for _, test := range []struct {
 		name, load string
 		command    []string

@@ -75,7 +75,7 @@ func TestMeaningsOfJujusErrors(t *testing.T) {
 	}
 }
 
-func TestKindsOfFailures(t *testing.T) {
+func TestEachFailureOfACallHasItsKind(t *testing.T) {
 	t.Parallel()
 	c := &connection{Controller: "prod", Model: "admin/shop", logins: &logins{store: new(clientstore.Store)}}
 	c.model.Store(linkTo(nil, 0))

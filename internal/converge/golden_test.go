@@ -21,13 +21,13 @@ import (
 
 var update = flag.Bool("update", false, "rewrite the output in testdata/placement")
 
-// TestPlacement plays each file of testdata/placement from top to bottom.
+// TestUnitsLandAsTheGoldenFilesSay plays each file of testdata/placement from top to bottom.
 //
 // A section named "deploy FLAGS" or "remove FLAGS" holds what that command
 // prints, and then where the units are if it changed anything. Any other is a
 // file for the commands below it: bundle.yaml, a map, or model.yaml, which
 // starts again with the model that it describes to package modeltest.
-func TestPlacement(t *testing.T) {
+func TestUnitsLandAsTheGoldenFilesSay(t *testing.T) {
 	paths, err := filepath.Glob("testdata/placement/*.txtar")
 	if err != nil || len(paths) == 0 {
 		t.Fatalf("found no files: %v", err)

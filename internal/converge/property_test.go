@@ -64,7 +64,7 @@ func forPlans(t *testing.T, count uint64, check func(s *scenario, p *plan.Plan, 
 	})
 }
 
-func TestTwiceIsOnce(t *testing.T) {
+func TestSecondRunMakesNoWrite(t *testing.T) {
 	forPlans(t, *seeds, func(s *scenario, p *plan.Plan, job converge.Job) {
 		s.apply(job, s.salt())
 		s.requireSettled(job, p)

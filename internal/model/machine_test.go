@@ -8,7 +8,7 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/model"
 )
 
-func TestAnswers(t *testing.T) {
+func TestMachineAnswersToItsNamesAndAddresses(t *testing.T) {
 	m := &model.Machine{Hostname: "node-4.rack1", DisplayName: "big", InstanceID: "xQ7", Addresses: []string{"10.0.0.4", "fd00::a"}}
 	for name, want := range map[string]bool{
 		"node-4": true, "NODE-4.rack1": true, "big.maas": true, "xQ7": true, "10.0.0.4": true, "FD00::A": true,
@@ -20,7 +20,7 @@ func TestAnswers(t *testing.T) {
 	}
 }
 
-func TestGoesWith(t *testing.T) {
+func TestMachineGoesOnlyWithTheLastOfItsUnits(t *testing.T) {
 	s := modeltest.Parse(t, `
 machines:
   0: {units: [going/0]}

@@ -21,7 +21,7 @@ type look struct {
 	want string
 }
 
-func TestTriage(t *testing.T) {
+func TestErrorIsWaitedOutRetriedOrFatal(t *testing.T) {
 	for _, test := range []struct {
 		name                          string
 		cause                         ready.Cause

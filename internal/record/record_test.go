@@ -125,7 +125,7 @@ func TestPatchHoldsOnlyWhatChanged(t *testing.T) {
 	}
 }
 
-func TestRemember(t *testing.T) {
+func TestRememberedMappingJoinsOrReplacesEarlierOnes(t *testing.T) {
 	on := func(machine string, created bool, applications ...string) record.Mapping {
 		return record.Mapping{ID: "0", Machine: machine, Applications: applications, Created: created}
 	}

@@ -77,7 +77,7 @@ func describe(s *model.Snapshot) []string {
 	return lines
 }
 
-func TestParse(t *testing.T) {
+func TestSavedStatusBecomesASnapshot(t *testing.T) {
 	want := []string{
 		`machine 4 (node-4) ubuntu@22.04 [arch=amd64 cores=8 mem=16384M tags=ssd availability-zone=az1] instance="xq7b3n" [10.0.0.4 node-4.maas] [oam pub] started dying=false controller=true units=[db/2] containers=[4/lxd/0]`,
 		`machine 4/lxd/0 ubuntu@22.04 [] instance="" [] [] pending dying=true controller=false units=[db/10] containers=[]`,

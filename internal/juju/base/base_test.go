@@ -9,7 +9,7 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/juju/base"
 )
 
-func TestVectors(t *testing.T) {
+func TestBasesParseAsTheVectorsSay(t *testing.T) {
 	parsers := map[string]func(string) (base.Base, error){"base": base.ParseStated, "series": base.GetBaseFromSeries}
 	for _, row := range vectortest.Read(t, "bases.tsv") {
 		if b, err := parsers[row["kind"]](row["input"]); row.Parsed(t, err) {
@@ -19,7 +19,7 @@ func TestVectors(t *testing.T) {
 	}
 }
 
-func TestParseBase(t *testing.T) {
+func TestBaseIsMadeOfASystemAndAChannel(t *testing.T) {
 	for _, test := range []struct {
 		os, channel, want string
 		valid             bool
@@ -39,7 +39,7 @@ func TestParseBase(t *testing.T) {
 	}
 }
 
-func TestParseStated(t *testing.T) {
+func TestStatedBaseMustNameAKnownSystem(t *testing.T) {
 	for text, want := range map[string]string{"UBUNTU@24.04/Edge": "ubuntu@24.04/edge", "newer@1": "", "ubuntu@jammy": "", "": ""} {
 		if b, err := base.ParseStated(text); (err == nil) != (want != "") || b.DisplayString() != want {
 			t.Errorf("%q: got %q and error %v, want %q", text, b, err, want)
@@ -47,7 +47,7 @@ func TestParseStated(t *testing.T) {
 	}
 }
 
-func TestSeries(t *testing.T) {
+func TestKnownSeriesGiveTheirBases(t *testing.T) {
 	for series, want := range map[string]base.Base{"noble": base.Default(), "focal": base.LegacyKubernetesBase(), base.KubernetesSeries: {}} {
 		if b, err := base.GetBaseFromSeries(series); (err != nil) != want.Empty() || b != want {
 			t.Errorf("%s: got %q and error %v, want %q", series, b, err, want)
@@ -63,7 +63,7 @@ func TestIsCompatibleIgnoresOnlyTheRisk(t *testing.T) {
 	}
 }
 
-func TestRoundTrip(t *testing.T) {
+func TestAnyBaseReadsBack(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 2))
 	systems, risks := []string{"ubuntu", "centos"}, []string{"stable", "candidate", "beta", "edge"}
 	for range 500 {

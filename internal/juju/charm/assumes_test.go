@@ -29,7 +29,7 @@ func featuresOf(juju string, kubernetes bool) *charm.FeatureSet {
 	return &set
 }
 
-func TestSatisfies(t *testing.T) {
+func TestUnmetAssumptionIsNamed(t *testing.T) {
 	for _, c := range []struct {
 		assumes  string
 		features *charm.FeatureSet
@@ -58,7 +58,7 @@ func TestSatisfies(t *testing.T) {
 	}
 }
 
-func TestFaultyAssumes(t *testing.T) {
+func TestFaultyAssumesNamesItsFault(t *testing.T) {
 	for text, want := range map[string]string{
 		`["juju > 3"]`:                   `assumes: "juju > 3" is not FEATURE`,
 		`["juju >= 3."]`:                 "is not a version",

@@ -16,7 +16,7 @@ var validChannels = map[string]charm.Channel{
 	"beta/edge/mend": {Track: "beta", Risk: charm.Edge, Branch: "mend"},
 }
 
-func TestParseChannel(t *testing.T) {
+func TestChannelParsesOrNamesItsFault(t *testing.T) {
 	for text, want := range validChannels {
 		got, err := charm.ParseChannelNormalize(text)
 		checkParsed(t, text, got, err, want)
@@ -32,7 +32,7 @@ func TestParseChannel(t *testing.T) {
 	}
 }
 
-func TestZeroChannel(t *testing.T) {
+func TestZeroChannelIsEmptyAndNormalisesToStable(t *testing.T) {
 	var none charm.Channel
 	if none.String() != "" || none.Normalize().String() != "stable" {
 		t.Errorf("it prints as %q, and as %q with a risk", none, none.Normalize())

@@ -22,7 +22,7 @@ var optionTypes = []string{"string", "int", "float", "boolean", "secret"}
 
 func readConfig(text string) (*charm.Config, error) { return charm.ReadConfig(strings.NewReader(text)) }
 
-func TestReadConfig(t *testing.T) {
+func TestConfigGivesEachOptionItsType(t *testing.T) {
 	for text, want := range map[string]map[string]charm.Option{
 		"options:":    {},
 		"options: {}": {},

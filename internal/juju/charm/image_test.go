@@ -33,7 +33,7 @@ func TestFaultyImageDetailsAreNotQuoted(t *testing.T) {
 	}
 }
 
-func TestValidateDockerRegistryPath(t *testing.T) {
+func TestRegistryPathMustBeAnImageReference(t *testing.T) {
 	for path, valid := range map[string]bool{
 		"db": true, "localhost:5000/org/db:1.2": true, "db@sha256:" + strings.Repeat("0a", 32): true,
 		"": false, "Org/Db": false, "./db.yaml": false, "db@sha256:0a": false,

@@ -9,7 +9,7 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/juju/charm"
 )
 
-func TestLXDProfile(t *testing.T) {
+func TestLXDProfileIsEmptyAllowedOrRefused(t *testing.T) {
 	for _, c := range []struct {
 		text    string
 		empty   bool

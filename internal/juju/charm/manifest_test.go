@@ -27,7 +27,7 @@ func writeManifest(t *testing.T, m *charm.Manifest) string {
 	return marshalYAML(t, object{"bases": bases})
 }
 
-func TestReadManifest(t *testing.T) {
+func TestManifestGivesItsBasesOrNamesItsFault(t *testing.T) {
 	got, err := readManifest(twoBases)
 	checkParsed(t, twoBases, got, err, &charm.Manifest{Bases: []charm.Base{
 		{Name: "ubuntu", Channel: charm.Channel{Track: "24.04", Risk: charm.Stable}, Architectures: []string{"amd64", "arm64", "ppc64el", "all"}},
@@ -45,7 +45,7 @@ func TestReadManifest(t *testing.T) {
 	}
 }
 
-func TestBasesAndFormat(t *testing.T) {
+func TestBasesAndFormatFollowFromSeriesAndManifest(t *testing.T) {
 	manifest, err := readManifest(twoBases)
 	if err != nil {
 		t.Fatal(err)

@@ -40,7 +40,7 @@ min-juju-version: 2.8.0
 
 func readMeta(text string) (*charm.Meta, error) { return charm.ReadMeta(strings.NewReader(text)) }
 
-func TestReadSidecarMeta(t *testing.T) {
+func TestMetadataOfASidecarCharmIsRead(t *testing.T) {
 	got, err := readMeta(sidecarMeta)
 	checkParsed(t, sidecarMeta, got, err, &charm.Meta{
 		Name:     "db",
@@ -67,7 +67,7 @@ func TestReadSidecarMeta(t *testing.T) {
 	})
 }
 
-func TestReadPodSpecMeta(t *testing.T) {
+func TestMetadataOfAPodSpecCharmIsRead(t *testing.T) {
 	got, err := readMeta(podSpecMeta)
 	checkParsed(t, podSpecMeta, got, err, &charm.Meta{
 		Name: "db", Series: []string{"kubernetes"}, MinJujuVersion: version.MustParse("2.8.0"),

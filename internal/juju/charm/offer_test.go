@@ -15,7 +15,7 @@ var validOfferURLs = map[string]*charm.OfferURL{
 	"east:b.o@x.org/data.db:ro-1": {Source: "east", User: "b.o@x.org", ModelName: "data", ApplicationName: "db:ro-1"},
 }
 
-func TestParseOfferURL(t *testing.T) {
+func TestOfferURLParsesOrNamesItsFault(t *testing.T) {
 	for text, want := range validOfferURLs {
 		got, err := charm.ParseOfferURL(text)
 		checkParsed(t, text, got, err, want)

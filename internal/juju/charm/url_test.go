@@ -16,7 +16,7 @@ var validURLs = map[string]*charm.URL{
 	"local:arm64/db-2":      {Schema: "local", Architecture: "arm64", Name: "db", Revision: 2},
 }
 
-func TestParseURL(t *testing.T) {
+func TestCharmURLParsesOrNamesItsFault(t *testing.T) {
 	for text, want := range validURLs {
 		got, err := charm.ParseURL(text)
 		checkParsed(t, text, got, err, want)

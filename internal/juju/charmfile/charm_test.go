@@ -235,7 +235,7 @@ func TestPackingLeavesNoFile(t *testing.T) {
 	}
 }
 
-func TestCheckUpload(t *testing.T) {
+func TestUploadIsCheckedForJujuVersionAndLXDProfile(t *testing.T) {
 	c := read(t, writeCharm(t, files{"metadata.yaml": metadata + "min-juju-version: 3.5.0", "lxd-profile.yaml": "config: {boot.a: b}"}))
 	for _, check := range []struct {
 		controller version.Number

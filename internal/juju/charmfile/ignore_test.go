@@ -31,7 +31,7 @@ var ignoreCases = []struct {
 	{"\\#a\n\\!b\nc\\ \n\\*", []string{"#a", "!b", "c ", "*"}, []string{"c", "d"}},
 }
 
-func TestIgnoreRules(t *testing.T) {
+func TestIgnoreRulesLeaveOutOnlyWhatTheyMatch(t *testing.T) {
 	for _, c := range ignoreCases {
 		rules, err := readIgnoreRules(strings.NewReader(c.rules))
 		if err != nil {
@@ -47,7 +47,7 @@ func TestIgnoreRules(t *testing.T) {
 	}
 }
 
-func TestFaultyIgnoreRules(t *testing.T) {
+func TestFaultyIgnoreRulesNameTheirFault(t *testing.T) {
 	for text, want := range map[string]string{
 		"a\n[b":      `line 2: the pattern has a "["`,
 		"{a,b":       `line 1: the pattern has a "{"`,

@@ -13,7 +13,7 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/juju/instance"
 )
 
-func TestVectors(t *testing.T) {
+func TestConstraintsParseAsTheVectorsSay(t *testing.T) {
 	for _, row := range vectortest.Read(t, "constraints.tsv") {
 		if v, err := constraints.Parse(row["input"]); row.Parsed(t, err) {
 			row.Check(t, "canonical", v.String())
@@ -23,7 +23,7 @@ func TestVectors(t *testing.T) {
 	}
 }
 
-func TestParse(t *testing.T) {
+func TestConstraintsPrintInCanonicalForm(t *testing.T) {
 	for text, want := range map[string]string{
 		"  mem=1.5G  cpu-cores=4 ":      "cores=4 mem=1536M",
 		`zones=Zone\ A,b arch=arm64`:    `arch=arm64 zones=Zone\ A,b`,
@@ -87,7 +87,7 @@ func TestOrFillsOnlyWhatIsNotStated(t *testing.T) {
 	}
 }
 
-func TestEqual(t *testing.T) {
+func TestEqualComparesMeaningsNotSpellings(t *testing.T) {
 	v := constraints.MustParse("mem=1G tags=b,a")
 	for text, want := range map[string]bool{
 		"tags=a,b,a mem=1024":    true,
@@ -103,14 +103,14 @@ func TestEqual(t *testing.T) {
 	}
 }
 
-func TestSpaces(t *testing.T) {
+func TestSpacesAreIncludedOrExcluded(t *testing.T) {
 	v := constraints.MustParse("spaces=oam,^dmz,db")
 	if in, out := v.IncludeSpaces(), v.ExcludeSpaces(); !slices.Equal(in, []string{"oam", "db"}) || !slices.Equal(out, []string{"dmz"}) {
 		t.Errorf("%q are included and %q excluded", in, out)
 	}
 }
 
-func TestRoundTrip(t *testing.T) {
+func TestAnyConstraintsReadBack(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 2))
 	texts, amounts := []string{"", "a", "two words", " x=y ", `a\ b`}, []uint64{0, 1, 1023, 1 << 40}
 	lists := [][]string{{}, {"a"}, {"z", "a b", "z"}}

@@ -10,7 +10,7 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/juju/devices"
 )
 
-func TestVectors(t *testing.T) {
+func TestDirectivesParseAsTheVectorsSay(t *testing.T) {
 	for _, row := range vectortest.Read(t, "devices.tsv") {
 		if c, err := devices.ParseConstraints(row["input"]); row.Parsed(t, err) {
 			row.Check(t, "canonical", c.String())
@@ -19,7 +19,7 @@ func TestVectors(t *testing.T) {
 	}
 }
 
-func TestParseConstraints(t *testing.T) {
+func TestDirectiveParsesOrNamesItsFault(t *testing.T) {
 	// The error stands in for the printed form of what is refused.
 	for text, want := range map[string]string{
 		"nvidia.com/gpu": "1,nvidia.com/gpu",
@@ -39,7 +39,7 @@ func TestParseConstraints(t *testing.T) {
 	}
 }
 
-func TestRoundTrip(t *testing.T) {
+func TestAnyDirectiveReadsBack(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 2))
 	words := []string{"gpu", "amd.com/gpu", "2", "a b"}
 	for range 500 {

@@ -9,7 +9,7 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/juju/instance"
 )
 
-func TestParseHardware(t *testing.T) {
+func TestHardwarePrintsInCanonicalForm(t *testing.T) {
 	for text, want := range map[string]string{
 		"":                             "",
 		" mem=2G  cores=4 arch=arm64 ": "arch=arm64 cores=4 mem=2048M",
@@ -42,7 +42,7 @@ func TestParseHardwareSaysWhatIsWrong(t *testing.T) {
 	}
 }
 
-func TestHardwareRoundTrip(t *testing.T) {
+func TestAnyHardwareReadsBack(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 2))
 	texts, amounts := []string{"a", "Zone A", "a,b", `"`, `x=\`}, []uint64{0, 1, 1023, 1 << 40}
 	for range 2000 {

@@ -43,7 +43,7 @@ func tagAs(kind string) func(string) string {
 	return func(id string) string { return kind + "-" + strings.ReplaceAll(id, "/", "-") }
 }
 
-func TestVectors(t *testing.T) {
+func TestNamesParseAsTheVectorsSay(t *testing.T) {
 	for _, row := range vectortest.Read(t, "names.tsv") {
 		k, known := kinds[row["kind"]]
 		// Package secrets checks its own rows.
@@ -69,7 +69,7 @@ func TestVectors(t *testing.T) {
 	}
 }
 
-func TestParseTags(t *testing.T) {
+func TestTagGivesAnIDOnlyOfItsOwnKind(t *testing.T) {
 	for _, test := range []struct{ kind, tag, want string }{
 		{"unit", "unit-my-db-0", "my-db/0"},
 		{"unit", "unit-db/0", ""},
@@ -88,7 +88,7 @@ func TestParseTags(t *testing.T) {
 	}
 }
 
-func TestIsLocalUser(t *testing.T) {
+func TestUserIsLocalUnlessOfAnotherDomain(t *testing.T) {
 	for name, want := range map[string]bool{"ann": true, "ann@local": true, "ann@external": false} {
 		if got := names.IsLocalUser(name); got != want {
 			t.Errorf("%s: got %t, want %t", name, got, want)
@@ -96,7 +96,7 @@ func TestIsLocalUser(t *testing.T) {
 	}
 }
 
-func TestRoundTrip(t *testing.T) {
+func TestAnyTagReadsBack(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 2))
 	for range 500 {
 		name := "unit" + strings.Repeat(fmt.Sprintf("-%dx", r.IntN(20)), r.IntN(3))

@@ -6,7 +6,7 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/juju/permission"
 )
 
-func TestOfferAccess(t *testing.T) {
+func TestOfferAccessRisesFromReadToAdmin(t *testing.T) {
 	rising := []permission.Access{"", "read", "consume", "admin"}
 	for i, a := range rising {
 		if err := permission.ValidateOfferAccess(a); (err == nil) != (a != "") {

@@ -16,7 +16,7 @@ const (
 	uuid = "11111111-2222-4333-8444-555555555555"
 )
 
-func TestVectors(t *testing.T) {
+func TestURIsParseAsTheVectorsSay(t *testing.T) {
 	for _, row := range vectortest.Read(t, "names.tsv") {
 		if row["kind"] != "secret" {
 			continue
@@ -27,7 +27,7 @@ func TestVectors(t *testing.T) {
 	}
 }
 
-func TestParseURI(t *testing.T) {
+func TestEveryFormOfURIParses(t *testing.T) {
 	for text, want := range map[string]secrets.URI{
 		id:                            {ID: id},
 		"secret:" + id:                {ID: id},
@@ -47,7 +47,7 @@ func TestParseURIRefusesWithoutQuoting(t *testing.T) {
 	}
 }
 
-func TestIsLocal(t *testing.T) {
+func TestSecretIsLocalUnlessOfAnotherModel(t *testing.T) {
 	for source, want := range map[string]bool{"": true, uuid: true, "another": false} {
 		if got := (&secrets.URI{SourceUUID: source, ID: id}).IsLocal(uuid); got != want {
 			t.Errorf("%q: got %t, want %t", source, got, want)
@@ -62,7 +62,7 @@ func TestChecksumCoversTheContentAsJSON(t *testing.T) {
 	}
 }
 
-func TestRoundTrip(t *testing.T) {
+func TestAnyURIReadsBack(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 2))
 	for range 500 {
 		letters := make([]byte, len(id))

@@ -8,7 +8,7 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/juju/storage"
 )
 
-func TestVectors(t *testing.T) {
+func TestDirectivesParseAsTheVectorsSay(t *testing.T) {
 	for _, row := range vectortest.Read(t, "storage.tsv") {
 		if c, err := storage.ParseConstraints(row["input"]); row.Parsed(t, err) {
 			row.Check(t, "canonical", c.String())
@@ -17,7 +17,7 @@ func TestVectors(t *testing.T) {
 	}
 }
 
-func TestParseConstraints(t *testing.T) {
+func TestDirectiveTakesItsFieldsInAnyOrder(t *testing.T) {
 	for text, want := range map[string]storage.Constraints{
 		"1.5GB,,fast,4": {Pool: "fast", Size: 1536, Count: 4},
 		"10":            {Count: 10},
@@ -44,7 +44,7 @@ func TestParseConstraintsSaysWhatIsWrong(t *testing.T) {
 	}
 }
 
-func TestProviders(t *testing.T) {
+func TestProvidersSayWhereTheyWorkAndWhatTheyHold(t *testing.T) {
 	for p, want := range map[storage.ProviderType][2]bool{"loop": {true, false}, "rootfs": {true, true}, "tmpfs": {true, true}, "ebs": {}} {
 		if got := [2]bool{p.AllowedInContainer(), p.HasOnlyFilesystems()}; got != want {
 			t.Errorf("%s: in a container, and only filesystems: got %v, want %v", p, got, want)
@@ -52,7 +52,7 @@ func TestProviders(t *testing.T) {
 	}
 }
 
-func TestRoundTrip(t *testing.T) {
+func TestAnyDirectiveReadsBack(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 2))
 	pools := []string{"", "ebs-ssd", "M", "G1"}
 	for range 500 {

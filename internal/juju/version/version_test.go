@@ -11,7 +11,7 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/juju/version"
 )
 
-func TestVectors(t *testing.T) {
+func TestVersionsParseAsTheVectorsSay(t *testing.T) {
 	parsers := map[string]func(string) (version.Number, error){"version": version.Parse, "loose": version.ParseLoose}
 	for _, row := range vectortest.Read(t, "versions.tsv") {
 		if row["kind"] == "compare" {
@@ -43,7 +43,7 @@ func TestOnlyALooseVersionMayStopShort(t *testing.T) {
 	}
 }
 
-func TestCompare(t *testing.T) {
+func TestVersionsCompareInOrderOfRelease(t *testing.T) {
 	rising := strings.Fields("2.9.52 3.6-beta2 3.6-beta10 3.6-rc1 3.6.0 3.6.0.1 3.6.9 3.6.11 3.10.0 4.0-alpha1")
 	for i, a := range rising {
 		for j, b := range rising {
@@ -54,7 +54,7 @@ func TestCompare(t *testing.T) {
 	}
 }
 
-func TestRoundTrip(t *testing.T) {
+func TestAnyVersionReadsBack(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 2))
 	tags := []string{"", "beta", "rc"}
 	for range 500 {
