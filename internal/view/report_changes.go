@@ -1,0 +1,83 @@
+package view
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/juju-bundler/juju-bundler/internal/apply"
+	"github.com/juju-bundler/juju-bundler/internal/english"
+	"github.com/juju-bundler/juju-bundler/internal/filter"
+	"github.com/juju-bundler/juju-bundler/internal/layout"
+	"github.com/juju-bundler/juju-bundler/internal/plan"
+)
+
+// progress is how far the run has got.
+type progress struct {
+	counts
+	// total counts the changes done under earlier plans too.
+	total   int
+	running []plan.Change
+	// unfinished holds the last event of each change that did not end done.
+	unfinished []apply.Event
+	waiting    []string
+	made       map[layout.DestinationID]string
+}
+
+type counts struct {
+	Done      int `json:"done"`
+	Failed    int `json:"failed"`
+	Skipped   int `json:"skipped"`
+	Cancelled int `json:"cancelled"`
+}
+
+// Changed reports the progress of one change.
+func (r *Report) Changed(e apply.Event) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	action := e.Change.Action
+	if r.Format == JSON {
+		r.Out.encode(jsonProgress{header("change"), e.Change.ID, action.Kind(), describe(action), string(e.State), e.Made, r.Out.failure(e)})
+	}
+	if action.Kind() == plan.KindAwait {
+		r.waiting = nil
+	}
+	if r.Verbose && (e.State == apply.Started || action.Kind().Bookkeeping()) {
+		r.Log.linef(faint, "%s: %s", e.State, describe(action))
+	}
+	if action.Kind().Bookkeeping() && e.State != apply.Failed {
+		return
+	}
+	r.count(e)
+	if r.Size != nil {
+		r.animate()
+	} else if r.Format == Text && !r.Quiet && (e.State == apply.Done || e.State == apply.Failed) {
+		made := strings.TrimSuffix(": "+english.Join(filter.Without(e.Made, []string{""})), ": ")
+		r.Log.linef(plain, "[%d/%d] %s: %s%s", r.Done+r.Failed, r.total, e.State, describe(action), made)
+	}
+}
+
+func (p *progress) count(e apply.Event) {
+	if e.State == apply.Started {
+		p.running = append(p.running, e.Change)
+		return
+	}
+	p.running = slices.DeleteFunc(p.running, func(c plan.Change) bool { return c.ID == e.Change.ID })
+	switch e.State {
+	case apply.Done:
+		p.Done++
+	case apply.Failed:
+		p.Failed++
+	case apply.Skipped:
+		p.Skipped++
+	case apply.Cancelled:
+		p.Cancelled++
+	}
+	if e.State != apply.Done {
+		p.unfinished = append(p.unfinished, e)
+	}
+	if batch, ok := e.Change.Action.(plan.AddMachines); ok {
+		for i, id := range e.Made {
+			p.made[batch.Destinations[i]] = id
+		}
+	}
+}

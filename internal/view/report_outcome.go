@@ -1,0 +1,73 @@
+package view
+
+import (
+	"cmp"
+
+	"github.com/juju-bundler/juju-bundler/internal/layout"
+)
+
+// Outcome is how a run ended. The names are part of the JSON output.
+type Outcome string
+
+// The outcomes.
+const (
+	Done Outcome = "done"
+	// Refused means that the checks failed, or that the operator said no.
+	Refused     Outcome = "refused"
+	Failed      Outcome = "failed"
+	TimedOut    Outcome = "timed-out"
+	Interrupted Outcome = "interrupted"
+)
+
+// Applied prints the summary of the changes now, since a wait is to follow.
+func (r *Report) Applied() {
+	r.update(r.summary)
+}
+
+// Ready says that a wait has met its goal.
+func (r *Report) Ready() {
+	r.update(func() {
+		if r.Format == Text {
+			r.Out.linef(green, "Ready.")
+		}
+	})
+}
+
+// Removed says that all that was removed has gone.
+func (r *Report) Removed() {
+	r.update(func() {
+		if r.Format == Text {
+			r.Out.linef(green, "Removed.")
+		}
+	})
+}
+
+// Ended prints the summary, and then the error if there is one.
+func (r *Report) Ended(outcome Outcome, err error) {
+	r.update(func() {
+		r.stopAnimating()
+		r.summary()
+		r.ended = true
+		if r.Format == JSON && !r.previewed {
+			r.Out.encode(r.outcomeJSON(outcome, err))
+		}
+		if err != nil {
+			r.Log.Error(err)
+		}
+	})
+}
+
+func (r *Report) outcomeJSON(outcome Outcome, err error) jsonOutcome {
+	j := jsonOutcome{jsonHeader: header("outcome"), Outcome: outcome, Changes: r.counts, Mappings: []jsonMapping{}, Problems: each(r.problems, problemJSON)}
+	if err != nil {
+		j.Error, j.StillToDo = r.Out.describeError(err), r.Out.shortfallJSON(err)
+	}
+	if r.plan != nil {
+		j.Mappings = each(r.plan.Layout.Mappings, func(m layout.MachineMapping) jsonMapping {
+			mapping := mappingJSON(m)
+			mapping.Machine, mapping.Candidates = cmp.Or(mapping.Machine, r.made[m.Destination]), nil
+			return mapping
+		})
+	}
+	return j
+}

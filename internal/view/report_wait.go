@@ -1,0 +1,41 @@
+package view
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/juju-bundler/juju-bundler/internal/ready"
+)
+
+// Waiting says what the run is waiting for, each time that it looks.
+func (r *Report) Waiting(progress ready.Progress) {
+	reasons := describeProgress(progress)
+	if r.streams() {
+		reasons = each(progress.Pending, describePending)
+	}
+	r.update(func() {
+		if slices.Equal(reasons, r.waiting) {
+			return
+		}
+		r.waiting = reasons
+		switch {
+		case len(reasons) == 0:
+			return
+		case r.streams():
+			r.Out.encode(jsonWaiting{header("waiting"), reasons, each(progress.Applications, tallyJSON)})
+		case r.Size == nil && !r.Quiet:
+			r.Log.Line("waiting for " + abridge(reasons))
+		}
+		r.animate()
+	})
+}
+
+// abridge joins the first few of many reasons.
+func abridge(reasons []string) string {
+	const shown = 5
+	if len(reasons) > shown {
+		return fmt.Sprintf("%s; and %d more", strings.Join(reasons[:shown], "; "), len(reasons)-shown)
+	}
+	return strings.Join(reasons, "; ")
+}
