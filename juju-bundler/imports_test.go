@@ -4,7 +4,7 @@ import (
 	"go/parser"
 	"go/token"
 	"io/fs"
-	"os/exec"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -17,7 +17,17 @@ const internal = "github.com/juju-bundler/juju-bundler/internal/"
 // subpackages and those of earlier layers.
 var layers = [][]string{
 	{"assign", "english", "filter", "natural", "obstacle"},
-	{"juju"},
+
+	// Juju's values.
+	{"juju/arch", "juju/base", "juju/devices", "juju/names", "juju/permission", "juju/size", "juju/status", "juju/version"},
+	{"juju/charm", "juju/instance", "juju/secrets", "juju/storage"},
+	{"juju/charmfile", "juju/constraints"},
+	// The transport.
+	{"juju/bakery", "juju/clientstore", "juju/kube"},
+	{"juju/rpc"},
+	// The calls.
+	{"juju/api", "juju/charmhub"},
+
 	{"hostlock", "object", "sensitive"},
 	{"diag"},
 	{"record"},
@@ -30,6 +40,8 @@ var layers = [][]string{
 	{"controller", "planfile", "view"},
 	{"converge"},
 	{"cli"},
+	{"juju-bundler", "scripts"},
+	// Test machinery comes last, so that no part of the product may import it.
 	{"harness"},
 }
 
@@ -47,7 +59,10 @@ var owners = map[string][]string{
 	internal + "juju/charmhub":    clientUsers,
 	internal + "juju/clientstore": clientUsers,
 	internal + "juju/rpc":         clientUsers,
-	internal + "view":             {"cli"},
+	"testing":                     {"harness"},
+	internal + "deployer":         {"load"},
+	internal + "hostlock":         {"cli"},
+	internal + "view":             {"cli", "harness", "view"},
 	internal + "controller":       {"cli"},
 	internal + "placement":        {"cli", "converge"},
 }
@@ -76,67 +91,86 @@ var (
 	effects = []string{"context", "crypto/rand", "github.com/juju/clock", "golang.org/x/sync", "log", "math/rand", "net", "os", "sync", "syscall"}
 )
 
-func TestImportDirections(t *testing.T) {
+func TestPackagesImportOnlyWhatIsBelowThem(t *testing.T) {
 	t.Parallel()
-	listed, err := exec.Command("go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, internal+"...").Output()
-	if err != nil || len(listed) == 0 {
-		t.Fatalf("cannot list the packages: %v", err)
-	}
-	for line := range strings.Lines(string(listed)) {
-		paths := strings.Fields(line)
-		if _, layer := layerOf(paths[0]); layer < 0 {
-			t.Errorf("%s is in no layer", paths[0])
+	for file, paths := range importsByFile(t) {
+		importer := strings.TrimPrefix(filepath.ToSlash(filepath.Dir(file)), "internal/")
+		if strings.HasSuffix(file, "_test.go") || isUnder(importer, "harness/sandbox") {
+			continue
 		}
-		for _, path := range paths[1:] {
-			if why := objection(paths[0], path); why != "" {
-				t.Errorf("%s imports %s, %s", paths[0], path, why)
+		if _, layer := layerOf(importer); layer < 0 {
+			t.Errorf("%s is in no layer", file)
+		}
+		for _, path := range paths {
+			if why := objection(importer, path); why != "" {
+				t.Errorf("%s imports %s, %s", file, path, why)
 			}
 		}
 	}
 }
 
-// TestNothingImportsJujusOwnCode reads the files themselves, so that it sees tests,
-// every build tag and the sandbox's module.
 func TestNothingImportsJujusOwnCode(t *testing.T) {
 	t.Parallel()
-	err := filepath.WalkDir("..", func(name string, _ fs.DirEntry, err error) error {
+	for file, paths := range importsByFile(t) {
+		for _, path := range paths {
+			if isUnder(path, bannedModules...) {
+				t.Errorf("%s imports %s", file, path)
+			}
+		}
+	}
+}
+
+// importsByFile reads the project's files themselves, so that it sees tests, every
+// build tag and the sandbox's module.
+func importsByFile(t *testing.T) map[string][]string {
+	t.Helper()
+	imports := map[string][]string{}
+	err := fs.WalkDir(os.DirFS(".."), ".", func(name string, _ fs.DirEntry, err error) error {
 		if err != nil || filepath.Ext(name) != ".go" {
 			return err
 		}
-		file, err := parser.ParseFile(token.NewFileSet(), name, nil, parser.ImportsOnly)
+		file, err := parser.ParseFile(token.NewFileSet(), "../"+name, nil, parser.ImportsOnly)
 		if err != nil {
 			return err
 		}
+		var paths []string
 		for _, spec := range file.Imports {
-			if isUnder(strings.Trim(spec.Path.Value, `"`), bannedModules...) {
-				t.Errorf("%s imports %s", name, spec.Path.Value)
-			}
+			paths = append(paths, strings.Trim(spec.Path.Value, `"`))
 		}
+		imports[name] = paths
 		return nil
 	})
 	if err != nil {
 		t.Fatal(err)
 	}
+	return imports
 }
 
-func layerOf(path string) (name string, layer int) {
-	name, _, _ = strings.Cut(strings.TrimPrefix(path, internal), "/")
-	return name, slices.IndexFunc(layers, func(names []string) bool { return slices.Contains(names, name) })
+// layerOf returns the entry of layers that a package is or lies below, and its layer or -1.
+func layerOf(name string) (entry string, layer int) {
+	for layer, entries := range layers {
+		for _, entry := range entries {
+			if isUnder(name, entry) {
+				return entry, layer
+			}
+		}
+	}
+	return "", -1
 }
 
 // objection says why a package may not import a path, or returns "" if it may.
 func objection(importer, path string) string {
-	shortName := strings.TrimPrefix(importer, internal)
 	for root, allowed := range owners {
-		if isUnder(path, root) && !isUnder(shortName, allowed...) {
+		if isUnder(path, root) && !isUnder(importer, allowed...) {
 			return "which is not for it"
 		}
 	}
-	if isUnder(shortName, pure...) && isUnder(path, effects...) {
+	if isUnder(importer, pure...) && isUnder(path, effects...) {
 		return "but it must be pure"
 	}
-	name, layer := layerOf(importer)
-	if other, otherLayer := layerOf(path); strings.HasPrefix(path, internal) && other != name && otherLayer >= layer {
+	imported, isOurs := strings.CutPrefix(path, internal)
+	entry, layer := layerOf(importer)
+	if other, otherLayer := layerOf(imported); isOurs && other != entry && otherLayer >= layer {
 		return "which is not below it"
 	}
 	return ""
