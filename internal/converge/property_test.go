@@ -15,6 +15,7 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/converge"
 	"github.com/juju-bundler/juju-bundler/internal/diag"
 	"github.com/juju-bundler/juju-bundler/internal/filter"
+	"github.com/juju-bundler/juju-bundler/internal/harness/modeltest"
 	"github.com/juju-bundler/juju-bundler/internal/layout"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
@@ -99,12 +100,26 @@ func TestOrderOfInputChangesNothing(t *testing.T) {
 				snapshot.Record.Mappings[id] = shuffled(s.Rand, mappings)
 			}
 			again := planFor(s.t, snapshot, s.job(s.apps, ""))
+			// Problems come in the order of their lines, which the shuffle has moved.
 			byMessage := cmpopts.SortSlices(func(a, b *diag.Problem) bool { return wording.Of(a).Message < wording.Of(b).Message })
 			if diff := cmp.Diff(p, again, cmpopts.IgnoreTypes(diag.Pos{}), byMessage); diff != "" {
 				s.t.Fatalf("shuffled, the plan differs:\n%s", diff)
 			}
 		}
 	})
+}
+
+// The scenarios never give one machine two entries.
+func TestOrderOfTwoEntriesForOneMachineChangesNothing(t *testing.T) {
+	const text = "{machines: {0: {}}, applications: {a: {charm: a, num_units: 1, to: [0]}}}"
+	planWith := func(entries string) *plan.Plan {
+		return planFor(t, modeltest.Parse(t, "machines: {4: {units: [b/0]}, 5: {}}"), jobFor(t, text, "--map-machines "+entries, nil))
+	}
+	for _, other := range []string{"0=5", "0=unit:b/0"} {
+		if diff := cmp.Diff(planWith("0=4,"+other), planWith(other+",0=4")); diff != "" {
+			t.Errorf("with %s first, the plan differs:\n%s", other, diff)
+		}
+	}
 }
 
 func TestUnitsLandWhereThePlanSaid(t *testing.T) {

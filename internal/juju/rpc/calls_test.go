@@ -264,3 +264,31 @@ func TestDeviceLoginWaitsForAPersonAndPingsMeanwhile(t *testing.T) {
 		}
 	})
 }
+
+// stuckSocket is one whose peer has gone with its buffers full: nothing can be
+// written, not even the goodbye of TLS.
+type stuckSocket chan struct{}
+
+func (s stuckSocket) NextReader() (int, io.Reader, error) { return 0, nil, s.Close() }
+func (s stuckSocket) WriteMessage(int, []byte) error      { return s.Close() }
+
+func (s stuckSocket) Close() error {
+	<-s
+	return net.ErrClosed
+}
+
+func TestClosingWaitsForNoSocket(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		socket := make(stuckSocket)
+		defer close(socket)
+		c := newCalls(socket)
+		writing, queued := start(t.Context(), c), start(t.Context(), c)
+		c.Close()
+		if _, err := writing(); !is[*ReplyLost](err) {
+			t.Errorf("the call that was being written ends with %v", err)
+		}
+		if _, err := queued(); !is[*NotSent](err) {
+			t.Errorf("the call behind it ends with %v", err)
+		}
+	})
+}
