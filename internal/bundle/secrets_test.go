@@ -18,7 +18,7 @@ func withSecrets(section string) string {
 	return "applications: {a: {charm: a}}\nsecrets: " + section + "\n"
 }
 
-func TestSecretsSection(t *testing.T) {
+func TestSecretsAreReadAndMergedByKey(t *testing.T) {
 	two := withSecrets("{db: {content: {one: a, two: b}}, tls: }")
 	runScenarios(t, []scenario{
 		{name: "no content", text: withSecrets("{a: , b: {content: }}"), want: withSecrets("{a: {}, b: {}}")},

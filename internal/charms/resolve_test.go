@@ -68,7 +68,7 @@ func outcome(t *testing.T, from charms.Store, req charms.Request) (string, *char
 	return strings.TrimSpace(text + "\n" + wording.Lines(problems)), choice
 }
 
-func TestResolve(t *testing.T) {
+func TestCharmChangesOnlyWithConsent(t *testing.T) {
 	var (
 		none      = charms.Consent{}
 		refresh   = charms.Consent{Refresh: true}
@@ -188,7 +188,7 @@ func (f *flaky) Resolve(ctx context.Context, q charms.Query) (charms.Release, er
 	return f.Store.Resolve(ctx, q)
 }
 
-func TestStoreFailures(t *testing.T) {
+func TestOnlyPassingStoreFailuresAreRetried(t *testing.T) {
 	req := request(t, "a: {charm: a, base: ubuntu@22.04}, b: {charm: a, base: ubuntu@22.04}", modeltest.Parse(t, ""), charms.Consent{})
 	passing := &flaky{err: model.ErrTransient}
 	if got, _ := outcome(t, passing, req); got != "a stable 10 on 22.04" || passing.calls.Load() != 2 {

@@ -3,6 +3,7 @@ package diag
 import (
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/agext/levenshtein"
 
@@ -37,7 +38,7 @@ func AlternativesTo(name string, known []string) Alternatives {
 
 // Nearest returns the known name that word is most likely a misspelling of.
 func Nearest(word string, known []string) (string, bool) {
-	best, bestDistance := "", min(len(word)/3, 3)+1
+	best, bestDistance := "", min(utf8.RuneCountInString(word)/3, 3)+1
 	for _, name := range natural.Sorted(known) {
 		if d := distance(strings.ToLower(word), strings.ToLower(name)); d < bestDistance {
 			best, bestDistance = name, d

@@ -1,7 +1,7 @@
 package diag
 
 var yamlFileReasons = []Reason{
-	YAMLTooLarge{}, YAMLTooManyValues{}, YAMLTooManyDocuments{}, YAMLTooDeep{}, YAMLExpandsTooFar{},
+	YAMLTooLarge{}, YAMLTooManyValues{}, YAMLTooManyDocuments{}, YAMLTooDeep{}, YAMLPastLimit{}, YAMLMergesTooMuch{},
 	YAMLKeyNotScalar{}, YAMLMergeNotMapping{}, YAMLDuplicateKey{}, UnknownVariable{}, VariableRedeclared{},
 }
 
@@ -40,10 +40,19 @@ type YAMLTooDeep struct {
 	Max int
 }
 
-// YAMLExpandsTooFar is the value or alias at which all files together pass a limit.
-type YAMLExpandsTooFar struct {
+// YAMLPastLimit is the value or alias at which all files together pass a limit.
+// Only that limit is set.
+type YAMLPastLimit struct {
 	IsReason
 	MaxValues, MaxMiB int
+	// Aliased says that aliases have added to the total.
+	Aliased bool
+}
+
+// YAMLMergesTooMuch is the mapping at which merge keys have copied too many values.
+type YAMLMergesTooMuch struct {
+	IsReason
+	Max int
 }
 
 // YAMLKeyNotScalar is a list or a mapping in the place of a key, as in an unfilled template.

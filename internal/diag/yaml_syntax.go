@@ -3,7 +3,7 @@ package diag
 var yamlSyntaxReasons = []Reason{
 	YAMLUndecodable{}, YAMLInvalidUTF8{}, YAMLControlCharacter{}, YAMLInvisibleInLine{}, YAMLInvisibleInKey{},
 	YAMLTabIndent{}, YAMLCodeFence{}, YAMLSlashComment{}, YAMLUndefinedAlias{}, YAMLRecursiveAlias{},
-	YAMLCustomTag{}, YAMLInvalidBinary{}, YAMLUnparsable{},
+	YAMLCustomTag{}, YAMLInvalidBinary{}, YAMLQuoteRunsOn{}, YAMLUnparsable{},
 }
 
 // YAMLUndecodable is a file that is not in the encoding that its byte-order mark names.
@@ -44,6 +44,13 @@ type YAMLCustomTag struct{ IsReason }
 
 // YAMLInvalidBinary is a value tagged !!binary that cannot be decoded.
 type YAMLInvalidBinary struct{ IsReason }
+
+// YAMLQuoteRunsOn is a line that does not parse, and starts inside an earlier line's quote.
+type YAMLQuoteRunsOn struct {
+	IsReason
+	Cause    string
+	OpenedOn int
+}
 
 // YAMLUnparsable is any other text that the YAML library refuses.
 type YAMLUnparsable struct {

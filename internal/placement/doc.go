@@ -28,7 +28,7 @@
 //
 // # An example
 //
-// TestPackageExample runs this. The bundle is
+// TestPackageExampleMapsAsItSays runs this. The bundle is
 //
 //	applications:
 //	  db:  {charm: db, num_units: 3, to: [0, 1, 2]}

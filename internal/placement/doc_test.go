@@ -50,7 +50,7 @@ func TestEachRuleIsWhereThePackageCommentSays(t *testing.T) {
 	}
 }
 
-func TestPackageExample(t *testing.T) {
+func TestPackageExampleMapsAsItSays(t *testing.T) {
 	_, _, bundleText, modelText := packageDoc(t)
 	mapWith := func(flag string) (placement.Mapping, diag.List) {
 		parsed, err := parseMap("", flag)

@@ -22,7 +22,7 @@ func parseMap(file string, lists ...string) (placement.Map, error) {
 	return m, errors.Join(err, wording.Err(problems))
 }
 
-func TestParseMap(t *testing.T) {
+func TestEveryFormOfMapEntryParses(t *testing.T) {
 	const file = "auto: yes\nexisting: false\n8: &ssd tag:ssd\n9: *ssd\n"
 	m, err := parseMap(file, " 0 = 4 ,1=4/lxd/1,", "2=node-7,3=fd00::1,4=unit:db/3", "5=zone: az1,6=new,7=NEW", "Existing,@map.yaml")
 	if err != nil {
@@ -42,7 +42,7 @@ func TestParseMap(t *testing.T) {
 	}
 }
 
-func TestParseMapMistakes(t *testing.T) {
+func TestFaultyMapNamesItsMistake(t *testing.T) {
 	for _, test := range []struct{ list, file, want string }{
 		{list: "exisitng", want: `cannot read "exisitng"`},
 		{list: "db=4", want: "left side"},

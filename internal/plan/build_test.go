@@ -11,7 +11,7 @@ func a(fields string) string {
 	return "applications: {a: {charm: a, " + fields + "}}\n"
 }
 
-func TestExistingApplications(t *testing.T) {
+func TestLiveApplicationsChangeOnlyWhereTheyDiffer(t *testing.T) {
 	const (
 		narrow   = `exposure: {"": {cidrs: [10.0.0.0/8]}}`
 		offer    = "offers: {sql: {endpoints: [sql], acl: {bob: consume}}}"

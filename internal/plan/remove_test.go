@@ -8,7 +8,7 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/plan"
 )
 
-func TestPrune(t *testing.T) {
+func TestPruneRemovesOnlySurplusAndDropped(t *testing.T) {
 	const (
 		three   = "machines: {0: {units: [a/0, a/1, a/2, other/0]}}\n"
 		dropped = "applications: {a: {}, old: {}}\nrecord: {deployments: {shop: {applications: [a, old]"
@@ -64,7 +64,7 @@ func TestPruneWaitsForEveryAddition(t *testing.T) {
 	}
 }
 
-func TestRemoval(t *testing.T) {
+func TestRemovalTakesOnlyWhatIsTheBundles(t *testing.T) {
 	const (
 		alone   = "machines: {0: {units: [a/0]}}\n"
 		shared  = "machines: {0: {units: [a/0, other/0]}}\n"

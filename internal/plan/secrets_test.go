@@ -90,7 +90,7 @@ func TestOnlyOwnUnusedSecretsArePruned(t *testing.T) {
 	})
 }
 
-func TestRemovalOfSecrets(t *testing.T) {
+func TestSecretsGoWithTheirLastReader(t *testing.T) {
 	const (
 		live = "applications: {a: {}, b: {}}\n"
 		both = "applications: {a: {charm: a, options: {users: 'secret:db'}}, b: {charm: b}}\n"

@@ -202,12 +202,10 @@ applications:
 	}
 }
 
-func TestWarnsOfWhatOnlyATargetCanSay(t *testing.T) {
-	b := loadtest.MustLoad(t, "t:\n  services: {a: {charm: ch:a, to: 4}}\n  overrides: {source: proposed}")
+func TestWarnsThatAnOverrideIsLeftOut(t *testing.T) {
+	b := loadtest.MustLoad(t, "t:\n  services: {a: {charm: ch:a}}\n  overrides: {source: proposed}")
 	_, problems := render.Bundle(b, false)
-	bundletest.CheckProblems(t, problems,
-		"warning: b.yaml:2: machine 4 ...--map-machines 4=4",
-		`warning: b.yaml:3: option "source" for every application`)
+	bundletest.CheckProblems(t, problems, `warning: b.yaml:3: option "source" for every application`)
 }
 
 func FuzzTextReadsBack(f *testing.F) {

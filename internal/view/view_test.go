@@ -35,7 +35,7 @@ func configuring(names ...string) *plan.Plan {
 func everything(text string, format Format, options Options) string {
 	var out bytes.Buffer
 	p := configuring(text)
-	p.Problems.Warnf(diag.Pos{File: text}, "%s", text).Hintf("%s", text)
+	p.Problems.Warn(diag.Pos{File: text}, diag.HostAskedForTwice{Host: text})
 	p.Differences = []plan.Difference{{Kind: plan.Unstated, Subject: object.Application(text), Old: sensitive.Secret("old-word")}}
 	report := func() *Report { return &Report{Out: New(&out, options), Log: New(&out, options), Format: format} }
 	report().Preview(p, true)

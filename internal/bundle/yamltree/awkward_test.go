@@ -30,7 +30,7 @@ func TestTagsThatPythonWritesAreRead(t *testing.T) {
 	wantStarts(t, map[string]string{"[!!python/unicode a, !!python/long 1, !!python/tuple [b]]": "[a 1 [b]]"})
 }
 
-func TestDamagedUTF16IsRefused(t *testing.T) {
+func TestDamagedUTF16AndUTF32AreRefused(t *testing.T) {
 	const refused = "f: cannot decode the file"
 	for _, order := range []binary.AppendByteOrder{binary.LittleEndian, binary.BigEndian} {
 		start := asUTF16(order, "\ufeffa: x")
@@ -39,6 +39,8 @@ func TestDamagedUTF16IsRefused(t *testing.T) {
 			start + loneSurrogate + asUTF16(order, "y"): refused,
 			start + "y":                      refused,
 			start + asUTF16(order, "\ufffd"): "{a@1:x\ufffd}",
+			asUTF32(order, "\ufeffa: x") + string(order.AppendUint32(nil, 0x110000)): refused,
+			asUTF32(order, "\ufeffa: x\ufffd"):                                       "{a@1:x\ufffd}",
 		})
 	}
 }

@@ -21,6 +21,8 @@ type builder struct {
 	variables map[*yaml.Node]variable
 	// anchorCount is the number of anchors defined so far.
 	anchorCount int
+	// deepest is the greatest depth within the value that is being built.
+	deepest int
 }
 
 func (b *builder) documents(roots []*yaml.Node) ([]*Node, *diag.Problem) {
@@ -49,16 +51,15 @@ func (b *builder) at(y *yaml.Node) diag.Pos {
 // build returns the node for a value or an alias, and defines the value's anchor.
 func (b *builder) build(y *yaml.Node, depth int) (*Node, *diag.Problem) {
 	if y.Kind == yaml.AliasNode {
-		target, ok := b.parser.anchors[y.Value]
-		if !ok {
-			return nil, refuse(b.at(y), diag.YAMLRecursiveAlias{})
-		}
-		return target.node, b.count(y, target.size)
+		return b.alias(y, depth)
 	}
 	// An anchor cannot be used until its value is complete.
 	delete(b.parser.anchors, y.Anchor)
-	before := b.parser.used
+	before, deepestBefore := b.parser.used, b.deepest
+	b.deepest = depth
 	node, problem := b.value(y, depth)
+	height := b.deepest - depth
+	b.deepest = max(b.deepest, deepestBefore)
 	if v, isVariable := b.variables[y]; isVariable && problem == nil {
 		node, problem = b.variableValue(v, y, node)
 	}
@@ -68,10 +69,27 @@ func (b *builder) build(y *yaml.Node, depth int) (*Node, *diag.Problem) {
 	if node.Kind == Scalar && sensitive.IsSecretName(y.Anchor) {
 		node.Secret = true
 	}
-	after := b.parser.used
-	b.parser.anchors[y.Anchor] = anchored{node, size{after.values - before.values, after.bytes - before.bytes}}
+	// An anchor of the same name within the value was written later, and so stands.
+	if _, within := b.parser.anchors[y.Anchor]; !within {
+		after := b.parser.used
+		b.parser.anchors[y.Anchor] = anchored{node, size{after.values - before.values, after.bytes - before.bytes}, height}
+	}
 	b.anchorCount++
 	return node, nil
+}
+
+// alias returns the node of an anchor, which counts towards the limits again.
+func (b *builder) alias(y *yaml.Node, depth int) (*Node, *diag.Problem) {
+	target, ok := b.parser.anchors[y.Value]
+	switch {
+	case !ok:
+		return nil, refuse(b.at(y), diag.YAMLRecursiveAlias{})
+	case depth+target.height > MaxDepth:
+		return nil, refuse(b.at(y), diag.YAMLTooDeep{Max: MaxDepth})
+	}
+	b.deepest = max(b.deepest, depth+target.height)
+	b.parser.aliased = true
+	return target.node, b.count(y, target.size)
 }
 
 // count adds a value's size to the total, and refuses a total past the limits.
@@ -79,8 +97,11 @@ func (b *builder) count(y *yaml.Node, s size) *diag.Problem {
 	used := &b.parser.used
 	used.values += s.values
 	used.bytes += s.bytes
-	if used.values > MaxValues || used.bytes > MaxText {
-		return refuse(b.at(y), diag.YAMLExpandsTooFar{MaxValues: MaxValues, MaxMiB: MaxText >> 20})
+	switch {
+	case used.values > MaxValues:
+		return refuse(b.at(y), diag.YAMLPastLimit{MaxValues: MaxValues, Aliased: b.parser.aliased})
+	case used.bytes > MaxText:
+		return refuse(b.at(y), diag.YAMLPastLimit{MaxMiB: MaxText >> 20, Aliased: b.parser.aliased})
 	}
 	return nil
 }
@@ -90,7 +111,7 @@ func (b *builder) value(y *yaml.Node, depth int) (*Node, *diag.Problem) {
 	if depth > MaxDepth {
 		return nil, refuse(node.At, diag.YAMLTooDeep{Max: MaxDepth})
 	}
-	if !strings.HasPrefix(y.ShortTag(), "!!") {
+	if !isKnownTag(y.ShortTag()) {
 		return nil, refuse(node.At, diag.YAMLCustomTag{})
 	}
 	if problem := b.count(y, size{1, len(y.Value)}); problem != nil {
@@ -104,6 +125,16 @@ func (b *builder) value(y *yaml.Node, depth int) (*Node, *diag.Problem) {
 	default:
 		return node, fillScalar(node, y)
 	}
+}
+
+// isKnownTag accepts YAML's own tags, and those that Python's tools write.
+func isKnownTag(tag string) bool {
+	switch tag {
+	case "!!binary", "!!bool", "!!float", "!!int", "!!map", "!!merge", "!!null",
+		"!!omap", "!!pairs", "!!seq", "!!set", "!!str", "!!timestamp", "!!value":
+		return true
+	}
+	return strings.HasPrefix(tag, "!!python/")
 }
 
 func fillScalar(node *Node, y *yaml.Node) *diag.Problem {
@@ -156,7 +187,7 @@ func (b *builder) fillMapping(node *Node, y *yaml.Node, depth int) *diag.Problem
 	}
 	// Of several merge keys the last wins, as it does in Juju.
 	for _, value := range slices.Backward(merged) {
-		if problem := mergeInto(node, index, value); problem != nil {
+		if problem := b.mergeInto(node, index, value); problem != nil {
 			return problem
 		}
 	}
@@ -164,7 +195,7 @@ func (b *builder) fillMapping(node *Node, y *yaml.Node, depth int) *diag.Problem
 }
 
 // mergeInto adds the keys that node lacks from the value of a merge key.
-func mergeInto(node *Node, index map[string]int, value *Node) *diag.Problem {
+func (b *builder) mergeInto(node *Node, index map[string]int, value *Node) *diag.Problem {
 	sources := []*Node{value}
 	if value.Kind == List {
 		sources = value.Items
@@ -172,6 +203,10 @@ func mergeInto(node *Node, index map[string]int, value *Node) *diag.Problem {
 	for _, source := range sources {
 		if source.Kind != Mapping && source.Kind != Null {
 			return refuse(node.At, diag.YAMLMergeNotMapping{Got: source.Kind.Shape()})
+		}
+		b.parser.merged += 2 * len(source.Entries)
+		if b.parser.merged > MaxValues {
+			return refuse(node.At, diag.YAMLMergesTooMuch{Max: MaxValues})
 		}
 		for _, entry := range source.Entries {
 			if _, ok := index[entry.Key]; !ok {

@@ -2,6 +2,7 @@ package yamltree
 
 import (
 	"bytes"
+	"errors"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/encoding/unicode/utf32"
@@ -16,6 +17,16 @@ func toUTF8(data []byte) ([]byte, error) {
 	if err != nil {
 		text, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
 	}
+	if err == nil && isDamaged(data, text) {
+		return nil, errors.New("it holds bytes that are no character")
+	}
 	// A tool that converts a marked file can leave it with two marks.
 	return bytes.TrimLeft(text, "\ufeff"), err
+}
+
+// isDamaged reports whether text has more of U+FFFD than the file wrote, in any
+// byte order. The decoders put it in place of what they cannot read, with no error.
+func isDamaged(data, text []byte) bool {
+	count := func(in []byte, spelling string) int { return bytes.Count(in, []byte(spelling)) }
+	return count(text, "\ufffd") > count(data, "\ufffd")+count(data, "\xff\xfd")+count(data, "\xfd\xff")
 }

@@ -36,6 +36,11 @@ type Parser struct {
 	anchors map[string]anchored
 	// used counts towards MaxValues and MaxText.
 	used size
+	// aliased says that an alias has added to used.
+	aliased bool
+	// merged counts the keys and values that merge keys have copied. Nested ones
+	// copy the same entries again, which used does not count.
+	merged int
 	// duplicates are the keys that one mapping has twice. The last is kept.
 	duplicates []repeat
 	// declared holds the first entry of each anchored variable, by key, and
@@ -59,6 +64,8 @@ type size struct {
 type anchored struct {
 	node *Node
 	size size
+	// height is how many levels lie below the node.
+	height int
 }
 
 // Parse returns the documents of a YAML or JSON file, without the empty ones, or
@@ -133,11 +140,15 @@ func parseYAML(r io.Reader) ([]*yaml.Node, error) {
 	return roots, nil
 }
 
-// countSeparators bounds the number of values before the library spends a few
-// hundred bytes on each.
+// countSeparators bounds the number of values and comments before the library
+// spends a few hundred bytes on each.
 func countSeparators(text []byte) int {
+	separators := []string{",", "[", "{", "?"}
+	for _, blank := range []string{" ", "\t", "\n", "\r", "\u0085", "\u2028", "\u2029"} {
+		separators = append(separators, ":"+blank, "-"+blank, blank+"#")
+	}
 	count := 0
-	for _, separator := range []string{",", "[", "{", "?", ": ", ":\t", ":\n", ":\r", "- ", "-\t", "-\n", "-\r"} {
+	for _, separator := range separators {
 		count += bytes.Count(text, []byte(separator))
 	}
 	return count

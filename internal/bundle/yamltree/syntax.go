@@ -18,6 +18,8 @@ import (
 var (
 	// v3Error matches an error of yaml.v3, and its line and its cause.
 	v3Error = regexp.MustCompile(`(?s)^(?:yaml: )?(?:line (\d+): )?(.*)$`)
+	// comment matches the comment that ends a line.
+	comment = regexp.MustCompile(`(^|[ \t])#.*`)
 	// structureError matches the causes for which yaml.v3 counts lines from 0.
 	structureError = regexp.MustCompile(`^did not find expected (key|node|'|<)`)
 )
@@ -44,7 +46,19 @@ func syntaxProblem(name string, text []byte, anchors []string, err error) *diag.
 	if problem := commonMistake(at, text); problem != nil {
 		return problem
 	}
+	if opened := openQuoteBefore(at.Line, text, anchors); 0 < opened && opened < at.Line {
+		return refuse(at, diag.YAMLQuoteRunsOn{Cause: cause, OpenedOn: opened})
+	}
 	return refuse(at, diag.YAMLUnparsable{Cause: cause, Likely: likelyMistake(cause)})
+}
+
+// openQuoteBefore returns the line of a quote that is still open where a line starts, or 0.
+func openQuoteBefore(line int, text []byte, anchors []string) int {
+	rest := text
+	for range line - 1 {
+		_, rest, _ = bytes.Cut(rest, []byte("\n"))
+	}
+	return exactLine(text[:len(text)-len(rest)], anchors, "found unexpected end of stream")
 }
 
 // splitError returns the cause of an error of yaml.v3, and its line or 0. That is
@@ -130,7 +144,7 @@ func commonMistake(at diag.Pos, text []byte) *diag.Problem {
 
 func mistakeOnLine(at diag.Pos, line string) *diag.Problem {
 	switch {
-	case strings.ContainsFunc(line, isInvisible):
+	case strings.ContainsFunc(comment.ReplaceAllString(line, ""), isInvisible):
 		return refuse(at, diag.YAMLInvisibleInLine{})
 	case strings.HasPrefix(line, "```"):
 		return refuse(at, diag.YAMLCodeFence{})

@@ -88,6 +88,7 @@ func (b *builder) argumentValue(replaced *yaml.Node, argument *Node) (*Node, *di
 	if len(documents) == 0 {
 		return &Node{At: argument.At}, nil
 	}
+	b.parser.duplicates = append(b.parser.duplicates, parser.duplicates...)
 	return documents[0], b.count(replaced, parser.used)
 }
 

@@ -1,6 +1,10 @@
 package wording
 
-import "github.com/juju-bundler/juju-bundler/internal/diag"
+import (
+	"fmt"
+
+	"github.com/juju-bundler/juju-bundler/internal/diag"
+)
 
 func yamlFile(reason diag.Reason) text {
 	switch r := reason.(type) {
@@ -12,8 +16,10 @@ func yamlFile(reason diag.Reason) text {
 		return messagef("the file holds more than the limit of %d documents", r.Max)
 	case diag.YAMLTooDeep:
 		return messagef("values nest deeper than the limit of %d levels", r.Max)
-	case diag.YAMLExpandsTooFar:
-		return messagef("with its aliases expanded, the bundle passes the limit of %d values or %d MiB", r.MaxValues, r.MaxMiB)
+	case diag.YAMLPastLimit:
+		return yamlPastLimit(r)
+	case diag.YAMLMergesTooMuch:
+		return messagef("with its merge keys expanded, the bundle passes the limit of %d values", r.Max)
 	case diag.YAMLKeyNotScalar:
 		return messagef("a key cannot be %s", yamlShapes[r.Got]).hintf("fill in a {{ template }} first, or quote it")
 	case diag.YAMLMergeNotMapping:
@@ -31,6 +37,17 @@ func yamlFile(reason diag.Reason) text {
 			hintf("to change it in every file, use --var %s=VALUE", r.Name)
 	}
 	return text{}
+}
+
+func yamlPastLimit(r diag.YAMLPastLimit) text {
+	limit := fmt.Sprintf("%d values", r.MaxValues)
+	if r.MaxMiB > 0 {
+		limit = fmt.Sprintf("%d MiB", r.MaxMiB)
+	}
+	if r.Aliased {
+		return messagef("with its aliases expanded, the bundle passes the limit of %s", limit)
+	}
+	return messagef("the bundle passes the limit of %s", limit)
 }
 
 var yamlShapes = map[diag.YAMLShape]string{

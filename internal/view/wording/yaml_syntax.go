@@ -29,6 +29,8 @@ func yamlSyntax(reason diag.Reason) text {
 		return messagef("the value has a YAML tag, which bundles do not use").hintf("quote a value that starts with !")
 	case diag.YAMLInvalidBinary:
 		return messagef("the !!binary value is not valid base64")
+	case diag.YAMLQuoteRunsOn:
+		return messagef("cannot parse YAML: %s", r.Cause).hintf("a quote that opens on line %d runs on to this one", r.OpenedOn)
 	case diag.YAMLUnparsable:
 		return messagef("cannot parse YAML: %s", r.Cause).hintf("%s", yamlMistakeHints[r.Likely])
 	}
