@@ -3,6 +3,10 @@ package plan_test
 import (
 	"testing"
 
+	"github.com/juju-bundler/juju-bundler/internal/harness/bundletest"
+	"github.com/juju-bundler/juju-bundler/internal/harness/loadtest"
+	"github.com/juju-bundler/juju-bundler/internal/harness/modeltest"
+	"github.com/juju-bundler/juju-bundler/internal/load"
 	"github.com/juju-bundler/juju-bundler/internal/plan"
 )
 
@@ -91,4 +95,11 @@ applications:
 relations: [[a:sqll, b]]`,
 		problems: []string{`error did you mean "port"?`, "error must be a whole number", `error no space "oam"`, "error is subordinate", `error did you mean "sql"?`},
 	}})
+}
+
+func TestOverrideThatNoCharmHasIsAnErrorOnlyIfItWasTyped(t *testing.T) {
+	b, _ := loadtest.Load(t, "t: {services: {a: {charm: ch:a}}, overrides: {colour: blue, pasword: x}}", load.Options{Sets: []string{"*.colour=red"}})
+	bundletest.CheckProblems(t, deploy(t, plan.Input{Bundle: b, Model: modeltest.Parse(t, "")}).Problems,
+		`warning: b.yaml:1: no charm of the bundle has an option "pasword" (did you mean "password"?)`,
+		`error: --set *.colour: no charm of the bundle has an option "colour"`)
 }
