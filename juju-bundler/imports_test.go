@@ -13,7 +13,7 @@ import (
 
 const internal = "github.com/juju-bundler/juju-bundler/internal/"
 
-// layers is the picture in docs/architecture.md. A package may import its own
+// layers refines the table in docs/architecture.md. A package may import its own
 // subpackages and those of earlier layers.
 var layers = [][]string{
 	{"assign", "english", "filter", "natural", "obstacle"},

@@ -3,6 +3,7 @@ package cli
 import (
 	"bufio"
 	"context"
+	"errors"
 	"os"
 	"strings"
 
@@ -22,10 +23,10 @@ func (e *env) operator() (converge.Operator, error) {
 // confirm sums the plan up again, since that may have gone to a file.
 func (e *env) confirm(ctx context.Context, p *plan.Plan) error {
 	if !isTerminal(e.Stdin) && p.NeedsConsent() {
-		return &converge.NotApproved{Reason: "removal needs a yes, and there is no terminal to ask at (--no-prompt says yes)"}
+		return &converge.NotApproved{Cause: errors.New("removal needs a yes, and there is no terminal to ask at (--no-prompt says yes)")}
 	}
 	if !isTerminal(e.Stdin) {
-		return &converge.NotApproved{Reason: "--confirm needs a yes, and there is no terminal to ask at"}
+		return &converge.NotApproved{Cause: errors.New("--confirm needs a yes, and there is no terminal to ask at")}
 	}
 	e.report.Ask(p)
 	if err := e.report.Log.Err(); err != nil {
@@ -42,7 +43,7 @@ func (e *env) confirm(ctx context.Context, p *plan.Plan) error {
 		if answer == "y" || answer == "yes" {
 			return nil
 		}
-		return &converge.NotApproved{Reason: "not approved"}
+		return &converge.NotApproved{Cause: errors.New("not approved")}
 	case <-ctx.Done():
 		return context.Cause(ctx)
 	}

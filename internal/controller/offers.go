@@ -49,7 +49,7 @@ func (r Reader) readCrossModel(ctx context.Context, s *model.Snapshot, needs mod
 		}
 		remote := model.RemoteOffer{Endpoints: endpoints}
 		if err != nil {
-			remote.Problem = err.Error()
+			remote.Refusal = err.Error()
 		}
 		s.RemoteOffers[url] = remote
 	}

@@ -34,9 +34,9 @@ func Refusal(problems diag.List) error {
 }
 
 // NotApproved is the error of a plan that needed a yes, and did not get one.
-type NotApproved struct{ Reason string }
+type NotApproved struct{ Cause error }
 
-func (e *NotApproved) Error() string { return e.Reason }
+func (e *NotApproved) Error() string { return e.Cause.Error() }
 
 // approvedPlan plans until it has one that the operator has seen, has approved if
 // it needs that, and that was made under the lease if it writes anything.
@@ -57,7 +57,7 @@ func (r *run) approvedPlan(ctx context.Context) (*model.Snapshot, *plan.Plan, er
 		switch {
 		case p.Problems.Errors() > 0:
 			r.show(p, nil, false)
-			return nil, nil, r.refuse(errorCount(p.Problems.Errors()).Error())
+			return nil, nil, r.refuse(errorCount(p.Problems.Errors()))
 		case r.mustAsk(p, excess):
 			err = r.ask(ctx, p, excess)
 		case leased || len(p.Changes) == 0:
@@ -85,7 +85,7 @@ func (r *run) checkReviewed(p *plan.Plan) error {
 	}
 	r.session.Observer.Planned(p, false)
 	r.session.Observer.Deviated(difference)
-	return r.refuse(stale.Error())
+	return r.refuse(stale)
 }
 
 func (r *run) mustAsk(p *plan.Plan, excess []approval.Effect) bool {
@@ -118,19 +118,20 @@ func (r *run) ask(ctx context.Context, p *plan.Plan, excess []approval.Effect) e
 	r.show(p, excess, false)
 	err := r.operator.Confirm(ctx, p)
 	if refusal, refused := errors.AsType[*NotApproved](err); refused {
-		return r.refuse(refusal.Reason)
+		return r.refuse(refusal)
 	}
 	r.confirmed = err == nil
 	r.forgetCharms()
 	return err
 }
 
-// refuse ends the run, and says whether it has left the model as it was.
-func (r *run) refuse(reason string) error {
+// refuse ends the run, and says whether it has left the model as it was. It does
+// not wrap the cause, which may be an ErrRefused when the model has been changed.
+func (r *run) refuse(cause error) error {
 	if r.session.applied {
-		return errors.New("cannot go on: " + reason)
+		return fmt.Errorf("cannot go on: %v", cause)
 	}
-	return fmt.Errorf("%s; %w", reason, ErrRefused)
+	return fmt.Errorf("%v; %w", cause, ErrRefused)
 }
 
 // takeLease returns with the lease held, or after stepping back for another run.

@@ -11,5 +11,7 @@
 //	apply     run the changes                                       apply.go
 //	check     read back what was changed, and count what appeared   readback.go, receipts.go, count.go
 //
-// Session.Wait, and the waits inside a plan, are in wait.go and watch.go.
+// persist.go starts a new round after a fault. A saved plan, in reviewed.go, stands
+// for the yes. Session.Wait, and the waits inside a plan, are in wait.go and watch.go.
+// Preview, Export and PinRevisions only read.
 package converge

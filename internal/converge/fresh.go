@@ -9,6 +9,7 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/filter"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/plan"
+	"github.com/juju-bundler/juju-bundler/internal/ready"
 	"github.com/juju-bundler/juju-bundler/internal/record"
 )
 
@@ -70,7 +71,7 @@ func (r *run) reasonToWait(ctx context.Context, snapshot *model.Snapshot, leased
 	intents := filter.Keep(r.job.intents(snapshot), func(i record.Intent) bool { return i.Run != r.job.Run && !r.hasWaitedFor(i) })
 	if len(intents) > 0 && !r.resumed {
 		r.resumed = true
-		r.session.Observer.Note("Resuming an interrupted run.")
+		r.session.Observer.Recovering(ready.Recovery{Step: ready.Resume})
 	}
 	if r.unanswered != nil {
 		intents = append(intents, *r.unanswered)

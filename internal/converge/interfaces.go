@@ -61,5 +61,5 @@ type Observer interface {
 	Changed(apply.Event)
 	// Waiting is told what the run waits for, and at the end nothing.
 	Waiting(ready.Progress)
-	Note(message string)
+	Recovering(ready.Recovery)
 }

@@ -28,13 +28,13 @@ func (s *Session) persist(ctx context.Context, attempt func() error) error {
 		case ctx.Err() != nil:
 			return err
 		case lost && n < maxAttempts:
-			s.Observer.Note("Lost the connection to the controller; reconnecting.")
+			s.Observer.Recovering(ready.Recovery{Step: ready.Reconnect})
 			err = s.reconnect(ctx)
 		case lost && bounded:
 			// A controller that is being upgraded takes logins, and refuses calls.
 			err = s.rideOut(ctx)
 		case n < maxAttempts && (errors.Is(err, model.ErrTransient) || errors.Is(err, model.ErrStale)):
-			s.Observer.Note("The model was busy or has changed; reading it again.")
+			s.Observer.Recovering(ready.Recovery{Step: ready.ReadAgain})
 			err = sleep(ctx, time.Duration(n)*pollEvery/2)
 		default:
 			return err

@@ -85,7 +85,7 @@ func Plan(ctx context.Context, store charms.Store, snapshot *model.Snapshot, job
 	if err != nil {
 		return nil, err
 	}
-	settled := job.Quirks.WithSubordinates(job.Bundle, func(name string) bool { return isSubordinate(chosen[name], snapshot.Applications[name]) })
+	settled := job.Quirks.WithoutSubordinateUnits(job.Bundle, func(name string) bool { return isSubordinate(chosen[name], snapshot.Applications[name]) })
 	if settled != job.Bundle {
 		// juju-deployer gives a unit to all but subordinates, which only charms reveal.
 		job.Bundle = settled

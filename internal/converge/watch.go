@@ -82,7 +82,7 @@ func (s *Session) handleFailures(ctx context.Context, snapshot *model.Snapshot, 
 			return nil, fmt.Errorf("cannot retry the hook of %s: %w", f.Object.Name, err)
 		}
 		count := s.triage.Retried(f, snapshot.Now)
-		s.Observer.Note(fmt.Sprintf("%v; retrying (%d of %d).", f, count, s.Retries))
+		s.Observer.Recovering(ready.Recovery{Step: ready.RetryHook, Failure: f, Attempt: count, Attempts: s.Retries})
 	}
 	return decision.Pending, nil
 }

@@ -2,6 +2,7 @@ package converge_test
 
 import (
 	"context"
+	"errors"
 	"flag"
 	"fmt"
 	"io/fs"
@@ -106,7 +107,7 @@ func (p *process) run(job converge.Job) error {
 	if p.confirm != nil {
 		operator.Confirm = func(_ context.Context, planned *plan.Plan) error {
 			if !p.confirm(planned) {
-				return &converge.NotApproved{Reason: "not approved"}
+				return &converge.NotApproved{Cause: errors.New("not approved")}
 			}
 			return nil
 		}
@@ -116,7 +117,7 @@ func (p *process) run(job converge.Job) error {
 
 func (p *process) Planned(planned *plan.Plan, _ bool) { p.plans = append(p.plans, planned) }
 func (p *process) Deviated(approval.Difference)       {}
-func (p *process) Note(string)                        {}
+func (p *process) Recovering(ready.Recovery)          {}
 
 func (p *process) Changed(e apply.Event) {
 	if e.State != apply.Started {

@@ -9,7 +9,7 @@ import (
 )
 
 // Quirks holds what a target means and a bundle cannot say, since it depends on
-// the model or on the charms. The zero value, which any bundle has, means nothing.
+// the model or on the charms. The zero value, which any bundle has, changes nothing.
 type Quirks struct {
 	// ModelMachines has the machine numbers that can only mean the model's own
 	// machines, because the target has no machines section.
@@ -19,9 +19,9 @@ type Quirks struct {
 	UnitsIfPrincipal map[string]bool
 }
 
-// WithSubordinates returns a bundle without the units of the services that turn
+// WithoutSubordinateUnits returns a bundle without the units of the services that turn
 // out to be subordinate. If there are none, it returns b itself.
-func (q Quirks) WithSubordinates(b *bundle.Bundle, isSubordinate func(application string) bool) *bundle.Bundle {
+func (q Quirks) WithoutSubordinateUnits(b *bundle.Bundle, isSubordinate func(application string) bool) *bundle.Bundle {
 	result := b
 	for name, app := range b.Applications {
 		if !q.UnitsIfPrincipal[name] || app.Units.Value == 0 || !isSubordinate(name) {

@@ -200,7 +200,7 @@ func TestSubordinatesHaveNoUnits(t *testing.T) {
 	bundletest.CheckProblems(t, problems)
 	bundletest.CheckProblems(t, quirks.RenderWarnings(b), "warning: d.yaml:5: num_units is written for nrpe, ntp, web, though a subordinate")
 
-	settled := quirks.WithSubordinates(b, func(name string) bool { return name != "web" })
+	settled := quirks.WithoutSubordinateUnits(b, func(name string) bool { return name != "web" })
 	// A placed subordinate keeps its unit, so that the planner refuses it.
 	for name, want := range map[string]int{"web": 1, "ntp": 0, "nrpe": 0, "placed": 1} {
 		if got := len(settled.Applications[name].Slots()); got != want {
@@ -210,7 +210,7 @@ func TestSubordinatesHaveNoUnits(t *testing.T) {
 	if b.Applications["ntp"].Units.Value != 1 {
 		t.Error("the first bundle was changed")
 	}
-	if quirks.WithSubordinates(settled, func(name string) bool { return name != "web" }) != settled {
+	if quirks.WithoutSubordinateUnits(settled, func(name string) bool { return name != "web" }) != settled {
 		t.Error("a settled bundle was copied")
 	}
 }

@@ -3,12 +3,12 @@ package diag
 import "github.com/juju-bundler/juju-bundler/internal/object"
 
 var comparisonReasons = []Reason{
-	FixedAspect{}, StorageNotCompared{}, NewerRevisionNotTaken{}, UnverifiedLocalCharm{}, ExposedWithoutHostname{},
+	UnchangeableDifference{}, StorageNotCompared{}, NewerRevisionNotTaken{}, UnverifiedLocalCharm{}, ExposedWithoutHostname{},
 	UnitLeftMisplaced{},
 }
 
-// FixedAspect is a live application that differs from the bundle in a way that Juju cannot change.
-type FixedAspect struct {
+// UnchangeableDifference is a live application that differs from the bundle in a way that Juju cannot change.
+type UnchangeableDifference struct {
 	IsReason
 	Application string
 	// Aspect and Name are those of the plan's difference. Only storage has a name.

@@ -1,7 +1,7 @@
 package diag
 
 var loadReasons = []Reason{
-	EmptyBundleFile{}, BundleNotMapping{}, TargetsOverBundle{}, TargetOfBundle{}, MalformedVarFlag{},
+	EmptyBundleFile{}, BundleNotMapping{}, DeployerFileAsOverlay{}, TargetFlagWithBundle{}, MalformedVarFlag{},
 }
 
 // EmptyBundleFile is a bundle with no document.
@@ -13,11 +13,11 @@ type BundleNotMapping struct {
 	Got YAMLShape
 }
 
-// TargetsOverBundle is a document of juju-deployer targets that comes after a bundle.
-type TargetsOverBundle struct{ IsReason }
+// DeployerFileAsOverlay is a document of juju-deployer targets that comes after a bundle.
+type DeployerFileAsOverlay struct{ IsReason }
 
-// TargetOfBundle is a --target for a file in the bundle format.
-type TargetOfBundle struct {
+// TargetFlagWithBundle is a --target for a file in the bundle format.
+type TargetFlagWithBundle struct {
 	IsReason
 	File string
 }

@@ -85,5 +85,5 @@ type NewMachineRuledOut struct {
 	// AutoTried says that "auto" has looked for an empty machine.
 	AutoTried bool
 	// Vacant lists the empty machines that Juju would not give to the unit.
-	Vacant []PassedOver
+	Vacant []RejectedMachine
 }

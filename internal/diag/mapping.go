@@ -14,9 +14,9 @@ var mappingReasons = []Reason{
 // In these reasons, an Entry is one of --map-machines as it would be typed, and
 // Hosts are the machines that the operator could have named.
 
-// PassedOver is a machine that was not chosen. If it has no obstacles, something
+// RejectedMachine is a machine that was not chosen. If it has no obstacles, something
 // else needs it more.
-type PassedOver struct {
+type RejectedMachine struct {
 	Machine   object.MachineRef
 	Obstacles obstacle.List
 }
@@ -81,7 +81,7 @@ type NoMachineMatches struct {
 type NoMatchingMachineFits struct {
 	IsReason
 	Entry    string
-	Matching []PassedOver
+	Matching []RejectedMachine
 }
 
 // ExistingMachineIsDying is a bundle machine that "existing" would put on a machine

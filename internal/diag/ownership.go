@@ -3,19 +3,19 @@ package diag
 import "github.com/juju-bundler/juju-bundler/internal/object"
 
 var ownershipReasons = []Reason{
-	SharedObjectLeft{}, SharedUnitsLeft{}, ApplicationNameReused{}, RemovingOtherCharm{}, DamagedEntryDropped{},
+	SharedObjectKept{}, SharedUnitsKept{}, ApplicationNameReused{}, RemovingOtherCharm{}, DamagedEntryDropped{},
 	DamagedEntryBlocksRemoval{}, DamagedEntryIgnored{}, UnknownDamagedEntry{},
 }
 
-// SharedObjectLeft is an object that is not removed, as another deployment records it.
-type SharedObjectLeft struct {
+// SharedObjectKept is an object that is not removed, as another deployment records it.
+type SharedObjectKept struct {
 	IsReason
 	Object object.Object
 	Owner  OtherDeployment
 }
 
-// SharedUnitsLeft is an application that keeps its surplus units, as another deployment records it.
-type SharedUnitsLeft struct {
+// SharedUnitsKept is an application that keeps its surplus units, as another deployment records it.
+type SharedUnitsKept struct {
 	IsReason
 	Application string
 	Owner       OtherDeployment

@@ -2,7 +2,7 @@ package diag
 
 var siteReasons = []Reason{
 	EmptySiteFile{}, SiteNotMapping{}, SiteIsBundle{}, SecondSiteDocument{}, SiteFlagRefused{},
-	UnknownSiteKey{}, EmptySiteBundle{}, SiteValueNotScalar{}, SiteValueNotBool{}, SiteVarUnwritable{},
+	UnknownSiteKey{}, EmptySiteBundle{}, SiteValueNotScalar{}, SiteValueNotBoolean{}, SiteVarUnwritable{},
 	InvalidSiteSetting{},
 }
 
@@ -45,8 +45,8 @@ type SiteValueNotScalar struct {
 	Got YAMLShape
 }
 
-// SiteValueNotBool is an "auto" or "existing" of map-machines that is neither true nor false.
-type SiteValueNotBool struct {
+// SiteValueNotBoolean is an "auto" or "existing" of map-machines that is neither true nor false.
+type SiteValueNotBoolean struct {
 	IsReason
 	Key string
 }

@@ -3,7 +3,7 @@ package diag
 import "github.com/juju-bundler/juju-bundler/internal/object"
 
 var spaceReasons = []Reason{
-	UnknownSpace{}, BoundToExcludedSpace{}, MachinesLackSpace{},
+	UnknownSpace{}, BoundToExcludedSpace{}, RebindingLacksAddresses{},
 }
 
 // UnknownSpace is a space in a binding, a constraint or an exposure that the model does not have.
@@ -18,8 +18,8 @@ type BoundToExcludedSpace struct {
 	Application, Space string
 }
 
-// MachinesLackSpace is a change to the bindings of a live application whose machines have no address in a space.
-type MachinesLackSpace struct {
+// RebindingLacksAddresses is a change to the bindings of a live application whose machines have no address in a space.
+type RebindingLacksAddresses struct {
 	IsReason
 	Application, Space string
 	Machines           []object.MachineRef

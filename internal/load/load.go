@@ -55,7 +55,7 @@ func Bundle(src bundle.Source, opts Options) (*bundle.Bundle, deployer.Quirks, d
 	}
 	b, problems := readBundle(parser, src.Name, documents, opts)
 	if opts.Target != "" {
-		problems.Error(diag.Pos{File: "--target"}, diag.TargetOfBundle{File: src.Name})
+		problems.Error(diag.Pos{File: "--target"}, diag.TargetFlagWithBundle{File: src.Name})
 	}
 	return b, deployer.Quirks{}, slices.Concat(flagProblems, problems)
 }
@@ -108,7 +108,7 @@ func hasTargets(documents []*yamltree.Node) bool {
 	return len(documents) > 0 && deployer.HasTargets(documents[0])
 }
 
-// readConfig goes on from the documents of a juju-deployer file.
+// readConfig reads a parsed juju-deployer file and its overlays.
 func readConfig(parser *yamltree.Parser, documents []*yamltree.Node, opts Options) (*deployer.Config, diag.List) {
 	config, problems := deployer.Read(parser, documents, opts.Overlays, opts.Lenient)
 	if config == nil {
@@ -126,7 +126,7 @@ func readTarget(parser *yamltree.Parser, documents []*yamltree.Node, opts Option
 	return b, quirks, slices.Concat(reading, decoding)
 }
 
-// readBundle goes on from the documents of a file in the bundle format. It stops
+// readBundle reads a parsed file in the bundle format and its overlays. It stops
 // at the first unreadable file, since later ones may need its anchors.
 func readBundle(parser *yamltree.Parser, name string, documents []*yamltree.Node, opts Options) (*bundle.Bundle, diag.List) {
 	var problems diag.List
@@ -178,7 +178,7 @@ func layersOf(documents []*yamltree.Node, overlay *bundle.Overlay) ([]bundle.Lay
 			return nil, problems.Error(document.At, diag.BundleNotMapping{Got: document.Kind.Shape()})
 		}
 		if deployer.HasTargets(document) {
-			return nil, problems.Error(document.At, diag.TargetsOverBundle{})
+			return nil, problems.Error(document.At, diag.DeployerFileAsOverlay{})
 		}
 		layers = append(layers, bundle.Layer{Document: document, Overlay: overlay})
 	}

@@ -113,7 +113,8 @@ type Consumer struct {
 // RemoteOffer is an offer of another model, or the reason it cannot be had.
 type RemoteOffer struct {
 	Endpoints []charm.Relation
-	Problem   string
+	// Refusal is the controller's message, if it would not describe the offer.
+	Refusal string
 }
 
 // Blocks holds what "juju disable-command" has turned off. Either may be nil.

@@ -35,7 +35,7 @@ func checkNewMachines(in *input, decided decisions, drafted draft, platforms map
 		}
 		reason := describeNeed(in, decided, wanting[i])
 		if needs[i] != nil {
-			reason.Vacant = passedOver(vacant, func(m *model.Machine) obstacle.List { return obstaclesForJuju(needs[i], m) })
+			reason.Vacant = rejectedMachines(vacant, func(m *model.Machine) obstacle.List { return obstaclesForJuju(needs[i], m) })
 		}
 		problems.Error(wanting[i].at, reason)
 	}

@@ -220,7 +220,7 @@ func (b *drafter) besideOther(s *slot) (layout.DestinationID, *model.Unit) {
 // noUnitToGoBeside explains a slot beside a unit that does not exist.
 func noUnitToGoBeside(in *input, s *slot) diag.Reason {
 	to := s.to
-	units, other := model.UnitNames(in.settled[to.Name]), in.appNamed[to.Name]
+	units, other := model.UnitNames(in.staying[to.Name]), in.appNamed[to.Name]
 	switch {
 	case other == nil && in.req.Model.Applications[to.Name] == nil:
 		known := slices.Concat(natural.Keys(in.appNamed), natural.Keys(in.req.Model.Applications))
@@ -244,7 +244,7 @@ func checkTextOrder(in *input, s *slot, chosen *model.Unit) (problems diag.List)
 	if !to.Positional {
 		return nil
 	}
-	names := model.UnitNames(in.settled[to.Name])
+	names := model.UnitNames(in.staying[to.Name])
 	slices.Sort(names)
 	if to.Unit < len(names) && names[to.Unit] != chosen.Name {
 		problems.Warn(to.At, diag.UnitOrderDiffers{Application: to.Name, Position: to.Unit, Chosen: chosen.Name, ByText: names[to.Unit]})

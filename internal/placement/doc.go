@@ -22,9 +22,18 @@
 //	recovered   byRecovery      rule_recover.go   an interrupted run made it
 //	new         byNewMachine    rule_new.go       none of those, so it is to be made
 //
-// byRecovery runs last, in PlaceUnits, as it must know what would be made. A bundle
-// machine that no unit is waiting for is left "unneeded". What fits best is in fit.go
-// and choose.go, and where the live units point in inference.go.
+// That is the order of precedence. byRecovery runs last, in PlaceUnits, as it must
+// know what would be made, and it then overrules byNewMachine.
+//
+// Some entries of the map name no machine. "tag:" and "zone:" narrow what the later
+// rules may choose, and the result is shown as "mapped". "new" is decided in byRecord,
+// which keeps a machine that was made for it earlier. "maas:" for a host that the model
+// lacks is decided in byMapEntry, as "new". A bundle machine that no unit is waiting
+// for is left "unneeded".
+//
+// What fits best is in fit.go and choose.go, and where the live units point in
+// inference.go. match.go says which live unit meets which placement, and
+// destinations.go where each missing unit goes.
 //
 // # An example
 //

@@ -25,12 +25,12 @@ func refs(machines []*model.Machine) []object.MachineRef {
 	return named
 }
 
-// passedOver says what is wrong with each of the first few machines.
-func passedOver(machines []*model.Machine, why func(*model.Machine) obstacle.List) []diag.PassedOver {
+// rejectedMachines says what is wrong with each of the first few machines.
+func rejectedMachines(machines []*model.Machine, why func(*model.Machine) obstacle.List) []diag.RejectedMachine {
 	const maxListed = 8
-	var listed []diag.PassedOver
+	var listed []diag.RejectedMachine
 	for _, m := range machines[:min(len(machines), maxListed)] {
-		listed = append(listed, diag.PassedOver{Machine: m.Ref(), Obstacles: why(m)})
+		listed = append(listed, diag.RejectedMachine{Machine: m.Ref(), Obstacles: why(m)})
 	}
 	return listed
 }

@@ -16,8 +16,8 @@ type input struct {
 	// hosts are the model's top-level machines, in order.
 	hosts []*model.Machine
 	names nameIndex
-	// settled holds, by application, the live units that others can go beside.
-	settled map[string][]*model.Unit
+	// staying holds, by application, the live units that others can go beside.
+	staying map[string][]*model.Unit
 
 	// apps lists each application after those that it is placed beside.
 	apps     []*appSlots
@@ -45,11 +45,11 @@ func newInput(req Request) *input {
 	in := &input{
 		req:       req,
 		hosts:     req.Model.Hosts(),
-		settled:   settledUnits(req.Model),
+		staying:   stayingUnits(req.Model),
 		leftovers: findLeftovers(req),
 	}
 	in.names = indexNames(in.hosts, req.Model.Record.Directives)
-	in.apps, in.appNamed = listSlots(req, in.settled)
+	in.apps, in.appNamed = listSlots(req, in.staying)
 	in.machines, in.machineNamed = listBundleMachines(req.Bundle, in.apps)
 	return in
 }
@@ -75,17 +75,17 @@ func listBundleMachines(b *bundle.Bundle, apps []*appSlots) ([]*bundleMachine, m
 	return machines, named
 }
 
-// isSettled reports whether a unit has a machine and is staying there.
-func isSettled(u *model.Unit) bool {
+// staysOnMachine reports whether a unit has a machine and is staying there.
+func staysOnMachine(u *model.Unit) bool {
 	return u != nil && !u.Dying && u.Machine != ""
 }
 
-func settledUnits(s *model.Snapshot) map[string][]*model.Unit {
-	settled := make(map[string][]*model.Unit, len(s.Applications))
+func stayingUnits(s *model.Snapshot) map[string][]*model.Unit {
+	staying := make(map[string][]*model.Unit, len(s.Applications))
 	for name, app := range s.Applications {
-		settled[name] = filter.Keep(app.Units, isSettled)
+		staying[name] = filter.Keep(app.Units, staysOnMachine)
 	}
-	return settled
+	return staying
 }
 
 func overlap(a, b []string) bool {

@@ -30,7 +30,7 @@ type batch struct {
 	appeared []*model.Machine
 }
 
-// leftover is a machine with no unit, and the request that it came of.
+// leftover is a machine with no unit, and the request that made it.
 type leftover struct {
 	intent  *record.Intent
 	request record.Request

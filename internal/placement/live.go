@@ -30,8 +30,8 @@ type misplacedUnit struct {
 	wanted *model.Machine
 }
 
-// unfitUnits returns the units that can fill no slot, wherever they are.
-func unfitUnits(in *input) liveUnits {
+// dyingOrStrandedUnits returns the units that can fill no slot, wherever they are.
+func dyingOrStrandedUnits(in *input) liveUnits {
 	var live liveUnits
 	for _, app := range in.apps {
 		if len(app.slots) > 0 && !app.skipped {

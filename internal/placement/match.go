@@ -149,7 +149,7 @@ func (m *matcher) fillGroup(slots []*slot, units []*model.Unit) {
 // yet. If that unit turns out to be misplaced, this is the slot that it fills.
 func (m *matcher) ownUnitIsUnmatched(s *slot) bool {
 	u := m.model.Unit(fmt.Sprintf("%s/%d", m.app.name, s.index))
-	return isSettled(u) && !m.matched[u]
+	return staysOnMachine(u) && !m.matched[u]
 }
 
 // keepLeader keeps the application's leader from being surplus, if it can take

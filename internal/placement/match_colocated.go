@@ -89,7 +89,7 @@ func assignRoles(s *model.Snapshot, roles []*role, units []*model.Unit, had map[
 	supplies := make([]demand, len(units))
 	for i, u := range units {
 		if m := s.Machines[u.Machine]; m != nil {
-			supplies[i] = supplyAt(s, m, isSettled)
+			supplies[i] = supplyAt(s, m, staysOnMachine)
 		}
 	}
 	perColocated := int64(len(roles) + 1)

@@ -58,7 +58,7 @@ func MapMachines(req Request) (Mapping, diag.List) {
 	draft, draftProblems := draftDestinations(in, decided, match)
 	problems = append(problems, draftProblems...)
 
-	live := unfitUnits(in)
+	live := dyingOrStrandedUnits(in)
 	// While a mapping is in doubt, advice to remove a unit could be wrong.
 	if problems.Errors() == 0 {
 		live.misplaced, live.surplus = misplacedUnits(in, match), surplusUnits(in, match)

@@ -128,7 +128,7 @@ func listCandidates(in *input, decided decisions, drafted draft) [][]layout.Cand
 		}
 		for _, m := range machines {
 			if supplies[m] == nil {
-				supplies[m] = supplyAt(in.req.Model, m, isSettled)
+				supplies[m] = supplyAt(in.req.Model, m, staysOnMachine)
 			}
 			c := layout.Candidate{Machine: m.Ref(), Units: d.of.demand.metBy(supplies[m]), Fits: needs.metBy(m)}
 			if c.Fits {

@@ -157,7 +157,7 @@ func noMatchingMachine(in *input, d decision, needs machineNeeds, unavailable ma
 	if len(matching) == 0 {
 		return diag.NoMachineMatches{Entry: d.entry.String(), Hosts: aliveHosts(in)}
 	}
-	return diag.NoMatchingMachineFits{Entry: d.entry.String(), Matching: passedOver(matching, func(m *model.Machine) obstacle.List {
+	return diag.NoMatchingMachineFits{Entry: d.entry.String(), Matching: rejectedMachines(matching, func(m *model.Machine) obstacle.List {
 		if obstacles := unavailable[m]; obstacles != nil {
 			return obstacles
 		}

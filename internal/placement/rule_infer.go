@@ -56,7 +56,7 @@ func byInference(in *input, before decisions) (decisions, diag.List) {
 
 // inferenceRejections says why each other host lost to the one that was inferred.
 func inferenceRejections(in *input, inf inference, d decision, taken map[*model.Machine]string) rejections {
-	unitsAt := func(m *model.Machine) int { return d.of.demand.metBy(supplyAt(in.req.Model, m, isSettled)) }
+	unitsAt := func(m *model.Machine) int { return d.of.demand.metBy(supplyAt(in.req.Model, m, staysOnMachine)) }
 	bestUnits, bestScore := unitsAt(d.machine), inf.score(d.of.demand, d.machine)
 	reject := func(m *model.Machine) layout.Rejection {
 		switch {

@@ -63,7 +63,8 @@ func applyEntry(in *input, d decision, entry Entry) (decision, diag.List) {
 }
 
 // lookUp returns the machine that an entry names, or the reason why it cannot be
-// used. Both are nil for an entry that names no machine.
+// used. Both are nil for "new", "tag:" and "zone:", and for a "maas:" host that the
+// model lacks.
 func lookUp(in *input, entry Entry) (*model.Machine, diag.Reason) {
 	machines := in.req.Model.Machines
 	var found []*model.Machine
@@ -104,7 +105,7 @@ func lookUp(in *input, entry Entry) (*model.Machine, diag.Reason) {
 
 func noSuchUnit(in *input, entry Entry) diag.Reason {
 	application, live := model.ApplicationOf(entry.Value), in.req.Model.Applications
-	reason := diag.NoUnitOnMachine{Entry: entry.String(), Unit: entry.Value, Application: application, Units: model.UnitNames(in.settled[application])}
+	reason := diag.NoUnitOnMachine{Entry: entry.String(), Unit: entry.Value, Application: application, Units: model.UnitNames(in.staying[application])}
 	if live[application] == nil {
 		reason.Alternatives = diag.AlternativesTo(application, natural.Keys(live))
 	}

@@ -10,8 +10,8 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/model"
 )
 
-// byNewMachine is the last rule: a bundle machine that still has no machine gets
-// a new one, if some unit is waiting to go there.
+// byNewMachine is the last rule in precedence: a bundle machine that still has no
+// machine gets a new one, if some unit is waiting to go there.
 func byNewMachine(in *input, before decisions, drafted draft) (decisions, diag.List) {
 	decided := slices.Clone(before)
 	var problems diag.List

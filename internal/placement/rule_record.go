@@ -58,7 +58,7 @@ func recall(in *input, d decision) (decision, diag.List) {
 	return d.decide(layout.Remembered, m, rejectOthers(layout.NotInRecord, m.ID)), nil
 }
 
-// entryKeeps reports whether a "new", "tag:" or "zone:" entry is content with a
+// entryKeeps reports whether a "new", "tag:" or "zone:" entry accepts a
 // recorded machine. "new" is the cure for a machine that cannot be used, so it
 // gives up even one that was made for it.
 func entryKeeps(in *input, entry Entry, recorded record.Mapping) bool {

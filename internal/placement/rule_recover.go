@@ -10,22 +10,22 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/record"
 )
 
-// byRecovery is the sixth rule: a machine or container that is about to be made
-// is one that an interrupted run made already. It is applied in PlaceUnits,
+// byRecovery is the sixth rule in precedence: a machine or container that is about
+// to be made is one that an interrupted run made already. It runs last, in PlaceUnits,
 // because only then is it known what would be asked for.
 func byRecovery(in *input, before decisions, drafted draft) (decisions, draft, diag.List) {
 	if len(in.leftovers.batches) == 0 {
 		return before, drafted, nil
 	}
 	decided, result := slices.Clone(before), drafted.clone()
-	offers := offerLeftovers(in)
+	queues := queueLeftovers(in)
 	claimed := claimedMachines(before, drafted)
 	takeOver := func(dest *destination, l likeness) {
 		request, wanted := pendingRequest(before, result, *dest)
 		if !wanted {
 			return
 		}
-		m := offers.take(l.key(request), request.Directive, claimed)
+		m := queues.take(l.key(request), request.Directive, claimed)
 		if m == nil {
 			return
 		}
@@ -73,13 +73,13 @@ const (
 	purposeUnknown
 )
 
-type offerKey struct {
+type leftoverKey struct {
 	likeness likeness
 	request  record.Request
 }
 
 // key is equal for the requests that have this likeness.
-func (l likeness) key(r record.Request) offerKey {
+func (l likeness) key(r record.Request) leftoverKey {
 	on, asked := askedFor(r)
 	r.Base, r.Constraints, r.Machine = on.String(), asked.String(), ""
 	if l >= sameDirective {
@@ -88,17 +88,17 @@ func (l likeness) key(r record.Request) offerKey {
 	if l == purposeUnknown {
 		r.Directive = ""
 	}
-	return offerKey{l, r}
+	return leftoverKey{l, r}
 }
 
-// offers queues each leftover machine under every key by which it may be taken.
-type offers map[offerKey][]*model.Machine
+// leftoverQueues holds each leftover machine under every key by which it may be taken.
+type leftoverQueues map[leftoverKey][]*model.Machine
 
-func offerLeftovers(in *input) offers {
-	offered := offers{}
+func queueLeftovers(in *input) leftoverQueues {
+	queues := leftoverQueues{}
 	add := func(l likeness, left leftover) {
 		key := l.key(left.request)
-		offered[key] = append(offered[key], left.machine)
+		queues[key] = append(queues[key], left.machine)
 	}
 	for _, b := range in.leftovers.batches {
 		if b.inDoubt() {
@@ -116,16 +116,16 @@ func offerLeftovers(in *input) offers {
 			}
 		}
 	}
-	return offered
+	return queues
 }
 
 // take returns the first unclaimed machine under a key that could meet the
 // directive, or nil.
-func (o offers) take(key offerKey, directive string, claimed map[*model.Machine]bool) *model.Machine {
-	for len(o[key]) > 0 && claimed[o[key][0]] {
-		o[key] = o[key][1:]
+func (q leftoverQueues) take(key leftoverKey, directive string, claimed map[*model.Machine]bool) *model.Machine {
+	for len(q[key]) > 0 && claimed[q[key][0]] {
+		q[key] = q[key][1:]
 	}
-	for _, m := range o[key] {
+	for _, m := range q[key] {
 		if !claimed[m] && couldMeet(m, "", directive) {
 			return m
 		}

@@ -46,7 +46,7 @@ type slot struct {
 
 // listSlots lists each application after those that it is placed beside. The
 // bundle has been checked for cycles.
-func listSlots(req Request, settled map[string][]*model.Unit) ([]*appSlots, map[string]*appSlots) {
+func listSlots(req Request, staying map[string][]*model.Unit) ([]*appSlots, map[string]*appSlots) {
 	var ordered []*appSlots
 	named := map[string]*appSlots{}
 	var visit func(spec *bundle.Application) *appSlots
@@ -68,7 +68,7 @@ func listSlots(req Request, settled map[string][]*model.Unit) ([]*appSlots, map[
 				s.besideSlot = others[s.to.Unit]
 				s.besideSlot.colocated = append(s.besideSlot.colocated, s)
 			} else {
-				s.besideUnit = findBesideUnit(req, settled[s.to.Name], s.to)
+				s.besideUnit = findBesideUnit(req, staying[s.to.Name], s.to)
 			}
 		}
 		ordered = append(ordered, app)
@@ -109,18 +109,18 @@ func newAppSlots(req Request, spec *bundle.Application) *appSlots {
 }
 
 // findBesideUnit returns the live unit that an entry means when no slot of the
-// bundle does, or nil. settled holds the units of the application that it names.
-func findBesideUnit(req Request, settled []*model.Unit, to bundle.Placement) *model.Unit {
+// bundle does, or nil. staying holds the units of the application that it names.
+func findBesideUnit(req Request, staying []*model.Unit, to bundle.Placement) *model.Unit {
 	if to.Target == bundle.BesideUnit {
 		u := req.Model.Unit(fmt.Sprintf("%s/%d", to.Name, to.Unit))
-		if !isSettled(u) {
+		if !staysOnMachine(u) {
 			return nil
 		}
 		return u
 	}
 	other := req.Bundle.Applications[to.Name]
-	if (other != nil && other.Units.Stated) || to.Unit >= len(settled) {
+	if (other != nil && other.Units.Stated) || to.Unit >= len(staying) {
 		return nil
 	}
-	return settled[to.Unit]
+	return staying[to.Unit]
 }

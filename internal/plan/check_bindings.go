@@ -22,7 +22,7 @@ func checkBoundMachines(in Input, app application) diag.List {
 		if len(lacking) == 0 {
 			continue
 		}
-		problems.Error(app.boundAt(space), diag.MachinesLackSpace{Application: app.name, Space: space, Machines: lacking})
+		problems.Error(app.boundAt(space), diag.RebindingLacksAddresses{Application: app.name, Space: space, Machines: lacking})
 	}
 	return problems
 }

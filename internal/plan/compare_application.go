@@ -113,7 +113,7 @@ func reportFixed(b *bundle.Bundle, app application) findings {
 		d := differing(Fixed, app.object(), aspect, live, wanted)
 		d.Name = name
 		found.leave(d)
-		found.problems.Warn(at, diag.FixedAspect{Application: app.name, Aspect: string(aspect), Name: name, Live: live, Wanted: wanted})
+		found.problems.Warn(at, diag.UnchangeableDifference{Application: app.name, Aspect: string(aspect), Name: name, Live: live, Wanted: wanted})
 	}
 	if stated := app.spec.Base.Or(b.DefaultBase); stated.Stated && !stated.Value.IsCompatible(app.choice.Base) {
 		fixed(stated.At, AspectBase, "", app.choice.Base.DisplayString(), stated.Value.DisplayString())

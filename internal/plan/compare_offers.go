@@ -41,8 +41,8 @@ func compareSaas(in Input, want wanted) ([]Consume, findings) {
 		switch remote := in.Model.RemoteOffers[saas.URL]; {
 		case in.Model.Applications[name] != nil:
 			found.problems.Error(saas.At, diag.SaasNameTakenInModel{Saas: name})
-		case remote.Problem != "":
-			found.problems.Error(saas.At, diag.RemoteOfferUnusable{Saas: name, URL: saas.URL, Cause: remote.Problem})
+		case remote.Refusal != "":
+			found.problems.Error(saas.At, diag.RemoteOfferUnusable{Saas: name, URL: saas.URL, Cause: remote.Refusal})
 		default:
 			consumes = append(consumes, Consume{Name: name, URL: saas.URL})
 		}

@@ -36,7 +36,7 @@ func withoutShared(in Input, objects []object.Object) (own []object.Object, prob
 			own = append(own, o)
 			continue
 		}
-		problems.Warn(diag.Pos{}, diag.SharedObjectLeft{Object: o, Owner: otherDeployment(in.Options, owners[o])})
+		problems.Warn(diag.Pos{}, diag.SharedObjectKept{Object: o, Owner: otherDeployment(in.Options, owners[o])})
 	}
 	return own, problems
 }
@@ -52,7 +52,7 @@ func withoutSharedUnits(in Input, oversized []string) (own []string, problems di
 			continue
 		}
 		at := in.Bundle.Applications[name].Units.At
-		problems.Warn(at, diag.SharedUnitsLeft{Application: name, Owner: otherDeployment(in.Options, owner)})
+		problems.Warn(at, diag.SharedUnitsKept{Application: name, Owner: otherDeployment(in.Options, owner)})
 	}
 	return own, problems
 }

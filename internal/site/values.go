@@ -79,7 +79,7 @@ func (r *reader) pairs(flag string, mapping *yamltree.Node) []string {
 func (r *reader) keyword(entry yamltree.Entry) []string {
 	on, ok := bundle.ParseBool(entry.Value.Text)
 	if !ok {
-		r.problems.Error(entry.At, diag.SiteValueNotBool{Key: entry.Key})
+		r.problems.Error(entry.At, diag.SiteValueNotBoolean{Key: entry.Key})
 	}
 	if !on {
 		return nil

@@ -9,7 +9,7 @@ import (
 
 func comparison(reason diag.Reason) text {
 	switch r := reason.(type) {
-	case diag.FixedAspect:
+	case diag.UnchangeableDifference:
 		aspect := strings.TrimSpace(r.Aspect + " " + r.Name)
 		return messagef("%s has %s %s, not %s, and that cannot be changed in place", r.Application, aspect, r.Live, r.Wanted)
 	case diag.StorageNotCompared:

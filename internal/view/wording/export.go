@@ -5,7 +5,7 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/english"
 )
 
-func exporting(reason diag.Reason) text {
+func export(reason diag.Reason) text {
 	switch r := reason.(type) {
 	case diag.UnknownExportName:
 		return messagef("the model has no deployment named %q on record", r.Deployment.Name).suggest(r.Deployment.Alternatives)

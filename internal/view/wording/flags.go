@@ -5,7 +5,7 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/english"
 )
 
-func commandLine(reason diag.Reason) text {
+func flags(reason diag.Reason) text {
 	switch r := reason.(type) {
 	case diag.CharmhubFlagsIgnored:
 		return messagef("--channel and --revision choose a bundle from Charmhub, and have no effect on %s", r.File)

@@ -25,7 +25,7 @@ func liveSecrets(reason diag.Reason) text {
 		return messagef("not checked and not granted: the secret in option %s of %s, as it is in another model", r.Option, r.Application)
 	case diag.OptionSecretURIUnknown:
 		return messagef("%s: option %s refers to %s, which the model does not have", r.Application, r.Option, r.URI).
-			hintf("a URI holds only in the model where its secret was made; secret:NAME holds in any")
+			hintf("a URI is valid only in the model where its secret was made; secret:NAME works in any")
 	case diag.OptionSecretNameUnknown:
 		return messagef("%s: option %s refers to secret %q, which is not in the bundle or the model", r.Application, r.Option, r.Secret).suggestSecret(r.Nearest)
 	case diag.OptionSecretIgnored:

@@ -60,7 +60,7 @@ func newMachineRuledOut(r diag.NewMachineRuledOut) text {
 		t = messagef("%s asks for a new machine, and %s", r.Application, why)
 	}
 	if len(r.Vacant) > 0 {
-		return t.hintf("Juju would give it no empty machine: %s; %s", listPassedOver(r.Vacant, "unit"), doWithoutNewMachine(r))
+		return t.hintf("Juju would give it no empty machine: %s; %s", listRejected(r.Vacant, "unit"), doWithoutNewMachine(r))
 	}
 	return t.hintf("%s", doWithoutNewMachine(r))
 }

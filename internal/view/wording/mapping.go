@@ -37,7 +37,7 @@ func mapping(reason diag.Reason) text {
 	case diag.NoMachineMatches:
 		return messagef("%s: no empty machine that fits is left", r.Entry).hintf("none matches; %s", listHosts(r.Hosts))
 	case diag.NoMatchingMachineFits:
-		return messagef("%s: no empty machine that fits is left", r.Entry).hintf("%s", listPassedOver(r.Matching, "bundle machine"))
+		return messagef("%s: no empty machine that fits is left", r.Entry).hintf("%s", listRejected(r.Matching, "bundle machine"))
 	case diag.ExistingMachineIsDying:
 		return messagef("bundle machine %s would be machine %s, which is being removed", r.BundleMachine, r.Machine).
 			hintf("%s", listHosts(r.Hosts))
@@ -70,9 +70,9 @@ func listHosts(hosts []object.MachineRef) string {
 	return "the model has " + list(hosts)
 }
 
-// listPassedOver says what is wrong with each machine. One that has no obstacle
+// listRejected says what is wrong with each machine. One that has no obstacle
 // went to a rival, which is a "unit" or a "bundle machine".
-func listPassedOver(machines []diag.PassedOver, rival string) string {
+func listRejected(machines []diag.RejectedMachine, rival string) string {
 	phrases := make([]string, len(machines))
 	for i, m := range machines {
 		phrases[i] = m.Machine.String() + " " + cmp.Or(Obstacles(m.Obstacles), "is needed for another "+rival)

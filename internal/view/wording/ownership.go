@@ -10,9 +10,9 @@ import (
 
 func ownership(reason diag.Reason) text {
 	switch r := reason.(type) {
-	case diag.SharedObjectLeft:
+	case diag.SharedObjectKept:
 		return leftToDeployment(r.Object.String(), r.Owner)
-	case diag.SharedUnitsLeft:
+	case diag.SharedUnitsKept:
 		return leftToDeployment("the surplus units of "+r.Application, r.Owner)
 	case diag.ApplicationNameReused:
 		if r.Pruning {

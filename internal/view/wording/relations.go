@@ -53,7 +53,7 @@ func relations(reason diag.Reason) text {
 
 func describeSide(side diag.RelationSide) string {
 	if side.Role == "" {
-		return side.End.Application + " has nothing to suit"
+		return side.End.Application + " has no endpoint that fits"
 	}
 	return fmt.Sprintf("%s is a %s of %s", side.End, side.Role, side.Interface)
 }

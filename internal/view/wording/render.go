@@ -5,7 +5,7 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/english"
 )
 
-func rendering(reason diag.Reason) text {
+func render(reason diag.Reason) text {
 	switch r := reason.(type) {
 	case diag.RenderFailed:
 		return messagef("cannot write the bundle: %s", r.Cause)

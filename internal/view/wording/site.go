@@ -20,7 +20,7 @@ func siteFile(reason diag.Reason) text {
 		return messagef("bundle has no value")
 	case diag.SiteValueNotScalar:
 		return messagef("%s needs a single value here, not %s", r.Key, yamlShapes[r.Got])
-	case diag.SiteValueNotBool:
+	case diag.SiteValueNotBoolean:
 		return messagef("%s must be true or false", r.Key)
 	case diag.SiteVarUnwritable:
 		return messagef("cannot pass the value to --var: %s", r.Cause)

@@ -11,7 +11,7 @@ func spaces(reason diag.Reason) text {
 		return messagef("the model has no space %q", r.Space.Name).suggest(r.Space.Alternatives)
 	case diag.BoundToExcludedSpace:
 		return messagef("%s is bound to space %s, which its constraints rule out", r.Application, r.Space)
-	case diag.MachinesLackSpace:
+	case diag.RebindingLacksAddresses:
 		var machines []string
 		for _, m := range r.Machines {
 			machines = append(machines, "machine "+m.String())
