@@ -70,7 +70,7 @@ func newDecoder(tree Tree, opts Options) *decoder {
 	return d
 }
 
-// reportOnce reports a reason only where it is first met. The reason must be comparable.
+// reportOnce reports a reason only where it is first met.
 func (d *decoder) reportOnce(severity diag.Severity, at diag.Pos, reason diag.Reason) {
 	if d.reportedOnce.Add(reason) {
 		d.problems.Add(severity, at, reason)

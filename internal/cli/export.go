@@ -79,9 +79,9 @@ func (x *exportCommand) run(ctx context.Context, e *env) error {
 	}
 	e.report.Problems(exported.Problems)
 	if x.dir == "" {
-		return printBundle(e, exported.Bundle, false)
+		return printBundle(e, exported.Bundle)
 	}
-	text, err := renderBundle(e, exported.Bundle, false)
+	text, err := renderBundle(e, exported.Bundle)
 	if err != nil {
 		return err
 	}
@@ -96,8 +96,8 @@ func (x *exportCommand) run(ctx context.Context, e *env) error {
 	return nil
 }
 
-func printBundle(e *env, b *bundle.Bundle, origins bool) error {
-	text, err := renderBundle(e, b, origins)
+func printBundle(e *env, b *bundle.Bundle) error {
+	text, err := renderBundle(e, b)
 	if err != nil {
 		return err
 	}
@@ -105,8 +105,8 @@ func printBundle(e *env, b *bundle.Bundle, origins bool) error {
 	return err
 }
 
-func renderBundle(e *env, b *bundle.Bundle, origins bool) ([]byte, error) {
-	text, problems := rendering.Bundle(b, origins)
+func renderBundle(e *env, b *bundle.Bundle) ([]byte, error) {
+	text, problems := rendering.Bundle(b, false)
 	e.report.Problems(problems)
 	return text, converge.Refusal(problems)
 }

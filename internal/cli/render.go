@@ -8,6 +8,7 @@ import (
 
 	"github.com/juju-bundler/juju-bundler/internal/converge"
 	"github.com/juju-bundler/juju-bundler/internal/load"
+	rendering "github.com/juju-bundler/juju-bundler/internal/render"
 )
 
 type render struct {
@@ -53,8 +54,13 @@ func (r *render) run(ctx context.Context, e *env) error {
 	if err := r.loadSound(ctx, e, &job); err != nil {
 		return err
 	}
-	e.report.Problems(job.Quirks.RenderWarnings(job.Bundle))
-	return printBundle(e, job.Bundle, r.origins)
+	text, problems := rendering.Bundle(job.Bundle, r.origins)
+	e.report.Problems(append(problems, job.Quirks.RenderWarnings(job.Bundle)...))
+	if err := converge.Refusal(problems); err != nil {
+		return err
+	}
+	_, err := e.Stdout.Write(text)
+	return err
 }
 
 func (r *render) printTargets(ctx context.Context, e *env) error {

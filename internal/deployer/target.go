@@ -23,8 +23,7 @@ type translator struct {
 	config   *Config
 	opts     Options
 	problems diag.List
-	// reported holds the reasons that are given only once. A reason may hold a
-	// slice, so the key is its value in Go syntax.
+	// reported holds the reasons that are given only once.
 	reported diag.Seen
 	// unsearchable holds the paths in the repository whose errors have been reported.
 	unsearchable map[string]bool

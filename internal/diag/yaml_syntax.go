@@ -3,7 +3,7 @@ package diag
 var yamlSyntaxReasons = []Reason{
 	YAMLUndecodable{}, YAMLInvalidUTF8{}, YAMLControlCharacter{}, YAMLInvisibleInLine{}, YAMLInvisibleInKey{},
 	YAMLTabIndent{}, YAMLCodeFence{}, YAMLSlashComment{}, YAMLUndefinedAlias{}, YAMLRecursiveAlias{},
-	YAMLCustomTag{}, YAMLInvalidBinary{}, YAMLQuoteRunsOn{}, YAMLUnparsable{},
+	YAMLCustomTag{}, YAMLInvalidBinary{}, YAMLUnparsable{},
 }
 
 // YAMLUndecodable is a file that is not in the encoding that its byte-order mark names.
@@ -45,19 +45,14 @@ type YAMLCustomTag struct{ IsReason }
 // YAMLInvalidBinary is a value tagged !!binary that cannot be decoded.
 type YAMLInvalidBinary struct{ IsReason }
 
-// YAMLQuoteRunsOn is a line that does not parse, and starts inside an earlier line's quote.
-type YAMLQuoteRunsOn struct {
-	IsReason
-	Cause    string
-	OpenedOn int
-}
-
 // YAMLUnparsable is any other text that the YAML library refuses.
 type YAMLUnparsable struct {
 	IsReason
 	Cause string
 	// Likely is empty if the cause points to no particular mistake.
 	Likely YAMLMistake
+	// QuoteOpenedOn is the earlier line whose quote is still open where this one starts, or 0.
+	QuoteOpenedOn int
 }
 
 // YAMLMistake is what a syntax error usually comes from.

@@ -103,9 +103,21 @@ func TestQuoteThatALaterLineClosesIsTracedToItsStart(t *testing.T) {
 	}
 }
 
+func TestFaultInsideAQuoteOfTwoLinesKeepsItsOwnHint(t *testing.T) {
+	if got := parse("a: \"x\n  C:\\dir\""); !strings.Contains(got, "line 1") || !strings.Contains(got, "use single quotes") {
+		t.Errorf("got %q, want the quote's line and the hint about backslashes", got)
+	}
+}
+
+func TestNoBreakSpaceAfterAQuotedHashIsBlamed(t *testing.T) {
+	const blamed = "f:2: the line holds a non-breaking space"
+	wantStarts(t, map[string]string{"a:\n  b: \"x #y\"\u00a0\n  c: 1": blamed, "a:\n  b: 'x #y'\u00a0\n  c: 1": blamed})
+}
+
 func TestNoBreakSpaceInACommentIsNotBlamed(t *testing.T) {
 	wantStarts(t, map[string]string{
-		"a:\n    b: 1\n# a\u00a0note\n  c: 2": "f:4: cannot parse YAML",
-		"a:\n    b: 1 # a\u00a0note\n  c: 2":  "f:3: cannot parse YAML",
+		"a:\n    b: 1\n# a '\u00a0' b\n  c: 2": "f:4: cannot parse YAML",
+		"a:\n    b: 1\n# a\u00a0note\n  c: 2":  "f:4: cannot parse YAML",
+		"a:\n    b: 1 # a\u00a0note\n  c: 2":   "f:3: cannot parse YAML",
 	})
 }

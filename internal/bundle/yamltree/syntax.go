@@ -18,8 +18,8 @@ import (
 var (
 	// v3Error matches an error of yaml.v3, and its line and its cause.
 	v3Error = regexp.MustCompile(`(?s)^(?:yaml: )?(?:line (\d+): )?(.*)$`)
-	// comment matches the comment that ends a line.
-	comment = regexp.MustCompile(`(^|[ \t])#.*`)
+	// quoteOrComment matches quoted text, as its first group, or the comment that ends a line.
+	quoteOrComment = regexp.MustCompile(`("[^"]*"|'[^']*')|(?:^|[ \t])#.*`)
 	// structureError matches the causes for which yaml.v3 counts lines from 0.
 	structureError = regexp.MustCompile(`^did not find expected (key|node|'|<)`)
 )
@@ -46,10 +46,11 @@ func syntaxProblem(name string, text []byte, anchors []string, err error) *diag.
 	if problem := commonMistake(at, text); problem != nil {
 		return problem
 	}
-	if opened := openQuoteBefore(at.Line, text, anchors); 0 < opened && opened < at.Line {
-		return refuse(at, diag.YAMLQuoteRunsOn{Cause: cause, OpenedOn: opened})
+	reason := diag.YAMLUnparsable{Cause: cause, Likely: likelyMistake(cause)}
+	if opened := openQuoteBefore(at.Line, text, anchors); opened < at.Line {
+		reason.QuoteOpenedOn = opened
 	}
-	return refuse(at, diag.YAMLUnparsable{Cause: cause, Likely: likelyMistake(cause)})
+	return refuse(at, reason)
 }
 
 // openQuoteBefore returns the line of a quote that is still open where a line starts, or 0.
@@ -144,7 +145,7 @@ func commonMistake(at diag.Pos, text []byte) *diag.Problem {
 
 func mistakeOnLine(at diag.Pos, line string) *diag.Problem {
 	switch {
-	case strings.ContainsFunc(comment.ReplaceAllString(line, ""), isInvisible):
+	case strings.ContainsFunc(quoteOrComment.ReplaceAllString(line, "$1"), isInvisible):
 		return refuse(at, diag.YAMLInvisibleInLine{})
 	case strings.HasPrefix(line, "```"):
 		return refuse(at, diag.YAMLCodeFence{})

@@ -1,6 +1,10 @@
 package wording
 
-import "github.com/juju-bundler/juju-bundler/internal/diag"
+import (
+	"fmt"
+
+	"github.com/juju-bundler/juju-bundler/internal/diag"
+)
 
 func yamlSyntax(reason diag.Reason) text {
 	switch r := reason.(type) {
@@ -29,12 +33,22 @@ func yamlSyntax(reason diag.Reason) text {
 		return messagef("the value has a YAML tag, which bundles do not use").hintf("quote a value that starts with !")
 	case diag.YAMLInvalidBinary:
 		return messagef("the !!binary value is not valid base64")
-	case diag.YAMLQuoteRunsOn:
-		return messagef("cannot parse YAML: %s", r.Cause).hintf("a quote that opens on line %d runs on to this one", r.OpenedOn)
 	case diag.YAMLUnparsable:
-		return messagef("cannot parse YAML: %s", r.Cause).hintf("%s", yamlMistakeHints[r.Likely])
+		return messagef("cannot parse YAML: %s", r.Cause).hintf("%s", unparsableHint(r))
 	}
 	return text{}
+}
+
+func unparsableHint(r diag.YAMLUnparsable) string {
+	likely := yamlMistakeHints[r.Likely]
+	if r.QuoteOpenedOn == 0 {
+		return likely
+	}
+	hint := fmt.Sprintf("a quote that opens on line %d runs on to this one", r.QuoteOpenedOn)
+	if likely != "" {
+		hint += "; if it should, " + likely
+	}
+	return hint
 }
 
 var yamlMistakeHints = map[diag.YAMLMistake]string{
