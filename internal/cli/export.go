@@ -10,6 +10,7 @@ import (
 
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
 	"github.com/juju-bundler/juju-bundler/internal/converge"
+	"github.com/juju-bundler/juju-bundler/internal/diag"
 	"github.com/juju-bundler/juju-bundler/internal/english"
 	"github.com/juju-bundler/juju-bundler/internal/export"
 	rendering "github.com/juju-bundler/juju-bundler/internal/render"
@@ -79,9 +80,9 @@ func (x *exportCommand) run(ctx context.Context, e *env) error {
 	}
 	e.report.Problems(exported.Problems)
 	if x.dir == "" {
-		return printBundle(e, exported.Bundle)
+		return printBundle(e, exported.Bundle, false)
 	}
-	text, err := renderBundle(e, exported.Bundle)
+	text, err := renderBundle(e, exported.Bundle, false)
 	if err != nil {
 		return err
 	}
@@ -96,8 +97,8 @@ func (x *exportCommand) run(ctx context.Context, e *env) error {
 	return nil
 }
 
-func printBundle(e *env, b *bundle.Bundle) error {
-	text, err := renderBundle(e, b)
+func printBundle(e *env, b *bundle.Bundle, origins bool, warnings ...*diag.Problem) error {
+	text, err := renderBundle(e, b, origins, warnings...)
 	if err != nil {
 		return err
 	}
@@ -105,8 +106,9 @@ func printBundle(e *env, b *bundle.Bundle) error {
 	return err
 }
 
-func renderBundle(e *env, b *bundle.Bundle) ([]byte, error) {
-	text, problems := rendering.Bundle(b, false)
-	e.report.Problems(problems)
+// renderBundle reports the caller's warnings with its own, so that all are in line order.
+func renderBundle(e *env, b *bundle.Bundle, origins bool, warnings ...*diag.Problem) ([]byte, error) {
+	text, problems := rendering.Bundle(b, origins)
+	e.report.Problems(append(problems, warnings...))
 	return text, converge.Refusal(problems)
 }

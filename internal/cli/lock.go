@@ -70,5 +70,5 @@ func (l *lock) run(ctx context.Context, e *env) error {
 		_, err = io.WriteString(e.Stdout, "{}\n")
 		return err
 	}
-	return printBundle(e, overlay)
+	return printBundle(e, overlay, false)
 }

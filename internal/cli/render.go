@@ -8,7 +8,6 @@ import (
 
 	"github.com/juju-bundler/juju-bundler/internal/converge"
 	"github.com/juju-bundler/juju-bundler/internal/load"
-	rendering "github.com/juju-bundler/juju-bundler/internal/render"
 )
 
 type render struct {
@@ -54,13 +53,7 @@ func (r *render) run(ctx context.Context, e *env) error {
 	if err := r.loadSound(ctx, e, &job); err != nil {
 		return err
 	}
-	text, problems := rendering.Bundle(job.Bundle, r.origins)
-	e.report.Problems(append(problems, job.Quirks.RenderWarnings(job.Bundle)...))
-	if err := converge.Refusal(problems); err != nil {
-		return err
-	}
-	_, err := e.Stdout.Write(text)
-	return err
+	return printBundle(e, job.Bundle, r.origins, job.Quirks.RenderWarnings(job.Bundle)...)
 }
 
 func (r *render) printTargets(ctx context.Context, e *env) error {
