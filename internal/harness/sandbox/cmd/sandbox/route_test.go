@@ -186,7 +186,13 @@ func TestRouteCarriesUploads(t *testing.T) {
 		t.Fatalf("got %d before the body", got)
 	}
 	fmt.Fprint(conn, "zip")
-	if got := status(); got != http.StatusInternalServerError {
+	// The ingress may say "continue" itself as well as pass the link's on. HTTP allows
+	// any number of interim replies.
+	got := status()
+	for got == http.StatusContinue {
+		got = status()
+	}
+	if got != http.StatusInternalServerError {
 		t.Errorf("got %d after the body", got)
 	}
 	sh.expect("sandbox calls", "HTTP.PUT charms")
