@@ -43,12 +43,12 @@ func TestExternalUserWithAFreshStore(t *testing.T) {
 	sh := newShell(t, oneApplication)
 	p := sh.addPerson("erin", "--external --access admin")
 	sh.run("sandbox publish .", "juju deploy a")
-	p.dialModel().expect("Admin 3 Login", loginParams("", "", p.login), `"identity":"user-erin@external"`)
+	p.dialModel().expect("Admin 3 Login", loginParams("", "", p.login), `"identity":"user-`+p.User+`"`)
 	p.upload(withCookie(p.login), admitted)
 	p.upload(withBasicAuth(withCookie(p.login), "", ""), `401 authentication failed: "" is not a valid tag`)
 	c := p.dialController()
 	c.expect("Admin 3 Login", loginParams("user-"+p.User, "", p.login), loggedIn)
-	c.expect("ModelManager 10 ListModels", `{"tag":"user-erin@external"}`, sh.model)
+	c.expect("ModelManager 10 ListModels", `{"tag":"user-`+p.User+`"}`, sh.model)
 	c.expect("ApplicationOffers 5 Offer", fmt.Sprintf(`{"Offers":[{"model-tag":"model-%s","offer-name":"a","application-name":"a",
 		"application-description":"","endpoints":{"juju-info":"juju-info"}}]}`, p.modelUUID), succeeded)
 }
@@ -74,7 +74,7 @@ func TestIdentityCookieRenewsALogin(t *testing.T) {
 func TestLapsedIdentityTakesAVisit(t *testing.T) {
 	p := newShell(t, nil).addPerson("vera", "--external")
 	p.run("sandbox expire --identity")
-	identity := `"identity":"user-vera@external"`
+	identity := `"identity":"user-` + p.User + `"`
 
 	// With no cookie at all, the model tells who is expected.
 	c := p.dialModel()
@@ -110,7 +110,7 @@ func TestMigratedModelRedirects(t *testing.T) {
 	}
 	c = p.dialController()
 	c.expect("Admin 3 Login", params, loggedIn)
-	c.expect("ModelManager 10 ListModels", `{"tag":"user-mona"}`, `"user-models":null`)
+	c.expect("ModelManager 10 ListModels", `{"tag":"user-`+p.User+`"}`, `"user-models":null`)
 }
 
 func TestOldJAASRedirects(t *testing.T) {
