@@ -45,6 +45,11 @@ func (sh *shell) addPerson(name, flags string) person {
 	if printed != p.User {
 		sh.Fatalf("add-user printed %q for %q", printed, p.User)
 	}
+	// The controller is shared, so a name that is taken gets a number.
+	external := strings.Contains(flags, "--external")
+	if !strings.HasPrefix(p.User, name) || strings.HasSuffix(p.User, "@external") != external {
+		sh.Fatalf("add-user %s %s made the user %q", name, flags, p.User)
+	}
 	var jar []struct{ Name, Value, Domain string }
 	p.decode(p.file("cookies/sandbox.json"), &jar)
 	for _, cookie := range jar {
