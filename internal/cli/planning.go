@@ -73,7 +73,7 @@ func (p *planning) removalFlags(f *gnuflag.FlagSet) {
 	f.BoolVar(&p.confirmAll, "confirm", false, "Ask before any change, not only before removals")
 	f.Var((*repeated)(&p.job.DropEntries), "drop-entry", "Erase this damaged entry of the record; repeat it for more")
 	f.BoolVar(&p.job.DestroyStorage, "destroy-storage", false, "Destroy the storage of the units that are removed")
-	f.BoolVar(&p.job.ReleaseMachines, "release-machines", false, "Let Juju destroy emptied machines that Bundler did not create")
+	f.BoolVar(&p.job.ReleaseMachines, "release-machines", false, "Give up emptied machines that are on MAAS or a manual cloud, or that Bundler did not create")
 }
 
 func (p *planning) init(args []string, e *env) (err error) {

@@ -24,7 +24,8 @@ Prints what will go, and asks. What another named deployment records is left, an
 an application that runs another charm than the bundle's is refused.
 
 Juju destroys a machine when its last unit goes and it holds no container. Those
-are listed, and one that Bundler did not create needs --release-machines.
+are listed. Giving one up needs --release-machines if it is a host on MAAS or a
+manual cloud, or if Bundler did not create it.
 Storage that can be detached is kept; any other needs --destroy-storage.
 --no-prompt does not imply --release-machines or --destroy-storage.
 

@@ -2,6 +2,7 @@ package controller
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"golang.org/x/sync/errgroup"
@@ -40,7 +41,7 @@ func (r Reader) Snapshot(ctx context.Context, needs model.Needs) (*model.Snapsho
 	}
 	s.Constraints, s.Record, s.Spaces, s.Storage = cons, recorded, named, attached
 	s.Blocks = blocks
-	s.Manual, s.DefaultBase, s.DefaultSpace, s.CharmhubURL = config.manual, config.defaultBase, config.defaultSpace, config.charmhubURL
+	s.Cloud, s.DefaultBase, s.DefaultSpace, s.CharmhubURL = config.cloud, config.defaultBase, config.defaultSpace, config.charmhubURL
 	s.Pools = model.Pools{Providers: pools, DefaultBlock: config.blockPool, DefaultFilesystem: config.filesystemPool}
 	if needs.OnStatus != nil {
 		needs.OnStatus(s)
@@ -50,7 +51,7 @@ func (r Reader) Snapshot(ctx context.Context, needs model.Needs) (*model.Snapsho
 	}
 	for i := range s.Storage {
 		// MAAS is the one cloud whose own storage is made with a machine, and goes with it.
-		s.Storage[i].Detachable = s.Storage[i].Detachable && !config.maas
+		s.Storage[i].Detachable = s.Storage[i].Detachable && s.Cloud != model.MAAS
 	}
 	return s, nil
 }
@@ -66,10 +67,11 @@ func read[T any](group *errgroup.Group, wanted bool, into *T, call func() (T, er
 }
 
 type modelConfig struct {
-	manual, maas, retriesHooks bool
-	defaultBase                base.Base
-	defaultSpace, charmhubURL  string
-	blockPool, filesystemPool  string
+	cloud                     model.Cloud
+	retriesHooks              bool
+	defaultBase               base.Base
+	defaultSpace, charmhubURL string
+	blockPool, filesystemPool string
 }
 
 func (r Reader) config(ctx context.Context) (modelConfig, error) {
@@ -77,8 +79,12 @@ func (r Reader) config(ctx context.Context) (modelConfig, error) {
 	if err != nil {
 		return modelConfig{}, fmt.Errorf("cannot read the model's config: %w", err)
 	}
+	if values["type"] == "" {
+		// Taking it for any other cloud could give up a host with no consent.
+		return modelConfig{}, errors.New("cannot read the model's config: it does not say which type of cloud this is")
+	}
 	config := modelConfig{
-		manual: isManualCloud(values["type"]), maas: values["type"] == "maas", retriesHooks: values["automatically-retry-hooks"] != "false",
+		cloud: cloudsByType[values["type"]], retriesHooks: values["automatically-retry-hooks"] != "false",
 		defaultSpace: values["default-space"], charmhubURL: values["charmhub-url"],
 		blockPool: values["storage-default-block-source"], filesystemPool: values["storage-default-filesystem-source"],
 	}

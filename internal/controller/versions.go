@@ -89,7 +89,5 @@ func isUntested(number version.Number) bool {
 	return cmp.Or(cmp.Compare(number.Major, newestTested.Major), cmp.Compare(number.Minor, newestTested.Minor)) > 0
 }
 
-// isManualCloud knows the cloud that cannot create machines by both its names.
-func isManualCloud(cloudType string) bool {
-	return cloudType == "manual" || cloudType == "unmanaged"
-}
+// cloudsByType goes by the model's config, in which Juju 4 has renamed the manual cloud.
+var cloudsByType = map[string]model.Cloud{"maas": model.MAAS, "manual": model.Manual, "unmanaged": model.Manual}

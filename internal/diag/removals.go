@@ -4,7 +4,7 @@ import "github.com/juju-bundler/juju-bundler/internal/object"
 
 var removalReasons = []Reason{
 	DroppedNotPruned{}, SurplusUnitsNotPruned{}, SurplusScaleNotPruned{}, PruneWithoutName{},
-	RetiringFromDownMachine{}, ReleaseNeedsConsent{}, StorageLossNeedsConsent{},
+	RetiringFromDownMachine{}, ForeignReleaseNeedsConsent{}, MAASReleaseNeedsConsent{}, ManualReleaseNeedsConsent{}, StorageLossNeedsConsent{},
 }
 
 // DroppedNotPruned is what the bundle has dropped, in a run without --prune.
@@ -36,12 +36,22 @@ type RetiringFromDownMachine struct {
 	Machine object.MachineRef
 }
 
-// ReleaseNeedsConsent is a removal that empties machines that Bundler did not create, without --release-machines.
-type ReleaseNeedsConsent struct {
+// ForeignReleaseNeedsConsent is a removal that empties machines that Bundler did not create, without --release-machines.
+type ForeignReleaseNeedsConsent struct {
 	IsReason
 	Machines []object.MachineRef
-	// Manual is set in a model of the manual cloud.
-	Manual bool
+}
+
+// MAASReleaseNeedsConsent is a removal that gives hosts back to MAAS, without --release-machines.
+type MAASReleaseNeedsConsent struct {
+	IsReason
+	Machines []object.MachineRef
+}
+
+// ManualReleaseNeedsConsent is a removal that gives up hosts of the manual cloud, without --release-machines.
+type ManualReleaseNeedsConsent struct {
+	IsReason
+	Machines []object.MachineRef
 }
 
 // StorageLossNeedsConsent is a removal that destroys storage, without --destroy-storage.

@@ -19,8 +19,7 @@ import (
 type Snapshot struct {
 	Name, UUID string
 	Kubernetes bool
-	// Manual marks a cloud that cannot create machines.
-	Manual bool
+	Cloud      Cloud
 	// Saved marks a snapshot made from saved status output, which holds no
 	// record, settings, spaces or storage.
 	Saved bool

@@ -43,7 +43,7 @@ func checkNewMachines(in *input, decided decisions, drafted draft, platforms map
 }
 
 func mayMakeMachines(in *input) bool {
-	return !in.req.NoNewMachines && !in.req.Model.Manual
+	return !in.req.NoNewMachines && in.req.Model.Cloud != model.Manual
 }
 
 // vacantHosts returns the machines that Juju can be left to give to units with

@@ -42,12 +42,12 @@ func (w removalWork) split(first []object.Relation) (early []Remove, late remova
 // them. first lists relations to remove even if they would end by themselves.
 // force is Juju's --force for removals, which a deploy's --force is not.
 func planRemovals(in Input, r removal, first []object.Relation, force bool) (removalWork, Losses, diag.List) {
-	if r.empty() {
+	if r.empty() && len(r.machines) == 0 {
 		return removalWork{}, Losses{}, nil
 	}
 	going := record.NewDeployment("", r.objects)
 	leaving := slices.Concat(going.Applications, going.Saas)
-	w := removalWork{scales: r.scales}
+	w := removalWork{scales: r.scales, machines: r.machines}
 	remove := func(what object.Kind, objects ...object.Object) {
 		if len(objects) > 0 {
 			w.removes = append(w.removes, Remove{What: what, Objects: objects, DestroyStorage: in.Options.DestroyStorage, Force: force})
@@ -69,7 +69,7 @@ func planRemovals(in Input, r removal, first []object.Relation, force bool) (rem
 	w.readers = departingReaders(in.Model, going)
 
 	losses := findLosses(in, r, going)
-	problems := slices.Concat(checkConsents(in, losses), checkCanRetire(in.Model, replaced))
+	problems := slices.Concat(checkRelease(in, losses.Machines), checkStorageLoss(in, losses.Destroyed), checkCanRetire(in.Model, replaced))
 	if !force {
 		problems = append(problems, checkOffersUnused(in.Model, offers)...)
 	}
@@ -100,7 +100,7 @@ func findLosses(in Input, r removal, going record.Deployment) Losses {
 	}
 	losses := Losses{Relations: lostRelations(in.Model, going), Subordinates: lostSubordinates(in.Model, going, setOf(units))}
 	unitGoes := setOf(slices.Concat(units, losses.Subordinates))
-	losses.Machines = lostMachines(in, unitGoes)
+	losses.Machines = lostMachines(in, unitGoes, r.machines)
 	for _, s := range filter.Keep(in.Model.Storage, func(s model.Storage) bool { return unitGoes[s.Unit] }) {
 		if s.Detachable && !in.Options.DestroyStorage {
 			losses.Detached = append(losses.Detached, s)
@@ -148,8 +148,8 @@ func lostSubordinates(s *model.Snapshot, going record.Deployment, unitGoes map[s
 	return lost
 }
 
-// lostMachines lists the machines that Juju will destroy unasked.
-func lostMachines(in Input, unitGoes map[string]bool) []LostMachine {
+// lostMachines lists the machines that are removed, and those that Juju will destroy unasked.
+func lostMachines(in Input, unitGoes map[string]bool, removed []string) []LostMachine {
 	refilled := map[string]bool{}
 	for _, d := range in.Layout.Destinations {
 		refilled[d.Machine.ID] = true
@@ -159,32 +159,10 @@ func lostMachines(in Input, unitGoes map[string]bool) []LostMachine {
 	goes := func(u *model.Unit) bool { return unitGoes[u.Name] }
 	var lost []LostMachine
 	for id, m := range natural.All(in.Model.Machines) {
-		if !refilled[id] && m.GoesWith(goes) && slices.ContainsFunc(m.AllUnits(), goes) {
+		emptied := !refilled[id] && m.GoesWith(goes) && slices.ContainsFunc(m.AllUnits(), goes)
+		if emptied || slices.Contains(removed, id) {
 			lost = append(lost, LostMachine{Machine: m.Ref(), Foreign: model.HostOf(id) == id && !created[id], HasContainers: len(m.Containers) > 0})
 		}
 	}
 	return lost
-}
-
-// checkConsents refuses to give up hardware that Bundler did not create, or to
-// destroy storage, unless the flag for that was given.
-func checkConsents(in Input, losses Losses) diag.List {
-	var foreign []object.MachineRef
-	for _, m := range losses.Machines {
-		if m.Foreign {
-			foreign = append(foreign, m.Machine)
-		}
-	}
-	var destroyed []string
-	for _, s := range losses.Destroyed {
-		destroyed = append(destroyed, s.ID)
-	}
-	var problems diag.List
-	if len(foreign) > 0 && !in.Options.ReleaseMachines {
-		problems.Error(diag.Pos{}, diag.ReleaseNeedsConsent{Machines: foreign, Manual: in.Model.Manual})
-	}
-	if len(destroyed) > 0 && !in.Options.DestroyStorage {
-		problems.Error(diag.Pos{}, diag.StorageLossNeedsConsent{Storage: destroyed})
-	}
-	return problems
 }

@@ -34,14 +34,13 @@ type Plan struct {
 type Model struct {
 	Name, UUID string
 	Kubernetes bool
-	// Manual marks a cloud whose machines were enrolled by hand.
-	Manual bool
+	Cloud      model.Cloud
 	// NextMachine is above the number of every top-level machine that it had.
 	NextMachine int
 }
 
 func describeModel(s *model.Snapshot) Model {
-	m := Model{Name: s.Name, UUID: s.UUID, Kubernetes: s.Kubernetes, Manual: s.Manual}
+	m := Model{Name: s.Name, UUID: s.UUID, Kubernetes: s.Kubernetes, Cloud: s.Cloud}
 	for id := range s.Machines {
 		m.NextMachine = max(m.NextMachine, model.HostNumber(id)+1)
 	}
@@ -50,7 +49,7 @@ func describeModel(s *model.Snapshot) Model {
 
 // Losses is what a plan's removals take with them.
 type Losses struct {
-	// Machines are those that Juju may destroy when their last unit goes.
+	// Machines are those that are removed, or that Juju may destroy when their last unit goes.
 	Machines []LostMachine
 	// Subordinates are the units that go with a principal or a relation, though
 	// their applications stay.

@@ -19,6 +19,8 @@ type removal struct {
 	objects []object.Object
 	units   []string
 	scales  []Scale
+	// machines go last, once they are empty.
+	machines []string
 
 	// before is what the bundle no longer asks for when the run starts, and after
 	// what will be left of that at its end.

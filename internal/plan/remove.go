@@ -21,11 +21,11 @@ func Removal(in Input) *Plan {
 	inScope = filter.Without(inScope, inUse)
 	r := removal{objects: own}
 	applications := object.IDs(object.KindApplication, own)
+	if in.Options.RemoveMachines {
+		r.machines = emptiedMachines(in, applications)
+	}
 
 	removals, losses, consents := planRemovals(in, r, nil, in.Options.Force)
-	if in.Options.RemoveMachines {
-		removals.machines = emptiedMachines(in, applications)
-	}
 	staying := slices.Concat(findDropped(in, stated), filter.Without(present, inScope))
 	w := work{removals: removals, afterRemovals: recordRemoval(in, own, staying)}
 	p := &Plan{

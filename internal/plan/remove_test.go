@@ -69,6 +69,7 @@ func TestRemovalTakesOnlyWhatIsTheBundles(t *testing.T) {
 		alone   = "machines: {0: {units: [a/0]}}\n"
 		shared  = "machines: {0: {units: [a/0, other/0]}}\n"
 		hosted  = "machines: {0: {}, 0/lxd/0: {units: [a/0]}}\n"
+		maas    = "cloud: maas\n"
 		created = "record: {created: {a: [0]}}"
 		offered = "offers: {sql: {application: a, connections: 1}}"
 	)
@@ -80,7 +81,14 @@ func TestRemovalTakesOnlyWhatIsTheBundles(t *testing.T) {
 		{name: "a shared machine stays", model: shared + created, bundle: a(""), options: plan.Options{RemoveMachines: true}, want: "remove application a"},
 		{name: "a host stays", model: hosted, bundle: a(""), options: plan.Options{RemoveMachines: true}, want: "remove application a; lose machine 0/lxd/0"},
 		{name: "a host that Bundler made", model: hosted + created, bundle: a(""), options: plan.Options{RemoveMachines: true},
-			want: "remove application a; remove machine 0; lose machine 0/lxd/0"},
+			want: "remove application a; remove machine 0; lose machine 0; lose machine 0/lxd/0"},
+		{name: "a MAAS host, though Bundler asked for it", model: maas + alone + created, bundle: a(""), problems: []string{"error back to MAAS (--release-machines"}},
+		{name: "a manual host likewise", model: "cloud: manual\n" + alone + created, bundle: a(""), problems: []string{"error out of the model (--release-machines"}},
+		{name: "a MAAS host, released", model: maas + alone + created, bundle: a(""), options: plan.Options{ReleaseMachines: true}, want: "remove application a; lose machine 0"},
+		{name: "a container on a MAAS host", model: maas + hosted + created, bundle: a(""), want: "remove application a; lose machine 0/lxd/0"},
+		{name: "a MAAS host under --machines", model: maas + hosted + created, bundle: a(""), options: plan.Options{RemoveMachines: true}, problems: []string{"error back to MAAS"}},
+		{name: "a MAAS host that is empty already", model: maas + "machines: {0: {}}\n" + created, bundle: a(""), options: plan.Options{RemoveMachines: true},
+			problems: []string{"error back to MAAS"}},
 		{name: "detachable storage", model: shared + "storage: [{id: data/0, unit: a/0, detachable: true}, {id: data/1, unit: other/0}]", bundle: a(""),
 			want: "remove application a; detach data/0"},
 		{name: "machine-bound storage", model: shared + "storage: [{id: data/0, unit: a/0}]", bundle: a(""), problems: []string{"error --destroy-storage"}},

@@ -32,13 +32,13 @@ func (p *Printer) losses(of *plan.Plan) {
 	p.list(plain, "relation", each(losses.Relations, object.Relation.String))
 	p.list(plain, "subordinate", losses.Subordinates)
 	p.list(plain, "container", each(containers, func(m plan.LostMachine) string { return m.Machine.ID }))
-	p.lostHosts(certain)
+	p.lostHosts(of.Model, certain)
 	for _, s := range losses.Destroyed {
 		p.linef(red, "  storage %s of %s", s.ID, s.Unit)
 	}
 	if len(possible) > 0 {
 		p.heading("Juju may also destroy")
-		p.lostHosts(possible)
+		p.lostHosts(of.Model, possible)
 		p.linef(faint, "  Such a host is destroyed if its containers go before its own last unit. Juju removes them in no fixed order.")
 	}
 	if len(losses.Detached) > 0 {
@@ -47,7 +47,7 @@ func (p *Printer) losses(of *plan.Plan) {
 	for _, s := range losses.Detached {
 		p.linef(plain, "  storage %s of %s", s.ID, s.Unit)
 	}
-	if slices.ContainsFunc(losses.Machines, func(m plan.LostMachine) bool { return m.Foreign }) {
+	if slices.ContainsFunc(losses.Machines, func(m plan.LostMachine) bool { return m.NeedsRelease(of.Model.Cloud) }) {
 		p.write("\n")
 		p.Line(fateOfHosts(of.Model))
 	}
@@ -66,18 +66,21 @@ func removedMachines(of *plan.Plan) map[string]bool {
 	return removed
 }
 
-func (p *Printer) lostHosts(hosts []plan.LostMachine) {
+func (p *Printer) lostHosts(in plan.Model, hosts []plan.LostMachine) {
 	for _, m := range hosts {
-		if m.Foreign {
+		switch {
+		case m.Foreign:
 			p.linef(red, "  machine %s, which Bundler did not create", m.Machine)
-		} else {
+		case m.NeedsRelease(in.Cloud):
+			p.linef(red, "  machine %s", m.Machine)
+		default:
 			p.linef(plain, "  machine %s", m.Machine)
 		}
 	}
 }
 
 func fateOfHosts(m plan.Model) string {
-	if m.Manual {
+	if m.Cloud == model.Manual {
 		return "A destroyed machine leaves the model and keeps its disks."
 	}
 	return "A destroyed machine goes back to the cloud, which may erase its disks."

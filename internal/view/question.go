@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/juju-bundler/juju-bundler/internal/english"
+	"github.com/juju-bundler/juju-bundler/internal/filter"
 	"github.com/juju-bundler/juju-bundler/internal/model"
-	"github.com/juju-bundler/juju-bundler/internal/natural"
 	"github.com/juju-bundler/juju-bundler/internal/object"
 	"github.com/juju-bundler/juju-bundler/internal/plan"
 )
@@ -69,18 +69,6 @@ func countOf(n int, kind object.Kind) string {
 
 // hostsAtRisk names every top-level machine that the plan removes, or that Juju may.
 func hostsAtRisk(p *plan.Plan) []string {
-	labels := map[string]string{}
-	for _, c := range p.Changes {
-		if remove, ok := c.Action.(plan.Remove); ok {
-			for _, id := range object.IDs(object.KindMachine, remove.Objects) {
-				labels[id] = id
-			}
-		}
-	}
-	for _, m := range p.Losses.Machines {
-		if model.ContainerOf(m.Machine.ID) == "" {
-			labels[m.Machine.ID] = m.Machine.String()
-		}
-	}
-	return each(natural.Keys(labels), func(id string) string { return labels[id] })
+	hosts := filter.Keep(p.Losses.Machines, func(m plan.LostMachine) bool { return model.ContainerOf(m.Machine.ID) == "" })
+	return each(hosts, func(m plan.LostMachine) string { return m.Machine.String() })
 }

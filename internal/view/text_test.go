@@ -150,7 +150,7 @@ Changes
 
 func TestLossesSayWhatBecomesOfAHost(t *testing.T) {
 	p := planOf(plan.Remove{What: object.KindMachine, Objects: []object.Object{object.Machine("3")}})
-	p.Model.Manual = true
+	p.Model.Cloud = model.Manual
 	p.Losses.Machines = []plan.LostMachine{
 		{Machine: object.MachineRef{ID: "1", Name: "n1"}, Foreign: true, HasContainers: true},
 		{Machine: object.MachineRef{ID: "1/lxd/0"}},

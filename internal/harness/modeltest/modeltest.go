@@ -33,13 +33,14 @@ import (
 )
 
 type description struct {
-	Kubernetes, Manual bool
-	Capabilities       model.Capabilities
-	Constraints        string
-	Spaces             []string
-	Pools              map[string]string
-	Machines           map[string]machine
-	Applications       map[string]application
+	Kubernetes   bool
+	Cloud        model.Cloud
+	Capabilities model.Capabilities
+	Constraints  string
+	Spaces       []string
+	Pools        map[string]string
+	Machines     map[string]machine
+	Applications map[string]application
 	// Relations holds keys, such as "db:sql web:backend".
 	Relations []string
 	Offers    map[string]*model.Offer
@@ -88,7 +89,7 @@ func Parse(t testing.TB, text string) *model.Snapshot {
 		t.Fatalf("cannot read the model: %v", err)
 	}
 	s := &model.Snapshot{
-		Name: "test", User: "admin", Kubernetes: d.Kubernetes, Manual: d.Manual, Constraints: constraints.MustParse(d.Constraints),
+		Name: "test", User: "admin", Kubernetes: d.Kubernetes, Cloud: d.Cloud, Constraints: constraints.MustParse(d.Constraints),
 		Capabilities: d.Capabilities, Spaces: d.Spaces, Pools: model.Pools{Providers: d.Pools}, Offers: d.Offers, Saas: d.Saas, Storage: d.Storage,
 		Machines: map[string]*model.Machine{}, Applications: map[string]*model.Application{}, Secrets: buildSecrets(d.Secrets), Record: d.Record.build(),
 	}

@@ -19,13 +19,15 @@ func removals(reason diag.Reason) text {
 	case diag.RetiringFromDownMachine:
 		return messagef("cannot retire the units of machine %s, which is down", r.Machine).
 			hintf("start it; or, if it has gone for good, run: juju remove-machine --force %s", r.Machine.ID)
-	case diag.ReleaseNeedsConsent:
-		outcome := "the cloud then takes the machine back, and may erase it"
-		if r.Manual {
-			outcome = "the host then leaves the model and keeps its disks, and must be added again to be used"
-		}
+	case diag.ForeignReleaseNeedsConsent:
 		return messagef("Juju destroys a machine when its last unit goes, and Bundler did not create machine %s", list(r.Machines)).
-			hintf("--release-machines allows that: %s", outcome)
+			hintf("--release-machines allows that: the cloud then takes the machine back, and may erase it")
+	case diag.MAASReleaseNeedsConsent:
+		return messagef("this would empty machine %s, and give the hardware back to MAAS", list(r.Machines)).
+			hintf("--release-machines allows that: MAAS may then erase the disks")
+	case diag.ManualReleaseNeedsConsent:
+		return messagef("this would empty machine %s, and take the hardware out of the model", list(r.Machines)).
+			hintf("--release-machines allows that: a host keeps its disks, and must be added again to be used")
 	case diag.StorageLossNeedsConsent:
 		return messagef("storage %s cannot be detached, and would be destroyed with its unit", english.Join(r.Storage)).
 			hintf("--destroy-storage allows that, and destroys detachable storage too")
