@@ -63,7 +63,7 @@ func (r *round) tendStorage() {
 		if storage.Status.Value != state.Pending || !storage.Placed() {
 			continue
 		}
-		if host := storage.Unit.Host(); host == nil || host.Started() {
+		if host := storage.Host(); host == nil || host.Started() {
 			storage.Status = state.NewStatus(state.Attached, "")
 		}
 	}

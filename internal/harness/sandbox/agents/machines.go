@@ -47,11 +47,16 @@ func (r *round) tendPending(machine *state.Machine) {
 	}
 	r.changed = true
 	inst := satisfying(machine)
+	if r.state.Cloud == state.MAAS && machine.Host == nil {
+		inst.RootDisk = nil // MAAS reports none, whatever was asked for. Read in Juju's source.
+	}
 	switch {
 	case r.state.Cloud == state.Manual && machine.Host == nil:
 		failMachine(machine, "manual provider cannot start instances")
 	case inst.Hostname != "" && hasHost(r.state, inst.Hostname):
 		failMachine(machine, "no available machine matches the name "+inst.Hostname)
+	case inst.ID != "" && hasInstance(r.state, inst.ID):
+		failMachine(machine, "no available machine matches the system ID "+inst.ID)
 	default:
 		r.startMachine(r.state, machine, inst)
 	}
@@ -59,6 +64,10 @@ func (r *round) tendPending(machine *state.Machine) {
 
 func hasHost(s *state.State, name string) bool {
 	return slices.ContainsFunc(s.Machines, func(m *state.Machine) bool { return m.Started() && m.Instance.Hostname == name })
+}
+
+func hasInstance(s *state.State, id string) bool {
+	return slices.ContainsFunc(s.Machines, func(m *state.Machine) bool { return m.Started() && m.Instance.ID == id })
 }
 
 func (m *Model) startMachine(s *state.State, machine *state.Machine, inst Instance) {
@@ -87,7 +96,7 @@ func (m *Model) takeFailure(machineID string) (string, bool) {
 }
 
 // satisfying returns the least that an instance must be to meet a machine's
-// constraints and its placement, which is a zone or the name of a host.
+// constraints and its placement, which is a zone, a system ID or the name of a host.
 func satisfying(machine *state.Machine) (inst Instance) {
 	cons := machine.Constraints
 	inst.Hardware = state.Hardware{
@@ -97,9 +106,12 @@ func satisfying(machine *state.Machine) (inst Instance) {
 	if zones := included(cons.Zones); len(zones) > 0 {
 		inst.Zone = zones[0]
 	}
-	if zone, ok := strings.CutPrefix(machine.Placement, "zone="); ok {
-		inst.Zone = zone
-	} else {
+	switch key, name, _ := strings.Cut(machine.Placement, "="); {
+	case key == "zone" && name != "":
+		inst.Zone = name
+	case key == "system-id" && name != "":
+		inst.ID = name
+	case key == machine.Placement:
 		inst.Hostname, inst.DisplayName = machine.Placement, machine.Placement
 	}
 	if machine.Host != nil {
@@ -140,6 +152,9 @@ func (m *Model) invent(machine *state.Machine, inst state.Instance) *state.Insta
 		inst.ID = cmp.Or(inst.ID, "manual:"+inst.Address)
 	} else {
 		inst.Zone = cmp.Or(inst.Zone, fmt.Sprintf("zone%d", number%3+1))
+	}
+	if m.model.Cloud == state.MAAS {
+		describeMAASNode(&inst, number)
 	}
 	inst.ID = cmp.Or(inst.ID, "i-"+machine.ID)
 	inst.Arch = cmp.Or(inst.Arch, value.DefaultArchitecture)

@@ -10,7 +10,8 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/value"
 )
 
-// AddModel creates a model that the administrator owns, with the pool "persistent".
+// AddModel creates a model that the administrator owns. It has the pool "persistent",
+// except on MAAS, which has no such storage and no pools of its own. Read in Juju's source.
 func (c *Controller) AddModel(name string, cloud state.Cloud, config map[string]string) (*state.Model, error) {
 	m, err := c.newModel(name, cloud, config)
 	if err != nil {
@@ -38,8 +39,8 @@ func (c *Controller) newModel(name string, cloud state.Cloud, config map[string]
 	m, err := state.NewModel(state.Identity{
 		UUID: uuid.NewString(), Name: name, Owner: AdminUser, Cloud: cloud, Version: c.release.Version, DefaultBase: c.release.DefaultBase,
 	}, settings)
-	if err != nil {
-		return nil, err
+	if err != nil || cloud == state.MAAS {
+		return m, err
 	}
 	return m, AddPool(m, "persistent")
 }
@@ -92,14 +93,14 @@ func (c *Controller) Grant(user, modelUUID string, access state.Access) error {
 	})
 }
 
-// AddPool adds a storage pool whose storage is detachable and persistent, unless
-// the model knows the name already, as a pool or as a provider.
+// AddPool adds a storage pool of the cloud's own provider, unless the model knows
+// the name already, as a pool or as a provider.
 func AddPool(m *state.Model, name string) error {
 	return m.Do(func(s *state.State) error {
 		if s.HasPool(name) {
 			return nil
 		}
-		if err := s.CreatePool(state.Pool{Name: name, Provider: s.PersistentProvider()}); err != nil {
+		if err := s.CreatePool(state.Pool{Name: name, Provider: s.CloudProvider()}); err != nil {
 			return fmt.Errorf("cannot add pool %q: %w", name, err)
 		}
 		return nil

@@ -74,10 +74,10 @@ type filesystemInfo struct {
 func provisioned(st *state.Storage) bool { return st.Status.Value != state.Pending }
 
 func machineTagOf(st *state.Storage) string {
-	if st.Unit == nil || st.Unit.Host() == nil {
+	if st.Host() == nil {
 		return ""
 	}
-	return value.MachineKind.Tag(st.Unit.Host().ID)
+	return value.MachineKind.Tag(st.Host().ID)
 }
 
 // storageDetailsOf never calls a filesystem persistent, even one that is

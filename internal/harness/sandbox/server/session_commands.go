@@ -51,21 +51,19 @@ func closeSession(_ context.Context, c *call) error {
 }
 
 func addModel(flags *gnuflag.FlagSet) action {
-	kubernetes := flags.Bool("kubernetes", false, "")
-	manual := flags.Bool("manual", false, "")
+	clouds := map[state.Cloud]*bool{}
+	for _, cloud := range []state.Cloud{state.Kubernetes, state.MAAS, state.Manual} {
+		clouds[cloud] = flags.Bool(string(cloud), false, "")
+	}
 	unique := flags.Bool("unique", false, "")
 	config := map[string]string{}
 	flags.Var(keyed(config, verbatim), "config", "")
 	return func(_ context.Context, c *call) error {
-		name, cloud := c.args[0], state.Machines
-		switch {
-		case *kubernetes && *manual:
-			return errors.New("cannot add model: --kubernetes and --manual exclude each other")
-		case *kubernetes:
-			cloud = state.Kubernetes
-		case *manual:
-			cloud = state.Manual
+		cloud, err := chosenCloud(clouds)
+		if err != nil {
+			return err
 		}
+		name := c.args[0]
 		if *unique {
 			name += "-" + c.session.id
 		}
@@ -79,6 +77,20 @@ func addModel(flags *gnuflag.FlagSet) action {
 		c.store = &store.Contents{Dir: c.request.Store, Models: map[string]store.Model{m.qualifiedName(): m.details}}
 		return nil
 	}
+}
+
+func chosenCloud(flags map[state.Cloud]*bool) (state.Cloud, error) {
+	chosen := state.Machines
+	for cloud, given := range flags {
+		if !*given {
+			continue
+		}
+		if chosen != state.Machines {
+			return "", errors.New("cannot add model: --kubernetes, --maas and --manual exclude each other")
+		}
+		chosen = cloud
+	}
+	return chosen, nil
 }
 
 func destroyModel(flags *gnuflag.FlagSet) action {

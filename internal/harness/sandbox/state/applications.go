@@ -203,7 +203,7 @@ func (s *State) firstConstraints(app *Application, cons value.Constraints) (valu
 	if err := s.Cloud.checkConstraints(cons); err != nil {
 		return cons, err
 	}
-	return cons, s.Cloud.precheck(cons.WithFallback(s.Constraints), "")
+	return cons, s.precheck(cons.WithFallback(s.Constraints), "")
 }
 
 func checkDevices(ch *Charm, devices map[string]Device) error {

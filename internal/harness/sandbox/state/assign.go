@@ -30,11 +30,16 @@ func (s *State) assign(unit *Unit, p Placement) error {
 	if _, err := s.Unit(unit.Name); err != nil {
 		return err
 	}
+	before := len(s.Machines)
 	machine, err := s.machineFor(unit, p)
 	if err != nil {
 		return err
 	}
-	if err := s.checkAssignment(unit, machine); err != nil {
+	check := s.checkAssignment
+	if added := len(s.Machines) > before; !added {
+		check = s.checkExistingMachine
+	}
+	if err := check(unit, machine); err != nil {
 		return fmt.Errorf("cannot assign unit %q to machine %s: %w", unit.Name, machine.ID, err)
 	}
 	unit.Machine, machine.Units, machine.used = machine, append(machine.Units, unit), true
@@ -55,6 +60,19 @@ func (s *State) checkAssignment(unit *Unit, machine *Machine) error {
 	}
 	for _, storage := range unit.Storage {
 		if err := s.checkStorageHost(machine, storage.Pool); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// checkExistingMachine is checkAssignment for a machine that was not made for the unit.
+func (s *State) checkExistingMachine(unit *Unit, machine *Machine) error {
+	if err := s.checkAssignment(unit, machine); err != nil {
+		return err
+	}
+	for _, storage := range unit.Storage {
+		if err := s.checkDynamic(machine, storage.Pool); err != nil {
 			return err
 		}
 	}
@@ -117,7 +135,7 @@ func (s *State) pickMachine(unit *Unit, t MachineTemplate) (*Machine, error) {
 	for _, m := range s.Machines {
 		empty := !m.used && !m.Forced && len(m.Containers) == 0
 		rightType := container == "" || m.ContainerType() == strings.TrimPrefix(container, "none")
-		if empty && rightType && m.Instance != nil && m.Instance.meets(t.Constraints) && s.checkAssignment(unit, m) == nil {
+		if empty && rightType && m.Instance != nil && m.Instance.meets(t.Constraints) && s.checkExistingMachine(unit, m) == nil {
 			return m, nil
 		}
 	}

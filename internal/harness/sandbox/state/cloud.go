@@ -14,8 +14,11 @@ type Cloud string
 
 // The clouds that the controller has.
 const (
-	// Machines has the name of Juju's test provider, and takes placements as MAAS does.
+	// Machines has the name of Juju's test provider, and takes a hostname or any zone
+	// as a placement.
 	Machines Cloud = "dummy"
+	// MAAS hands out physical hosts, whose disks stay with them.
+	MAAS Cloud = "maas"
 	// Manual cannot create machines.
 	Manual Cloud = "manual"
 	// Kubernetes has pods, and no machines.
@@ -37,12 +40,14 @@ func (c Cloud) checkConstraints(cons value.Constraints) error {
 // precheck refuses an instance that the cloud could never start. A manual cloud
 // accepts one with no placement, though it cannot start that either. Read in
 // Juju's source.
-func (c Cloud) precheck(cons value.Constraints, placement string) error {
+func (s *State) precheck(cons value.Constraints, placement string) error {
 	key, _, keyed := strings.Cut(placement, "=")
 	switch {
-	case c == Kubernetes:
+	case s.Cloud == Kubernetes:
 		return precheckPod(cons, placement)
-	case c == Manual && placement != "":
+	case s.Cloud == MAAS:
+		return s.checkMAASPlacement(placement)
+	case s.Cloud == Manual && placement != "":
 		return errors.New(`use "juju add-machine ssh:[user@]<host>" to provision machines`)
 	case keyed && key != "zone":
 		return fmt.Errorf("unknown placement directive: %s", placement)

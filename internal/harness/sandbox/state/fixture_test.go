@@ -25,7 +25,7 @@ func newFixture(t *testing.T, cloud Cloud) fixture {
 		t.Fatal(err)
 	}
 	f := fixture{t, m.state, m}
-	f.ok(f.CreatePool(Pool{Name: "persistent", Provider: m.PersistentProvider()}))
+	f.ok(f.CreatePool(Pool{Name: "persistent", Provider: m.CloudProvider()}))
 	return f
 }
 

@@ -130,7 +130,7 @@ func (s *State) checkTemplate(t MachineTemplate) error {
 // hostFor finds or adds the machine that a template is for, or is to go on.
 func (s *State) hostFor(t MachineTemplate) (*Machine, error) {
 	if t.Host == "" {
-		if err := s.Cloud.precheck(t.Constraints, t.Placement); err != nil {
+		if err := s.precheck(t.Constraints, t.Placement); err != nil {
 			return nil, err
 		}
 		return s.insertMachine(strconv.Itoa(s.next(machineSequence)), t), nil

@@ -20,29 +20,39 @@ type provider struct {
 	hostScoped bool
 	// volumes says that it makes block devices, on which Juju puts any filesystem.
 	volumes bool
+	// static storage comes with a new machine, and cannot be added to one or taken
+	// from it.
+	static bool
 }
 
-// The providers whose storage is detachable and persistent.
+// The providers that the clouds bring.
 const (
+	maasProvider       = "maas"
 	machinesProvider   = "modelscoped-block"
 	kubernetesProvider = "kubernetes"
 )
 
+// providers has MAAS's as static, though its scope is the model. Read in Juju's source.
 func (id Identity) providers() map[string]provider {
 	providers := map[string]provider{"rootfs": {hostScoped: true}, "tmpfs": {hostScoped: true}}
 	if !id.Kubernetes() {
 		providers["loop"] = provider{hostScoped: true, volumes: true}
 	}
-	providers[id.PersistentProvider()] = provider{volumes: true}
+	providers[id.CloudProvider()] = provider{volumes: true, static: id.Cloud == MAAS}
 	return providers
 }
 
-// PersistentProvider names the cloud's provider of storage that outlives its host.
-func (id Identity) PersistentProvider() string {
-	if id.Kubernetes() {
+// CloudProvider names the cloud's own provider of storage. Except on MAAS, that
+// storage outlives its host.
+func (id Identity) CloudProvider() string {
+	switch id.Cloud {
+	case Kubernetes:
 		return kubernetesProvider
+	case MAAS:
+		return maasProvider
+	default:
+		return machinesProvider
 	}
-	return machinesProvider
 }
 
 // AllPools lists the pools, and then the providers.

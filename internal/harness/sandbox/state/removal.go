@@ -78,11 +78,7 @@ func (s *State) RemoveUnit(unit *Unit) {
 		s.RemoveUnit(subordinate)
 	}
 	for _, storage := range unit.Storage {
-		if unit.Removal.Takes(storage) {
-			s.Storage = without(s.Storage, storage)
-		} else {
-			storage.Unit, storage.Status = nil, NewStatus(Detached, "")
-		}
+		s.releaseStorage(storage, unit.Removal)
 	}
 	app := unit.Application
 	app.Units = without(app.Units, unit)
@@ -97,6 +93,20 @@ func (s *State) RemoveUnit(unit *Unit) {
 		if len(m.Units)+len(m.Containers) == 0 {
 			m.Life = Dying
 		}
+	}
+}
+
+// releaseStorage parts storage from its unit. Static storage stays attached to its
+// machine, with no owner, although Juju's reply lists it as destroyed. Read in
+// Juju's source.
+func (s *State) releaseStorage(storage *Storage, how Removal) {
+	switch {
+	case storage.Machine != nil && !how.DestroyStorage:
+		storage.Unit = nil
+	case how.Takes(storage):
+		s.Storage = without(s.Storage, storage)
+	default:
+		storage.Unit, storage.Status = nil, NewStatus(Detached, "")
 	}
 }
 
@@ -123,13 +133,19 @@ func (s *State) DestroyMachine(m *Machine, force bool) error {
 	return nil
 }
 
-// RemoveMachine removes a machine with any containers and units that are left.
+// RemoveMachine removes a machine with any containers, units and static storage that
+// are left.
 func (s *State) RemoveMachine(m *Machine) {
 	for _, container := range m.Containers {
 		s.RemoveMachine(container)
 	}
 	for _, unit := range m.Units {
 		s.RemoveUnit(unit)
+	}
+	for _, storage := range s.Storage {
+		if storage.Machine == m {
+			s.Storage = without(s.Storage, storage)
+		}
 	}
 	if m.Host != nil {
 		m.Host.Containers = without(m.Host.Containers, m)

@@ -23,6 +23,16 @@ type Storage struct {
 	Volume, Filesystem string
 	// Detachable says that it outlives its unit.
 	Detachable bool
+	// Machine is nil unless the storage is static, and so came with that machine.
+	Machine *Machine
+}
+
+// Host returns the machine that the storage is attached to, if there is one.
+func (st *Storage) Host() *Machine {
+	if st.Unit == nil {
+		return st.Machine
+	}
+	return st.Unit.Host()
 }
 
 // Placed reports whether the storage has a volume or a filesystem.
@@ -94,6 +104,16 @@ func (s *State) checkStorageHost(machine *Machine, pool string) error {
 	return err
 }
 
+// checkDynamic refuses static storage for a machine that is in the model already,
+// even one that is still pending. Read in Juju's source.
+func (s *State) checkDynamic(machine *Machine, pool string) error {
+	p, err := s.providerOf(pool)
+	if err == nil && machine != nil && p.static {
+		return NotSupported.Errorf("%q storage provider does not support dynamic storage", s.CloudProvider())
+	}
+	return err
+}
+
 // AddStorage gives a unit more of a store, and returns what it added. What the
 // directive leaves out is taken from the application's.
 func (s *State) AddStorage(unit *Unit, name string, d value.Storage) (added []*Storage, err error) {
@@ -106,7 +126,7 @@ func (s *State) AddStorage(unit *Unit, name string, d value.Storage) (added []*S
 	d = value.Storage{Pool: cmp.Or(d.Pool, usual.Pool), Size: cmp.Or(d.Size, usual.Size), Count: max(d.Count, 1)}
 	total := d
 	total.Count += uint64(unit.countStorage(name))
-	if err := cmp.Or(s.checkDirective(store, total), s.checkStorageHost(unit.Host(), d.Pool)); err != nil {
+	if err := cmp.Or(s.checkDirective(store, total), s.checkStorageHost(unit.Host(), d.Pool), s.checkDynamic(unit.Host(), d.Pool)); err != nil {
 		return nil, err
 	}
 	had := len(unit.Storage)
@@ -151,6 +171,9 @@ func (s *State) placeStorage(unit *Unit) {
 		if storage.Store.Type == charm.FilesystemStorage {
 			storage.Filesystem = prefix + strconv.Itoa(s.next("filesystem"))
 		}
-		storage.Detachable = !p.hostScoped
+		storage.Detachable = !p.hostScoped && !p.static
+		if p.static {
+			storage.Machine = unit.Host()
+		}
 	}
 }
