@@ -50,8 +50,8 @@ type Model struct {
 	// confined holds the spaces of the machines that are not in all of them.
 	confined              map[*state.Machine][]string
 	addresses, interfaces int
-	// connections holds the relations to saas that the offering model knows of.
-	connections map[int]connection
+	// consumed holds, by offer, the relations that the offering model has been told of.
+	consumed map[offerID][]state.Consumer
 }
 
 // Simulate starts the simulation of a model.
@@ -65,7 +65,6 @@ func Simulate(controller Controller, model *state.Model) *Model {
 		failures:     map[string]string{},
 		hookFailures: map[*state.Unit]int{},
 		confined:     map[*state.Machine][]string{},
-		connections:  map[int]connection{},
 	}
 }
 

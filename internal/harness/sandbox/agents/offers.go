@@ -1,11 +1,6 @@
 package agents
 
-import (
-	"maps"
-	"slices"
-
-	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/state"
-)
+import "github.com/juju-bundler/juju-bundler/internal/harness/sandbox/state"
 
 // This file does the work of Juju's remote-relations worker. It never holds two
 // models' locks at once, so models may consume from each other.
@@ -15,29 +10,35 @@ type offerID struct{ modelUUID, offerUUID string }
 
 func offerOf(saas *state.Saas) offerID { return offerID{saas.ModelUUID, saas.OfferUUID} }
 
-// A connection is a relation to a saas. Telling the offering model of it is what
-// makes an offer refuse to go.
-type connection struct {
-	offer    offerID
-	endpoint string
-	user     string
+// An offerView is what a consuming model learns of an offer.
+type offerView struct {
+	status state.StatusValue
+	units  []int
 }
 
 // tendSaas brings offers and their saas up to date with each other, and reports
 // whether that changed this model.
 func (m *Model) tendSaas() (changed bool) {
-	wanted, offers := m.readSaas()
-	for _, c := range m.connections {
-		offers[c.offer] = state.Unknown
+	previous := m.consumed
+	m.consumed = m.readSaas()
+	for id := range previous {
+		if _, kept := m.consumed[id]; !kept {
+			m.updateOffer(id)
+		}
 	}
-	m.connections = wanted
-	for id := range offers {
-		offers[id] = m.updateOffer(id)
+	views := map[offerID]offerView{}
+	for id := range m.consumed {
+		views[id] = m.updateOffer(id)
 	}
 	_ = m.model.Do(func(s *state.State) error { // It cannot fail.
 		for _, saas := range s.Saas {
-			if status, ok := offers[offerOf(saas)]; ok && status != saas.Status.Value {
-				setSaasStatus(s, saas, status)
+			view, ok := views[offerOf(saas)]
+			if !ok {
+				continue
+			}
+			saas.Units = view.units
+			if view.status != saas.Status.Value {
+				setSaasStatus(s, saas, view.status)
 				changed = true
 			}
 		}
@@ -46,58 +47,44 @@ func (m *Model) tendSaas() (changed bool) {
 	return changed
 }
 
-// readSaas returns the model's connections by relation, and the offers that it consumes.
-func (m *Model) readSaas() (map[int]connection, map[offerID]state.StatusValue) {
-	connections, offers := map[int]connection{}, map[offerID]state.StatusValue{}
+// readSaas returns the offers that the model consumes, each with its relations to it.
+func (m *Model) readSaas() map[offerID][]state.Consumer {
+	consumed := map[offerID][]state.Consumer{}
 	_ = m.model.Do(func(s *state.State) error { // It cannot fail.
-		for _, saas := range s.Saas {
-			offers[offerOf(saas)] = state.Unknown
+		for _, saas := range state.Sorted(s.Saas) {
+			consumers := consumed[offerOf(saas)]
 			for _, relation := range s.RelationsOf(saas.Name) {
-				end, _ := relation.Ends(saas.Name)
-				connections[relation.ID] = connection{offerOf(saas), end.Name, saas.User}
+				offered, own := relation.Ends(saas.Name)
+				consumers = append(consumers, state.Consumer{
+					ModelUUID: s.UUID, RelationID: relation.ID, Endpoint: own, Units: s.Applications[own.Application].UnitNumbers(),
+					OfferEndpoint: offered.Name, User: saas.User,
+				})
 			}
+			consumed[offerOf(saas)] = consumers
 		}
 		return nil
 	})
-	return connections, offers
+	return consumed
 }
 
-// updateOffer gives an offer this model's connections to it, and returns the
-// status for its saas. That of an offer on another controller stays unknown.
-func (m *Model) updateOffer(id offerID) state.StatusValue {
+// updateOffer gives an offer this model's relations to it, which is what makes it
+// refuse to go. The status of an offer on another controller stays unknown.
+func (m *Model) updateOffer(id offerID) offerView {
 	source := m.controller.Model(id.modelUUID)
 	if source == nil {
-		return state.Unknown
+		return offerView{status: state.Unknown}
 	}
-	status := state.Terminated
+	view := offerView{status: state.Terminated}
 	_ = source.Do(func(s *state.State) error { // It cannot fail.
 		for _, offer := range s.Offers {
 			if offer.UUID == id.offerUUID {
-				m.connectOffer(offer, id)
-				status = state.Active
+				s.SetConsumers(offer, m.model.UUID, m.consumed[id])
+				view = offerView{state.Active, offer.Application.UnitNumbers()}
 			}
 		}
 		return nil
 	})
-	return status
-}
-
-func (m *Model) connectOffer(offer *state.Offer, id offerID) {
-	known := map[int]bool{}
-	offer.Connections = slices.DeleteFunc(offer.Connections, func(c state.Connection) bool {
-		if c.ModelUUID != m.model.UUID {
-			return false
-		}
-		known[c.RelationID] = true
-		return m.connections[c.RelationID].offer != id
-	})
-	for _, relationID := range slices.Sorted(maps.Keys(m.connections)) {
-		if c := m.connections[relationID]; c.offer == id && !known[relationID] {
-			offer.Connections = append(offer.Connections, state.Connection{
-				ModelUUID: m.model.UUID, RelationID: relationID, Endpoint: c.endpoint, User: c.user, Status: state.NewStatus(state.Joined, ""),
-			})
-		}
-	}
+	return view
 }
 
 // setSaasStatus ends the relations of a saas whose offer has gone.

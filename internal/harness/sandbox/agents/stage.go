@@ -125,6 +125,14 @@ func (m *Model) LoseMachine(id string) error {
 	})
 }
 
+// ForgetConnections leaves the model's present connections as a migration does.
+func (m *Model) ForgetConnections() error {
+	return m.stage(func(s *state.State) error {
+		s.ForgetConnections()
+		return nil
+	})
+}
+
 // SetCondition sets the status of a unit, or of all an application's units,
 // including those that have yet to start.
 func (m *Model) SetCondition(target string, c Condition) error {

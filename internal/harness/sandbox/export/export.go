@@ -26,7 +26,7 @@ type bundle struct {
 }
 
 type saas struct {
-	URL string `yaml:"url"`
+	URL string `yaml:"url,omitempty"`
 }
 
 type machine struct {
@@ -68,7 +68,14 @@ type offer struct {
 }
 
 // Bundle returns a bundle, followed by an overlay if the model needs one.
-func Bundle(s *state.State) (string, error) {
+func Bundle(s *state.State) (string, error) { return render(s, nil) }
+
+// BundleWithProxies is Bundle as Juju's API gives it. The proxy of each consumer,
+// forgotten or not, is a saas with no URL, and its relations are listed. Read in
+// Juju's source.
+func BundleWithProxies(s *state.State) (string, error) { return render(s, s.Connections) }
+
+func render(s *state.State, connections []*state.Connection) (string, error) {
 	if len(s.Applications) == 0 {
 		return "", errors.New("nothing to export as there are no applications")
 	}
@@ -78,6 +85,10 @@ func Bundle(s *state.State) (string, error) {
 	}
 	for name, remote := range s.Saas {
 		base.Saas[name] = saas{URL: remote.URL}
+	}
+	for _, c := range connections {
+		base.Saas[c.Proxy] = saas{}
+		base.Relations = append(base.Relations, pair(c.Relation))
 	}
 	overlay := bundle{Applications: map[string]application{}}
 	for name, app := range s.Applications {
@@ -166,10 +177,14 @@ func relations(s *state.State) [][]string {
 	var pairs [][]string
 	for _, r := range s.Relations {
 		if len(r.Endpoints) == 2 {
-			pairs = append(pairs, []string{r.Endpoints[0].String(), r.Endpoints[1].String()})
+			pairs = append(pairs, pair(r))
 		}
 	}
 	return pairs
+}
+
+func pair(r *state.Relation) []string {
+	return []string{r.Endpoints[0].String(), r.Endpoints[1].String()}
 }
 
 // plainlyExposed reports whether "expose: true" says it all.

@@ -170,33 +170,3 @@ func (c *caller) getApplicationStorage(args entities) (results[applicationStorag
 		return applicationStorageResult{wireError(err), directives}
 	})}, nil
 }
-
-type unitInfo struct {
-	Tag             string     `json:"tag"`
-	Charm           string     `json:"charm"`
-	Life            state.Life `json:"life"`
-	Leader          bool       `json:"leader,omitempty"`
-	Machine         string     `json:"machine,omitempty"`
-	PublicAddress   string     `json:"public-address,omitempty"`
-	Address         string     `json:"address,omitempty"`
-	ProviderID      string     `json:"provider-id,omitempty"`
-	OpenedPorts     null       `json:"opened-ports"`
-	WorkloadVersion string     `json:"workload-version"`
-}
-
-func (c *caller) unitsInfo(args entities) (results[result[unitInfo]], error) {
-	return results[result[unitInfo]]{each(args.Entities, func(e entity) result[unitInfo] {
-		var info unitInfo
-		err := c.withUnit(e.Tag, func(_ *state.State, unit *state.Unit) error {
-			info = unitInfo{
-				Tag: e.Tag, Charm: unit.Application.Charm.URL.String(), Life: unit.Life, Leader: unit.Application.Leader == unit,
-				PublicAddress: publicAddress(unit), Address: unit.Address, ProviderID: podName(unit),
-			}
-			if host := unit.Host(); host != nil {
-				info.Machine = host.ID
-			}
-			return nil
-		})
-		return resultOf(&info, err)
-	})}, nil
-}

@@ -185,6 +185,6 @@ func (c *caller) listSpaces(none) (results[space], error) {
 }
 
 func (c *caller) exportBundle(none) (stringResult, error) {
-	text, err := state.Get(c.model, export.Bundle)
+	text, err := state.Get(c.model, export.BundleWithProxies)
 	return stringResult{Result: text}, err
 }

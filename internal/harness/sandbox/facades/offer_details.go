@@ -111,10 +111,10 @@ func (c *caller) describeOffer(s *state.State, o *state.Offer) offerAdminDetails
 			details.Users = append(details.Users, offerUser{User: user, Access: o.Users[user]})
 		}
 	}
-	details.Connections = each(o.Connections, func(conn state.Connection) offerConnection {
+	details.Connections = each(s.ConnectionsOf(o), func(conn *state.Connection) offerConnection {
 		return offerConnection{
-			ModelTag: value.ModelKind.Tag(conn.ModelUUID), RelationID: conn.RelationID,
-			Username: conn.User, Endpoint: conn.Endpoint, Status: entityStatusOf(conn.Status),
+			ModelTag: value.ModelKind.Tag(conn.Consumer.ModelUUID), RelationID: conn.Relation.ID,
+			Username: conn.Consumer.User, Endpoint: conn.Consumer.OfferEndpoint, Status: entityStatusOf(conn.Relation.Status),
 		}
 	})
 	return details

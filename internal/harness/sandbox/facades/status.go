@@ -141,7 +141,7 @@ func (c *caller) fullStatus(args statusParams) (fullStatus, error) {
 			ControllerTimestamp: time.Now().UTC(),
 		}
 		if c.access(s) == state.Admin {
-			status.Offers = convert(s.Offers, offerStatusOf)
+			status.Offers = convert(s.Offers, func(o *state.Offer) offerStatus { return offerStatusOf(s, o) })
 		}
 		if args.IncludeStorage && c.release.statusStorage {
 			status.Storage, status.Filesystems, status.Volumes = each(s.Storage, storageDetailsOf), filesystemsOf(s, nil), volumesOf(s, nil)
@@ -268,9 +268,10 @@ func saasStatusOf(s *state.State, saas *state.Saas) saasStatus {
 	}
 }
 
-func offerStatusOf(o *state.Offer) offerStatus {
+func offerStatusOf(s *state.State, o *state.Offer) offerStatus {
+	connected := len(s.ConnectionsOf(o))
 	return offerStatus{
 		OfferName: o.Name, ApplicationName: o.Application.Name, Charm: o.Application.Charm.URL.String(),
-		Endpoints: convert(o.Endpoints, remoteEndpointOf), ActiveCount: len(o.Connections), TotalCount: len(o.Connections),
+		Endpoints: convert(o.Endpoints, remoteEndpointOf), ActiveCount: connected, TotalCount: connected,
 	}
 }

@@ -30,6 +30,7 @@ func modelCommands() []command {
 		{"fail-machine", 1, 1, failMachine},
 		{"lose-machine", 1, 1, flagless(onModel(loseMachine))},
 		{"strand", 1, 1, flagless(onModel(strand))},
+		{"forget-connections", 0, 0, flagless(onModel(forgetConnections))},
 		{"export", 0, 0, flagless(onModel(exportModel))},
 		{"skip-units", 2, 2, flagless(onModel(skipUnits))},
 	}
@@ -163,6 +164,15 @@ func strand(_ context.Context, c *call, m *simulatedModel) error {
 		c.println(unit)
 	}
 	return err
+}
+
+// forgetConnections settles every model first, since it is the consuming one that
+// makes a connection.
+func forgetConnections(_ context.Context, c *call, m *simulatedModel) error {
+	for _, model := range c.session.allModels() {
+		model.Settle()
+	}
+	return m.ForgetConnections()
 }
 
 func skipUnits(_ context.Context, c *call, m *simulatedModel) error {

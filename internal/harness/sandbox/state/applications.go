@@ -74,6 +74,15 @@ var ErrSubordinateConstraints = errors.New("constraints do not apply to subordin
 // Subordinate reports whether the application's units come with its relations.
 func (a *Application) Subordinate() bool { return a.Charm.Meta.Subordinate }
 
+// UnitNumbers lists the numbers of the application's units.
+func (a *Application) UnitNumbers() []int {
+	var numbers []int
+	for _, unit := range a.Units {
+		numbers = append(numbers, unit.Number)
+	}
+	return numbers
+}
+
 // Application finds an application.
 func (s *State) Application(name string) (*Application, error) {
 	if app := s.Applications[name]; app != nil {

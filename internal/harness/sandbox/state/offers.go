@@ -36,20 +36,10 @@ type Offer struct {
 	Description string
 	Application *Application
 	// Endpoints is by the names that consumers use.
-	Endpoints   map[string]charm.Relation
-	Users       map[string]Access
-	Connections []Connection
+	Endpoints map[string]charm.Relation
+	Users     map[string]Access
 	// beneath holds the lower levels that JAAS keeps for a user, lowest first.
 	beneath map[string][]Access
-}
-
-// Connection is a relation that another model has to an offer.
-type Connection struct {
-	ModelUUID  string
-	RelationID int
-	Endpoint   string
-	User       string
-	Status     Status
 }
 
 // OfferArgs asks for an offer.
@@ -66,7 +56,8 @@ func (s *State) OffersOf(app *Application) []*Offer {
 }
 
 // Offer makes an offer, or replaces the endpoints of one. It keeps an endpoint
-// that is in use. Seen on Juju.
+// that is in use. Seen on Juju. A forgotten connection does not count, and its
+// relation outlives the endpoint. Read in Juju's source.
 func (s *State) Offer(args OfferArgs) error {
 	app, err := s.Application(args.Application)
 	if err != nil {
@@ -80,9 +71,10 @@ func (s *State) Offer(args OfferArgs) error {
 	if offer == nil {
 		offer = &Offer{UUID: uuid.NewString(), Name: args.Name, Users: map[string]Access{args.Owner: Admin, Everyone: Read}, beneath: map[string][]Access{}}
 	}
-	for _, c := range offer.Connections {
-		if _, kept := endpoints[c.Endpoint]; !kept {
-			return fmt.Errorf("cannot update application offer %q: application endpoint %q has active consumers", args.Name, c.Endpoint)
+	for _, c := range s.ConnectionsOf(offer) {
+		name := c.Consumer.OfferEndpoint
+		if _, kept := endpoints[name]; !kept {
+			return fmt.Errorf("cannot update application offer %q: application endpoint %q has active consumers", args.Name, name)
 		}
 	}
 	offer.Application, offer.Endpoints, offer.Description = app, endpoints, args.Description
@@ -115,9 +107,15 @@ func (s *State) offeredEndpoints(app *Application, args OfferArgs) (map[string]c
 }
 
 // RemoveOffer refuses an offer that is in use, unless it is forced. Seen on Juju.
+// Juju finds the relations to count or remove by their records, so that of a
+// forgotten connection stays, forced or not. Read in Juju's source.
 func (s *State) RemoveOffer(offer *Offer, force bool) error {
-	if n := len(offer.Connections); n > 0 && !force {
+	connections := s.ConnectionsOf(offer)
+	if n := len(connections); n > 0 && !force {
 		return fmt.Errorf("cannot delete application offer %q: offer has %s", offer.Name, count(n, "relation"))
+	}
+	for _, c := range connections {
+		s.Connections = without(s.Connections, c)
 	}
 	delete(s.Offers, offer.Name)
 	return nil

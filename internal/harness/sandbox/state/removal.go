@@ -24,13 +24,10 @@ func (r Removal) Takes(storage *Storage) bool { return r.DestroyStorage || !stor
 // reach. Seen on Juju. Its offers go too, unless they are in use. Read in Juju's
 // source.
 func (s *State) DestroyApplication(app *Application, how Removal) error {
-	consumers := 0
-	for _, offer := range s.OffersOf(app) {
-		consumers += len(offer.Connections)
+	if err := s.checkConsumers(app); err != nil {
+		return fmt.Errorf("cannot destroy application %q: %w", app.Name, err)
 	}
-	if consumers > 0 && !how.Force {
-		return fmt.Errorf("cannot destroy application %q: application is used by %s", app.Name, count(consumers, "consumer"))
-	}
+	s.disconnect(app)
 	for _, offer := range s.OffersOf(app) {
 		delete(s.Offers, offer.Name)
 	}

@@ -14,6 +14,8 @@ type Saas struct {
 	Endpoints            []charm.Relation
 	// User consumed it.
 	User string
+	// Units has the numbers of the offered application's units.
+	Units []int
 
 	Life   Life
 	Status Status

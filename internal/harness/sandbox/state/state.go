@@ -33,6 +33,7 @@ type State struct {
 	Relations    []*Relation
 	Storage      []*Storage
 	Offers       map[string]*Offer
+	Connections  []*Connection
 	Saas         map[string]*Saas
 	Secrets      []*Secret
 
