@@ -56,7 +56,7 @@ type Failure struct {
 	Code    string
 }
 
-// A fault has one effect: lose, garble, ignore, drop, pad, hold or failure.
+// A fault has one effect: lose, garble, rewrite, ignore, drop, pad, hold or failure.
 type fault struct {
 	trigger Trigger
 	times   int
@@ -64,6 +64,7 @@ type fault struct {
 
 	lose    bool
 	garble  bool
+	rewrite *strings.Replacer
 	ignore  bool
 	drop    string // The name of a field.
 	pad     int64  // The size of the reply, in bytes.

@@ -222,6 +222,8 @@ func (r *relay) deliver(p pendingCall, h header, reply []byte) (err error) {
 		r.sendToClient(reply)
 	case p.fault.garble:
 		r.sendToClient(garbled(reply))
+	case p.fault.rewrite != nil:
+		r.sendToClient(rewritten(reply, p.fault.rewrite))
 	case p.fault.lose:
 		_ = r.client.Close()
 	case p.fault.pad > 0:

@@ -45,8 +45,9 @@ type linkChanges struct {
 	facades                              map[string]int
 	version                              string
 	lose, garble, cut, fail, hold, stall []link.Trigger
-	ignore, drop, pad                    []link.Trigger
-	field                                string
+	ignore, drop, pad, rewrite           []link.Trigger
+	field, from                          string
+	to                                   *string
 	mebibytes                            uint64
 	failure                              link.Failure
 	starting                             int
@@ -76,6 +77,9 @@ func tuneLink(flags *gnuflag.FlagSet) action {
 	flags.Var(repeated(&changes.ignore, link.ParseWriteTrigger), "ignore", "")
 	flags.Var(repeated(&changes.drop, link.ParseTrigger), "drop", "")
 	flags.StringVar(&changes.field, "field", "", "")
+	flags.Var(repeated(&changes.rewrite, link.ParseTrigger), "rewrite", "")
+	flags.StringVar(&changes.from, "from", "", "")
+	flags.Var(optional(&changes.to, verbatim), "to", "")
 	flags.Var(repeated(&changes.pad, link.ParseTrigger), "pad", "")
 	flags.Var(parsed(&changes.mebibytes, value.ParseSize), "size", "")
 	flags.StringVar(&changes.failure.Message, "message", "injected failure", "")
@@ -91,6 +95,8 @@ func (lc *linkChanges) check() error {
 		return errors.New("cannot change link: --drop and --field need each other")
 	case (len(lc.pad) > 0) != (lc.mebibytes > 0):
 		return errors.New("cannot change link: --pad and --size need each other")
+	case (len(lc.rewrite) > 0) != (lc.from != "") || (len(lc.rewrite) > 0) != (lc.to != nil):
+		return errors.New("cannot change link: --rewrite, --from and --to need each other")
 	}
 	return nil
 }
@@ -159,6 +165,9 @@ func (lc *linkChanges) arm(l *link.Link) {
 	}
 	for _, trigger := range lc.drop {
 		l.Drop(trigger, lc.times, lc.field)
+	}
+	for _, trigger := range lc.rewrite {
+		l.Rewrite(trigger, lc.times, lc.from, *lc.to)
 	}
 	for _, trigger := range lc.pad {
 		l.Pad(trigger, int64(lc.mebibytes)<<20)

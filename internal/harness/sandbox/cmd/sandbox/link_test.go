@@ -60,3 +60,17 @@ func TestLoginIsHeld(t *testing.T) {
 		t.Error(err)
 	}
 }
+
+func TestRewrittenReplyIsNoViolation(t *testing.T) {
+	sh := newShell(t, map[string]string{"bundle.yaml": diskBundle})
+	sh.run("sandbox publish .", "juju deploy osd --storage data=1G", "sandbox settle")
+	sh.run("sandbox link --rewrite Storage.ListFilesystems --from storage-data-0 --to storage-data --times 2")
+	c := sh.connect(sh.model)
+	for _, tag := range []string{"storage-data", "storage-data", "storage-data-0"} {
+		c.expect("Storage 7 ListFilesystems", `{"filters":[{}]}`, `"storage-tag":"`+tag+`"`)
+	}
+	sh.run("sandbox link --rewrite Storage.ListFilesystems --from unit-osd-0 --to=")
+	c.expect("Storage 7 ListFilesystems", `{"filters":[{}]}`, `"owner-tag":""`)
+	sh.expectFailure("sandbox link --rewrite 1 --from a", "need each other")
+	sh.expectFailure("sandbox link --from a --to b", "need each other")
+}
