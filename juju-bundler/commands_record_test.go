@@ -6,6 +6,7 @@ import (
 	"regexp"
 
 	"github.com/rogpeppe/go-internal/testscript"
+	"gopkg.in/yaml.v3"
 
 	"github.com/juju-bundler/juju-bundler/internal/juju/api"
 	"github.com/juju-bundler/juju-bundler/internal/juju/clientstore"
@@ -30,6 +31,16 @@ func listAnnotations(ts *testscript.TestScript, negated bool, args []string) {
 		}
 		return nil
 	})
+}
+
+// annotate FILE sets the annotations that a YAML file lists.
+func annotate(ts *testscript.TestScript, negated bool, args []string) {
+	if negated || len(args) != 1 {
+		ts.Fatalf("usage: annotate FILE")
+	}
+	var values map[string]string
+	ts.Check(yaml.Unmarshal([]byte(ts.ReadFile(args[0])), &values))
+	editAnnotations(ts, func(map[string]string) map[string]string { return values })
 }
 
 // damage REGEXP cuts in half the value of each annotation whose key matches.

@@ -18,7 +18,7 @@ var (
 )
 
 // TestScripts goes through the stand-in for juju, to the plugin, to the sandbox. Each
-// script has a model of its own, named by $MODEL.
+// script has a model of its own, named by $MODEL, and finds the frozen records under $RECORDS.
 //
 // The scripts of release 74f4911 passed on Juju's own server, and so are the record of
 // what Juju does. When one fails, suspect the plugin or the sandbox before the script.
@@ -37,12 +37,16 @@ func TestScriptsOnOldestJuju(t *testing.T) {
 
 func runScripts(t *testing.T, release string, open func(dir string) (*testbed.Session, error)) {
 	t.Helper()
+	records, err := filepath.Abs("../internal/record/testdata")
+	if err != nil {
+		t.Fatal(err)
+	}
 	testscript.Run(t, scripts("script", release, func(env *testscript.Env) error {
 		session, err := open(env.WorkDir)
 		if err != nil {
 			return err
 		}
-		env.Vars = append(append(env.Vars, session.Env...), "MODEL="+session.Model)
+		env.Vars = append(append(env.Vars, session.Env...), "MODEL="+session.Model, "RECORDS="+records)
 		env.Defer(func() {
 			if err := session.Close(); err != nil {
 				env.T().Fatal(err)
@@ -103,6 +107,7 @@ func scripts(dir, release string, setup func(*testscript.Env) error) testscript.
 			"crash":       crash,
 			"ends":        ends,
 			"annotations": listAnnotations,
+			"annotate":    annotate,
 			"damage":      damage,
 			"collect":     collect,
 			"hasfields":   hasFields,

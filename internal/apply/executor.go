@@ -127,6 +127,8 @@ func (e *executor) attempt(ctx context.Context, c plan.Change) ([]string, error)
 		return e.addMachines(ctx, a)
 	case plan.AddUnits:
 		return e.addUnits(ctx, a)
+	case plan.Remove:
+		return nil, e.remove(ctx, a)
 	default:
 		return nil, redact(e.target.Perform(ctx, a), a)
 	}

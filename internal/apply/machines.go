@@ -14,7 +14,7 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/retry"
 )
 
-// batchSize bounds the machines or units of one call. The controller goes on with
+// batchSize bounds what one call adds or removes. The controller goes on with
 // a call after its client has gone, and the next run has to wait for that to end.
 const batchSize = 25
 

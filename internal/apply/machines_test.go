@@ -1,12 +1,14 @@
 package apply_test
 
 import (
+	"fmt"
 	"testing"
 	"time"
 
 	"github.com/juju-bundler/juju-bundler/internal/apply"
 	"github.com/juju-bundler/juju-bundler/internal/layout"
 	"github.com/juju-bundler/juju-bundler/internal/model"
+	"github.com/juju-bundler/juju-bundler/internal/object"
 	"github.com/juju-bundler/juju-bundler/internal/plan"
 	"github.com/juju-bundler/juju-bundler/internal/record"
 )
@@ -81,6 +83,18 @@ func TestBulkCallsAreBounded(t *testing.T) {
 		if result.Unanswered != nil || !r.recordOf(result).Intents[0].Answered {
 			r.t.Errorf("every call was answered, but the run has %+v and the record %+v", result.Unanswered, r.recordOf(result).Intents)
 		}
+	})
+	bubble(t, "a stop falls between two batches of a removal", func(r *run) {
+		stop := make(chan struct{})
+		time.AfterFunc(1500*time.Millisecond, func() { close(stop) })
+		r.options.Stop = stop
+		removal := plan.Remove{What: object.KindUnit}
+		for i := range 60 {
+			removal.Objects = append(removal.Objects, object.Unit(fmt.Sprint("a/", i)))
+		}
+		r.add(removal)
+		r.apply(r.t.Context(), "cancelled")
+		r.wantCalls("remove 25", "remove 25")
 	})
 	bubble(t, "a lost reply leaves only the batches so far in doubt", func(r *run) {
 		r.errs = map[string][]error{"add-units a": {nil, model.ErrDisconnected}}

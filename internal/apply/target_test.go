@@ -64,6 +64,9 @@ func (t *target) Rules() apply.Rules {
 }
 
 func (t *target) Perform(ctx context.Context, a plan.Action) error {
+	if removal, removes := a.(plan.Remove); removes {
+		return t.call(ctx, "remove", fmt.Sprint(len(removal.Objects)))
+	}
 	return t.call(ctx, append([]string{string(a.Kind())}, plan.Touches(a)...)...)
 }
 

@@ -52,11 +52,13 @@ const (
 	// Lose and Detach are what Juju does as a result of a removal.
 	Lose   Verb = "lose"
 	Detach Verb = "detach"
+	// LoseConsumer ends one relation from another model.
+	LoseConsumer Verb = "lose-consumer"
 )
 
 // Known reports whether v is one of the verbs.
 func (v Verb) Known() bool {
-	return slices.Contains([]Verb{Add, AddMachine, AddUnit, Set, Reset, Remove, RemoveByForce, RemoveStranded, ScaleDown, Lose, Detach}, v)
+	return slices.Contains([]Verb{Add, AddMachine, AddUnit, Set, Reset, Remove, RemoveByForce, RemoveStranded, ScaleDown, Lose, Detach, LoseConsumer}, v)
 }
 
 // Charm is one exact build of a charm.
@@ -151,6 +153,9 @@ func effectsOfLosses(losses plan.Losses) []Effect {
 	}
 	for _, r := range losses.Relations {
 		effects = append(effects, Effect{Verb: Lose, Object: r.Object()})
+	}
+	for _, c := range losses.Consumers {
+		effects = append(effects, slices.Repeat([]Effect{{Verb: LoseConsumer, Object: c.Of}}, c.Use.Relations)...)
 	}
 	for _, s := range losses.Destroyed {
 		effects = append(effects, Effect{Verb: Lose, Object: object.Storage(s.ID)})

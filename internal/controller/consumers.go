@@ -3,10 +3,13 @@ package controller
 import (
 	"cmp"
 	"context"
+	"errors"
 	"strings"
+	"sync"
 
 	"github.com/juju-bundler/juju-bundler/internal/juju/api"
 	"github.com/juju-bundler/juju-bundler/internal/model"
+	"github.com/juju-bundler/juju-bundler/internal/natural"
 )
 
 // consumers lists the relations of other models to an offer. modelNames has the
@@ -30,4 +33,75 @@ func (r Reader) modelNames(ctx context.Context) map[string]string {
 		byUUID[m.UUID] = r.Controller + ":" + m.Name
 	}
 	return byUUID
+}
+
+// readUnlistedConsumers asks one unit of each application for its relations. For an
+// application with no unit it takes the export of the whole model, which is slower.
+// A refusal does not fail the read, so that a removal can still be forced.
+func (r Reader) readUnlistedConsumers(ctx context.Context, s *model.Snapshot, applications []string) error {
+	s.Unlisted = map[string]model.UnlistedConsumers{}
+	exported := sync.OnceValues(func() ([][2]string, error) { return r.api().ExportedRelations(ctx) })
+	for _, name := range applications {
+		var endpoints []string
+		var err error
+		if units := natural.Sorted(model.UnitNames(s.Applications[name].Units)); len(units) > 0 {
+			// The oldest is the least likely to be on its way in or out.
+			endpoints, err = r.api().CrossModelEndpoints(ctx, units[0])
+		} else if !r.server().IsJuju4() {
+			var relations [][2]string
+			relations, err = exported()
+			endpoints = crossModelEndpoints(s, name, relations)
+		}
+		switch {
+		case err == nil:
+			s.Unlisted[name] = model.UnlistedConsumers{Found: unlistedConsumers(s, name, endpoints)}
+		case errors.Is(err, model.ErrDisconnected) || ctx.Err() != nil:
+			return err
+		default:
+			s.Unlisted[name] = model.UnlistedConsumers{Refusal: err.Error()}
+		}
+	}
+	return nil
+}
+
+// crossModelEndpoints returns an application's end of each exported relation whose
+// other end is not an application of the model.
+func crossModelEndpoints(s *model.Snapshot, application string, relations [][2]string) []string {
+	var endpoints []string
+	for _, ends := range relations {
+		for i, end := range ends {
+			endpoint, isOwn := strings.CutPrefix(end, application+":")
+			if other, _, _ := strings.Cut(ends[1-i], ":"); isOwn && s.Applications[other] == nil {
+				endpoints = append(endpoints, endpoint)
+			}
+		}
+	}
+	return endpoints
+}
+
+// unlistedConsumers takes the endpoint of each cross-model relation of an application,
+// and leaves out the relations to a saas and those that an offer lists.
+func unlistedConsumers(s *model.Snapshot, application string, endpoints []string) []model.Consumer {
+	known := map[string]int{}
+	for _, relation := range s.Relations {
+		for i, end := range relation.Ends {
+			if end.Application == application && s.Saas[relation.Ends[1-i].Application] != nil {
+				known[end.Name]++
+			}
+		}
+	}
+	for _, offer := range s.Offers {
+		for _, c := range offer.Consumers {
+			if offer.Application == application {
+				known[c.Endpoint]++
+			}
+		}
+	}
+	var unlisted []model.Consumer
+	for _, endpoint := range endpoints {
+		if known[endpoint]--; known[endpoint] < 0 {
+			unlisted = append(unlisted, model.Consumer{Endpoint: endpoint})
+		}
+	}
+	return unlisted
 }

@@ -36,6 +36,11 @@ func (r Reader) readCrossModel(ctx context.Context, s *model.Snapshot, needs mod
 			return err
 		}
 	}
+	if needs.Consumers != nil {
+		if err := r.readUnlistedConsumers(ctx, s, needs.Consumers(s)); err != nil {
+			return err
+		}
+	}
 	s.RemoteOffers = map[string]model.RemoteOffer{}
 	for name, url := range natural.All(needs.RemoteOffers) {
 		if s.Saas[name] != nil {

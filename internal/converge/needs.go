@@ -1,7 +1,10 @@
 package converge
 
 import (
+	"slices"
+
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
+	"github.com/juju-bundler/juju-bundler/internal/filter"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
 )
@@ -10,6 +13,7 @@ import (
 func (job Job) needs() model.Needs {
 	removes := job.Remove || job.Prune
 	needs := model.Needs{Storage: removes, Offers: removes || job.WholeModel, Secrets: len(job.Bundle.Secrets) > 0, Deployment: job.Name}
+	needs.Consumers = job.mayCutOffConsumers
 	if job.Remove {
 		return needs
 	}
@@ -48,6 +52,32 @@ func (job Job) needs() model.Needs {
 		needs.RemoteOffers[name] = saas.URL
 	}
 	return needs
+}
+
+// mayCutOffConsumers returns the live applications that the job may leave with one
+// offer, or one offered endpoint, fewer.
+func (job Job) mayCutOffConsumers(s *model.Snapshot) []string {
+	recorded := s.Record.Deployments[job.Name]
+	mayGo := func(application string) bool {
+		if job.Bundle.Applications[application] != nil {
+			return job.Remove
+		}
+		return job.Prune && slices.Contains(recorded.Applications, application)
+	}
+	var applications []string
+	if s.OffersHidden {
+		applications = filter.Keep(natural.Keys(s.Applications), mayGo)
+	}
+	for name, live := range s.Offers {
+		loses := job.Prune && slices.Contains(recorded.Offers, name)
+		if app := job.Bundle.Applications[live.Application]; app != nil && app.Offers[name] != nil {
+			loses = len(filter.Without(live.Endpoints, app.Offers[name].Endpoints)) > 0
+		}
+		if (loses || mayGo(live.Application)) && s.Applications[live.Application] != nil {
+			applications = append(applications, live.Application)
+		}
+	}
+	return filter.Keep(natural.Sorted(applications), job.Scope.Includes)
 }
 
 // mayNameSecret goes by the text, as the charms are not known until the model has been read.

@@ -1,8 +1,11 @@
 package diag
 
+import "github.com/juju-bundler/juju-bundler/internal/object"
+
 var liveOfferReasons = []Reason{
 	LiveSaasTerminated{}, LiveSaasOfOtherOffer{}, SaasNameTakenInModel{}, RemoteOfferUnusable{}, OffersHidden{},
-	OfferNeedsAdmin{}, OfferNameTakenInModel{}, UnknownOfferUser{}, OfferEndpointInUse{}, RemovedOfferInUse{},
+	OfferNeedsAdmin{}, OfferNameTakenInModel{}, UnknownOfferUser{}, OfferEndpointInUse{}, RemovingWhatIsConsumed{},
+	ConsumersUnknown{},
 }
 
 // LiveSaasTerminated is a saas of the bundle whose offer has been removed since it was consumed.
@@ -59,11 +62,18 @@ type OfferEndpointInUse struct {
 	Use             OfferUse
 }
 
-// RemovedOfferInUse is an offer that would be removed while it has relations.
-type RemovedOfferInUse struct {
+// RemovingWhatIsConsumed is an offer or an application that would be removed while
+// other models have relations to it.
+type RemovingWhatIsConsumed struct {
 	IsReason
-	Offer string
-	Use   OfferUse
+	Object object.Object
+	Use    OfferUse
+}
+
+// ConsumersUnknown is an application that would lose an offer, and whose relations could not be read.
+type ConsumersUnknown struct {
+	IsReason
+	Application, Cause string
 }
 
 // OfferUse is the relations that other models have to an offer.
@@ -71,4 +81,6 @@ type OfferUse struct {
 	Relations int
 	// Models is empty unless the user is an admin of the offering model.
 	Models []string
+	// Unlisted says that status and the offers do not show them all.
+	Unlisted bool
 }

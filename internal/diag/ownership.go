@@ -3,7 +3,7 @@ package diag
 import "github.com/juju-bundler/juju-bundler/internal/object"
 
 var ownershipReasons = []Reason{
-	SharedObjectKept{}, SharedUnitsKept{}, ApplicationNameReused{}, RemovingOtherCharm{}, DamagedEntryDropped{},
+	SharedObjectKept{}, SharedUnitsKept{}, NameReused{}, RemovingNamesake{}, RemovingUncheckedCharm{}, DamagedEntryDropped{},
 	DamagedEntryBlocksRemoval{}, DamagedEntryIgnored{}, UnknownDamagedEntry{},
 }
 
@@ -28,20 +28,30 @@ type OtherDeployment struct {
 	MayBeThis bool
 }
 
-// ApplicationNameReused is a dropped application that runs another charm than the record says.
-type ApplicationNameReused struct {
+// NameReused is a dropped application, saas or offer that is not the one on record.
+type NameReused struct {
 	IsReason
-	Application    string
+	Object object.Object
+	// Live and Recorded are an application's charm, or a saas's URL. An offer has
+	// only Live, which is its application.
 	Live, Recorded string
 	Pruning        bool
 }
 
-// RemovingOtherCharm is an application to be removed that runs another charm than the bundle's.
-type RemovingOtherCharm struct {
+// RemovingNamesake is an application or a saas to be removed that has only its name
+// in common with the bundle's.
+type RemovingNamesake struct {
 	IsReason
-	Application string
-	// Expected is empty for a local charm whose name is not known.
+	Object object.Object
+	// Live and Expected are an application's charm, or a saas's URL.
 	Live, Expected string
+}
+
+// RemovingUncheckedCharm is an application to be removed that may be a namesake, since
+// the bundle's local charm cannot be read and the record does not name it.
+type RemovingUncheckedCharm struct {
+	IsReason
+	Application, Live, Path string
 }
 
 // DamagedEntryDropped is a damaged entry of the record that --drop-entry names.

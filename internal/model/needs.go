@@ -12,6 +12,9 @@ type Needs struct {
 	Storage            bool
 	// Offers asks for this model's, with their users.
 	Offers bool
+	// Consumers, if not nil, is shown the snapshot once it has the offers. It returns
+	// the live applications of which every consumer must be found.
+	Consumers func(*Snapshot) []string
 	// RemoteOffers holds the URLs of other models' offers, by saas name.
 	RemoteOffers map[string]string
 	Users        []string

@@ -51,6 +51,8 @@ type Snapshot struct {
 
 	// OffersHidden is set when only a model admin could list the offers.
 	OffersHidden bool
+	// Unlisted is keyed by the applications whose consumers were asked for.
+	Unlisted map[string]UnlistedConsumers
 	// RemoteOffers holds, by URL, the offers of other models that were asked for.
 	RemoteOffers map[string]RemoteOffer
 	// UnknownUsers lists those asked for that the controller does not have.
@@ -88,25 +90,6 @@ type Saas struct {
 	// Terminated means that its offer has been removed.
 	Terminated bool
 	Endpoints  []charm.Relation
-}
-
-// Offer is an offer that the model makes.
-type Offer struct {
-	Application string
-	Endpoints   []string
-	// Access maps users to read, consume or admin.
-	Access      map[string]string
-	Connections int
-	// Consumers says more of the connections, if the offers could be listed.
-	Consumers []Consumer
-}
-
-// Consumer is a relation from another model to an offer.
-type Consumer struct {
-	// Model is its name, or else its UUID.
-	Model string
-	// Endpoint is the offer's.
-	Endpoint string
 }
 
 // RemoteOffer is an offer of another model, or the reason it cannot be had.

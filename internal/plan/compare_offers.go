@@ -100,10 +100,14 @@ func compareOffer(s *model.Snapshot, application string, offer *bundle.Offer) (w
 	if endpoints := natural.Sorted(offer.Endpoints); !slices.Equal(endpoints, live.Endpoints) {
 		w.offer = &Offer{Application: application, Name: offer.Name, Old: live.Endpoints, Endpoints: endpoints}
 	}
-	for _, endpoint := range filter.Without(live.Endpoints, offer.Endpoints) {
-		users := filter.Keep(live.Consumers, func(c model.Consumer) bool { return c.Endpoint == endpoint })
+	dropped := filter.Without(live.Endpoints, offer.Endpoints)
+	if cause := s.Unlisted[application].Refusal; cause != "" && len(dropped) > 0 {
+		found.problems.Error(offer.At, diag.ConsumersUnknown{Application: application, Cause: cause})
+	}
+	for _, endpoint := range dropped {
+		users := filter.Keep(s.ConsumersOf(live), func(c model.Consumer) bool { return c.Endpoint == endpoint })
 		if len(users) > 0 {
-			found.problems.Error(offer.At, diag.OfferEndpointInUse{Offer: offer.Name, Endpoint: endpoint, Use: offerUse(len(users), users)})
+			found.problems.Error(offer.At, diag.OfferEndpointInUse{Offer: offer.Name, Endpoint: endpoint, Use: offerUse(0, users)})
 		}
 	}
 	for user, access := range natural.All(offer.ACL) {
@@ -123,14 +127,4 @@ func compareOffer(s *model.Snapshot, application string, offer *bundle.Offer) (w
 		}
 	}
 	return w, found
-}
-
-// offerUse takes the number of relations apart from their consumers, which only an
-// admin of the model is told.
-func offerUse(relations int, consumers []model.Consumer) diag.OfferUse {
-	var models []string
-	for _, c := range consumers {
-		models = append(models, c.Model)
-	}
-	return diag.OfferUse{Relations: relations, Models: natural.Sorted(models)}
 }

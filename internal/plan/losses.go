@@ -69,11 +69,11 @@ func planRemovals(in Input, r removal, first []object.Relation, force bool) (rem
 	w.readers = departingReaders(in.Model, going)
 
 	losses := findLosses(in, r, going)
-	problems := slices.Concat(checkRelease(in, losses.Machines), checkStorageLoss(in, losses.Destroyed), checkCanRetire(in.Model, replaced))
-	if !force {
-		problems = append(problems, checkOffersUnused(in.Model, offers)...)
-	}
-	return w, losses, problems
+	losses.Consumers = lostConsumers(in.Model, offers, going.Applications)
+	return w, losses, slices.Concat(
+		checkRelease(in, losses.Machines), checkStorageLoss(in, losses.Destroyed), checkCanRetire(in.Model, replaced),
+		checkConsumers(in.Model, losses.Consumers, offers, going.Applications, force),
+	)
 }
 
 // offersGoing adds the offers that cannot outlive their applications.
@@ -81,16 +81,6 @@ func offersGoing(s *model.Snapshot, going record.Deployment) []string {
 	return filter.Keep(natural.Keys(s.Offers), func(name string) bool {
 		return slices.Contains(going.Offers, name) || slices.Contains(going.Applications, s.Offers[name].Application)
 	})
-}
-
-func checkOffersUnused(s *model.Snapshot, offers []string) diag.List {
-	var problems diag.List
-	for _, name := range offers {
-		if offer := s.Offers[name]; offer.Connections > 0 {
-			problems.Error(diag.Pos{}, diag.RemovedOfferInUse{Offer: name, Use: offerUse(offer.Connections, offer.Consumers)})
-		}
-	}
-	return problems
 }
 
 func findLosses(in Input, r removal, going record.Deployment) Losses {

@@ -6,7 +6,6 @@ import (
 
 	"github.com/juju-bundler/juju-bundler/internal/diag"
 	"github.com/juju-bundler/juju-bundler/internal/filter"
-	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
 	"github.com/juju-bundler/juju-bundler/internal/object"
 	"github.com/juju-bundler/juju-bundler/internal/record"
@@ -59,61 +58,6 @@ func withoutSharedUnits(in Input, oversized []string) (own []string, problems di
 
 func otherDeployment(options Options, name string) diag.OtherDeployment {
 	return diag.OtherDeployment{Name: name, MayBeThis: options.Name == ""}
-}
-
-// withoutReusedNames leaves out the dropped applications that run another charm
-// than the record says, with their offers and relations. Someone else has taken
-// the name since. A prune is refused, and any other run takes them off the record.
-func withoutReusedNames(in Input, dropped []object.Object) ([]object.Object, diag.List) {
-	var reused []string
-	var problems diag.List
-	for _, name := range object.IDs(object.KindApplication, dropped) {
-		recorded, live := in.recorded().Charms[name], in.Model.Applications[name].Charm
-		if recorded == "" || recorded == live.Name || !in.Options.Scope.Includes(name) {
-			continue
-		}
-		reused = append(reused, name)
-		reason := diag.ApplicationNameReused{Application: name, Live: charmName(live), Recorded: recorded, Pruning: in.Options.Prune}
-		if in.Options.Prune {
-			problems.Error(pruneFlag, reason)
-		} else {
-			problems.Warn(diag.Pos{}, reason)
-		}
-	}
-	return filter.Keep(dropped, func(o object.Object) bool { return !partOf(in.Model, o, reused) }), problems
-}
-
-// partOf reports whether an object is one of the applications, or cannot outlive them.
-func partOf(s *model.Snapshot, o object.Object, applications []string) bool {
-	switch o.Kind {
-	case object.KindRelation:
-		return slices.ContainsFunc(applications, o.Ends.Joins)
-	case object.KindOffer:
-		return s.Offers[o.Name] != nil && slices.Contains(applications, s.Offers[o.Name].Application)
-	case object.KindSecret:
-		return false
-	}
-	return slices.Contains(applications, o.Name)
-}
-
-// checkSameCharms refuses to remove an application that has the name of one in
-// the bundle, and another charm.
-func checkSameCharms(in Input, applications []string) diag.List {
-	var problems diag.List
-	for _, name := range applications {
-		live, spec := in.Model.Applications[name].Charm, in.Bundle.Applications[name]
-		expected := cmp.Or(in.CharmNames[name], in.recorded().Charms[name])
-		// With neither, all that is known is that the bundle's charm is a local one.
-		if expected == live.Name || (expected == "" && live.Local) {
-			continue
-		}
-		problems.Error(spec.Charm.At, diag.RemovingOtherCharm{Application: name, Live: charmName(live), Expected: expected})
-	}
-	return problems
-}
-
-func charmName(ref model.CharmRef) string {
-	return cmp.Or(ref.Name, ref.URL)
 }
 
 // checkDamagedEntries refuses a removal while an entry that may have guarded

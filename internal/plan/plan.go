@@ -56,6 +56,8 @@ type Losses struct {
 	Subordinates []string
 	// Relations are those that end, though one of their applications stays.
 	Relations []object.Relation
+	// Consumers are the relations of other models that end.
+	Consumers []LostConsumers
 	// Destroyed storage is gone for good. Detached storage is kept.
 	Destroyed, Detached []model.Storage
 }
@@ -68,6 +70,13 @@ type LostMachine struct {
 	// HasContainers marks a host that Juju destroys only if its containers happen
 	// to go before its own last unit does.
 	HasContainers bool
+}
+
+// LostConsumers are the relations that other models have to something that goes.
+type LostConsumers struct {
+	// Of is an offer, or an application whose offers are hidden.
+	Of  object.Object
+	Use diag.OfferUse
 }
 
 // Visible returns the changes that alter the model, without the bookkeeping.

@@ -52,9 +52,10 @@ func essentialEdits(in Input, edit Record) Record {
 		}
 	}
 	edit.Sensitive = nil
-	if recorded, named := old.Deployments[in.Options.Name]; named && recorded.Charms == nil {
+	if recorded, named := old.Deployments[in.Options.Name]; named && len(recorded.Charms)+len(recorded.SaasURLs) == 0 {
 		firstFormat := *edit.Deployment
-		firstFormat.Charms, firstFormat.Overlays = nil, max(firstFormat.Overlays, len(in.Bundle.OverlayFiles))
+		firstFormat.Charms, firstFormat.SaasURLs = nil, nil
+		firstFormat.Overlays = max(firstFormat.Overlays, len(in.Bundle.OverlayFiles))
 		edit.Deployment, edit.Sources = &firstFormat, nil
 		return edit
 	}
@@ -162,7 +163,13 @@ func nextDeployment(in Input, want wanted, left unwanted) *record.Deployment {
 	belongsOnRecord := setOf(slices.Concat(old.Objects(), objectsInScope(in, want)))
 	stated := filter.Keep(statedObjects(in.Bundle, want.relations), func(o object.Object) bool { return belongsOnRecord[o] })
 	d := record.NewDeployment(in.Options.Name, append(stated, left.dropped...))
-	d.Charms = charmsOf(d.Applications, old.Charms)
+	d.Charms, d.SaasURLs = entriesOf(d.Applications, old.Charms), entriesOf(d.Saas, old.SaasURLs)
+	for _, name := range filter.Among(d.Saas, natural.Keys(in.Bundle.Saas)) {
+		// Juju cannot move a saas to the bundle's new URL, so the old one still tells it.
+		if live := in.Model.Saas[name]; live == nil || !meansOffer(d.SaasURLs[name], live.URL) {
+			d.SaasURLs[name] = in.Bundle.Saas[name].URL
+		}
+	}
 	for _, app := range want.applications {
 		if app.choice != nil {
 			d.Charms[app.name] = app.choice.Name
@@ -176,14 +183,15 @@ func nextDeployment(in Input, want wanted, left unwanted) *record.Deployment {
 	return &d
 }
 
-func charmsOf(applications []string, recorded map[string]string) map[string]string {
-	names := map[string]string{}
-	for _, application := range applications {
-		if name := recorded[application]; name != "" {
-			names[application] = name
+// entriesOf returns the part of a map that has the given keys.
+func entriesOf(keys []string, recorded map[string]string) map[string]string {
+	kept := map[string]string{}
+	for _, key := range keys {
+		if value := recorded[key]; value != "" {
+			kept[key] = value
 		}
 	}
-	return names
+	return kept
 }
 
 // objectsInScope lists the stated objects that the model will have thanks to this run.

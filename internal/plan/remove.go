@@ -30,7 +30,7 @@ func Removal(in Input) *Plan {
 	w := work{removals: removals, afterRemovals: recordRemoval(in, own, staying)}
 	p := &Plan{
 		Model: describeModel(in.Model), Changes: order(w), Losses: losses,
-		Problems: slices.Concat(in.Options.Scope.Check(in.Bundle, nil), shared, needed, checkSameCharms(in, applications), checkDamagedEntries(in, r), consents),
+		Problems: slices.Concat(in.Options.Scope.Check(in.Bundle, natural.Keys(in.Bundle.Saas)), shared, needed, checkNamesakes(in, own), checkDamagedEntries(in, r), consents),
 	}
 	p.Problems = append(p.Problems, checkBlocks(in.Model, p.Changes)...)
 	return p
@@ -73,7 +73,7 @@ func recordRemoval(in Input, going, staying []object.Object) *Record {
 	}
 	if len(objects) > 0 {
 		left := record.NewDeployment(old.Name, objects)
-		left.Overlays, left.Charms = old.Overlays, charmsOf(left.Applications, old.Charms)
+		left.Overlays, left.Charms, left.SaasURLs = old.Overlays, entriesOf(left.Applications, old.Charms), entriesOf(left.Saas, old.SaasURLs)
 		edit.Deployment = &left
 	} else {
 		edit.ForgetDeployment = in.Options.Name

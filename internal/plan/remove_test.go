@@ -13,6 +13,12 @@ func TestPruneRemovesOnlySurplusAndDropped(t *testing.T) {
 		three   = "machines: {0: {units: [a/0, a/1, a/2, other/0]}}\n"
 		dropped = "applications: {a: {}, old: {}}\nrecord: {deployments: {shop: {applications: [a, old]"
 	)
+	withSaas := func(url string) string {
+		return a("") + "saas: {db: {url: " + url + "}}\nrecord: {deployments: {shop: {applications: [a], saas: [db], saasurls: {db: data.db}}}}"
+	}
+	withOffer := func(by string) string {
+		return "applications: {a: {}, other: {}}\noffers: {sql: {application: " + by + "}}\nrecord: {deployments: {shop: {applications: [a], offers: [sql]}}}"
+	}
 	prune := plan.Options{Name: "shop", Prune: true}
 	check(t, deploy, []decision{
 		{name: "surplus is only reported", model: three, bundle: a("num_units: 2"), want: "leave surplus a/2 machine", problems: []string{"warning --prune"}},
@@ -36,6 +42,12 @@ func TestPruneRemovesOnlySurplusAndDropped(t *testing.T) {
 			problems: []string{"error is not this deployment's: it runs old, and the record says db"}},
 		{name: "a reused name leaves the record", model: dropped + ", charms: {old: db}}}}", bundle: a(""), options: plan.Options{Name: "shop"},
 			problems: []string{"warning is no longer this deployment's: it runs old, and the record says db"}},
+		{name: "a dropped saas", model: withSaas("admin/data.db"), bundle: a(""), options: prune, want: "remove saas db"},
+		{name: "not a saas whose name was reused", model: withSaas("admin/other.db"), bundle: a(""), options: prune,
+			problems: []string{"error saas db is not this deployment's: it consumes admin/other.db, and the record says data.db"}},
+		{name: "a dropped offer", model: withOffer("a"), bundle: a(""), options: prune, want: "remove offer sql"},
+		{name: "not an offer whose name was reused", model: withOffer("other"), bundle: a(""), options: prune,
+			problems: []string{"error offer sql is not this deployment's: it is made by other"}},
 		{name: "no name matches nothing", model: dropped + "}}}", bundle: a(""), options: plan.Options{Prune: true}, problems: []string{"note has no name"}},
 		{name: "not with fewer overlays", model: dropped + ", overlays: 1}}}", bundle: a(""), options: prune, problems: []string{"error deployed with 1 overlay"}},
 		{name: "only a recorded relation goes", bundle: "applications: {a: {charm: a}, b: {charm: b}}", options: prune,
@@ -71,6 +83,7 @@ func TestRemovalTakesOnlyWhatIsTheBundles(t *testing.T) {
 		hosted  = "machines: {0: {}, 0/lxd/0: {units: [a/0]}}\n"
 		maas    = "cloud: maas\n"
 		created = "record: {created: {a: [0]}}"
+		saas    = "saas: {db: {url: data.db}}\n"
 		offered = "offers: {sql: {application: a, connections: 1}}"
 	)
 	check(t, remove, []decision{
@@ -97,6 +110,11 @@ func TestRemovalTakesOnlyWhatIsTheBundles(t *testing.T) {
 		{name: "another name's application", model: alone + "record: {deployments: {blog: {applications: [a]}}}", bundle: a(""), problems: []string{"warning --name blog"}},
 		{name: "another charm", model: shared + "record: {deployments: {shop: {applications: [a], charms: {a: db}}}}\n" + a(""),
 			bundle: "applications: {a: {charm: db}}", options: plan.Options{Name: "shop"}, problems: []string{"error it runs a, not db (--except a leaves it)"}},
+		{name: "a saas", model: "saas: {db: {url: 'c:admin/data.db'}}", bundle: saas + a(""), want: "remove saas db"},
+		{name: "a saas of another offer", model: "saas: {db: {url: 'c:admin/other.db'}}", bundle: saas + a(""),
+			problems: []string{"error it consumes c:admin/other.db, not data.db (--except db leaves it)"}},
+		{name: "that saas left out", model: shared + "saas: {db: {url: 'c:admin/other.db'}}", bundle: saas + a(""),
+			options: plan.Options{Scope: plan.Scope{Except: []string{"db"}}}, want: "remove application a"},
 		{name: "no such entry to drop", bundle: a(""), options: plan.Options{DropEntries: []string{"x"}}, problems: []string{"warning the record has no damaged entry x"}},
 		{name: "an offer in use", model: shared + offered, bundle: a(""), problems: []string{"error 1 relation from other models"}},
 		{name: "an offer in use, forced", model: shared + offered, bundle: a(""), options: plan.Options{Force: true}, want: "remove offer sql; remove application a"},

@@ -24,9 +24,9 @@ func (s Scope) Partial() bool {
 	return len(s.Only)+len(s.Except) > 0
 }
 
-// Check reports each entry that matches no application of the bundle, nor one on record.
-func (s Scope) Check(of *bundle.Bundle, recorded []string) diag.List {
-	return slices.Concat(checkPatterns("--only", s.Only, of, recorded), checkPatterns("--except", s.Except, of, recorded))
+// Check reports each entry that matches no application of the bundle, nor any of the other names.
+func (s Scope) Check(of *bundle.Bundle, others []string) diag.List {
+	return slices.Concat(checkPatterns("--only", s.Only, of, others), checkPatterns("--except", s.Except, of, others))
 }
 
 func matchesAny(patterns []string, name string) bool {
@@ -37,7 +37,7 @@ func matchesAny(patterns []string, name string) bool {
 	})
 }
 
-func checkPatterns(flag string, patterns []string, of *bundle.Bundle, recorded []string) diag.List {
+func checkPatterns(flag string, patterns []string, of *bundle.Bundle, others []string) diag.List {
 	var problems diag.List
 	at, known := diag.Pos{File: flag}, natural.Keys(of.Applications)
 	for _, pattern := range patterns {
@@ -46,7 +46,7 @@ func checkPatterns(flag string, patterns []string, of *bundle.Bundle, recorded [
 			continue
 		}
 		matches := func(name string) bool { return matchesAny([]string{pattern}, name) }
-		if !slices.ContainsFunc(known, matches) && !slices.ContainsFunc(recorded, matches) {
+		if !slices.ContainsFunc(known, matches) && !slices.ContainsFunc(others, matches) {
 			problems.Error(at, diag.NoApplicationMatches{Pattern: diag.NotAmong(pattern, known)})
 		}
 	}

@@ -110,7 +110,7 @@ func (e entry) oldestFormat() int {
 	switch {
 	case e.Directive != nil, e.Sources != nil, e.Sensitive != nil:
 		return 2
-	case e.Deployment != nil && len(e.Deployment.Charms)+len(e.Deployment.Secrets) > 0:
+	case e.Deployment != nil && len(e.Deployment.Charms)+len(e.Deployment.SaasURLs)+len(e.Deployment.Secrets) > 0:
 		return 2
 	case e.Intent != nil && !e.Intent.fitsFirstFormat():
 		return 2

@@ -22,6 +22,8 @@ type Deployment struct {
 	Overlays int `json:"overlays"`
 	// Charms names the charm that each application ran. It is nil in the first format.
 	Charms map[string]string `json:"charms,omitempty"`
+	// SaasURLs has the offer that the bundle named for each saas. It too is nil in the first format.
+	SaasURLs map[string]string `json:"saas-urls,omitempty"`
 }
 
 // NewDeployment returns a deployment of the given objects.

@@ -20,6 +20,8 @@ func frozenFormatTwo() record.Record {
 		Deployments: map[string]record.Deployment{"shop": {
 			Name: "shop", Applications: []string{"db", "web"}, Relations: []object.Relation{relation}, Secrets: []string{"db-users"},
 			Charms: map[string]string{"db": "mysql", "web": "wordpress"},
+		}, "blog": {
+			Name: "blog", Saas: []string{"logs"}, SaasURLs: map[string]string{"logs": "admin/cos.loki"},
 		}},
 		Sources: []record.Sources{
 			{Deployment: "shop", List: []record.Source{{

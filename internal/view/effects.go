@@ -77,6 +77,8 @@ func (o Options) describeEffect(e approval.Effect, times int) string {
 		return fmt.Sprintf("remove %s by force", e.Object)
 	case approval.RemoveStranded:
 		return fmt.Sprintf("remove %s, which has no machine", e.Object)
+	case approval.LoseConsumer:
+		return fmt.Sprintf("break %d more of the relations that other models have to %s", times, e.Object)
 	case approval.Lose:
 		return fmt.Sprintf("Juju will also destroy %s", e.Object)
 	}

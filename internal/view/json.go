@@ -105,11 +105,18 @@ type jsonDifference struct {
 }
 
 type jsonLosses struct {
-	Machines     []string `json:"machines"`
-	Subordinates []string `json:"subordinates"`
-	Relations    []string `json:"relations"`
-	Destroyed    []string `json:"destroyed-storage"`
-	Detached     []string `json:"detached-storage"`
+	Machines     []string        `json:"machines"`
+	Subordinates []string        `json:"subordinates"`
+	Relations    []string        `json:"relations"`
+	Destroyed    []string        `json:"destroyed-storage"`
+	Detached     []string        `json:"detached-storage"`
+	Consumers    []jsonConsumers `json:"consumers"`
+}
+
+type jsonConsumers struct {
+	What      object.Kind `json:"what"`
+	ID        string      `json:"id"`
+	Relations int         `json:"relations"`
 }
 
 type jsonTotals struct {

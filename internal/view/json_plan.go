@@ -95,6 +95,9 @@ func lossesJSON(losses plan.Losses) jsonLosses {
 		Relations:    each(losses.Relations, object.Relation.String),
 		Destroyed:    each(losses.Destroyed, storageID),
 		Detached:     each(losses.Detached, storageID),
+		Consumers: each(losses.Consumers, func(c plan.LostConsumers) jsonConsumers {
+			return jsonConsumers{What: c.Of.Kind, ID: c.Of.ID(), Relations: c.Use.Relations}
+		}),
 	}
 }
 

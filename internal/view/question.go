@@ -26,6 +26,9 @@ func (r *Report) Ask(p *plan.Plan) {
 		if destroyed := len(p.Losses.Destroyed); destroyed > 0 {
 			r.Log.linef(red, "Storage that will be destroyed: %s.", english.Count(destroyed, "instance"))
 		}
+		if consumed := each(p.Losses.Consumers, func(c plan.LostConsumers) string { return c.Of.String() }); len(consumed) > 0 {
+			r.Log.linef(red, "Other models will lose their relations to %s.", english.Join(consumed))
+		}
 		r.Log.write(Clean(fmt.Sprintf("Remove %s from model %s? [y/N] ", strings.Join(counts, ", "), p.Model.Name)))
 	})
 }

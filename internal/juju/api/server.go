@@ -15,6 +15,7 @@ var spoken = map[string][]int{
 	"Application":       {22, 20, 19, 17},
 	"ApplicationOffers": {5, 4},
 	"Block":             {2},
+	"Bundle":            {6},
 	"Charms":            {7, 6},
 	"Client":            {8, 7, 6},
 	"MachineManager":    {10},

@@ -27,14 +27,20 @@ func liveOffers(reason diag.Reason) text {
 	case diag.UnknownOfferUser:
 		return messagef("offer %s: the controller has no user %q", r.Offer, r.User)
 	case diag.OfferEndpointInUse:
-		return messagef("offer %s cannot drop endpoint %s: it has %s", r.Offer, r.Endpoint, describeOfferUse(r.Use)).hintf("remove those first")
-	case diag.RemovedOfferInUse:
-		return messagef("cannot remove offer %s: it has %s", r.Offer, describeOfferUse(r.Use)).hintf("remove those first; remove --force breaks them")
+		return messagef("offer %s cannot drop endpoint %s: it has %s", r.Offer, r.Endpoint, OfferUse(r.Use)).hintf("remove those first")
+	case diag.RemovingWhatIsConsumed:
+		return messagef("cannot remove %s: it has %s", r.Object, OfferUse(r.Use)).hintf("remove those first; remove --force breaks them")
+	case diag.ConsumersUnknown:
+		return messagef("cannot tell whether other models use application %s: %s", r.Application, r.Cause).hintf("try again; remove --force goes on regardless")
 	}
 	return text{}
 }
 
-func describeOfferUse(use diag.OfferUse) string {
+// OfferUse says how many relations other models have to an offer, and which models those are.
+func OfferUse(use diag.OfferUse) string {
+	if use.Unlisted {
+		return english.Count(use.Relations, "relation") + " from other models, which juju show-unit lists"
+	}
 	var models []string
 	for _, model := range use.Models {
 		models = append(models, "model "+model)

@@ -1,11 +1,10 @@
 package wording
 
 import (
-	"cmp"
-
 	"github.com/kballard/go-shellquote"
 
 	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/object"
 )
 
 func ownership(reason diag.Reason) text {
@@ -14,15 +13,21 @@ func ownership(reason diag.Reason) text {
 		return leftToDeployment(r.Object.String(), r.Owner)
 	case diag.SharedUnitsKept:
 		return leftToDeployment("the surplus units of "+r.Application, r.Owner)
-	case diag.ApplicationNameReused:
-		if r.Pruning {
-			return messagef("application %s is not this deployment's: it runs %s, and the record says %s", r.Application, r.Live, r.Recorded).
-				hintf("a deploy without --prune takes it off the record")
+	case diag.NameReused:
+		difference := describeIdentity(r.Object, r.Live)
+		if r.Recorded != "" {
+			difference += ", and the record says " + r.Recorded
 		}
-		return messagef("application %s is no longer this deployment's: it runs %s, and the record says %s", r.Application, r.Live, r.Recorded)
-	case diag.RemovingOtherCharm:
-		return messagef("application %s is not this bundle's: it runs %s, not %s", r.Application, r.Live, cmp.Or(r.Expected, "a local charm")).
-			hintf("--except %s leaves it", r.Application)
+		if r.Pruning {
+			return messagef("%s is not this deployment's: %s", r.Object, difference).hintf("a deploy without --prune takes it off the record")
+		}
+		return messagef("%s is no longer this deployment's: %s", r.Object, difference)
+	case diag.RemovingNamesake:
+		return messagef("%s is not this bundle's: %s, not %s", r.Object, describeIdentity(r.Object, r.Live), r.Expected).
+			hintf("--except %s leaves it", r.Object.Name)
+	case diag.RemovingUncheckedCharm:
+		return messagef("cannot tell whether application %s is this bundle's: it runs %s, and no charm can be read at %s", r.Application, r.Live, r.Path).
+			hintf("put the charm back; or leave it with --except %s, and remove it with juju", r.Application)
 	case diag.DamagedEntryDropped:
 		return messagef("dropping the damaged entry %s from the record", r.Key)
 	case diag.DamagedEntryBlocksRemoval:
@@ -43,4 +48,15 @@ func leftToDeployment(what string, owner diag.OtherDeployment) text {
 		return left.hintf("if that is this bundle, add --name %s", shellquote.Join(owner.Name))
 	}
 	return left
+}
+
+// describeIdentity words what tells an object from another of its name.
+func describeIdentity(o object.Object, identity string) string {
+	switch o.Kind {
+	case object.KindSaas:
+		return "it consumes " + identity
+	case object.KindOffer:
+		return "it is made by " + identity
+	}
+	return "it runs " + identity
 }

@@ -1,0 +1,41 @@
+package model
+
+import (
+	"slices"
+
+	"github.com/juju-bundler/juju-bundler/internal/filter"
+)
+
+// Offer is an offer that the model makes.
+type Offer struct {
+	Application string
+	Endpoints   []string
+	// Access maps users to read, consume or admin.
+	Access      map[string]string
+	Connections int
+	// Consumers says more of the connections, if the offers could be listed.
+	Consumers []Consumer
+}
+
+// Consumer is a relation from another model to an offer.
+type Consumer struct {
+	// Model is its name, or else its UUID. It is empty if no offer lists the consumer.
+	Model string
+	// Endpoint is the offer's.
+	Endpoint string
+}
+
+// UnlistedConsumers are the relations from other models to an application that no
+// offer lists. A migration loses that list, and only an admin may read it.
+type UnlistedConsumers struct {
+	Found []Consumer
+	// Refusal is why the controller would not tell.
+	Refusal string
+}
+
+// ConsumersOf returns all that may be an offer's. One that is unlisted counts for
+// every offer of its endpoint.
+func (s *Snapshot) ConsumersOf(offer *Offer) []Consumer {
+	mayBeOurs := func(c Consumer) bool { return slices.Contains(offer.Endpoints, c.Endpoint) }
+	return slices.Concat(offer.Consumers, filter.Keep(s.Unlisted[offer.Application].Found, mayBeOurs))
+}
