@@ -25,6 +25,22 @@ func (s *scenario) slowFork() *world {
 	return w
 }
 
+// runAtOnce starts the processes within a minute, some of them on one host, and returns how each ended.
+func (s *scenario) runAtOnce(job converge.Job, processes []*process) []error {
+	hosts, errs := []*host{{}, {}, {}}, make([]error, len(processes))
+	var running sync.WaitGroup
+	for i, process := range processes {
+		process.host = pick(s.Rand, hosts...)
+		delay := time.Duration(pick(s.Rand, 0, s.Int64N(int64(time.Second)), s.Int64N(int64(time.Minute))))
+		running.Go(func() {
+			time.Sleep(delay)
+			errs[i] = process.run(job)
+		})
+	}
+	running.Wait()
+	return errs
+}
+
 // requireLikeClean wants the world to hold what one clean run would have left.
 func (s *scenario) requireLikeClean(w, clean *world, processes []*process) {
 	w.serving.Wait()
@@ -83,22 +99,16 @@ func TestRunsAtOnceMakeOneDeployment(t *testing.T) {
 	forPlans(t, *seeds, func(s *scenario, p *plan.Plan, job converge.Job) {
 		clean := s.fork()
 		calls := clean.apply(job, 0).client.calls
-		w, hosts := s.slowFork(), []*host{{}, {}, {}}
+		w := s.slowFork()
 		var processes []*process
-		var running sync.WaitGroup
 		for range 2 + s.IntN(2) {
-			process := w.newProcess(s.salt(), s.anyFault(2*calls))
-			process.host = pick(s.Rand, hosts...)
-			processes = append(processes, process)
-			delay := time.Duration(pick(s.Rand, 0, s.Int64N(int64(time.Second)), s.Int64N(int64(time.Minute))))
-			running.Go(func() {
-				time.Sleep(delay)
-				if err := process.run(job); err != nil && !errors.Is(err, errKilled) {
-					s.t.Errorf("%s%v", process.story(), err)
-				}
-			})
+			processes = append(processes, w.newProcess(s.salt(), s.anyFault(2*calls)))
 		}
-		running.Wait()
+		for i, err := range s.runAtOnce(job, processes) {
+			if err != nil && !errors.Is(err, errKilled) {
+				s.t.Errorf("%s%v", processes[i].story(), err)
+			}
+		}
 		s.requireLikeClean(w, clean, append(processes, w.apply(job, s.salt())))
 		w.requireSettled(job, p)
 	})

@@ -108,7 +108,9 @@ func (c *client) call(name string, items int, serve func(item int) error) error 
 				time.Sleep(itemTakes)
 			}
 			w.locked(func() {
+				w.caller = c
 				err = serve(i)
+				w.caller = nil
 				w.requireReadableSecrets()
 			})
 		}

@@ -45,6 +45,9 @@ type world struct {
 	// writers lists the leases under which the model was written, in order.
 	writers []string
 
+	// caller is the client whose call is being served, and nil between calls.
+	caller *client
+
 	// A test may set these. They are called with mu held.
 	beforeCall func(*client)
 	onRead     func()
