@@ -25,12 +25,13 @@ func (s *scenario) slowFork() *world {
 	return w
 }
 
-// runAtOnce starts the processes within a minute, some of them on one host, and returns how each ended.
+// runAtOnce starts the processes within a minute, and returns how each ended. Some share
+// a host, and some cannot renew their leases.
 func (s *scenario) runAtOnce(job converge.Job, processes []*process) []error {
 	hosts, errs := []*host{{}, {}, {}}, make([]error, len(processes))
 	var running sync.WaitGroup
 	for i, process := range processes {
-		process.host = pick(s.Rand, hosts...)
+		process.host, process.client.renewalsFail = pick(s.Rand, hosts...), s.IntN(4) == 0
 		delay := time.Duration(pick(s.Rand, 0, s.Int64N(int64(time.Second)), s.Int64N(int64(time.Minute))))
 		running.Go(func() {
 			time.Sleep(delay)

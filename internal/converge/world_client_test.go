@@ -58,6 +58,8 @@ type client struct {
 	lease string
 	// leasesFail makes the controller refuse its writes of a lease.
 	leasesFail bool
+	// renewalsFail makes it refuse only those that renew one.
+	renewalsFail bool
 	// ignores, if set, is asked about each write. The controller answers those that it
 	// picks with success, and does nothing.
 	ignores func(call string) bool
@@ -194,7 +196,7 @@ func (c *client) Record(context.Context) (record.Record, error) {
 
 func (c *client) SetLeases(_ context.Context, values map[string]string) error {
 	return c.call("SetLeases", 1, func(int) error {
-		if c.leasesFail {
+		if c.leasesFail || (c.renewalsFail && values[c.lease] != "") {
 			return model.ErrTransient
 		}
 		if c.ignored("SetLeases") {
