@@ -16,6 +16,9 @@ var (
 	faultSeed = flag.Uint64("faults.seed", 1, "choose another sample of calls to strike")
 )
 
+// strikes counts the faults that the sweeps have landed.
+var strikes atomic.Int64
+
 // notMade is no failure, since the reference may have had to repeat a call.
 const notMade = "this run did not make that call"
 
@@ -83,6 +86,8 @@ func (j *job) sweep(t *testing.T, calls []string, strike func(r *rig, call strin
 			defer func() {
 				if t.Skipped() {
 					missed.Add(1)
+				} else {
+					strikes.Add(1)
 				}
 			}()
 			strike(j.prepare(t), call)

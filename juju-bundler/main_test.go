@@ -33,6 +33,9 @@ type withSandbox struct{ *testing.M }
 
 func (m withSandbox) Run() int {
 	code := m.M.Run()
+	if *allFaults {
+		fmt.Println(strikes.Load(), "strikes in all")
+	}
 	if err := sandbox.Stop(); err != nil {
 		fmt.Fprintln(os.Stderr, "cannot stop the sandbox:", err)
 		return 1

@@ -148,7 +148,7 @@ func effectsOfLosses(losses plan.Losses) []Effect {
 	for _, m := range losses.Machines {
 		effects = append(effects, Effect{Verb: Lose, Object: object.Machine(m.Machine.ID)})
 	}
-	for _, name := range losses.Subordinates {
+	for _, name := range slices.Concat(losses.Units, losses.Subordinates) {
 		effects = append(effects, Effect{Verb: Lose, Object: object.Unit(name)})
 	}
 	for _, r := range losses.Relations {

@@ -36,6 +36,7 @@ type Operator struct {
 // Apply makes the model match the job. The live model is the only state there
 // is, so the way to recover from any fault is to read it and plan again.
 func (s *Session) Apply(ctx context.Context, job Job, operator Operator) error {
+	s.secrets = job.secretValues()
 	job.Run = strings.ToLower(rand.Text()[:12])
 	ended, err := s.awaitLock(ctx, operator.Lock, job.Run)
 	if err != nil {

@@ -168,8 +168,15 @@ func (r *run) recheck(ctx context.Context, current *plan.Plan, check plan.Change
 		next = next[:end]
 	}
 	same := len(approval.Of(current).Excess(fresh))+len(approval.Of(fresh).Excess(&plan.Plan{Changes: next})) == 0
-	if !same || fresh.Problems.Errors() > 0 || fresh.Totals().Units > 0 {
+	// Only room for a refresh is made while units are still to come.
+	lacksUnits := fresh.Totals().Units > 0 && !slices.ContainsFunc(next, makesRoom)
+	if !same || fresh.Problems.Errors() > 0 || lacksUnits {
 		return model.ErrStale
 	}
 	return nil
+}
+
+func makesRoom(c plan.Change) bool {
+	remove, _ := c.Action.(plan.Remove)
+	return remove.MakesRoom
 }

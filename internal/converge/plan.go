@@ -62,6 +62,9 @@ func Plan(ctx context.Context, store charms.Store, snapshot *model.Snapshot, job
 	in := plan.Input{Bundle: job.Bundle, Model: snapshot, Options: job.Options}
 	if job.Remove {
 		in.CharmNames = charms.Names(job.Bundle)
+		for _, intent := range job.intents(snapshot) {
+			in.Leftovers = append(in.Leftovers, placement.Unused(snapshot, intent)...)
+		}
 		p := plan.Removal(in)
 		p.Problems = slices.Concat(job.Problems, p.Problems).Sorted()
 		return p, nil

@@ -150,6 +150,5 @@ func lists(p *plan.Plan, o object.Object) bool {
 	for _, s := range p.Losses.Destroyed {
 		listed = append(listed, object.Storage(s.ID))
 	}
-	withApplication := o.Kind == object.KindUnit && slices.Contains(listed, object.Application(model.ApplicationOf(o.Name)))
-	return withApplication || slices.Contains(listed, o)
+	return slices.Contains(append(listed, object.Named(object.KindUnit, p.Losses.Units)...), o)
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/plan"
 	"github.com/juju-bundler/juju-bundler/internal/ready"
+	"github.com/juju-bundler/juju-bundler/internal/sensitive"
 )
 
 // Session is the work of one command on one model.
@@ -31,6 +32,8 @@ type Session struct {
 	// applied says that the session has begun to apply some plan.
 	applied bool
 	history history
+	// secrets are masked in the statuses that a wait reports.
+	secrets []sensitive.Value
 	// forced says that the session's removals go ahead whatever their hooks do.
 	forced bool
 	// stuck holds the errors that kept an earlier removal from finishing, when the session last planned.

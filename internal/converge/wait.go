@@ -21,6 +21,7 @@ var ErrRelationGone = errors.New("has been removed")
 // Wait returns when a job's applications and relations are ready, or cannot become
 // so. A job with no bundle stands for the whole model.
 func (s *Session) Wait(ctx context.Context, job Job) error {
+	s.secrets = job.secretValues()
 	return s.pollPersistently(ctx, ctx, s.newWatch(s.goalOf(job)).look)
 }
 

@@ -37,6 +37,7 @@ func (w *watch) look(ctx context.Context) (ready.Progress, error) {
 	if err != nil {
 		return ready.Progress{}, err
 	}
+	redactMessages(snapshot, w.session.secrets)
 	// This errs on the late side, by as long as the call took.
 	byController := func(local time.Time) time.Time { return snapshot.Now.Add(local.Sub(asked)) }
 

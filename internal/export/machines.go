@@ -35,7 +35,7 @@ func addMachines(s *model.Snapshot, b *bundle.Bundle, values *valueWriter) (map[
 			ID:          id,
 			Base:        baseUnlessDefault(live.Base, b.DefaultBase.Value),
 			Constraints: constraintsUnlessEmpty(live.Constraints),
-			Annotations: values.annotations("machine-"+id, live.Annotations, nil),
+			Annotations: values.annotations("machine-"+id, live.Annotations, s.Record.Sensitive[record.AnyMachine].Annotations),
 		}
 		hosts[id] = host
 		if name := live.Name(); named[name] == 1 && hostname.MatchString(name) && name != "new" {

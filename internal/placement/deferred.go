@@ -11,20 +11,23 @@ import (
 )
 
 // deferredIntent keeps on record what interrupted runs made for the applications
-// that this run leaves out, since this run erases their intents. It is nil if
-// they made nothing.
+// that this run leaves out or lacks, since this run erases their intents. It is nil
+// if they made nothing.
 func deferredIntent(in *input, decided decisions, drafted draft) *record.Intent {
 	if len(in.leftovers.batches) == 0 {
 		return nil
 	}
 	claimed := claimedMachines(decided, drafted)
-	skipped := func(name string) bool { return in.req.Skip[name] }
-	var deferred record.Intent
+	isOthers := func(name string) bool { return in.req.Skip[name] || in.lacks(name) }
+	// No plan is made until their calls have ended, so the next run need not wait.
+	deferred := record.Intent{Answered: true}
 	bases := map[string]string{}
 	for _, b := range in.leftovers.batches {
-		// An intent of skipped applications alone is not erased.
-		applications := filter.Keep(b.intent.Applications, skipped)
-		requests := deferredRequests(in, b, claimed)
+		// An intent of such applications alone is not erased.
+		applications := filter.Keep(b.intent.Applications, isOthers)
+		requests := unclaimedRequests(b, claimed, func(r record.Request) bool {
+			return isForSkipped(in, b.intent, r) || isForLacking(in, b.intent, r)
+		})
 		if len(requests) == 0 || len(applications) == len(b.intent.Applications) {
 			continue
 		}
@@ -38,25 +41,38 @@ func deferredIntent(in *input, decided decisions, drafted draft) *record.Intent 
 	if len(deferred.Applications) == 0 {
 		return nil
 	}
-	maps.DeleteFunc(bases, func(name, _ string) bool { return !skipped(name) })
+	maps.DeleteFunc(bases, func(name, _ string) bool { return !isOthers(name) })
 	if len(bases) > 0 {
 		deferred.Bases = bases
 	}
 	return &deferred
 }
 
-// deferredRequests returns those of a batch's requests that a later run will
-// need. Each names its machine, unless the batch is in doubt.
-func deferredRequests(in *input, b batch, claimed map[*model.Machine]bool) []record.Request {
+// unclaimedRequests returns the wanted ones among a batch's requests that this run
+// does not use. Each names its machine, unless the batch is in doubt.
+func unclaimedRequests(b batch, claimed map[*model.Machine]bool, wanted func(record.Request) bool) []record.Request {
 	if b.inDoubt() {
-		return filter.Keep(b.requests, func(r record.Request) bool { return isForSkipped(in, b.intent, r) })
+		return filter.Keep(b.requests, wanted)
 	}
 	var requests []record.Request
 	for _, left := range b.leftovers() {
-		if !claimed[left.machine] && isForSkipped(in, b.intent, left.request) {
+		if !claimed[left.machine] && wanted(left.request) {
 			left.request.Machine = left.machine.ID
 			requests = append(requests, left.request)
 		}
 	}
 	return requests
+}
+
+// isForLacking reports whether a request may be for an application that is not in the
+// bundle: another deployment's, or that of a forgotten overlay.
+func isForLacking(in *input, intent *record.Intent, r record.Request) bool {
+	if r.BundleMachine == "" && r.Application != "" {
+		return in.lacks(r.Application)
+	}
+	return slices.ContainsFunc(intent.Applications, in.lacks)
+}
+
+func (in *input) lacks(application string) bool {
+	return in.req.Bundle.Applications[application] == nil
 }

@@ -168,7 +168,7 @@ func checkLeftovers(in *input, decided decisions, drafted draft) (problems diag.
 			continue
 		}
 		kept := map[string]bool{}
-		for _, r := range deferredRequests(in, b, claimed) {
+		for _, r := range unclaimedRequests(b, claimed, func(r record.Request) bool { return isForSkipped(in, b.intent, r) }) {
 			kept[r.Machine] = true
 		}
 		unused = filter.Keep(unused, func(m *model.Machine) bool { return !kept[m.ID] })

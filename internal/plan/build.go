@@ -21,7 +21,9 @@ type work struct {
 	consumes     []Consume
 	units        unitWork
 	// makeRoom removes the relations that stand in the way of an addition.
-	makeRoom []Remove
+	// Those that do not block a refresh are only in the way of new relations.
+	makeRoom       []Remove
+	blockRefreshes []object.Relation
 	// awaitAgents, if not nil, holds the relations back.
 	awaitAgents *Await
 	relates     []Relate
@@ -50,10 +52,12 @@ func Build(in Input) *Plan {
 	found.add(compared)
 	found.add(more)
 
-	first := inTheWay(in, want, pruned.relations())
+	going := pruned.relations()
+	first := inTheWay(findObstacles(in, want, going), going)
 	removals, losses, problems := planRemovals(in, pruned, first, false)
 	found.problems = append(found.problems, problems...)
 	w.makeRoom, w.removals = removals.split(first)
+	w.blockRefreshes = inTheWay(obstaclesToRefreshes(in, want, going), going)
 
 	if in.Options.WholeModel {
 		found = withUnaccounted(in, found)

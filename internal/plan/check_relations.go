@@ -20,11 +20,10 @@ type obstacle struct {
 	reason diag.Reason
 }
 
-// inTheWay returns those of the relations that the run removes which must go
-// before its additions.
-func inTheWay(in Input, want wanted, going []object.Relation) []object.Relation {
+// inTheWay returns those of the going relations that are obstacles.
+func inTheWay(obstacles []obstacle, going []object.Relation) []object.Relation {
 	var first []object.Relation
-	for _, o := range findObstacles(in, want, going) {
+	for _, o := range obstacles {
 		if slices.Contains(going, o.relation) {
 			first = append(first, o.relation)
 		}
@@ -53,7 +52,11 @@ func toRemove(in Input, want wanted, r object.Relation) diag.RelationInTheWay {
 }
 
 func findObstacles(in Input, want wanted, going []object.Relation) []obstacle {
-	obstacles := overLimit(in, want, going)
+	return append(overLimit(in, want, going), obstaclesToRefreshes(in, want, going)...)
+}
+
+func obstaclesToRefreshes(in Input, want wanted, going []object.Relation) []obstacle {
+	var obstacles []obstacle
 	for _, app := range want.applications {
 		obstacles = append(obstacles, brokenByRefresh(in, want, app)...)
 		if !in.Options.Force || in.Model.Capabilities.StrictRefresh {

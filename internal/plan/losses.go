@@ -84,11 +84,15 @@ func offersGoing(s *model.Snapshot, going record.Deployment) []string {
 }
 
 func findLosses(in Input, r removal, going record.Deployment) Losses {
-	units := slices.Clone(r.units)
+	var ofApplications []*model.Unit
 	for _, name := range going.Applications {
-		units = append(units, model.UnitNames(in.Model.Applications[name].Units)...)
+		ofApplications = append(ofApplications, in.Model.Applications[name].Units...)
 	}
-	losses := Losses{Relations: lostRelations(in.Model, going), Subordinates: lostSubordinates(in.Model, going, setOf(units))}
+	units := slices.Concat(r.units, model.UnitNames(ofApplications))
+	losses := Losses{
+		Units:     model.UnitNames(filter.Keep(ofApplications, func(u *model.Unit) bool { return u.Principal == "" })),
+		Relations: lostRelations(in.Model, going), Subordinates: lostSubordinates(in.Model, going, setOf(units)),
+	}
 	unitGoes := setOf(slices.Concat(units, losses.Subordinates))
 	losses.Machines = lostMachines(in, unitGoes, r.machines)
 	for _, s := range filter.Keep(in.Model.Storage, func(s model.Storage) bool { return unitGoes[s.Unit] }) {

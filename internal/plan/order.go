@@ -26,7 +26,8 @@ func order(w work) []Change {
 	g.start = g.record(w.opening)
 	inputs := g.addInputs(w.applications)
 	g.addSecrets(w)
-	g.makeRoom(w.makeRoom)
+	forRefreshes, forRelations := filter.Split(w.makeRoom, func(r Remove) bool { return slices.Contains(w.blockRefreshes, r.Objects[0].Ends) })
+	g.makeRoom(forRefreshes)
 	var scales []ChangeID
 	for _, app := range w.applications {
 		scales = append(scales, g.addApplication(app, inputs[app.name]))
@@ -35,7 +36,7 @@ func order(w work) []Change {
 		g.ready[consume.Name] = []ChangeID{g.then(consume)}
 	}
 	units := g.addUnits(w.units)
-	g.addRelations(w, slices.Concat(units, scales))
+	g.addRelations(w, forRelations, slices.Concat(units, scales))
 	g.addStages(staged, inputs)
 	g.addOffers(w.offers)
 	removals := g.addRemovals(w.removals)
@@ -122,11 +123,12 @@ func (g *graph) addInputs(applications []applicationWork) map[string][]ChangeID 
 	return inputs
 }
 
-// makeRoom removes relations ahead of the additions, and waits for them to go.
+// makeRoom removes relations ahead of the changes that follow, and waits for them to go.
 func (g *graph) makeRoom(removals []Remove) {
 	if len(removals) == 0 {
 		return
 	}
+	g.recheck()
 	var await Await
 	var removed []ChangeID
 	for _, remove := range removals {
@@ -168,15 +170,29 @@ func (g *graph) addApplication(app applicationWork, inputs []ChangeID) (scale Ch
 	return scale
 }
 
-func (g *graph) addRelations(w work, units []ChangeID) {
+// addRelations makes room as late as it can, so that no application is left without
+// a relation because its new partner could not be deployed.
+func (g *graph) addRelations(w work, room []Remove, units []ChangeID) {
 	var settled ChangeID
 	if w.awaitAgents != nil {
 		settled = g.then(*w.awaitAgents, slices.AppendSeq(units, maps.Values(g.installed))...)
 	}
-	for _, relate := range w.relates {
+	blocked, free := filter.Split(w.relates, func(r Relate) bool { return needsRoom(r, room) })
+	for _, relate := range free {
 		ends := relate.Relation.Ends
 		g.then(relate, slices.Concat([]ChangeID{settled}, g.ready[ends[0].Application], g.ready[ends[1].Application])...)
 	}
+	g.makeRoom(room)
+	for _, relate := range blocked {
+		g.then(relate)
+	}
+}
+
+// needsRoom reports whether a relation shares an endpoint with one that has yet to go.
+func needsRoom(r Relate, room []Remove) bool {
+	return slices.ContainsFunc(room, func(remove Remove) bool {
+		return len(filter.Among(r.Relation.Ends[:], remove.Objects[0].Ends[:])) > 0
+	})
 }
 
 func (g *graph) addOffers(offers []offerWork) {

@@ -33,15 +33,8 @@ func splitStaged(w work) (work, stagedWork) {
 	}
 	changes := func(r object.Relation) bool { return staged.changing[r[0]] || staged.changing[r[1]] }
 	staged.makeRoom, w.makeRoom = filter.Split(w.makeRoom, func(r Remove) bool { return changes(r.Objects[0].Ends) })
-	staged.relates, w.relates = filter.Split(w.relates, func(r Relate) bool { return changes(r.Relation.ID()) || staged.needsRoom(r) })
+	staged.relates, w.relates = filter.Split(w.relates, func(r Relate) bool { return changes(r.Relation.ID()) || needsRoom(r, staged.makeRoom) })
 	return w, staged
-}
-
-// needsRoom reports whether a relation shares an endpoint with one that has yet to go.
-func (w stagedWork) needsRoom(r Relate) bool {
-	return slices.ContainsFunc(w.makeRoom, func(remove Remove) bool {
-		return len(filter.Among(r.Relation.Ends[:], remove.Objects[0].Ends[:])) > 0
-	})
 }
 
 // addStages adds each stage after every change before it. inputs holds the uploads
@@ -62,15 +55,12 @@ func (g *graph) addStages(w stagedWork, inputs map[string][]ChangeID) {
 		})
 		relates, w.relates = filter.Split(w.relates, func(r Relate) bool {
 			comesLater := func(end object.Endpoint) bool { return w.changing[end] && !reached(end) }
-			return !slices.ContainsFunc(r.Relation.Ends[:], comesLater) && !w.needsRoom(r)
+			return !slices.ContainsFunc(r.Relation.Ends[:], comesLater) && !needsRoom(r, w.makeRoom)
 		})
 		if len(upgrades) > 0 {
 			first := len(g.changes)
 			g.awaitReady(earlier)
-			if len(room) > 0 {
-				g.recheck()
-				g.makeRoom(room)
-			}
+			g.makeRoom(room)
 			g.addStage(stage, upgrades, relates, inputs)
 			for i := first; i < len(g.changes); i++ {
 				g.changes[i].Stage = number + 1

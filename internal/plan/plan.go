@@ -51,6 +51,8 @@ func describeModel(s *model.Snapshot) Model {
 type Losses struct {
 	// Machines are those that are removed, or that Juju may destroy when their last unit goes.
 	Machines []LostMachine
+	// Units are the principal ones that go with their applications.
+	Units []string
 	// Subordinates are the units that go with a principal or a relation, though
 	// their applications stay.
 	Subordinates []string

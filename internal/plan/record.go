@@ -8,7 +8,6 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/natural"
 	"github.com/juju-bundler/juju-bundler/internal/object"
 	"github.com/juju-bundler/juju-bundler/internal/record"
-	"github.com/juju-bundler/juju-bundler/internal/sensitive"
 )
 
 // openRecord writes down, before anything else happens, what is already known
@@ -41,7 +40,7 @@ func openRecord(in Input, want wanted, w work, r removal) *Record {
 // essentialEdits leaves out what is written only along with some other change, so
 // that an unchanged bundle makes no write:
 //   - a hostname, which a new machine gets only after the run that made it;
-//   - what an earlier release did not record, unless a removal is unguarded without it;
+//   - what the first format did not record of a named deployment;
 //   - an overlay's new name.
 func essentialEdits(in Input, edit Record) Record {
 	old := in.Model.Record
@@ -51,15 +50,17 @@ func essentialEdits(in Input, edit Record) Record {
 			edit.Remember[i].Hostname = recorded.Hostname
 		}
 	}
-	edit.Sensitive = nil
 	if recorded, named := old.Deployments[in.Options.Name]; named && len(recorded.Charms)+len(recorded.SaasURLs) == 0 {
 		firstFormat := *edit.Deployment
 		firstFormat.Charms, firstFormat.SaasURLs = nil, nil
 		firstFormat.Overlays = max(firstFormat.Overlays, len(in.Bundle.OverlayFiles))
-		edit.Deployment, edit.Sources = &firstFormat, nil
+		edit.Deployment, edit.Sources, edit.Sensitive = &firstFormat, nil, nil
 		return edit
 	}
-	if guardTheSame(recordedSources(in), edit.Sources.List) {
+	recordsPlaceholder := slices.ContainsFunc(edit.Sources.List, func(s record.Source) bool {
+		return isPlaceholder(s) && slices.Contains(givenPlaceholders(in).fresh, s.Name)
+	})
+	if !recordsPlaceholder && guardTheSame(recordedSources(in), edit.Sources.List) {
 		edit.Sources = nil
 	}
 	return edit
@@ -212,30 +213,4 @@ func objectsInScope(in Input, want wanted) []object.Object {
 		}
 	}
 	return objects
-}
-
-// nextSensitive adds to the record the names of the values that are secret now,
-// and would not look it in the model.
-func nextSensitive(in Input, want wanted) []record.Sensitive {
-	var entries []record.Sensitive
-	for _, app := range want.applications {
-		entry := record.Sensitive{Application: app.name}
-		if app.live != nil {
-			old := in.Model.Record.Sensitive[app.name]
-			entry.Options, entry.Annotations = slices.Clone(old.Options), slices.Clone(old.Annotations)
-		}
-		for _, s := range app.options {
-			if s.New.IsSecret() && !sensitive.IsSecretName(s.Name) {
-				entry.Options = append(entry.Options, s.Name)
-			}
-		}
-		for key, text := range app.spec.Annotations {
-			if text.Content.IsSecret() && !sensitive.IsSecretName(key) {
-				entry.Annotations = append(entry.Annotations, key)
-			}
-		}
-		entry.Options, entry.Annotations = natural.Sorted(entry.Options), natural.Sorted(entry.Annotations)
-		entries = append(entries, entry)
-	}
-	return entries
 }

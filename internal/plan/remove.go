@@ -3,6 +3,7 @@ package plan
 import (
 	"slices"
 
+	"github.com/juju-bundler/juju-bundler/internal/diag"
 	"github.com/juju-bundler/juju-bundler/internal/filter"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
@@ -33,6 +34,9 @@ func Removal(in Input) *Plan {
 		Problems: slices.Concat(in.Options.Scope.Check(in.Bundle, natural.Keys(in.Bundle.Saas)), shared, needed, checkNamesakes(in, own), checkDamagedEntries(in, r), consents),
 	}
 	p.Problems = append(p.Problems, checkBlocks(in.Model, p.Changes)...)
+	if len(in.Leftovers) > 0 {
+		p.Problems.Warn(diag.Pos{}, diag.UnusedLeftovers{Machines: in.Leftovers})
+	}
 	return p
 }
 
@@ -67,7 +71,11 @@ func recordRemoval(in Input, going, staying []object.Object) *Record {
 			}
 		}
 	}
-	edit := Record{EraseIntents: in.applicationsInScope(), DropEntries: in.Options.DropEntries, AfterRemovals: true}
+	edit := Record{DropEntries: in.Options.DropEntries, AfterRemovals: true}
+	// Only an intent lets a later deploy find the leftovers.
+	if len(in.Leftovers) == 0 {
+		edit.EraseIntents = in.applicationsInScope()
+	}
 	for _, name := range object.IDs(object.KindApplication, going) {
 		edit.Sensitive = append(edit.Sensitive, record.Sensitive{Application: name})
 	}

@@ -49,12 +49,10 @@ func withSupplies(s record.Source, supplies []diag.Supply) record.Source {
 }
 
 // givenSources returns the run's variables that set unit counts, and its overlays
-// but for the empty ones. placeholders names those that hold only {}.
-func givenSources(in Input, want wanted) (given []record.Source, placeholders []string) {
+// but for the empty ones and the placeholders.
+func givenSources(in Input, want wanted) (given []record.Source) {
 	for _, overlay := range in.Bundle.OverlayFiles {
-		if overlay.Placeholder {
-			placeholders = append(placeholders, overlay.Name)
-		} else if !overlay.Blank {
+		if !overlay.Placeholder && !overlay.Blank {
 			given = append(given, overlaySource(overlay, want))
 		}
 	}
@@ -67,7 +65,35 @@ func givenSources(in Input, want wanted) (given []record.Source, placeholders []
 	for variable, applications := range natural.All(counts) {
 		given = append(given, record.Source{Kind: record.Variable, Name: variable, UnitCounts: applications})
 	}
-	return given, placeholders
+	return given
+}
+
+// placeholders names a run's overlays that hold only {}.
+type placeholders struct {
+	// standing ones are on record beside the other sources, so giving them again retires
+	// nothing. A site may always give an overlay that it has nothing to put in yet.
+	standing, fresh []string
+}
+
+func givenPlaceholders(in Input) placeholders {
+	onRecord := in.Model.Record.SourcesOf(in.Options.Name, natural.Keys(in.Bundle.Applications))
+	var given placeholders
+	for _, overlay := range filter.Keep(in.Bundle.OverlayFiles, func(o bundle.Overlay) bool { return o.Placeholder }) {
+		name := recordableName(overlay)
+		if slices.ContainsFunc(onRecord, func(s record.Source) bool { return isPlaceholder(s) && s.Name == name }) {
+			given.standing = append(given.standing, name)
+		} else {
+			given.fresh = append(given.fresh, name)
+		}
+	}
+	return given
+}
+
+func isPlaceholder(s record.Source) bool { return s.Kind == record.Placeholder }
+
+// recordableName replaces the bytes that the record, which is JSON, would store as others.
+func recordableName(overlay bundle.Overlay) string {
+	return strings.ToValidUTF8(overlay.Name, "?")
 }
 
 func overlaySource(overlay bundle.Overlay, want wanted) record.Source {
@@ -86,99 +112,24 @@ func overlaySource(overlay bundle.Overlay, want wanted) record.Source {
 			objects = append(objects, r.relation.ID().Object())
 		}
 	}
-	// The record is JSON, which would store any other bytes as something else.
-	name := strings.ToValidUTF8(overlay.Name, "?")
-	return record.Source{Kind: record.Overlay, Name: name, Objects: object.Sorted(objects), UnitCounts: overlay.UnitCounts}
+	return record.Source{Kind: record.Overlay, Name: recordableName(overlay), Objects: object.Sorted(objects), UnitCounts: overlay.UnitCounts}
 }
 
-// recordedSources returns none once the whole deployment has gone.
+// recordedSources leaves out the placeholders, and returns none once the whole deployment has gone.
 func recordedSources(in Input) []record.Source {
 	applications := natural.Keys(in.Bundle.Applications)
 	isLive := func(name string) bool { return in.Model.Applications[name] != nil }
 	if !slices.ContainsFunc(slices.Concat(applications, in.recorded().Applications), isLive) {
 		return nil
 	}
-	return in.Model.Record.SourcesOf(in.Options.Name, applications)
-}
-
-// What can stand for a recorded source, other than a given one.
-const (
-	noStandIn   = -1
-	placeholder = -2
-)
-
-// findStandIns returns, for each recorded source, the position of the given one
-// that stands for it, or noStandIn, or placeholder. atRisk is what a prune would remove.
-func findStandIns(recorded, given []record.Source, placeholders []string, atRisk []diag.Supply) []int {
-	standIns := slices.Repeat([]int{noStandIn}, len(recorded))
-	// namesake holds the recorded source that each given one has been matched to by name.
-	namesake := map[int]record.Source{}
-	match := func(fits func(old record.Source, j int) bool, exclusive bool) {
-		for i, old := range recorded {
-			for j := range given {
-				_, taken := namesake[j]
-				if standIns[i] != noStandIn || (exclusive && taken) || !fits(old, j) {
-					continue
-				}
-				standIns[i] = j
-				if exclusive {
-					namesake[j] = old
-				}
-			}
-		}
-	}
-	sameName := func(old record.Source, j int) bool { return old.Kind == given[j].Kind && old.Name == given[j].Name }
-	// Files in different directories can have one name, so contents decide first.
-	match(func(old record.Source, j int) bool {
-		return sameName(old, j) && len(filter.Among(supplied(old), supplied(given[j]))) > 0
-	}, true)
-	match(sameName, true)
-	// Then a source may stand for one of another name, by supplying some of the same.
-	match(func(old record.Source, j int) bool {
-		shared := filter.Among(supplied(old), supplied(given[j]))
-		if slices.ContainsFunc(shared, isObject) {
-			return true
-		}
-		// Any overlay may set a number of units, so that is weak evidence. It does not count
-		// for a source that is on record itself, nor where it would let a whole object go.
-		_, onRecord := namesake[j]
-		if onRecord || slices.ContainsFunc(filter.Among(supplied(old), atRisk), isObject) {
-			return false
-		}
-		return len(shared) > 1 || len(filter.Without(shared, atRisk)) == 1
-	}, false)
-	match(func(old record.Source, j int) bool { return len(supplied(old)) == 0 && given[j].Kind == old.Kind }, true)
-	return matchPlaceholders(recorded, standIns, placeholders)
-}
-
-// matchPlaceholders lets each placeholder stand for one missing source: the one of its own
-// name, or any if there are enough placeholders to go round.
-func matchPlaceholders(recorded []record.Source, standIns []int, placeholders []string) []int {
-	standIns, placeholders = slices.Clone(standIns), slices.Clone(placeholders)
-	var missing []int
-	for i, old := range recorded {
-		if standIns[i] != noStandIn {
-			continue
-		}
-		if j := slices.Index(placeholders, old.Name); j >= 0 {
-			standIns[i], placeholders = placeholder, slices.Delete(placeholders, j, j+1)
-		} else {
-			missing = append(missing, i)
-		}
-	}
-	if len(missing) <= len(placeholders) {
-		for _, i := range missing {
-			standIns[i] = placeholder
-		}
-	}
-	return standIns
+	return slices.DeleteFunc(in.Model.Record.SourcesOf(in.Options.Name, applications), isPlaceholder)
 }
 
 // checkSources warns of each overlay that the run lacks, and refuses to prune
 // what a missing source supplied.
 func checkSources(in Input, want wanted, r removal) diag.List {
 	var problems diag.List
-	given, placeholders := givenSources(in, want)
+	given, placeholders := givenSources(in, want), givenPlaceholders(in)
 	atRisk := suppliesOf(r.before.dropped, r.before.oversized)
 	going := suppliesOf(r.objects, oversizedApplications(r.units, r.scales))
 	missing := func(sources []record.Source) []record.Source {
@@ -217,11 +168,11 @@ func nameSource(s record.Source) diag.RecordedSource {
 // supplied it, so that a later run is guarded too.
 func nextSources(in Input, want wanted, r removal, left unwanted) *record.Sources {
 	recorded := recordedSources(in)
-	given, placeholders := givenSources(in, want)
+	given, placeholders := givenSources(in, want), givenPlaceholders(in)
 	// The run cannot tell whether an application out of its scope is oversized.
 	unknown := filter.Without(natural.Keys(in.Bundle.Applications), in.applicationsInScope())
 	stays := suppliesOf(left.dropped, slices.Concat(left.oversized, unknown))
-	list := slices.Clone(given)
+	list, standing := slices.Clone(given), slices.Concat(placeholders.standing, placeholders.fresh)
 	for i, standIn := range findStandIns(recorded, given, placeholders, suppliesOf(r.before.dropped, r.before.oversized)) {
 		old := recorded[i]
 		leftover := filter.Among(supplied(old), stays)
@@ -232,6 +183,15 @@ func nextSources(in Input, want wanted, r removal, left unwanted) *record.Source
 			list = append(list, old)
 		case len(leftover) > 0:
 			list = append(list, withSupplies(old, leftover))
+			if standIn == placeholder {
+				// The fresh ones have work to do until the leftover has gone.
+				standing = placeholders.standing
+			}
+		}
+	}
+	if len(list) > 0 {
+		for _, name := range natural.Sorted(standing) {
+			list = append(list, record.Source{Kind: record.Placeholder, Name: name})
 		}
 	}
 	slices.SortStableFunc(list, func(a, b record.Source) int {

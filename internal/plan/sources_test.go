@@ -79,12 +79,23 @@ func TestWhatAnOverlaySuppliedIsPrunedOnlyWithOneThatStandsForIt(t *testing.T) {
 		"one of two with the same name": {
 			[]overlay{{"a/site.yaml", ha[1]}, {"b/site.yaml", "applications: {web: {num_units: 1}}"}}, []overlay{{"b/site.yaml", "applications: {web: {num_units: 1}}"}}, false,
 		},
+		"a namesake that supplied nothing": {
+			[]overlay{{"a/site.yaml", ha[1]}, {"b/site.yaml", passwords[1]}}, []overlay{{"b/site.yaml", passwords[1]}}, false,
+		},
+		"a namesake that has changed": {
+			[]overlay{{"a/site.yaml", ha[1]}, {"b/site.yaml", "applications: {web: {num_units: 1}}"}}, []overlay{{"b/site.yaml", passwords[1]}}, false,
+		},
+		"a placeholder that was always there":      {[]overlay{placeholder, ha}, []overlay{placeholder}, false},
 		"one placeholder for two that are missing": {[]overlay{ha, passwords}, []overlay{placeholder}, false},
 
-		"the same name, edited":        {[]overlay{ha}, []overlay{{"ha.yaml", passwords[1]}}, true},
-		"the same name, moved":         {[]overlay{ha}, []overlay{{"site/ha.yaml", passwords[1]}}, true},
-		"renamed, with something else": {[]overlay{ha}, []overlay{{"new.yaml", "applications: {cache: {charm: cache}}"}}, true},
-		"retired":                      {[]overlay{ha, passwords}, []overlay{placeholder, passwords}, true},
+		"the same name, edited":             {[]overlay{ha}, []overlay{{"ha.yaml", passwords[1]}}, true},
+		"the same name, moved":              {[]overlay{ha}, []overlay{{"site/ha.yaml", passwords[1]}}, true},
+		"renamed, with something else":      {[]overlay{ha}, []overlay{{"new.yaml", "applications: {cache: {charm: cache}}"}}, true},
+		"retired beside an old placeholder": {[]overlay{placeholder, ha}, []overlay{placeholder, {"new.yaml", "{}"}}, true},
+		"both of one name, one edited": {
+			[]overlay{{"a/site.yaml", ha[1]}, {"b/site.yaml", passwords[1]}}, []overlay{{"a/site.yaml", passwords[1]}, {"b/site.yaml", passwords[1]}}, true,
+		},
+		"retired": {[]overlay{ha, passwords}, []overlay{placeholder, passwords}, true},
 	} {
 		for _, deployment := range []string{"shop", ""} {
 			t.Run(name+"/"+deployment, func(t *testing.T) {
@@ -137,6 +148,23 @@ func TestRetiredOverlayGuardsUntilItsUnitsHaveGone(t *testing.T) {
 	h.model = "machines: {0: {units: [db/0, web/0]}}"
 	if p := h.run(true); len(p.Changes)+len(p.Problems) > 0 {
 		t.Errorf("once it has been pruned, a run has %d changes and:\n%s", len(p.Changes), wording.Lines(p.Problems))
+	}
+}
+
+func TestPlaceholderThatIsLeftInPlaceRetiresNothingMore(t *testing.T) {
+	for name, between := range map[string][]overlay{"it retired another": {ha, passwords}, "it came later": {ha}} {
+		h := &history{t: t, model: threeUnits, name: "shop"}
+		h.run(false, between...)
+		h.run(false, ha, placeholder)
+		if p := h.run(false, ha, placeholder); len(p.Changes) > 0 {
+			t.Errorf("%s: an unchanged bundle has %d changes", name, len(p.Changes))
+		}
+		if p := h.run(true, placeholder); !strings.Contains(wording.Lines(p.Problems), "error: --prune: this run lacks overlay ha.yaml") {
+			t.Errorf("%s: the plan is %q with:\n%s", name, summary(p), wording.Lines(p.Problems))
+		}
+		if p := h.run(false, ha); len(p.Changes)+len(p.Problems) > 0 {
+			t.Errorf("%s: without it, a run has %d changes and:\n%s", name, len(p.Changes), wording.Lines(p.Problems))
+		}
 	}
 }
 

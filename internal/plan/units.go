@@ -7,6 +7,7 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/filter"
 	"github.com/juju-bundler/juju-bundler/internal/layout"
 	"github.com/juju-bundler/juju-bundler/internal/object"
+	"github.com/juju-bundler/juju-bundler/internal/record"
 )
 
 // unitWork adds machines, containers and units.
@@ -115,6 +116,7 @@ func annotateMachines(in Input) []Annotate {
 	// Of bundle machines that share a machine, the first has its way. Otherwise
 	// each run would undo the last.
 	annotated := map[string]bool{}
+	wasSecret := in.Model.Record.Sensitive[record.AnyMachine].Annotations
 	for _, mapping := range in.Layout.Mappings {
 		stated := in.Bundle.Machines[mapping.ID].Annotations
 		action := Annotate{BundleMachine: mapping.ID}
@@ -123,7 +125,7 @@ func annotateMachines(in Input) []Annotate {
 			action.Destination, action.Values = mapping.Destination, changedAnnotations(stated, nil, nil)
 		case m != nil && len(stated) > 0 && !annotated[m.ID] && !in.Model.Saved:
 			annotated[m.ID] = true
-			action.Machine, action.Values = m.ID, changedAnnotations(stated, m.Annotations, nil)
+			action.Machine, action.Values = m.ID, changedAnnotations(stated, m.Annotations, wasSecret)
 		}
 		if len(action.Values) > 0 {
 			actions = append(actions, action)

@@ -83,6 +83,8 @@ type SourceKind string
 const (
 	Overlay  SourceKind = "overlay"
 	Variable SourceKind = "variable"
+	// Placeholder is an overlay that holds only {}, and has no other left to retire.
+	Placeholder SourceKind = "placeholder"
 )
 
 // belongsTo reports whether the entry is that of a bundle. A bundle that has been

@@ -21,7 +21,7 @@ type Record struct {
 	Deployments map[string]Deployment
 	// Sources has one entry for each bundle that was given overlays or variables.
 	Sources []Sources
-	// Sensitive is keyed by application.
+	// Sensitive is keyed by application, or by AnyMachine.
 	Sensitive map[string]Sensitive
 	// Digests maps a local charm's URL to the digest of its files.
 	Digests map[string]string
@@ -32,6 +32,10 @@ type Record struct {
 	// Damaged lists the entries that could not be read.
 	Damaged []DamagedEntry
 }
+
+// AnyMachine stands in place of an application for the annotations of machines, whose
+// IDs are not known in time.
+const AnyMachine = "*"
 
 // Sensitive names an application's values that were secret when they were set.
 // They stay masked after the bundle has dropped them.

@@ -97,11 +97,19 @@ func (v Value) LogValue() slog.Value {
 // Redact masks the secrets among values wherever a message holds them, quoted
 // or not. It is for the errors of a server, which may repeat what it was sent.
 func Redact(message string, values ...Value) string {
+	return Redactor(values...)(message)
+}
+
+// Redactor returns Redact for some values, ready for many messages.
+func Redactor(values ...Value) func(message string) string {
 	var spellings []string
 	for _, value := range values {
-		if text := value.Reveal(); value.IsSecret() && text != "" {
-			quoted := strconv.Quote(text)
-			spellings = append(spellings, quoted, quoted[1:len(quoted)-1], text)
+		// An included file ends in a newline, which whoever repeats it may drop.
+		for _, text := range []string{value.Reveal(), strings.TrimSpace(value.Reveal())} {
+			if value.IsSecret() && text != "" {
+				quoted := strconv.Quote(text)
+				spellings = append(spellings, quoted, quoted[1:len(quoted)-1], text)
+			}
 		}
 	}
 	// The longest goes first, in case one secret starts with another.
@@ -110,5 +118,5 @@ func Redact(message string, values ...Value) string {
 	for _, spelling := range spellings {
 		replacements = append(replacements, spelling, Mask)
 	}
-	return strings.NewReplacer(replacements...).Replace(message)
+	return strings.NewReplacer(replacements...).Replace
 }

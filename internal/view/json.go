@@ -106,6 +106,7 @@ type jsonDifference struct {
 
 type jsonLosses struct {
 	Machines     []string        `json:"machines"`
+	Units        []string        `json:"units"`
 	Subordinates []string        `json:"subordinates"`
 	Relations    []string        `json:"relations"`
 	Destroyed    []string        `json:"destroyed-storage"`

@@ -91,6 +91,7 @@ func lossesJSON(losses plan.Losses) jsonLosses {
 	storageID := func(s model.Storage) string { return s.ID }
 	return jsonLosses{
 		Machines:     each(losses.Machines, func(m plan.LostMachine) string { return m.Machine.ID }),
+		Units:        append([]string{}, losses.Units...),
 		Subordinates: append([]string{}, losses.Subordinates...),
 		Relations:    each(losses.Relations, object.Relation.String),
 		Destroyed:    each(losses.Destroyed, storageID),

@@ -27,13 +27,14 @@ func (p *Printer) losses(of *plan.Plan) {
 			certain = append(certain, m)
 		}
 	}
-	if len(containers)+len(certain)+len(losses.Destroyed)+len(losses.Subordinates)+len(losses.Relations)+len(losses.Consumers) > 0 {
+	if len(containers)+len(certain)+len(losses.Destroyed)+len(losses.Units)+len(losses.Subordinates)+len(losses.Relations)+len(losses.Consumers) > 0 {
 		p.heading("Juju will also destroy")
 	}
 	p.list(plain, "relation", each(losses.Relations, object.Relation.String))
 	for _, c := range losses.Consumers {
 		p.linef(red, "  the consumers of %s: %s", c.Of, wording.OfferUse(c.Use))
 	}
+	p.list(plain, "unit", losses.Units)
 	p.list(plain, "subordinate", losses.Subordinates)
 	p.list(plain, "container", each(containers, func(m plan.LostMachine) string { return m.Machine.ID }))
 	p.lostHosts(of.Model, certain)

@@ -8,7 +8,7 @@ import (
 func recordedSources(reason diag.Reason) text {
 	switch r := reason.(type) {
 	case diag.RecordedSourceMissing:
-		const hint = "give it again; to retire it, give in its place an overlay that holds only {}"
+		const hint = "give it again; to retire it, give in its place a new overlay that holds only {}"
 		if len(r.Pruned) > 0 {
 			return messagef("this run lacks %s, which supplied %s", describeRecordedSource(r.Source), describeSupplies(r.Pruned)).hintf(hint)
 		}
