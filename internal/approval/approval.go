@@ -9,6 +9,7 @@ import (
 
 	"github.com/juju-bundler/juju-bundler/internal/filter"
 	"github.com/juju-bundler/juju-bundler/internal/model"
+	"github.com/juju-bundler/juju-bundler/internal/object"
 	"github.com/juju-bundler/juju-bundler/internal/plan"
 )
 
@@ -68,6 +69,10 @@ func (a Approval) Compare(later *plan.Plan) Difference {
 			// A call that is cut short can leave such a unit, and it holds nothing.
 			continue
 		}
+		if e.Verb == Lose && slices.Contains(later.Losses.Subordinates, e.Object.Name) && allowance.isCutFromGrowing(model.ApplicationOf(e.Object.Name)) {
+			// A unit that the plan has added gets a subordinate before their relation goes.
+			continue
+		}
 		covered := slices.ContainsFunc(places.asFirstPlanned(found.destination, found.besideUnit), func(earlier Place) bool {
 			e.Place = earlier
 			return allowance.take(e)
@@ -88,6 +93,8 @@ type allowance struct {
 	seal   func(Effect) string
 	// growing holds the applications that get units.
 	growing map[string]bool
+	// unrelated lists the relations that are removed.
+	unrelated []object.Relation
 }
 
 func newAllowance(a Approval) allowance {
@@ -100,8 +107,18 @@ func newAllowance(a Approval) allowance {
 		if e.Verb == AddUnit {
 			al.growing[e.Object.Name] = true
 		}
+		if e.Verb == Remove && e.Object.Kind == object.KindRelation {
+			al.unrelated = append(al.unrelated, e.Object.Ends)
+		}
 	}
 	return al
+}
+
+// isCutFromGrowing reports whether an application loses a relation to one that gets units.
+func (al allowance) isCutFromGrowing(application string) bool {
+	return slices.ContainsFunc(al.unrelated, func(r object.Relation) bool {
+		return r.Joins(application) && (al.growing[r[0].Application] || al.growing[r[1].Application])
+	})
 }
 
 // take uses up one effect, and reports whether there was one left.

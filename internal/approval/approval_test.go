@@ -59,34 +59,42 @@ func TestPlanIsWithinAnotherOnlyIfItHasNoNewEffect(t *testing.T) {
 	}
 	picked := landing(none, layout.Unit{}, layout.Destination{JujuPicks: true})
 	stranded := planOf(plan.Remove{What: object.KindUnit, Objects: []object.Object{object.Unit("a/7")}, Stranded: true})
+	cut := planOf(plan.Remove{What: object.KindRelation, Objects: []object.Object{object.Between(object.Endpoint{Application: "a"}, object.Endpoint{Application: "ntp"}).Object()}})
+	grownAndCut := landing(none, layout.Unit{}, layout.Destination{BundleMachine: "0"})
+	grownAndCut.Changes = append(grownAndCut.Changes, cut.Changes...)
 	volume := []model.Storage{{ID: "data/0"}}
 
 	for name, test := range map[string]struct {
 		approved, later *plan.Plan
 		within          bool
 	}{
-		"what has been done drops out":     {planOf(refresh(5), option(sensitive.Plain("1"))), planOf(option(sensitive.Plain("1"))), true},
-		"another value":                    {planOf(option(sensitive.Plain("1"))), planOf(option(sensitive.Plain("2"))), false},
-		"another secret":                   {planOf(option(sensitive.Secret("1"))), planOf(option(sensitive.Secret("2"))), false},
-		"the same value, now masked":       {planOf(option(sensitive.Plain("1"))), planOf(option(sensitive.Secret("1"))), true},
-		"another revision":                 {planOf(refresh(5)), planOf(refresh(9)), false},
-		"scaling down from higher":         {planOf(scale(3, 2)), planOf(scale(10, 2)), false},
-		"scaling down from lower":          {planOf(scale(5, 2)), planOf(scale(3, 2)), true},
-		"another unit is removed":          {planOf(remove(false, "a/1")), planOf(remove(false, "a/2")), false},
-		"the removal is forced":            {planOf(remove(false, "a/1")), planOf(remove(true, "a/1")), false},
-		"storage is lost, not detached":    {losing(plan.Losses{Detached: volume}), losing(plan.Losses{Destroyed: volume}), false},
-		"a machine is lost too":            {planOf(), losing(plan.Losses{Machines: []plan.LostMachine{{Machine: machine("3")}}}), false},
-		"another machine":                  {on("3", layout.Auto), on("4", layout.Auto), false},
-		"a new machine for a live one":     {on("3", layout.Auto), onNew, false},
-		"the machine has been made":        {onNew, on("5", layout.Remembered), true},
-		"somebody else's new machine":      {onNew, on("5", layout.Auto), false},
-		"a machine that was always there":  {onNew, on("4", layout.Remembered), false},
-		"the container has been made":      {inNew, in("3/lxd/0", true), true},
-		"any other container":              {inNew, in("3/lxd/0", false), false},
-		"a container on another host":      {inNew, in("4/lxd/0", true), false},
-		"Juju has picked the machine":      {picked, landing(none, layout.Unit{BesideUnit: "b/0"}, layout.Destination{Machine: machine("2")}), true},
-		"a unit that the run has stranded": {onNew, stranded, true},
-		"any other stranded unit":          {planOf(), stranded, false},
+		"what has been done drops out":      {planOf(refresh(5), option(sensitive.Plain("1"))), planOf(option(sensitive.Plain("1"))), true},
+		"another value":                     {planOf(option(sensitive.Plain("1"))), planOf(option(sensitive.Plain("2"))), false},
+		"another secret":                    {planOf(option(sensitive.Secret("1"))), planOf(option(sensitive.Secret("2"))), false},
+		"the same value, now masked":        {planOf(option(sensitive.Plain("1"))), planOf(option(sensitive.Secret("1"))), true},
+		"another revision":                  {planOf(refresh(5)), planOf(refresh(9)), false},
+		"scaling down from higher":          {planOf(scale(3, 2)), planOf(scale(10, 2)), false},
+		"scaling down from lower":           {planOf(scale(5, 2)), planOf(scale(3, 2)), true},
+		"another unit is removed":           {planOf(remove(false, "a/1")), planOf(remove(false, "a/2")), false},
+		"the removal is forced":             {planOf(remove(false, "a/1")), planOf(remove(true, "a/1")), false},
+		"storage is lost, not detached":     {losing(plan.Losses{Detached: volume}), losing(plan.Losses{Destroyed: volume}), false},
+		"a machine is lost too":             {planOf(), losing(plan.Losses{Machines: []plan.LostMachine{{Machine: machine("3")}}}), false},
+		"an application has another unit":   {losing(plan.Losses{Units: []string{"a/0"}}), losing(plan.Losses{Units: []string{"a/0", "a/1"}}), false},
+		"a new unit's subordinate":          {grownAndCut, losing(plan.Losses{Subordinates: []string{"ntp/1"}}), true},
+		"a subordinate with no new unit":    {cut, losing(plan.Losses{Subordinates: []string{"ntp/1"}}), false},
+		"another application's subordinate": {grownAndCut, losing(plan.Losses{Subordinates: []string{"logs/1"}}), false},
+		"a new unit's neighbour":            {grownAndCut, losing(plan.Losses{Units: []string{"ntp/1"}}), false},
+		"another machine":                   {on("3", layout.Auto), on("4", layout.Auto), false},
+		"a new machine for a live one":      {on("3", layout.Auto), onNew, false},
+		"the machine has been made":         {onNew, on("5", layout.Remembered), true},
+		"somebody else's new machine":       {onNew, on("5", layout.Auto), false},
+		"a machine that was always there":   {onNew, on("4", layout.Remembered), false},
+		"the container has been made":       {inNew, in("3/lxd/0", true), true},
+		"any other container":               {inNew, in("3/lxd/0", false), false},
+		"a container on another host":       {inNew, in("4/lxd/0", true), false},
+		"Juju has picked the machine":       {picked, landing(none, layout.Unit{BesideUnit: "b/0"}, layout.Destination{Machine: machine("2")}), true},
+		"a unit that the run has stranded":  {onNew, stranded, true},
+		"any other stranded unit":           {planOf(), stranded, false},
 	} {
 		// A seal must change no answer.
 		seal := func(e approval.Effect) string { return "sealed " + e.Value.Reveal() }

@@ -9,7 +9,9 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/charms"
 	"github.com/juju-bundler/juju-bundler/internal/deployer"
 	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/filter"
 	"github.com/juju-bundler/juju-bundler/internal/model"
+	"github.com/juju-bundler/juju-bundler/internal/natural"
 	"github.com/juju-bundler/juju-bundler/internal/placement"
 	"github.com/juju-bundler/juju-bundler/internal/plan"
 )
@@ -62,9 +64,8 @@ func Plan(ctx context.Context, store charms.Store, snapshot *model.Snapshot, job
 	in := plan.Input{Bundle: job.Bundle, Model: snapshot, Options: job.Options}
 	if job.Remove {
 		in.CharmNames = charms.Names(job.Bundle)
-		for _, intent := range job.intents(snapshot) {
-			in.Leftovers = append(in.Leftovers, placement.Unused(snapshot, intent)...)
-		}
+		inScope := filter.Keep(natural.Keys(job.Bundle.Applications), job.includes)
+		in.Leftovers = placement.DeferAll(snapshot, snapshot.Record.IntentsFor(inScope))
 		p := plan.Removal(in)
 		p.Problems = slices.Concat(job.Problems, p.Problems).Sorted()
 		return p, nil

@@ -26,7 +26,8 @@ func deferredIntent(in *input, decided decisions, drafted draft) *record.Intent 
 		// An intent of such applications alone is not erased.
 		applications := filter.Keep(b.intent.Applications, isOthers)
 		requests := unclaimedRequests(b, claimed, func(r record.Request) bool {
-			return isForSkipped(in, b.intent, r) || isForLacking(in, b.intent, r)
+			// No run may ever come for a lacking application, so only known machines wait for one.
+			return isForSkipped(in, b.intent, r) || (isForLacking(in, b.intent, r) && !b.inDoubt())
 		})
 		if len(requests) == 0 || len(applications) == len(b.intent.Applications) {
 			continue
@@ -44,6 +45,24 @@ func deferredIntent(in *input, decided decisions, drafted draft) *record.Intent 
 	maps.DeleteFunc(bases, func(name, _ string) bool { return !isOthers(name) })
 	if len(bases) > 0 {
 		deferred.Bases = bases
+	}
+	return &deferred
+}
+
+// DeferAll is for a removal, which erases the intents and uses none of their machines. It
+// returns one intent that names each of those, or nil if there are none. It leaves no
+// request open, since any machine that came later could be taken for that one's.
+func DeferAll(s *model.Snapshot, intents []record.Intent) *record.Intent {
+	deferred := record.Intent{Answered: true, Bases: map[string]string{}}
+	for _, intent := range intents {
+		for _, b := range filter.Keep(batchesOf(s, &intent), func(b batch) bool { return !b.inDoubt() }) {
+			deferred.Requests = append(deferred.Requests, unclaimedRequests(b, nil, func(record.Request) bool { return true })...)
+		}
+		deferred.Applications = natural.Sorted(slices.Concat(deferred.Applications, intent.Applications))
+		maps.Copy(deferred.Bases, intent.Bases)
+	}
+	if len(deferred.Requests) == 0 {
+		return nil
 	}
 	return &deferred
 }

@@ -21,9 +21,9 @@ type work struct {
 	consumes     []Consume
 	units        unitWork
 	// makeRoom removes the relations that stand in the way of an addition.
-	// Those that do not block a refresh are only in the way of new relations.
-	makeRoom       []Remove
-	blockRefreshes []object.Relation
+	makeRoom []Remove
+	// refreshBlockers are those of them that a refresh waits for. Only new relations wait for the rest.
+	refreshBlockers []object.Relation
 	// awaitAgents, if not nil, holds the relations back.
 	awaitAgents *Await
 	relates     []Relate
@@ -33,6 +33,10 @@ type work struct {
 	// stages is empty unless the run has an order.
 	stages            []stageWork
 	changingEndpoints map[object.Endpoint]bool
+}
+
+func (w work) blocksRefresh(room Remove) bool {
+	return slices.Contains(w.refreshBlockers, room.Objects[0].Ends)
 }
 
 // changesModel reports whether the work alters anything but the record.
@@ -57,7 +61,7 @@ func Build(in Input) *Plan {
 	removals, losses, problems := planRemovals(in, pruned, first, false)
 	found.problems = append(found.problems, problems...)
 	w.makeRoom, w.removals = removals.split(first)
-	w.blockRefreshes = inTheWay(obstaclesToRefreshes(in, want, going), going)
+	w.refreshBlockers = inTheWay(obstaclesToRefreshes(in, want, going), going)
 
 	if in.Options.WholeModel {
 		found = withUnaccounted(in, found)

@@ -107,7 +107,7 @@ func compareOffer(s *model.Snapshot, application string, offer *bundle.Offer) (w
 	for _, endpoint := range dropped {
 		users := filter.Keep(s.ConsumersOf(live), func(c model.Consumer) bool { return c.Endpoint == endpoint })
 		if len(users) > 0 {
-			found.problems.Error(offer.At, diag.OfferEndpointInUse{Offer: offer.Name, Endpoint: endpoint, Use: offerUse(0, users)})
+			found.problems.Error(offer.At, diag.OfferEndpointInUse{Offer: offer.Name, Endpoint: endpoint, Use: offerUse(users)})
 		}
 	}
 	for user, access := range natural.All(offer.ACL) {

@@ -18,7 +18,9 @@ func lostConsumers(s *model.Snapshot, offers, applications []string) []LostConsu
 	var offered []object.Endpoint
 	for _, name := range offers {
 		offer := s.Offers[name]
-		if use := offerUse(offer.Connections, s.ConsumersOf(offer)); use.Relations > 0 {
+		if use := offerUse(s.ConsumersOf(offer)); use.Relations+offer.Connections > 0 {
+			// Either reply may show more than the other.
+			use.Relations = max(use.Relations, offer.Connections)
 			lost = append(lost, LostConsumers{Of: object.Offer(name), Use: use})
 		}
 		for _, endpoint := range offer.Endpoints {
@@ -30,15 +32,14 @@ func lostConsumers(s *model.Snapshot, offers, applications []string) []LostConsu
 			return !slices.Contains(offered, object.Endpoint{Application: name, Name: c.Endpoint})
 		}
 		if consumers := filter.Keep(s.Unlisted[name].Found, ofHiddenOffer); len(consumers) > 0 {
-			lost = append(lost, LostConsumers{Of: object.Application(name), Use: offerUse(0, consumers)})
+			lost = append(lost, LostConsumers{Of: object.Application(name), Use: offerUse(consumers)})
 		}
 	}
 	return lost
 }
 
-// offerUse believes whichever shows more: the count in status, or the consumers that were found.
-func offerUse(counted int, consumers []model.Consumer) diag.OfferUse {
-	use := diag.OfferUse{Relations: max(counted, len(consumers))}
+func offerUse(consumers []model.Consumer) diag.OfferUse {
+	use := diag.OfferUse{Relations: len(consumers)}
 	for _, c := range consumers {
 		if c.Model == "" {
 			use.Unlisted = true

@@ -9,7 +9,6 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/layout"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
-	"github.com/juju-bundler/juju-bundler/internal/object"
 	"github.com/juju-bundler/juju-bundler/internal/record"
 )
 
@@ -27,9 +26,9 @@ type Input struct {
 	// CharmNames is for a removal. It names the charm of each of the bundle's
 	// applications, but for local ones that could not be read.
 	CharmNames map[string]string
-	// Leftovers is for a removal too. It lists the empty machines that an interrupted
-	// deploy of the bundle seems to have made.
-	Leftovers []object.MachineRef
+	// Leftovers is for a removal too. It names the empty machines that an interrupted
+	// deploy of the bundle seems to have made, and is nil if there are none.
+	Leftovers *record.Intent
 }
 
 // Options is what the operator has asked for and allowed.

@@ -78,7 +78,9 @@ func checkNamesakes(in Input, going []object.Object) diag.List {
 		}
 	}
 	for _, name := range object.IDs(object.KindSaas, going) {
-		if live, stated := in.Model.Saas[name], in.Bundle.Saas[name]; !meansOffer(stated.URL, live.URL) {
+		// The record vouches for one that was consumed before the bundle changed its URL.
+		live, stated := in.Model.Saas[name], in.Bundle.Saas[name]
+		if !meansOffer(stated.URL, live.URL) && !meansOffer(in.recorded().SaasURLs[name], live.URL) {
 			problems.Error(stated.At, diag.RemovingNamesake{Object: object.Saas(name), Live: live.URL, Expected: stated.URL})
 		}
 	}

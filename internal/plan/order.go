@@ -26,7 +26,7 @@ func order(w work) []Change {
 	g.start = g.record(w.opening)
 	inputs := g.addInputs(w.applications)
 	g.addSecrets(w)
-	forRefreshes, forRelations := filter.Split(w.makeRoom, func(r Remove) bool { return slices.Contains(w.blockRefreshes, r.Objects[0].Ends) })
+	forRefreshes, forRelations := filter.Split(w.makeRoom, w.blocksRefresh)
 	g.makeRoom(forRefreshes)
 	var scales []ChangeID
 	for _, app := range w.applications {

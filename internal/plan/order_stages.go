@@ -15,7 +15,7 @@ import (
 type stagedWork struct {
 	stages   []stageWork
 	upgrades map[string]upgrade
-	// makeRoom and relates are on endpoints that a refresh changes.
+	// makeRoom and relates are on endpoints that a refresh changes, or depend on one that is.
 	makeRoom []Remove
 	relates  []Relate
 	changing map[object.Endpoint]bool
@@ -31,10 +31,23 @@ func splitStaged(w work) (work, stagedWork) {
 	for i, app := range w.applications {
 		w.applications[i], staged.upgrades[app.name] = splitUpgrade(app)
 	}
-	changes := func(r object.Relation) bool { return staged.changing[r[0]] || staged.changing[r[1]] }
-	staged.makeRoom, w.makeRoom = filter.Split(w.makeRoom, func(r Remove) bool { return changes(r.Objects[0].Ends) })
-	staged.relates, w.relates = filter.Split(w.relates, func(r Relate) bool { return changes(r.Relation.ID()) || needsRoom(r, staged.makeRoom) })
+	staged.relates, w.relates = filter.Split(w.relates, func(r Relate) bool { return staged.changes(r.Relation.ID()) })
+	staged.makeRoom, w.makeRoom = filter.Split(w.makeRoom, func(r Remove) bool {
+		return staged.changes(r.Objects[0].Ends) || (!w.blocksRefresh(r) && isNeededBy(r, staged.relates))
+	})
+	var blocked []Relate
+	blocked, w.relates = filter.Split(w.relates, func(r Relate) bool { return needsRoom(r, staged.makeRoom) })
+	staged.relates = append(staged.relates, blocked...)
 	return w, staged
+}
+
+// changes reports whether a refresh changes one of a relation's endpoints.
+func (w stagedWork) changes(r object.Relation) bool {
+	return w.changing[r[0]] || w.changing[r[1]]
+}
+
+func isNeededBy(room Remove, relates []Relate) bool {
+	return slices.ContainsFunc(relates, func(r Relate) bool { return needsRoom(r, []Remove{room}) })
 }
 
 // addStages adds each stage after every change before it. inputs holds the uploads
@@ -48,15 +61,19 @@ func (g *graph) addStages(w stagedWork, inputs map[string][]ChangeID) {
 			_, inEarlier := earlier[end.Application]
 			return inThis || inEarlier
 		}
+		comesLater := func(r Relate) bool {
+			return slices.ContainsFunc(r.Relation.Ends[:], func(end object.Endpoint) bool { return w.changing[end] && !reached(end) })
+		}
+		due := filter.Keep(w.relates, func(r Relate) bool { return w.changes(r.Relation.ID()) && !comesLater(r) })
 		var room []Remove
 		var relates []Relate
 		room, w.makeRoom = filter.Split(w.makeRoom, func(r Remove) bool {
-			return slices.ContainsFunc(r.Objects[0].Ends[:], func(end object.Endpoint) bool { return w.changing[end] && reached(end) })
+			if ends := r.Objects[0].Ends; w.changes(ends) {
+				return slices.ContainsFunc(ends[:], func(end object.Endpoint) bool { return w.changing[end] && reached(end) })
+			}
+			return isNeededBy(r, due)
 		})
-		relates, w.relates = filter.Split(w.relates, func(r Relate) bool {
-			comesLater := func(end object.Endpoint) bool { return w.changing[end] && !reached(end) }
-			return !slices.ContainsFunc(r.Relation.Ends[:], comesLater) && !needsRoom(r, w.makeRoom)
-		})
+		relates, w.relates = filter.Split(w.relates, func(r Relate) bool { return !comesLater(r) && !needsRoom(r, w.makeRoom) })
 		if len(upgrades) > 0 {
 			first := len(g.changes)
 			g.awaitReady(earlier)

@@ -41,7 +41,7 @@ func openRecord(in Input, want wanted, w work, r removal) *Record {
 // that an unchanged bundle makes no write:
 //   - a hostname, which a new machine gets only after the run that made it;
 //   - what the first format did not record of a named deployment;
-//   - an overlay's new name.
+//   - an overlay's new name, unless it is a placeholder's.
 func essentialEdits(in Input, edit Record) Record {
 	old := in.Model.Record
 	edit.Remember = slices.Clone(edit.Remember)
@@ -57,10 +57,8 @@ func essentialEdits(in Input, edit Record) Record {
 		edit.Deployment, edit.Sources, edit.Sensitive = &firstFormat, nil, nil
 		return edit
 	}
-	recordsPlaceholder := slices.ContainsFunc(edit.Sources.List, func(s record.Source) bool {
-		return isPlaceholder(s) && slices.Contains(givenPlaceholders(in).fresh, s.Name)
-	})
-	if !recordsPlaceholder && guardTheSame(recordedSources(in), edit.Sources.List) {
+	newlyStanding := filter.Without(placeholderNames(edit.Sources.List), placeholdersOf(in).standing)
+	if len(newlyStanding) == 0 && guardTheSame(recordedSources(in), edit.Sources.List) {
 		edit.Sources = nil
 	}
 	return edit

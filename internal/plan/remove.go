@@ -34,10 +34,21 @@ func Removal(in Input) *Plan {
 		Problems: slices.Concat(in.Options.Scope.Check(in.Bundle, natural.Keys(in.Bundle.Saas)), shared, needed, checkNamesakes(in, own), checkDamagedEntries(in, r), consents),
 	}
 	p.Problems = append(p.Problems, checkBlocks(in.Model, p.Changes)...)
-	if len(in.Leftovers) > 0 {
-		p.Problems.Warn(diag.Pos{}, diag.UnusedLeftovers{Machines: in.Leftovers})
-	}
+	p.Problems = append(p.Problems, reportLeftovers(in)...)
 	return p
+}
+
+func reportLeftovers(in Input) diag.List {
+	if in.Leftovers == nil {
+		return nil
+	}
+	var machines []object.MachineRef
+	for _, request := range in.Leftovers.Requests {
+		machines = append(machines, in.Model.Machines[request.Machine].Ref())
+	}
+	var problems diag.List
+	problems.Warn(diag.Pos{}, diag.UnusedLeftovers{Machines: machines})
+	return problems
 }
 
 // isPresent reports whether the model has a stated object for a removal to take.
@@ -71,11 +82,7 @@ func recordRemoval(in Input, going, staying []object.Object) *Record {
 			}
 		}
 	}
-	edit := Record{DropEntries: in.Options.DropEntries, AfterRemovals: true}
-	// Only an intent lets a later deploy find the leftovers.
-	if len(in.Leftovers) == 0 {
-		edit.EraseIntents = in.applicationsInScope()
-	}
+	edit := Record{EraseIntents: in.applicationsInScope(), Deferred: in.Leftovers, DropEntries: in.Options.DropEntries, AfterRemovals: true}
 	for _, name := range object.IDs(object.KindApplication, going) {
 		edit.Sensitive = append(edit.Sensitive, record.Sensitive{Application: name})
 	}

@@ -113,6 +113,8 @@ func TestRemovalTakesOnlyWhatIsTheBundles(t *testing.T) {
 		{name: "a saas", model: "saas: {db: {url: 'c:admin/data.db'}}", bundle: saas + a(""), want: "remove saas db"},
 		{name: "a saas of another offer", model: "saas: {db: {url: 'c:admin/other.db'}}", bundle: saas + a(""),
 			problems: []string{"error it consumes c:admin/other.db, not data.db (--except db leaves it)"}},
+		{name: "a saas from before its URL changed", bundle: saas + a(""), options: plan.Options{Name: "shop"}, want: "remove saas db",
+			model: "saas: {db: {url: 'c:admin/other.db'}}\nrecord: {deployments: {shop: {saas: [db], saasurls: {db: other.db}}}}"},
 		{name: "that saas left out", model: shared + "saas: {db: {url: 'c:admin/other.db'}}", bundle: saas + a(""),
 			options: plan.Options{Scope: plan.Scope{Except: []string{"db"}}}, want: "remove application a"},
 		{name: "no such entry to drop", bundle: a(""), options: plan.Options{DropEntries: []string{"x"}}, problems: []string{"warning the record has no damaged entry x"}},

@@ -68,25 +68,28 @@ func givenSources(in Input, want wanted) (given []record.Source) {
 	return given
 }
 
-// placeholders names a run's overlays that hold only {}.
+// placeholders names the overlays that hold only {}.
 type placeholders struct {
-	// standing ones are on record beside the other sources, so giving them again retires
-	// nothing. A site may always give an overlay that it has nothing to put in yet.
-	standing, fresh []string
+	// given are the run's, and standing those on record beside the other sources. A site
+	// may always give an overlay that it has nothing to put in yet, and that retires nothing.
+	given, standing []string
 }
 
-func givenPlaceholders(in Input) placeholders {
-	onRecord := in.Model.Record.SourcesOf(in.Options.Name, natural.Keys(in.Bundle.Applications))
-	var given placeholders
+func placeholdersOf(in Input) placeholders {
+	var p placeholders
 	for _, overlay := range filter.Keep(in.Bundle.OverlayFiles, func(o bundle.Overlay) bool { return o.Placeholder }) {
-		name := recordableName(overlay)
-		if slices.ContainsFunc(onRecord, func(s record.Source) bool { return isPlaceholder(s) && s.Name == name }) {
-			given.standing = append(given.standing, name)
-		} else {
-			given.fresh = append(given.fresh, name)
-		}
+		p.given = append(p.given, recordableName(overlay))
 	}
-	return given
+	p.standing = placeholderNames(in.Model.Record.SourcesOf(in.Options.Name, natural.Keys(in.Bundle.Applications)))
+	return p
+}
+
+func placeholderNames(sources []record.Source) []string {
+	var names []string
+	for _, s := range filter.Keep(sources, isPlaceholder) {
+		names = append(names, s.Name)
+	}
+	return names
 }
 
 func isPlaceholder(s record.Source) bool { return s.Kind == record.Placeholder }
@@ -129,12 +132,12 @@ func recordedSources(in Input) []record.Source {
 // what a missing source supplied.
 func checkSources(in Input, want wanted, r removal) diag.List {
 	var problems diag.List
-	given, placeholders := givenSources(in, want), givenPlaceholders(in)
+	given, stubs := givenSources(in, want), placeholdersOf(in)
 	atRisk := suppliesOf(r.before.dropped, r.before.oversized)
 	going := suppliesOf(r.objects, oversizedApplications(r.units, r.scales))
 	missing := func(sources []record.Source) []record.Source {
 		var found []record.Source
-		for i, standIn := range findStandIns(sources, given, placeholders, atRisk) {
+		for i, standIn := range findStandIns(sources, given, stubs, atRisk) {
 			if standIn == noStandIn {
 				found = append(found, sources[i])
 			}
@@ -168,26 +171,27 @@ func nameSource(s record.Source) diag.RecordedSource {
 // supplied it, so that a later run is guarded too.
 func nextSources(in Input, want wanted, r removal, left unwanted) *record.Sources {
 	recorded := recordedSources(in)
-	given, placeholders := givenSources(in, want), givenPlaceholders(in)
+	given, stubs := givenSources(in, want), placeholdersOf(in)
 	// The run cannot tell whether an application out of its scope is oversized.
 	unknown := filter.Without(natural.Keys(in.Bundle.Applications), in.applicationsInScope())
 	stays := suppliesOf(left.dropped, slices.Concat(left.oversized, unknown))
-	list, standing := slices.Clone(given), slices.Concat(placeholders.standing, placeholders.fresh)
-	for i, standIn := range findStandIns(recorded, given, placeholders, suppliesOf(r.before.dropped, r.before.oversized)) {
+	list, leftToRetire := slices.Clone(given), false
+	for i, standIn := range findStandIns(recorded, given, stubs, suppliesOf(r.before.dropped, r.before.oversized)) {
 		old := recorded[i]
 		leftover := filter.Among(supplied(old), stays)
 		switch {
 		case standIn >= 0:
 			list[standIn] = withSupplies(list[standIn], append(supplied(list[standIn]), leftover...))
 		case standIn == noStandIn && old.Kind == record.Overlay:
-			list = append(list, old)
+			list, leftToRetire = append(list, old), true
 		case len(leftover) > 0:
 			list = append(list, withSupplies(old, leftover))
-			if standIn == placeholder {
-				// The fresh ones have work to do until the leftover has gone.
-				standing = placeholders.standing
-			}
+			leftToRetire = leftToRetire || standIn == retired
 		}
+	}
+	standing := stubs.standing
+	if !leftToRetire {
+		standing = slices.Concat(standing, stubs.given)
 	}
 	if len(list) > 0 {
 		for _, name := range natural.Sorted(standing) {

@@ -12,13 +12,14 @@ import (
 
 // What can stand for a recorded source, other than a given one.
 const (
-	noStandIn   = -1
-	placeholder = -2
+	noStandIn = -1
+	// retired means that a placeholder does.
+	retired = -2
 )
 
 // findStandIns returns, for each recorded source, the position of the given one
-// that stands for it, or noStandIn, or placeholder. atRisk is what a prune would remove.
-func findStandIns(recorded, given []record.Source, empty placeholders, atRisk []diag.Supply) []int {
+// that stands for it, or noStandIn, or retired. atRisk is what a prune would remove.
+func findStandIns(recorded, given []record.Source, stubs placeholders, atRisk []diag.Supply) []int {
 	standIns := slices.Repeat([]int{noStandIn}, len(recorded))
 	// namesake holds the recorded source that each given one has been matched to by name.
 	namesake := map[int]record.Source{}
@@ -63,7 +64,7 @@ func findStandIns(recorded, given []record.Source, empty placeholders, atRisk []
 		return len(shared) > 1 || len(filter.Without(shared, atRisk)) == 1
 	}, false)
 	match(func(old record.Source, j int) bool { return len(supplied(old)) == 0 && given[j].Kind == old.Kind }, true)
-	return matchPlaceholders(recorded, standIns, empty)
+	return matchPlaceholders(recorded, standIns, stubs)
 }
 
 func countNamesakes(sources []record.Source, of record.Source) int {
@@ -71,23 +72,23 @@ func countNamesakes(sources []record.Source, of record.Source) int {
 }
 
 // matchPlaceholders lets each placeholder stand for one missing source: the one of its own
-// name, or any if there are enough fresh placeholders to go round.
-func matchPlaceholders(recorded []record.Source, standIns []int, given placeholders) []int {
-	standIns, unused := slices.Clone(standIns), slices.Concat(given.standing, given.fresh)
+// name, or any if there are enough to go round that are not standing.
+func matchPlaceholders(recorded []record.Source, standIns []int, stubs placeholders) []int {
+	standIns, unused := slices.Clone(standIns), slices.Clone(stubs.given)
 	var missing []int
 	for i, old := range recorded {
 		if standIns[i] != noStandIn {
 			continue
 		}
 		if j := slices.Index(unused, old.Name); j >= 0 {
-			standIns[i], unused = placeholder, slices.Delete(unused, j, j+1)
+			standIns[i], unused = retired, slices.Delete(unused, j, j+1)
 		} else {
 			missing = append(missing, i)
 		}
 	}
-	if len(missing) <= len(filter.Among(unused, given.fresh)) {
+	if len(missing) <= len(filter.Without(unused, stubs.standing)) {
 		for _, i := range missing {
-			standIns[i] = placeholder
+			standIns[i] = retired
 		}
 	}
 	return standIns

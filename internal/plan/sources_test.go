@@ -168,6 +168,24 @@ func TestPlaceholderThatIsLeftInPlaceRetiresNothingMore(t *testing.T) {
 	}
 }
 
+func TestStandingPlaceholderOutlastsARunWithoutIt(t *testing.T) {
+	h := &history{t: t, model: threeUnits, name: "shop"}
+	h.run(false, ha, placeholder)
+	h.run(false, passwords)
+	if p := h.run(true, passwords, placeholder); p.Problems.Errors() == 0 {
+		t.Errorf("the plan is %q", summary(p))
+	}
+}
+
+func TestPlaceholderIsNotUsedUpByARunThatHadTooFew(t *testing.T) {
+	h := &history{t: t, model: threeUnits, name: "shop"}
+	h.run(false, ha, passwords)
+	h.run(false, placeholder)
+	if p := h.run(true, placeholder, overlay{"second.yaml", "{}"}); p.Problems.Errors() > 0 || !p.NeedsConsent() {
+		t.Errorf("the plan is %q with:\n%s", summary(p), wording.Lines(p.Problems))
+	}
+}
+
 func TestFirstFormatKeepsItsRuleAndIsNotRewrittenForNothing(t *testing.T) {
 	firstFormat := func() *history {
 		deployment := record.Deployment{Name: "shop", Applications: []string{"cache", "db", "web"}, Overlays: 1}
