@@ -54,8 +54,9 @@ type client struct {
 	calls  int
 	seen   map[string]int
 	down   *fault
-	// lease is the key of the last lease that it wrote.
-	lease string
+	// lease is the key of the last lease that it wrote, and expires is when that does.
+	lease   string
+	expires time.Time
 	// leasesFail makes the controller refuse its writes of a lease.
 	leasesFail bool
 	// renewalsFail makes it refuse only those that renew one.
@@ -148,7 +149,7 @@ func once[T any](c *client, name string, serve func() (T, error)) (T, error) {
 // write is a call of one item that changes the model.
 func (c *client) write(name string, serve func() error) error {
 	return c.call(name, 1, func(int) error {
-		c.w.noteWrite(c)
+		c.w.noteWrite(c, 0)
 		if c.ignored(name) {
 			return nil
 		}
@@ -202,13 +203,14 @@ func (c *client) SetLeases(_ context.Context, values map[string]string) error {
 		if c.ignored("SetLeases") {
 			return nil
 		}
-		for key, value := range values {
-			if value != "" {
-				c.lease = key
+		written, err := record.Parse(values)
+		for _, lease := range written.Leases {
+			if values[lease.Key()] != "" {
+				c.lease, c.expires = lease.Key(), lease.Expires
 			}
 		}
 		c.w.annotate(values)
-		return nil
+		return err
 	})
 }
 
@@ -256,7 +258,7 @@ func (c *client) Deploy(_ context.Context, a plan.Deploy, _ map[string]string) e
 func (c *client) AddMachines(_ context.Context, orders []apply.MachineOrder) ([]apply.MachineResult, error) {
 	results := make([]apply.MachineResult, len(orders))
 	err := c.call("AddMachines", len(orders), func(i int) (err error) {
-		c.w.noteWrite(c)
+		c.w.noteWrite(c, i)
 		if c.ignored("AddMachines") {
 			results[i].ID = c.w.nextID("")
 			return nil
@@ -274,7 +276,7 @@ func (c *client) AddUnits(_ context.Context, application string, count int, mach
 	names := make([]string, count)
 	machines = append(slices.Clone(machines), make([]string, count-len(machines))...)
 	err := c.call("AddUnits "+application, count, func(i int) (err error) {
-		c.w.noteWrite(c)
+		c.w.noteWrite(c, i)
 		if c.ignored("AddUnits") {
 			names[i] = c.w.nextID(application + "/")
 			return nil

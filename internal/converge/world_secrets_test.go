@@ -16,7 +16,7 @@ const secretOption = "users"
 
 func (c *client) CreateSecret(_ context.Context, a plan.CreateSecret) (string, error) {
 	return once(c, "CreateSecret "+a.Name, func() (string, error) {
-		c.w.noteWrite(c)
+		c.w.noteWrite(c, 0)
 		return c.w.createSecret(a)
 	})
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"time"
 
 	"github.com/juju-bundler/juju-bundler/internal/apply"
 	"github.com/juju-bundler/juju-bundler/internal/filter"
@@ -115,11 +116,11 @@ func (w *world) contents() []object.Object {
 	return objects
 }
 
-// noteWrite fails the test if a run writes without a lease, or goes on under one
-// after another run has written.
-func (w *world) noteWrite(c *client) {
-	if c.lease == "" {
-		w.t.Errorf("a run writes with no lease")
+// noteWrite is told of each item of a call that writes. It fails the test if a run begins
+// a call without a live lease, or goes on under one after another run has written.
+func (w *world) noteWrite(c *client, item int) {
+	if item == 0 && !time.Now().Before(c.expires) {
+		w.t.Errorf("a run writes with no live lease")
 	}
 	if len(w.writers) > 0 && w.writers[len(w.writers)-1] == c.lease {
 		return
