@@ -7,6 +7,8 @@ import (
 	"strings"
 	"sync"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/juju-bundler/juju-bundler/internal/juju/api"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
@@ -39,27 +41,39 @@ func (r Reader) modelNames(ctx context.Context) map[string]string {
 // application with no unit it takes the export of the whole model, which is slower.
 // A refusal does not fail the read, so that a removal can still be forced.
 func (r Reader) readUnlistedConsumers(ctx context.Context, s *model.Snapshot, applications []string) error {
-	s.Unlisted = map[string]model.UnlistedConsumers{}
 	exported := sync.OnceValues(func() ([][2]string, error) { return r.api().ExportedRelations(ctx) })
-	for _, name := range applications {
-		var endpoints []string
-		var err error
+	endpointsOf := func(name string) ([]string, error) {
 		if units := natural.Sorted(model.UnitNames(s.Applications[name].Units)); len(units) > 0 {
 			// The oldest is the least likely to be on its way in or out.
-			endpoints, err = r.api().CrossModelEndpoints(ctx, units[0])
-		} else if !r.server().IsJuju4() {
-			var relations [][2]string
-			relations, err = exported()
-			endpoints = crossModelEndpoints(s, name, relations)
+			return r.api().CrossModelEndpoints(ctx, units[0])
 		}
-		switch {
-		case err == nil:
-			s.Unlisted[name] = model.UnlistedConsumers{Found: unlistedConsumers(s, name, endpoints)}
-		case errors.Is(err, model.ErrDisconnected) || ctx.Err() != nil:
-			return err
-		default:
-			s.Unlisted[name] = model.UnlistedConsumers{Refusal: err.Error()}
+		if r.server().IsJuju4() {
+			return nil, nil
 		}
+		relations, err := exported()
+		return crossModelEndpoints(s, name, relations), err
+	}
+	var group errgroup.Group
+	found := make([]model.UnlistedConsumers, len(applications))
+	for i, name := range applications {
+		group.Go(func() error {
+			switch endpoints, err := endpointsOf(name); {
+			case err == nil:
+				found[i].Found = unlistedConsumers(s, name, endpoints)
+			case errors.Is(err, model.ErrDisconnected) || ctx.Err() != nil:
+				return err
+			default:
+				found[i].Refusal = err.Error()
+			}
+			return nil
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	s.Unlisted = map[string]model.UnlistedConsumers{}
+	for i, name := range applications {
+		s.Unlisted[name] = found[i]
 	}
 	return nil
 }
@@ -91,10 +105,11 @@ func unlistedConsumers(s *model.Snapshot, application string, endpoints []string
 		}
 	}
 	for _, offer := range s.Offers {
+		if offer.Application != application {
+			continue
+		}
 		for _, c := range offer.Consumers {
-			if offer.Application == application {
-				known[c.Endpoint]++
-			}
+			known[c.Endpoint]++
 		}
 	}
 	var unlisted []model.Consumer

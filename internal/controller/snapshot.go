@@ -2,7 +2,6 @@ package controller
 
 import (
 	"context"
-	"errors"
 	"fmt"
 
 	"golang.org/x/sync/errgroup"
@@ -78,10 +77,6 @@ func (r Reader) config(ctx context.Context) (modelConfig, error) {
 	values, err := r.api().ModelConfig(ctx)
 	if err != nil {
 		return modelConfig{}, fmt.Errorf("cannot read the model's config: %w", err)
-	}
-	if values["type"] == "" {
-		// Taking it for any other cloud could give up a host with no consent.
-		return modelConfig{}, errors.New("cannot read the model's config: it does not say which type of cloud this is")
 	}
 	config := modelConfig{
 		cloud: cloudsByType[values["type"]], retriesHooks: values["automatically-retry-hooks"] != "false",

@@ -56,7 +56,9 @@ func DeferAll(s *model.Snapshot, intents []record.Intent) *record.Intent {
 	deferred := record.Intent{Answered: true, Bases: map[string]string{}}
 	for _, intent := range intents {
 		for _, b := range filter.Keep(batchesOf(s, &intent), func(b batch) bool { return !b.inDoubt() }) {
-			deferred.Requests = append(deferred.Requests, unclaimedRequests(b, nil, func(record.Request) bool { return true })...)
+			for _, left := range b.leftovers() {
+				deferred.Requests = append(deferred.Requests, left.namedRequest())
+			}
 		}
 		deferred.Applications = natural.Sorted(slices.Concat(deferred.Applications, intent.Applications))
 		maps.Copy(deferred.Bases, intent.Bases)
@@ -76,8 +78,7 @@ func unclaimedRequests(b batch, claimed map[*model.Machine]bool, wanted func(rec
 	var requests []record.Request
 	for _, left := range b.leftovers() {
 		if !claimed[left.machine] && wanted(left.request) {
-			left.request.Machine = left.machine.ID
-			requests = append(requests, left.request)
+			requests = append(requests, left.namedRequest())
 		}
 	}
 	return requests

@@ -37,6 +37,12 @@ type leftover struct {
 	machine *model.Machine
 }
 
+// namedRequest returns the request with the machine that came of it.
+func (l leftover) namedRequest() record.Request {
+	l.request.Machine = l.machine.ID
+	return l.request
+}
+
 // Outstanding counts the machines that an intent asked for and that have not
 // appeared in the model yet.
 func Outstanding(s *model.Snapshot, intent record.Intent) int {

@@ -57,11 +57,11 @@ func Build(in Input) *Plan {
 	found.add(more)
 
 	going := pruned.relations()
-	first := inTheWay(findObstacles(in, want, going), going)
+	w.refreshBlockers = inTheWay(obstaclesToRefreshes(in, want, going), going)
+	first := slices.Concat(inTheWay(overLimit(in, want, going), going), w.refreshBlockers)
 	removals, losses, problems := planRemovals(in, pruned, first, false)
 	found.problems = append(found.problems, problems...)
 	w.makeRoom, w.removals = removals.split(first)
-	w.refreshBlockers = inTheWay(obstaclesToRefreshes(in, want, going), going)
 
 	if in.Options.WholeModel {
 		found = withUnaccounted(in, found)

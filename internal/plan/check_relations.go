@@ -34,7 +34,7 @@ func inTheWay(obstacles []obstacle, going []object.Relation) []object.Relation {
 // checkObstacles reports the relations that are in the way and do not go.
 func checkObstacles(in Input, want wanted, going []object.Relation) diag.List {
 	var problems diag.List
-	for _, o := range findObstacles(in, want, going) {
+	for _, o := range slices.Concat(overLimit(in, want, going), obstaclesToRefreshes(in, want, going)) {
 		if !slices.Contains(going, o.relation) {
 			problems.Error(o.at, o.reason)
 		}
@@ -49,10 +49,6 @@ func toRemove(in Input, want wanted, r object.Relation) diag.RelationInTheWay {
 		return diag.RelationInTheWay{}
 	}
 	return diag.RelationInTheWay{Relation: r, Prunable: slices.Contains(in.recorded().Relations, r) && !in.Options.Prune}
-}
-
-func findObstacles(in Input, want wanted, going []object.Relation) []obstacle {
-	return append(overLimit(in, want, going), obstaclesToRefreshes(in, want, going)...)
 }
 
 func obstaclesToRefreshes(in Input, want wanted, going []object.Relation) []obstacle {

@@ -94,7 +94,7 @@ func findLosses(in Input, r removal, going record.Deployment) Losses {
 		Relations: lostRelations(in.Model, going), Subordinates: lostSubordinates(in.Model, going, setOf(units)),
 	}
 	unitGoes := setOf(slices.Concat(units, losses.Subordinates))
-	losses.Machines = lostMachines(in, unitGoes, r.machines)
+	losses.Machines = lostMachines(in, unitGoes, setOf(r.machines))
 	for _, s := range filter.Keep(in.Model.Storage, func(s model.Storage) bool { return unitGoes[s.Unit] }) {
 		if s.Detachable && !in.Options.DestroyStorage {
 			losses.Detached = append(losses.Detached, s)
@@ -143,7 +143,7 @@ func lostSubordinates(s *model.Snapshot, going record.Deployment, unitGoes map[s
 }
 
 // lostMachines lists the machines that are removed, and those that Juju will destroy unasked.
-func lostMachines(in Input, unitGoes map[string]bool, removed []string) []LostMachine {
+func lostMachines(in Input, unitGoes, removed map[string]bool) []LostMachine {
 	refilled := map[string]bool{}
 	for _, d := range in.Layout.Destinations {
 		refilled[d.Machine.ID] = true
@@ -154,7 +154,7 @@ func lostMachines(in Input, unitGoes map[string]bool, removed []string) []LostMa
 	var lost []LostMachine
 	for id, m := range natural.All(in.Model.Machines) {
 		emptied := !refilled[id] && m.GoesWith(goes) && slices.ContainsFunc(m.AllUnits(), goes)
-		if emptied || slices.Contains(removed, id) {
+		if emptied || removed[id] {
 			lost = append(lost, LostMachine{Machine: m.Ref(), Foreign: model.HostOf(id) == id && !created[id], HasContainers: len(m.Containers) > 0})
 		}
 	}

@@ -190,9 +190,11 @@ func (g *graph) addRelations(w work, room []Remove, units []ChangeID) {
 
 // needsRoom reports whether a relation shares an endpoint with one that has yet to go.
 func needsRoom(r Relate, room []Remove) bool {
-	return slices.ContainsFunc(room, func(remove Remove) bool {
-		return len(filter.Among(r.Relation.Ends[:], remove.Objects[0].Ends[:])) > 0
-	})
+	return slices.ContainsFunc(room, func(remove Remove) bool { return shareEndpoint(r, remove) })
+}
+
+func shareEndpoint(r Relate, room Remove) bool {
+	return len(filter.Among(r.Relation.Ends[:], room.Objects[0].Ends[:])) > 0
 }
 
 func (g *graph) addOffers(offers []offerWork) {

@@ -47,7 +47,7 @@ func (w stagedWork) changes(r object.Relation) bool {
 }
 
 func isNeededBy(room Remove, relates []Relate) bool {
-	return slices.ContainsFunc(relates, func(r Relate) bool { return needsRoom(r, []Remove{room}) })
+	return slices.ContainsFunc(relates, func(r Relate) bool { return shareEndpoint(r, room) })
 }
 
 // addStages adds each stage after every change before it. inputs holds the uploads

@@ -43,7 +43,7 @@ func (c *canned) Upload(_ context.Context, u rpc.Upload) (rpc.Receipt, error) {
 
 func (c *canned) client() api.Client {
 	return api.Client{Caller: c, ModelUUID: "1234", Server: api.Server{Version: version.MustParse("3.6.14"), Facades: map[string][]int{
-		"Annotations": {2}, "Application": {22}, "Charms": {7}, "Client": {8}, "MachineManager": {10}, "ModelConfig": {3}, "Secrets": {2}, "Storage": {7},
+		"Annotations": {2}, "Application": {22}, "Bundle": {6}, "Charms": {7}, "Client": {8}, "MachineManager": {10}, "ModelConfig": {3}, "Secrets": {2}, "Storage": {7},
 	}}}
 }
 
