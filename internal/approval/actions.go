@@ -37,6 +37,8 @@ func effectsOfAction(action plan.Action) []Effect {
 		return slices.Concat(settings(Set, app, plan.AspectOption, a.Options), settings(Reset, app, plan.AspectOption, a.Reset))
 	case plan.Constrain:
 		return []Effect{set(object.Application(a.Application), plan.AspectConstraints, "", a.New.String())}
+	case plan.UpdateStorage:
+		return setEach(object.Application(a.Application), plan.AspectStorage, a.New, storage.Constraints.String)
 	case plan.Bind:
 		return settings(Set, object.Application(a.Application), plan.AspectBinding, a.Bindings)
 	case plan.Expose:

@@ -7,6 +7,7 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/charms"
 	"github.com/juju-bundler/juju-bundler/internal/juju/charm"
 	"github.com/juju-bundler/juju-bundler/internal/juju/constraints"
+	"github.com/juju-bundler/juju-bundler/internal/juju/status"
 	"github.com/juju-bundler/juju-bundler/internal/juju/storage"
 	"github.com/juju-bundler/juju-bundler/internal/layout"
 	"github.com/juju-bundler/juju-bundler/internal/model"
@@ -38,7 +39,7 @@ func justWritten() *model.Snapshot {
 			"old": {Name: "old", Dying: true},
 		},
 		Relations: []model.Relation{{Ends: [2]object.Endpoint{{Application: "db", Name: "sql"}, {Application: "old", Name: "sql"}}}},
-		Saas:      map[string]*model.Saas{"ended": {Terminated: true}},
+		Saas:      map[string]*model.Saas{"ended": {Status: model.Status{Value: status.Terminated}}},
 		Offers:    map[string]*model.Offer{"ledger": {Access: map[string]string{"admin": "admin", "bob": "read"}}},
 		Secrets:   model.Secrets{{ID: "00000000000000000010", Name: "users"}},
 	}

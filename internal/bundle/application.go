@@ -48,7 +48,7 @@ func (d *decoder) application(name string, s *section) *Application {
 		Constraints:      d.constraints(f["constraints"]),
 		Annotations:      d.annotations(f["annotations"]),
 		Bindings:         d.bindings(f["bindings"]),
-		Storage:          directives(d, d.entries(f["storage"], "storage"), diag.StorageDirectiveField, storage.ParseConstraints),
+		Storage:          directives(d, d.entries(f["storage"], "storage"), diag.StorageDirectiveField, storage.ParseDirective),
 		Devices:          directives(d, d.entries(f["devices"], "devices"), diag.DeviceDirectiveField, devices.ParseConstraints),
 		Resources:        d.resources(f["resources"]),
 		Expose:           d.boolean(f["expose"], "expose"),

@@ -86,7 +86,7 @@ type Application struct {
 	Annotations map[string]Text
 	// Bindings maps endpoints to spaces. The empty endpoint is the default.
 	Bindings  map[string]Field[string]
-	Storage   map[string]Field[storage.Constraints]
+	Storage   map[string]Field[storage.Directive]
 	Devices   map[string]Field[devices.Constraints]
 	Resources map[string]Resource
 	Expose    Field[bool]

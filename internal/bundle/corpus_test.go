@@ -183,7 +183,7 @@ func canonicalApplication(t *testing.T, app *loadtest.PlainApplication) {
 		app.Channel = channel.String()
 	}
 	for name, directive := range app.Storage {
-		parsed, err := storage.ParseConstraints(directive)
+		parsed, err := storage.ParseDirective(directive)
 		if err != nil {
 			t.Fatal(err)
 		}

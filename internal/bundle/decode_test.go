@@ -56,8 +56,8 @@ func TestEveryFieldWithItsLine(t *testing.T) {
 		Trust:       bundle.Stated(true, at(17)),
 		Annotations: map[string]bundle.Text{"owner": {Content: sensitive.Plain("sales"), At: at(18), Bare: true}},
 		Bindings:    map[string]bundle.Field[string]{"": bundle.Stated("internal", at(19)), "website": bundle.Stated("public", at(19))},
-		Storage: map[string]bundle.Field[storage.Constraints]{
-			"data": bundle.Stated(storage.Constraints{Pool: "ebs", Size: 10240, Count: 2}, at(20)),
+		Storage: map[string]bundle.Field[storage.Directive]{
+			"data": bundle.Stated(storage.Directive{Constraints: storage.Constraints{Pool: "ebs", Size: 10240, Count: 2}}, at(20)),
 		},
 		Devices: map[string]bundle.Field[devices.Constraints]{
 			"gpu": bundle.Stated(devices.Constraints{Type: "nvidia.com/gpu", Count: 2, Attributes: map[string]string{"a": "b"}}, at(21)),

@@ -16,7 +16,7 @@ func (d *decoder) applyFlags(opts Options) {
 	}
 	for _, arg := range opts.Storage {
 		if app, entry := d.directiveFlag("--storage", arg); app != nil {
-			for name, value := range directives(d, entry, diag.StorageDirectiveField, storage.ParseConstraints) {
+			for name, value := range directives(d, entry, diag.StorageDirectiveField, storage.ParseDirective) {
 				put(&app.Storage, name, value)
 			}
 		}

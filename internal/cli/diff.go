@@ -3,13 +3,13 @@ package cli
 import (
 	"context"
 	"fmt"
-	"strings"
 
 	"github.com/juju/cmd/v3"
 	"github.com/juju/gnuflag"
 
 	"github.com/juju-bundler/juju-bundler/internal/converge"
 	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/english"
 	"github.com/juju-bundler/juju-bundler/internal/plan"
 )
 
@@ -28,13 +28,15 @@ func (*diff) info() cmd.Info {
 Prints what deploy would change with the same flags, what it would leave
 different, and a verdict. It writes nothing, and needs only read access.
 
-It exits 3 if deploy would change or refuse something, or a unit is surplus or
-misplaced. Values set by hand, extra relations and newer revisions are listed,
-and count only with --strict. With --strict, a run that finds no difference but
-could not check everything exits 1.
+It exits 3 if the model lacks anything that the bundle states, whether or not
+deploy can mend it, or has a surplus unit. Values set by hand, extra relations,
+newer revisions and what the bundle has dropped are listed, and count only with
+--strict. With --strict, a run that finds no difference but could not check
+everything exits 1.
 
 --ignore takes any of these kinds: dropped, extra-relation, fixed, misplaced,
-narrowed, offers, revision, surplus, unaccounted, unstated.
+narrowed, offers, out-of-service, revision, surplus, unaccounted, unstated,
+untrusted.
 `,
 		Examples: `
     juju bundler diff ./bundle.yaml
@@ -47,7 +49,7 @@ narrowed, offers, revision, surplus, unaccounted, unstated.
 func (d *diff) flags(f *gnuflag.FlagSet, e *env) {
 	d.planning.flags(f, e)
 	d.deployFlags(f, e)
-	f.BoolVar(&d.rules.Strict, "strict", false, "Count what deploy would leave alone as a difference too")
+	f.BoolVar(&d.rules.Strict, "strict", false, "Also count the differences on which the bundle is silent")
 	f.BoolVar(&d.job.WholeModel, "whole-model", false, "Also count the applications, offers, saas and empty machines that no deployment accounts for")
 	f.Var(&d.ignore, "ignore", "Leave these kinds of difference out")
 	f.BoolVar(&d.options.SkipMissingIncludes, "skip-secrets", false, "Do not compare the values whose include is missing")
@@ -91,8 +93,8 @@ func (d *diff) judge(e *env, p *plan.Plan) error {
 		return errDiffers
 	}
 	// Saved status never holds all that a live model does.
-	if len(verdict.Unchecked) > 0 && d.fromStatus == "" {
-		return fmt.Errorf("--strict could not check the model's %s", strings.Join(verdict.Unchecked, " and "))
+	if d.rules.Strict && len(verdict.Unchecked) > 0 && d.fromStatus == "" {
+		return fmt.Errorf("--strict could not check the model's %s", english.Join(verdict.Unchecked))
 	}
 	return nil
 }

@@ -158,6 +158,7 @@ func (p *planning) printPlan(ctx context.Context, e *env) error {
 		return err
 	}
 	e.report.Preview(planned, false)
+	defer e.report.Unchecked(planned.Problems.Unchecked())
 	if err := converge.Refusal(planned.Problems); err != nil {
 		return err
 	}

@@ -33,9 +33,10 @@ func (*wait) info() cmd.Info {
 		Args:    "[BUNDLE]",
 		Purpose: "Wait for a bundle's applications, or the whole model, to settle.",
 		Doc: `
-Ready means that every expected unit and relation exists, that machines have
+Ready means that every expected unit, saas and relation exists, that machines have
 started, that each unit runs its application's charm, that workloads are active or
-report no status, and that all agents on those machines have been idle for --settle.
+report no status, that no saas or relation is suspended or in error, and that all
+agents on those machines have been idle for --settle.
 
 An error fails the wait. One that may heal by itself first gets a short grace.
 Nothing is written, unless --retry has a failed hook to retry.

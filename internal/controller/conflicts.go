@@ -20,6 +20,8 @@ var rules = apply.Rules{
 	plan.KindRefresh:  {Application: apply.Whole},
 	plan.KindExpose:   {Application: apply.Whole},
 	plan.KindScale:    {Application: apply.Whole},
+	// Juju does not notice a refresh that overlaps this, and may lose the update.
+	plan.KindUpdateStorage: {Application: apply.Whole},
 
 	plan.KindRelate:      {Application: apply.Sliver},
 	plan.KindConfigure:   {Application: apply.Sliver},

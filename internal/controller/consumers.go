@@ -41,7 +41,7 @@ func (r Reader) modelNames(ctx context.Context) map[string]string {
 // application with no unit it takes the export of the whole model, which is slower.
 // A refusal does not fail the read, so that a removal can still be forced.
 func (r Reader) readUnlistedConsumers(ctx context.Context, s *model.Snapshot, applications []string) error {
-	exported := sync.OnceValues(func() ([][2]string, error) { return r.api().ExportedRelations(ctx) })
+	exported := sync.OnceValues(func() (api.Export, error) { return r.api().Export(ctx) })
 	endpointsOf := func(name string) ([]string, error) {
 		if units := natural.Sorted(model.UnitNames(s.Applications[name].Units)); len(units) > 0 {
 			// The oldest is the least likely to be on its way in or out.
@@ -50,8 +50,8 @@ func (r Reader) readUnlistedConsumers(ctx context.Context, s *model.Snapshot, ap
 		if r.server().IsJuju4() {
 			return nil, nil
 		}
-		relations, err := exported()
-		return crossModelEndpoints(s, name, relations), err
+		export, err := exported()
+		return crossModelEndpoints(s, name, export.Relations), err
 	}
 	var group errgroup.Group
 	found := make([]model.UnlistedConsumers, len(applications))

@@ -1,7 +1,6 @@
 package controller
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,11 +8,9 @@ import (
 	"sync"
 
 	"github.com/juju-bundler/juju-bundler/internal/juju/api"
-	"github.com/juju-bundler/juju-bundler/internal/juju/charm"
 	"github.com/juju-bundler/juju-bundler/internal/juju/names"
 	"github.com/juju-bundler/juju-bundler/internal/juju/permission"
 	"github.com/juju-bundler/juju-bundler/internal/model"
-	"github.com/juju-bundler/juju-bundler/internal/natural"
 	"github.com/juju-bundler/juju-bundler/internal/plan"
 )
 
@@ -41,29 +38,7 @@ func (r Reader) readCrossModel(ctx context.Context, s *model.Snapshot, needs mod
 			return err
 		}
 	}
-	s.RemoteOffers = map[string]model.RemoteOffer{}
-	for name, url := range natural.All(needs.RemoteOffers) {
-		if s.Saas[name] != nil {
-			continue
-		}
-		endpoints, err := r.remoteEndpoints(ctx, url)
-		// Another controller that is down is a problem of this saas, and not of the run.
-		lost := errors.Is(err, model.ErrDisconnected) && !r.onAnotherController(url)
-		if lost || ctx.Err() != nil {
-			return err
-		}
-		remote := model.RemoteOffer{Endpoints: endpoints}
-		if err != nil {
-			remote.Refusal = err.Error()
-		}
-		s.RemoteOffers[url] = remote
-	}
-	return nil
-}
-
-func (r Reader) onAnotherController(offerURL string) bool {
-	url, err := charm.ParseOfferURL(offerURL)
-	return err == nil && url.Source != "" && url.Source != r.Controller
+	return r.readSaas(ctx, s, needs)
 }
 
 func (r Reader) readOffers(ctx context.Context, s *model.Snapshot) error {
@@ -118,55 +93,6 @@ func (r Reader) readUsers(ctx context.Context, s *model.Snapshot, users []string
 		}
 	}
 	return nil
-}
-
-// locate fills in what an offer's URL leaves out, and connects to its controller.
-func (c *connection) locate(ctx context.Context, offerURL string) (*charm.OfferURL, api.Client, error) {
-	url, err := charm.ParseOfferURL(offerURL)
-	if err != nil {
-		return nil, api.Client{}, err
-	}
-	url.User, url.Source = cmp.Or(url.User, c.user()), cmp.Or(url.Source, c.Controller)
-	client, err := c.offers(ctx, url.Source)
-	return url, client, err
-}
-
-func (r Reader) remoteEndpoints(ctx context.Context, offerURL string) ([]charm.Relation, error) {
-	url, client, err := r.locate(ctx, offerURL)
-	if err != nil {
-		return nil, err
-	}
-	offer, err := client.FindOffer(ctx, url.AsLocal().String())
-	if err != nil {
-		return nil, err
-	}
-	return relationsOf(offer.Endpoints), nil
-}
-
-func relationsOf(endpoints []api.OfferEndpoint) []charm.Relation {
-	var relations []charm.Relation
-	for _, e := range endpoints {
-		relations = append(relations, charm.Relation{Name: e.Name, Role: charm.RelationRole(e.Role), Interface: e.Interface})
-	}
-	return relations
-}
-
-func (w Writer) consume(ctx context.Context, a plan.Consume) error {
-	url, client, err := w.locate(ctx, a.URL)
-	if err != nil {
-		return err
-	}
-	details, err := client.ConsumeDetails(ctx, url.AsLocal().String())
-	if means(err, unauthorized) {
-		// This says nothing of the right to change the model, so the code is dropped.
-		return errors.New("no consume access to the offer")
-	}
-	if err != nil {
-		return err
-	}
-	// The model shows this URL from now on, so it must say which controller is meant.
-	details.Offer.URL = url.Source + ":" + details.Offer.URL
-	return w.api().Consume(ctx, a.Name, details)
 }
 
 func (w Writer) offer(ctx context.Context, a plan.Offer) error {

@@ -2,12 +2,14 @@ package controller
 
 import (
 	"context"
+	"slices"
 
 	"golang.org/x/sync/errgroup"
 
 	"github.com/juju-bundler/juju-bundler/internal/juju/api"
 	"github.com/juju-bundler/juju-bundler/internal/juju/charm"
 	"github.com/juju-bundler/juju-bundler/internal/juju/names"
+	"github.com/juju-bundler/juju-bundler/internal/juju/version"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
 )
@@ -17,21 +19,24 @@ func (r Reader) readDetails(ctx context.Context, s *model.Snapshot, needs model.
 	var group errgroup.Group
 	var tags []string
 	var annotated []*map[string]string
-	var refreshes bool
-	var withResources []*model.Application
+	var refreshes, deploys bool
+	var withResources, withStorage []*model.Application
 	for name, wanted := range natural.All(needs.Settings) {
 		app := s.Applications[name]
 		if app == nil || app.Dying {
+			deploys = true
 			continue
 		}
 		app.Settings = &model.Settings{}
 		if !wanted.NoOptions {
 			group.Go(func() error { return r.readOptions(ctx, app) })
 		}
-		mayRefresh := wanted.MayRefresh != nil && wanted.MayRefresh(app.Charm) && !s.Kubernetes
+		mayRefresh := wanted.MayRefresh != nil && wanted.MayRefresh(app.Charm)
 		refreshes = refreshes || mayRefresh
-		if (wanted.Storage || mayRefresh) && r.server().TellsStorageDirectives() {
-			group.Go(func() error { return r.readDirectives(ctx, app) })
+		// Growth alone is not worth an export of the whole model.
+		grows := wanted.Units > app.PlacedUnits() && r.server().TellsStorageDirectives()
+		if wanted.Storage || ((mayRefresh || grows) && !s.Kubernetes) {
+			withStorage = append(withStorage, app)
 		}
 		if wanted.Annotations {
 			tags, annotated = append(tags, names.ApplicationTag(name)), append(annotated, &app.Settings.Annotations)
@@ -45,12 +50,34 @@ func (r Reader) readDetails(ctx context.Context, s *model.Snapshot, needs model.
 			tags, annotated = append(tags, names.MachineTag(id)), append(annotated, &m.Annotations)
 		}
 	}
-	read(&group, refreshes && !needs.Storage, &s.Storage, func() ([]model.Storage, error) { return r.storage(ctx) })
+	read(&group, refreshes && !s.Kubernetes && !needs.Storage, &s.Storage, func() ([]model.Storage, error) { return r.storage(ctx) })
+	read(&group, needs.Deploys && s.Kubernetes && (deploys || refreshes), &s.ClusterVersion, func() (version.Number, error) { return r.clusterVersion(ctx), nil })
 	group.Go(func() error { return r.readAnnotations(ctx, tags, annotated) })
+	group.Go(func() error { return r.readDirectives(ctx, withStorage) })
 	group.Go(func() error { return r.readResources(ctx, withResources) })
 	group.Go(func() error { return r.readCrossModel(ctx, s, needs) })
 	group.Go(func() error { return r.readSecrets(ctx, s, needs) })
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	read(&group, needs.Deploys && !needs.Pools && slices.ContainsFunc(withStorage, hasStorage), &s.Pools.Providers, func() (map[string]string, error) { return r.pools(ctx) })
 	return group.Wait()
+}
+
+func hasStorage(app *model.Application) bool { return len(app.Settings.Storage) > 0 }
+
+// clusterVersion returns zero if the controller does not tell, as when it cannot reach the cluster.
+func (r Reader) clusterVersion(ctx context.Context) version.Number {
+	l, err := r.controllerLink(ctx, r.Controller)
+	if err != nil {
+		return version.Zero
+	}
+	features, err := l.api().Features(ctx, r.UUID)
+	if err != nil {
+		logger.Debugf("cannot read the version of Kubernetes: %v", err)
+	}
+	number, _ := version.ParseLoose(features[charm.KubernetesAPI])
+	return number
 }
 
 func (r Reader) readOptions(ctx context.Context, app *model.Application) error {
@@ -63,13 +90,6 @@ func (r Reader) readOptions(ctx context.Context, app *model.Application) error {
 		for name, setting := range settings {
 			app.Settings.Options[name] = model.Option{Value: string(setting.Value), Type: setting.Type, Set: setting.Source == "user"}
 		}
-	}
-	return nil
-}
-
-func (r Reader) readDirectives(ctx context.Context, app *model.Application) (err error) {
-	if app.Settings.Storage, err = r.api().StorageDirectives(ctx, app.Name); err != nil {
-		return readError("the storage of "+app.Name, err)
 	}
 	return nil
 }

@@ -41,7 +41,8 @@ func (r Reader) Snapshot(ctx context.Context, needs model.Needs) (*model.Snapsho
 	s.Constraints, s.Record, s.Spaces, s.Storage = cons, recorded, named, attached
 	s.Blocks = blocks
 	s.Cloud, s.DefaultBase, s.DefaultSpace, s.CharmhubURL = config.cloud, config.defaultBase, config.defaultSpace, config.charmhubURL
-	s.Pools = model.Pools{Providers: pools, DefaultBlock: config.blockPool, DefaultFilesystem: config.filesystemPool}
+	s.Pools = config.pools
+	s.Pools.Providers = pools
 	if needs.OnStatus != nil {
 		needs.OnStatus(s)
 	}
@@ -70,7 +71,8 @@ type modelConfig struct {
 	retriesHooks              bool
 	defaultBase               base.Base
 	defaultSpace, charmhubURL string
-	blockPool, filesystemPool string
+	// pools lacks its Providers.
+	pools model.Pools
 }
 
 func (r Reader) config(ctx context.Context) (modelConfig, error) {
@@ -81,7 +83,10 @@ func (r Reader) config(ctx context.Context) (modelConfig, error) {
 	config := modelConfig{
 		cloud: cloudsByType[values["type"]], retriesHooks: values["automatically-retry-hooks"] != "false",
 		defaultSpace: values["default-space"], charmhubURL: values["charmhub-url"],
-		blockPool: values["storage-default-block-source"], filesystemPool: values["storage-default-filesystem-source"],
+		pools: model.Pools{
+			DefaultBlock: values["storage-default-block-source"], DefaultFilesystem: values["storage-default-filesystem-source"],
+			NoWorkloadStorage: values["workload-storage"] == "", NoOperatorStorage: values["operator-storage"] == "",
+		},
 	}
 	if stated := values["default-base"]; stated != "" {
 		if config.defaultBase, err = base.ParseBaseFromString(stated); err != nil {

@@ -176,7 +176,7 @@ func addRelations(s *model.Snapshot, relations []api.RelationStatus) {
 		if len(r.Endpoints) != 2 {
 			continue
 		}
-		relation := model.Relation{Container: r.Scope == string(charm.ScopeContainer)}
+		relation := model.Relation{Container: r.Scope == string(charm.ScopeContainer), Status: statusOf(r.Status)}
 		for i, end := range r.Endpoints {
 			relation.Ends[i] = object.Endpoint{Application: end.Application, Name: end.Name}
 		}
@@ -189,9 +189,7 @@ func addCrossModel(s *model.Snapshot, full api.FullStatus) error {
 		if err := saas.Err(); err != nil {
 			return incomplete("saas", name, err)
 		}
-		// Juju marks a terminated saas as dead, and then keeps it until it is removed by hand.
-		terminated := statusOf(saas.Status).Value == status.Terminated
-		s.Saas[name] = &model.Saas{URL: saas.URL, Dying: saas.Life.Ending() && !terminated, Terminated: terminated, Endpoints: relationsOf(saas.Endpoints)}
+		s.AddSaas(name, &model.Saas{URL: saas.URL, Dying: saas.Life.Ending(), Status: statusOf(saas.Status), Endpoints: relationsOf(saas.Endpoints)})
 	}
 	for name, offer := range full.Offers {
 		if err := offer.Err(); err != nil {

@@ -23,6 +23,8 @@ var (
 	firstWithImageID      = version.Number{Major: 3, Minor: 2}
 	firstWithSecretGrants = version.Number{Major: 3, Minor: 3, Patch: 1}
 	firstWithChecksums    = version.Number{Major: 3, Minor: 6}
+	// Earlier ones may store a new directive, and never pass it on to Kubernetes.
+	firstWithPodStorageUpdates = version.Number{Major: 3, Minor: 6, Patch: 23}
 )
 
 // capabilitiesOf also takes whether JAAS stands before the controller, as that keeps its offers.
@@ -45,6 +47,8 @@ func capabilitiesOf(s api.Server, jaas bool) model.Capabilities {
 		NoKubernetesSettings:    juju4,
 		NeedsManifest:           juju4,
 		HidesTagsSpacesAndZones: juju4,
+		NoStorageUpdates:        !s.UpdatesStorageDirectives(),
+		NoPodStorageUpdates:     !s.UpdatesStorageDirectives() || s.Version.Compare(firstWithPodStorageUpdates) < 0,
 		NoSecrets:               s.FacadeVersion("Secrets") == 0,
 		NoImageID:               s.Version.Compare(firstWithImageID) < 0,
 		HidesSecretGrants:       s.Version.Compare(firstWithSecretGrants) < 0,

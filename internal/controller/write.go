@@ -24,8 +24,9 @@ var performers = map[plan.Kind]performer{
 	plan.KindConsume:   performedBy(Writer.consume),
 	plan.KindRemove:    performedBy(Writer.remove),
 
-	plan.KindUpdateSecret: performedBy(Writer.updateSecret),
-	plan.KindGrantSecret:  performedBy(Writer.grantSecret),
+	plan.KindUpdateStorage: performedBy(Writer.updateStorage),
+	plan.KindUpdateSecret:  performedBy(Writer.updateSecret),
+	plan.KindGrantSecret:   performedBy(Writer.grantSecret),
 }
 
 type performer func(Writer, context.Context, plan.Action) error

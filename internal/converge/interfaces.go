@@ -61,5 +61,6 @@ type Observer interface {
 	Changed(apply.Event)
 	// Waiting is told what the run waits for, and at the end nothing.
 	Waiting(ready.Progress)
+	Stalled(ready.Stall)
 	Recovering(ready.Recovery)
 }

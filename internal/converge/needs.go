@@ -13,7 +13,10 @@ import (
 func (job Job) needs() model.Needs {
 	removes := job.Remove || job.Prune
 	needs := model.Needs{Storage: removes, Offers: removes || job.WholeModel, Secrets: len(job.Bundle.Secrets) > 0, Deployment: job.Name}
-	needs.Consumers = job.mayCutOffConsumers
+	needs.Consumers, needs.Saas = job.mayCutOffConsumers, map[string]string{}
+	for name, saas := range job.Bundle.Saas {
+		needs.Saas[name] = saas.URL
+	}
 	if job.Remove {
 		return needs
 	}
@@ -22,13 +25,13 @@ func (job Job) needs() model.Needs {
 			needs.Checksums = append(needs.Checksums, name)
 		}
 	}
-	needs.Settings, needs.RemoteOffers = map[string]model.SettingsNeeds{}, map[string]string{}
+	needs.Settings, needs.RemoteOffers, needs.Deploys = map[string]model.SettingsNeeds{}, true, true
 	for name, app := range job.Bundle.Applications {
 		if !job.Scope.Includes(name) {
 			continue
 		}
 		needs.Settings[name] = model.SettingsNeeds{
-			Annotations: len(app.Annotations) > 0, Storage: len(app.Storage) > 0,
+			Annotations: len(app.Annotations) > 0, Storage: len(app.Storage) > 0, Units: app.Units.Value,
 			MayRefresh: func(running model.CharmRef) bool { return job.Consent.MayRefresh(app, running) },
 		}
 		needs.Spaces = needs.Spaces || len(app.Bindings)+len(app.ExposedEndpoints) > 0 || app.Constraints.Value.HasSpaces()
@@ -47,9 +50,6 @@ func (job Job) needs() model.Needs {
 	for _, m := range job.Bundle.Machines {
 		needs.MachineAnnotations = needs.MachineAnnotations || len(m.Annotations) > 0
 		needs.Spaces = needs.Spaces || m.Constraints.Value.HasSpaces()
-	}
-	for name, saas := range job.Bundle.Saas {
-		needs.RemoteOffers[name] = saas.URL
 	}
 	return needs
 }

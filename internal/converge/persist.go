@@ -57,15 +57,18 @@ func (s *Session) reconnect(ctx context.Context) error {
 // rideOut tries to reconnect, with pauses, until it can or ctx ends.
 func (s *Session) rideOut(ctx context.Context) error {
 	const pause = 5 * time.Second
-	s.Observer.Waiting(waitingFor(ready.Pending{Reason: ready.Unreachable}))
-	for sleep(ctx, pause) == nil {
+	var stalls ready.Stalls
+	for {
+		s.tellWaiting(&stalls, waitingFor(ready.Pending{Reason: ready.Unreachable}))
+		if sleep(ctx, pause) != nil {
+			return unreachableAtEnd(ctx)
+		}
 		err := s.Model.Reconnect(ctx)
 		s.history.noteReconnection()
 		if !errors.Is(err, model.ErrDisconnected) && ctx.Err() == nil {
 			return err
 		}
 	}
-	return unreachableAtEnd(ctx)
 }
 
 // unreachableAtEnd is the error of a run whose context ends while its controller is lost.

@@ -26,6 +26,7 @@ var ErrTimeout = errors.New("timed out")
 // poll calls look until it finds nothing to wait for, or fails.
 func (s *Session) poll(ctx context.Context, look func() (ready.Progress, error)) error {
 	var last ready.Progress
+	var stalls ready.Stalls
 	defer func() {
 		if len(last.Pending) > 0 {
 			s.Observer.Waiting(ready.Progress{})
@@ -42,7 +43,7 @@ func (s *Session) poll(ctx context.Context, look func() (ready.Progress, error))
 		}
 		if err == nil {
 			last = progress
-			s.Observer.Waiting(progress)
+			s.tellWaiting(&stalls, progress)
 			// Status is expensive on a large model, so a slow answer earns a longer rest.
 			err = sleep(ctx, max(pollEvery, min(10*time.Since(start), restAtMost)))
 		}
@@ -53,6 +54,13 @@ func (s *Session) poll(ctx context.Context, look func() (ready.Progress, error))
 		if err != nil {
 			return err
 		}
+	}
+}
+
+func (s *Session) tellWaiting(stalls *ready.Stalls, progress ready.Progress) {
+	s.Observer.Waiting(progress)
+	if stall, due := stalls.Look(progress, time.Now()); due {
+		s.Observer.Stalled(stall)
 	}
 }
 

@@ -33,7 +33,7 @@ func (job Job) secretValues() []sensitive.Value {
 	return values
 }
 
-// redactMessages masks the values in the status of each application and unit.
+// redactMessages masks the values in the status of each application, unit and saas.
 func redactMessages(snapshot *model.Snapshot, values []sensitive.Value) {
 	redact := sensitive.Redactor(values...)
 	for _, app := range snapshot.Applications {
@@ -41,5 +41,8 @@ func redactMessages(snapshot *model.Snapshot, values []sensitive.Value) {
 		for _, u := range app.Units {
 			u.Agent.Message, u.Workload.Message = redact(u.Agent.Message), redact(u.Workload.Message)
 		}
+	}
+	for _, saas := range snapshot.Saas {
+		saas.Status.Message = redact(saas.Status.Message)
 	}
 }

@@ -45,7 +45,8 @@ func isMissingRelation(p ready.Pending) bool {
 func (s *Session) goalOf(job Job) ready.Goal {
 	goal := s.Goal
 	if job.Bundle != nil {
-		goal.Units, goal.Relations, goal.Removed = job.expectedUnits(), job.expectedRelations(), s.history.removals()
+		goal.Units, goal.Saas, goal.Relations = job.expectedUnits(), job.Scope.Saas(job.Bundle), job.expectedRelations()
+		goal.Removed = s.history.removals()
 	}
 	return goal
 }
@@ -91,6 +92,8 @@ func (s *Session) pollPersistently(waiting, ctx context.Context, look func(conte
 func (s *Session) await(ctx, calls context.Context, a plan.Await) error {
 	var err error
 	switch {
+	case a.Pause > 0:
+		err = sleep(ctx, a.Pause)
 	case len(a.Gone) > 0:
 		err = s.awaitGone(ctx, calls, a.Gone)
 	case len(a.Empty) > 0:

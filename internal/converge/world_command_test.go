@@ -89,6 +89,7 @@ type process struct {
 	plans  []*plan.Plan
 	events []apply.Event
 	waits  map[ready.Reason]bool
+	stalls []ready.Stall
 }
 
 // newProcess returns a process on a host of its own. With a salt its changes run
@@ -134,6 +135,8 @@ func (p *process) Waiting(progress ready.Progress) {
 		}
 	}
 }
+
+func (p *process) Stalled(stall ready.Stall) { p.stalls = append(p.stalls, stall) }
 
 // story tells what the process planned, for a failure's message.
 func (p *process) story() string {

@@ -1,10 +1,13 @@
 package diag
 
-import "github.com/juju-bundler/juju-bundler/internal/object"
+import (
+	"github.com/juju-bundler/juju-bundler/internal/juju/status"
+	"github.com/juju-bundler/juju-bundler/internal/object"
+)
 
 var comparisonReasons = []Reason{
 	UnchangeableDifference{}, StorageNotCompared{}, NewerRevisionNotTaken{}, UnverifiedLocalCharm{}, ExposedWithoutHostname{},
-	UnitLeftMisplaced{},
+	UnitLeftMisplaced{}, OutOfService{}, DevicesNotCompared{},
 }
 
 // UnchangeableDifference is a live application that differs from the bundle in a way that Juju cannot change.
@@ -20,6 +23,20 @@ type UnchangeableDifference struct {
 type StorageNotCompared struct {
 	IsReason
 	Application string
+}
+
+// DevicesNotCompared is a live application for which the bundle states devices, which no controller reports.
+type DevicesNotCompared struct {
+	IsReason
+	Application string
+}
+
+// OutOfService is a saas or a relation of the bundle that exists, and does not work.
+type OutOfService struct {
+	IsReason
+	Object  object.Object
+	Status  status.Status
+	Message string
 }
 
 // NewerRevisionNotTaken is a charm or a resource that stays behind its channel without --refresh.

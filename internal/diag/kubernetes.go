@@ -1,8 +1,11 @@
 package diag
 
+import "github.com/juju-bundler/juju-bundler/internal/juju/version"
+
 var kubernetesReasons = []Reason{
 	BundleNeedsKubernetes{}, CharmNeedsKubernetes{}, PlacedOnKubernetes{}, BlockStorageOnKubernetes{},
 	MissingContainerImage{}, UnsupportedPodConstraint{}, InvalidPodTag{}, InvalidServiceType{},
+	NoOperatorStorage{}, CharmNeedsNewerKubernetes{}, NotScalable{},
 }
 
 // BundleNeedsKubernetes is a Kubernetes bundle for a machine model.
@@ -35,7 +38,7 @@ type MissingContainerImage struct {
 	Application, Charm, Resource string
 }
 
-// UnsupportedPodConstraint is a constraint, of the application or the model, that Kubernetes refuses.
+// UnsupportedPodConstraint is an application's constraint that Kubernetes refuses.
 type UnsupportedPodConstraint struct {
 	IsReason
 	Application, Constraint string
@@ -54,4 +57,23 @@ type InvalidServiceType struct {
 	// Value is masked if it is secret.
 	Value string
 	Known []string
+}
+
+// NoOperatorStorage is a pod-spec charm whose operator needs a volume, in a model that has no storage class for that.
+type NoOperatorStorage struct {
+	IsReason
+	Application, Charm string
+}
+
+// CharmNeedsNewerKubernetes is a pod-spec charm whose min-version is above the cluster's.
+type CharmNeedsNewerKubernetes struct {
+	IsReason
+	Application, Charm string
+	Needs, Has         version.Number
+}
+
+// NotScalable is a higher scale for a pod-spec charm that runs as a daemon, or as an operator alone.
+type NotScalable struct {
+	IsReason
+	Application, Charm string
 }

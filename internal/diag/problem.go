@@ -48,8 +48,11 @@ type Subject string
 // The subjects.
 const (
 	Charms    Subject = "charms"
+	Devices   Subject = "devices"
+	Hardware  Subject = "hardware"
 	Offers    Subject = "offers"
 	Revisions Subject = "revisions"
+	Settings  Subject = "settings"
 	Secrets   Subject = "secrets"
 	Storage   Subject = "storage"
 )
@@ -97,6 +100,18 @@ func (l List) Errors() int {
 		}
 	}
 	return n
+}
+
+// Unchecked returns, in order, the subjects that the problems say could not be checked.
+func (l List) Unchecked() []Subject {
+	var subjects []Subject
+	for _, p := range l {
+		if p.Unchecked != "" {
+			subjects = append(subjects, p.Unchecked)
+		}
+	}
+	slices.Sort(subjects)
+	return slices.Compact(subjects)
 }
 
 // Sorted returns the distinct problems by severity and then by position. The

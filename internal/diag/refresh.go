@@ -2,7 +2,7 @@ package diag
 
 var refreshReasons = []Reason{
 	RefreshRefused{}, RefreshAltersStorage{}, RefreshChangesStorageType{}, RefreshMovesStorage{},
-	RefreshNeedsLargerStorage{}, RefreshNeedsMoreInstances{},
+	RefreshNeedsLargerStorage{}, RefreshNeedsMoreInstances{}, RefreshBreaksOffer{},
 }
 
 // RefreshRefused is a refresh between two charms that differ in a way that Juju does not allow.
@@ -72,4 +72,10 @@ type RefreshNeedsMoreInstances struct {
 	Storage ApplicationStorage
 	Needs   int
 	Has     uint64
+}
+
+// RefreshBreaksOffer is a refresh to a charm that drops an offered endpoint, or redefines one that has consumers.
+type RefreshBreaksOffer struct {
+	IsReason
+	Application, Offer, Endpoint string
 }

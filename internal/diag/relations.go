@@ -7,7 +7,7 @@ import (
 
 var relationReasons = []Reason{
 	UnknownRelationEndpoint{}, NoEndpointsMatch{}, AmbiguousRelation{}, ContainerRelationToSaas{},
-	ContainerRelationOfPrincipals{}, RelationToTerminatedSaas{}, RelationToDyingApplication{},
+	ContainerRelationOfPrincipals{}, RelationToTerminatedSaas{}, RelationToOtherOffer{}, RelationToDyingApplication{},
 	ContainerEndpointOffered{}, SubordinateSharesNoBase{}, SubordinateArchDiffers{}, SubordinateBaseDiffers{},
 	RelationOverLimit{}, RefreshBreaksRelation{}, RefreshLowersRelationLimit{},
 }
@@ -58,6 +58,13 @@ type RelationToTerminatedSaas struct {
 	Saas string
 }
 
+// RelationToOtherOffer is a new relation to a live saas that consumes another offer than the bundle's.
+type RelationToOtherOffer struct {
+	IsReason
+	Saas         string
+	Live, Wanted string
+}
+
 // RelationToDyingApplication is a new relation to a dying application that the run does not wait for.
 type RelationToDyingApplication struct {
 	IsReason
@@ -101,7 +108,9 @@ type RelationOverLimit struct {
 	IsReason
 	Endpoint object.Endpoint
 	Limit    int
-	InTheWay RelationInTheWay
+	// Consumers counts those of its relations that are from other models.
+	Consumers int
+	InTheWay  RelationInTheWay
 }
 
 // RefreshBreaksRelation is a refresh to a charm that cannot keep a live relation.
@@ -117,5 +126,7 @@ type RefreshLowersRelationLimit struct {
 	IsReason
 	Endpoint   object.Endpoint
 	Limit, Has int
-	InTheWay   RelationInTheWay
+	// Consumers counts those of its relations that are from other models.
+	Consumers int
+	InTheWay  RelationInTheWay
 }

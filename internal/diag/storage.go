@@ -1,15 +1,16 @@
 package diag
 
 var storageReasons = []Reason{
-	SharedStorageUnstated{}, TooManyStorageInstances{}, TooFewStorageInstances{}, StorageTooSmall{},
+	SharedStorageUnsupported{}, TooManyStorageInstances{}, TooFewStorageInstances{}, StorageTooSmall{},
 	UnknownStoragePool{}, PoolLacksBlockDevices{}, PoolUnusableInContainer{}, MAASStorageForPlacedUnit{},
+	NewUnitGetsOldStorage{}, VolumesStay{}, NoWorkloadStorage{}, MountsOverlap{}, MountInJujuDirectory{},
 }
 
 // ApplicationStorage is a storage that an application's charm declares.
 type ApplicationStorage struct{ Application, Name string }
 
-// SharedStorageUnstated is a new application with no directive for a storage that its units share.
-type SharedStorageUnstated struct {
+// SharedStorageUnsupported is a charm with storage that its units would share, which Juju has never implemented.
+type SharedStorageUnsupported struct {
 	IsReason
 	Application, Charm, Storage string
 }
@@ -63,4 +64,40 @@ type MAASStorageForPlacedUnit struct {
 	IsReason
 	Storage ApplicationStorage
 	Pool    string
+}
+
+// NewUnitGetsOldStorage is a new unit of an application whose directive cannot be changed in time for it.
+type NewUnitGetsOldStorage struct {
+	IsReason
+	Storage      ApplicationStorage
+	Live, Wanted string
+	// Ordered says that a refresh would change the directive, but that --order puts it after the units.
+	Ordered bool
+}
+
+// VolumesStay is a directive that a refresh changes, which it does only for new units.
+type VolumesStay struct {
+	IsReason
+	Storage ApplicationStorage
+}
+
+// NoWorkloadStorage is storage with no pool, in a Kubernetes model that has no storage class for that.
+type NoWorkloadStorage struct {
+	IsReason
+	Storage ApplicationStorage
+}
+
+// MountsOverlap is a new unit's filesystem, and one of another unit on its machine, of
+// which one would be mounted at or inside the other.
+type MountsOverlap struct {
+	IsReason
+	Storage [2]ApplicationStorage
+	Paths   [2]string
+}
+
+// MountInJujuDirectory is a filesystem whose charm puts it where Juju keeps its own.
+type MountInJujuDirectory struct {
+	IsReason
+	Storage   ApplicationStorage
+	Directory string
 }

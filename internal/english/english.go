@@ -10,9 +10,12 @@ import (
 const MaxListed = 12
 
 // Join lists names for a message, cutting a long list short.
-func Join(names []string) string {
-	listed := min(len(names), MaxListed)
-	return JoinFirst(names[:listed], len(names)-listed)
+func Join[S ~string](names []S) string {
+	var first []string
+	for _, name := range names[:min(len(names), MaxListed)] {
+		first = append(first, string(name))
+	}
+	return JoinFirst(first, len(names)-len(first))
 }
 
 // JoinFirst lists some names, and says how many more there are.

@@ -116,10 +116,10 @@ func setResources(app *bundle.Application, live *model.Application) diag.List {
 // setStorage leaves out the directives for no instances, which Juju keeps for
 // every optional store. A bundle cannot say that: it would mean one.
 func setStorage(app *bundle.Application, s *model.Snapshot, live *model.Application) diag.List {
-	app.Storage = map[string]bundle.Field[storage.Constraints]{}
+	app.Storage = map[string]bundle.Field[storage.Directive]{}
 	for name, directive := range live.Settings.Storage {
 		if directive.Count > 0 {
-			app.Storage[name] = stated(directive)
+			app.Storage[name] = stated(storage.Directive{Constraints: directive})
 		}
 	}
 	var problems diag.List

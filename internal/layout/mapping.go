@@ -2,6 +2,7 @@ package layout
 
 import (
 	"github.com/juju-bundler/juju-bundler/internal/object"
+	"github.com/juju-bundler/juju-bundler/internal/obstacle"
 	"github.com/juju-bundler/juju-bundler/internal/record"
 )
 
@@ -20,6 +21,8 @@ type MachineMapping struct {
 	// Provisional says that the record must not take Entry, because most of the
 	// bundle machine's units stay on another machine.
 	Provisional bool
+	// Shortfalls are the ways in which Machine is known not to meet the bundle machine's own constraints.
+	Shortfalls obstacle.List
 
 	// MapEntry is the entry of --map-machines that applies, as it would be typed.
 	MapEntry string

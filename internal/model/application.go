@@ -60,7 +60,7 @@ type Settings struct {
 	Constraints constraints.Value
 	Annotations map[string]string
 	Resources   map[string]Resource
-	// Storage is nil if the controller is too old to tell.
+	// Storage is nil if the controller would not tell.
 	Storage map[string]storage.Constraints
 }
 

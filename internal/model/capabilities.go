@@ -40,6 +40,10 @@ type Capabilities struct {
 	// NoKubernetesSettings means that an application has no settings for its
 	// service or ingress, such as kubernetes-service-type.
 	NoKubernetesSettings bool
+	// NoStorageUpdates means that only a refresh can change a live application's storage directives.
+	NoStorageUpdates bool
+	// NoPodStorageUpdates means that nothing can on Kubernetes.
+	NoPodStorageUpdates bool
 	// NoSecrets means that only charms have secrets.
 	NoSecrets bool
 	// NoImageID means that the constraint image-id is ignored.

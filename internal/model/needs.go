@@ -9,14 +9,19 @@ type Needs struct {
 	MachineAnnotations bool
 	Spaces             bool
 	Pools              bool
-	Storage            bool
+	// Deploys also asks for what turns out to bear on the applications of Settings: the
+	// version of Kubernetes if one may get a charm, and the pools if one has storage.
+	Deploys bool
+	Storage bool
 	// Offers asks for this model's, with their users.
 	Offers bool
 	// Consumers, if not nil, is shown the snapshot once it has the offers. It returns
 	// the live applications of which every consumer must be found.
 	Consumers func(*Snapshot) []string
-	// RemoteOffers holds the URLs of other models' offers, by saas name.
-	RemoteOffers map[string]string
+	// Saas holds the URL that the bundle gives each. RemoteOffers asks for the offers of
+	// those that the model lacks.
+	Saas         map[string]string
+	RemoteOffers bool
 	Users        []string
 	// Secrets asks for the model's. They are also read if the record lists any
 	// under the name Deployment.
@@ -36,6 +41,8 @@ type SettingsNeeds struct {
 	Annotations, Storage bool
 	// NoOptions leaves out its options and constraints, and NoResources its resources.
 	NoOptions, NoResources bool
+	// Units is how many it is to have. If it has fewer, its storage is read, as new units get that.
+	Units int
 	// MayRefresh reports whether the application could leave the charm that it runs.
 	// If so, its storage is read, as the next charm has to suit that. It may be nil.
 	MayRefresh func(running CharmRef) bool

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/juju-bundler/juju-bundler/internal/filter"
+	"github.com/juju-bundler/juju-bundler/internal/object"
 )
 
 // Offer is an offer that the model makes.
@@ -31,6 +32,22 @@ type UnlistedConsumers struct {
 	Found []Consumer
 	// Refusal is why the controller would not tell.
 	Refusal string
+}
+
+// ConsumersAt counts the relations that other models are known to have to an endpoint.
+func (s *Snapshot) ConsumersAt(end object.Endpoint) int {
+	count := 0
+	for _, offer := range s.Offers {
+		switch {
+		case offer.Application != end.Application:
+			continue
+		case slices.Equal(offer.Endpoints, []string{end.Name}):
+			count += offer.Connections
+		default:
+			count += len(filter.Keep(offer.Consumers, func(c Consumer) bool { return c.Endpoint == end.Name }))
+		}
+	}
+	return count
 }
 
 // ConsumersOf returns all that may be an offer's. One that is unlisted counts for

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/juju-bundler/juju-bundler/internal/juju/base"
-	"github.com/juju-bundler/juju-bundler/internal/juju/charm"
 	"github.com/juju-bundler/juju-bundler/internal/juju/constraints"
 	"github.com/juju-bundler/juju-bundler/internal/juju/status"
 	"github.com/juju-bundler/juju-bundler/internal/juju/version"
@@ -27,6 +26,8 @@ type Snapshot struct {
 	User         string
 	Version      version.Number
 	Capabilities Capabilities
+	// ClusterVersion is that of Kubernetes, if it was read.
+	ClusterVersion version.Number
 	// Now is the controller's clock, against which every Since is read.
 	Now time.Time
 
@@ -71,6 +72,13 @@ type Relation struct {
 	Ends [2]object.Endpoint
 	// Container marks a relation that puts a subordinate beside a principal.
 	Container bool
+	// Status is zero for one that is only planned, and in saved status.
+	Status Status `json:"-"`
+}
+
+// OutOfService reports whether the relation exists, and carries nothing.
+func (r Relation) OutOfService() bool {
+	return slices.Contains([]status.Status{status.Error, status.Suspending, status.Suspended, status.Broken}, r.Status.Value)
 }
 
 // ID identifies the relation whichever way round its ends were written.
@@ -81,22 +89,6 @@ func (r Relation) ID() object.Relation {
 // Key is the relation's ID as text.
 func (r Relation) Key() string {
 	return r.ID().String()
-}
-
-// Saas is an offer that the model consumes.
-type Saas struct {
-	URL   string
-	Dying bool
-	// Terminated means that its offer has been removed.
-	Terminated bool
-	Endpoints  []charm.Relation
-}
-
-// RemoteOffer is an offer of another model, or the reason it cannot be had.
-type RemoteOffer struct {
-	Endpoints []charm.Relation
-	// Refusal is the controller's message, if it would not describe the offer.
-	Refusal string
 }
 
 // Blocks holds what "juju disable-command" has turned off. Either may be nil.
@@ -116,6 +108,8 @@ type Pools struct {
 	Providers         map[string]string
 	DefaultBlock      string
 	DefaultFilesystem string
+	// These mark a model that names no Kubernetes storage class for its workloads, or for its operators.
+	NoWorkloadStorage, NoOperatorStorage bool
 }
 
 // Storage is a storage instance attached to a unit.

@@ -117,7 +117,7 @@ func checkUnreported(in *input, drafted draft) (problems diag.List) {
 		}
 	}
 	for _, amount := range slices.Sorted(maps.Keys(silent)) {
-		problems.Note(diag.Pos{}, diag.UnreportedHardware{Amount: amount, Machines: silent[amount]})
+		problems.Note(diag.Pos{}, diag.UnreportedHardware{Amount: amount, Machines: silent[amount]}).Unchecked = diag.Hardware
 	}
 	return problems
 }

@@ -61,6 +61,9 @@ func toMachineMapping(in *input, d decision, id layout.DestinationID) layout.Mac
 	if d.rule == layout.Unresolved {
 		return mapping
 	}
+	if d.machine != nil && provisioned(d.machine) {
+		mapping.Shortfalls = hardwareOf(d.of.spec.Constraints.Value).shortfalls(d.machine)
+	}
 	filterUnused := d.entry.filters() && d.machine == nil
 	if d.hasEntry() && !filterUnused {
 		mapping.MapEntry = d.entry.String()

@@ -1,6 +1,8 @@
 package plan
 
 import (
+	"time"
+
 	"github.com/juju-bundler/juju-bundler/internal/charms"
 	"github.com/juju-bundler/juju-bundler/internal/juju/base"
 	"github.com/juju-bundler/juju-bundler/internal/juju/constraints"
@@ -38,6 +40,8 @@ type Await struct {
 	// Empty lists machines that must hold nothing, and Gone objects that must have gone.
 	Empty []string
 	Gone  []object.Object
+	// Pause is the time given to something of which status shows nothing.
+	Pause time.Duration
 }
 
 // Kind implements Action.
@@ -96,9 +100,9 @@ type Refresh struct {
 	Charm   Charm
 	// Resources holds those that change.
 	Resources []ResourceChange
-	// Storage holds directives for storage that is new with the charm.
-	Storage map[string]storage.Constraints
-	Force   bool
+	// Storage holds the directives that are new with the charm, or that replace one of OldStorage.
+	OldStorage, Storage map[string]storage.Constraints
+	Force               bool
 }
 
 // Kind implements Action.
@@ -123,6 +127,17 @@ type Constrain struct {
 
 // Kind implements Action.
 func (Constrain) Kind() Kind { return KindConstrain }
+
+// UpdateStorage replaces some of an application's storage directives. Only the units
+// that are added later get the new storage.
+type UpdateStorage struct {
+	Application string
+	// Old holds all that the application has, and New only those that change.
+	Old, New map[string]storage.Constraints
+}
+
+// Kind implements Action.
+func (UpdateStorage) Kind() Kind { return KindUpdateStorage }
 
 // Bind binds endpoints to spaces.
 type Bind struct {
@@ -249,6 +264,8 @@ func Touches(action Action) []string {
 	case Configure:
 		return []string{a.Application}
 	case Constrain:
+		return []string{a.Application}
+	case UpdateStorage:
 		return []string{a.Application}
 	case Bind:
 		return []string{a.Application}

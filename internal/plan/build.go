@@ -57,7 +57,7 @@ func Build(in Input) *Plan {
 	found.add(more)
 
 	going := pruned.relations()
-	w.refreshBlockers = inTheWay(obstaclesToRefreshes(in, want, going), going)
+	w.refreshBlockers = inTheWay(blockersOfRefreshes(in, want, going), going)
 	first := slices.Concat(inTheWay(overLimit(in, want, going), going), w.refreshBlockers)
 	removals, losses, problems := planRemovals(in, pruned, first, false)
 	found.problems = append(found.problems, problems...)
@@ -99,14 +99,14 @@ func compare(in Input, want wanted) (work, findings) {
 	}
 	var secrets, saas, relations, offers findings
 	w.secrets, secrets = compareSecrets(in, want)
-	w.consumes, saas = compareSaas(in, want)
+	w.consumes, saas = compareSaas(in)
 	w.units = planUnits(in)
 	w.relates, relations = compareRelations(in, want)
 	if in.Options.RelateWhenReady && len(w.relates) > 0 {
 		w.awaitAgents = awaitAgents(want)
 	}
 	w.offers, offers = compareOffers(in, want)
-	for _, more := range []findings{secrets, saas, relations, offers, reportMisplaced(in)} {
+	for _, more := range []findings{secrets, saas, relations, offers, reportMisplaced(in), reportMachines(in)} {
 		found.add(more)
 	}
 	return w, found

@@ -27,30 +27,31 @@ type Kind string
 
 // The kinds of action.
 const (
-	KindRecord       Kind = "record"
-	KindGate         Kind = "gate"
-	KindAwait        Kind = "await"
-	KindRecheck      Kind = "recheck"
-	KindUpload       Kind = "upload-charm"
-	KindAddResources Kind = "add-resources"
-	KindDeploy       Kind = "deploy"
-	KindRefresh      Kind = "refresh"
-	KindConfigure    Kind = "configure"
-	KindConstrain    Kind = "constrain"
-	KindBind         Kind = "bind"
-	KindExpose       Kind = "expose"
-	KindScale        Kind = "scale"
-	KindAnnotate     Kind = "annotate"
-	KindAddMachines  Kind = "add-machines"
-	KindAddUnits     Kind = "add-units"
-	KindRelate       Kind = "relate"
-	KindOffer        Kind = "offer"
-	KindGrant        Kind = "grant"
-	KindConsume      Kind = "consume"
-	KindCreateSecret Kind = "create-secret"
-	KindUpdateSecret Kind = "update-secret"
-	KindGrantSecret  Kind = "grant-secret"
-	KindRemove       Kind = "remove"
+	KindRecord        Kind = "record"
+	KindGate          Kind = "gate"
+	KindAwait         Kind = "await"
+	KindRecheck       Kind = "recheck"
+	KindUpload        Kind = "upload-charm"
+	KindAddResources  Kind = "add-resources"
+	KindDeploy        Kind = "deploy"
+	KindRefresh       Kind = "refresh"
+	KindConfigure     Kind = "configure"
+	KindConstrain     Kind = "constrain"
+	KindUpdateStorage Kind = "update-storage"
+	KindBind          Kind = "bind"
+	KindExpose        Kind = "expose"
+	KindScale         Kind = "scale"
+	KindAnnotate      Kind = "annotate"
+	KindAddMachines   Kind = "add-machines"
+	KindAddUnits      Kind = "add-units"
+	KindRelate        Kind = "relate"
+	KindOffer         Kind = "offer"
+	KindGrant         Kind = "grant"
+	KindConsume       Kind = "consume"
+	KindCreateSecret  Kind = "create-secret"
+	KindUpdateSecret  Kind = "update-secret"
+	KindGrantSecret   Kind = "grant-secret"
+	KindRemove        Kind = "remove"
 )
 
 // Bookkeeping reports whether actions of this kind leave the model's
@@ -64,7 +65,7 @@ func (k Kind) Bookkeeping() bool {
 func Actions() []Action {
 	return []Action{
 		Record{}, Gate{}, Await{}, Recheck{}, Upload{}, AddResources{}, Deploy{}, Refresh{},
-		Configure{}, Constrain{}, Bind{}, Expose{}, Scale{}, Annotate{}, AddMachines{}, AddUnits{},
+		Configure{}, Constrain{}, UpdateStorage{}, Bind{}, Expose{}, Scale{}, Annotate{}, AddMachines{}, AddUnits{},
 		Relate{}, Offer{}, Grant{}, Consume{}, CreateSecret{}, UpdateSecret{}, GrantSecret{}, Remove{},
 	}
 }

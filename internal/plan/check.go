@@ -21,9 +21,10 @@ func check(in Input, want wanted, going []object.Relation) diag.List {
 		// What a bundle has dropped can still be kept from --prune.
 		in.Options.Scope.Check(in.Bundle, in.recorded().Applications),
 		checkOverrides(in, want),
-		checkObstacles(in, want, going),
+		checkBlockers(in, want, going),
 		checkSharedMachines(in, want),
-		checkRelatable(in.Model, want),
+		checkRelatable(in, want),
+		checkMounts(in, want),
 		checkSizes(in, want),
 		reportUnchecked(in.Model, want),
 	)
@@ -47,7 +48,7 @@ func reportUnchecked(s *model.Snapshot, want wanted) diag.List {
 		problems.Note(diag.Pos{}, diag.CharmsNotChecked{Applications: unchecked}).Unchecked = diag.Charms
 	}
 	if s.Saved {
-		problems.Note(diag.Pos{}, diag.SavedStatusNotChecked{})
+		problems.Note(diag.Pos{}, diag.SavedStatusNotChecked{}).Unchecked = diag.Settings
 	}
 	return problems
 }

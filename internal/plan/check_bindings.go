@@ -8,6 +8,7 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/diag"
 	"github.com/juju-bundler/juju-bundler/internal/filter"
 	"github.com/juju-bundler/juju-bundler/internal/juju/names"
+	"github.com/juju-bundler/juju-bundler/internal/juju/status"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
 	"github.com/juju-bundler/juju-bundler/internal/object"
@@ -58,6 +59,7 @@ func (a application) refreshChangesEndpoints() bool {
 }
 
 // machinesWithout names the machines of an application that are known to lack a space.
+// One that is pending, and shows no address, has none yet.
 func machinesWithout(s *model.Snapshot, app *model.Application, space string) []object.MachineRef {
 	if s.Spaces != nil && !slices.Contains(s.Spaces, space) {
 		// That the model lacks it is an error already.
@@ -65,7 +67,7 @@ func machinesWithout(s *model.Snapshot, app *model.Application, space string) []
 	}
 	var lacking []object.MachineRef
 	for _, u := range app.Units {
-		if m := s.Machines[u.Machine]; m != nil && len(m.Spaces) > 0 && !slices.Contains(m.Spaces, space) {
+		if m := s.Machines[u.Machine]; m != nil && (len(m.Spaces) > 0 || m.Agent.Value == status.Pending) && !slices.Contains(m.Spaces, space) {
 			lacking = append(lacking, m.Ref())
 		}
 	}

@@ -65,25 +65,16 @@ func checkDeployable(s *model.Snapshot, app application) diag.List {
 			})
 		}
 	}
-	for name, declared := range natural.All(meta.Storage) {
-		if _, stated := app.spec.Storage[name]; declared.Shared && !stated {
-			problems.Error(at, diag.SharedStorageUnstated{Application: app.name, Charm: meta.Name, Storage: name})
-		}
-	}
 	return problems
 }
 
 // checkRequirements makes the controller's checks that --force waives: what the
 // charm assumes, and its LXD profile.
 func checkRequirements(s *model.Snapshot, metadata *charms.Metadata) error {
-	juju := charm.Feature{Name: "juju"}
-	if s.Version != version.Zero {
-		juju.Version = &s.Version
-	}
 	var features charm.FeatureSet
-	features.Add(juju)
+	features.Add(charm.Feature{Name: "juju", Version: s.Version})
 	if s.Kubernetes {
-		features.Add(charm.Feature{Name: "k8s-api"})
+		features.Add(charm.Feature{Name: charm.KubernetesAPI, Version: s.ClusterVersion})
 	}
 	if err := features.Satisfies(metadata.Meta.Assumes); err != nil || metadata.Profile == nil || s.Capabilities.NoLXDProfiles {
 		return err

@@ -1,7 +1,6 @@
 package plan
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -10,6 +9,7 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/filter"
 	"github.com/juju-bundler/juju-bundler/internal/juju/charm"
 	"github.com/juju-bundler/juju-bundler/internal/juju/constraints"
+	"github.com/juju-bundler/juju-bundler/internal/juju/version"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
 )
@@ -30,19 +30,66 @@ func checkKubernetes(s *model.Snapshot, app application) diag.List {
 	if !s.Kubernetes {
 		return nil
 	}
-	problems := checkImages(app)
+	problems := slices.Concat(checkImages(app), checkScalable(app))
 	if app.live != nil {
 		// Juju makes the other checks only of a new application.
 		return problems
 	}
-	problems = slices.Concat(problems, checkPodConstraints(s, app), checkServiceType(app))
+	problems = slices.Concat(problems, checkPodConstraints(app), checkServiceType(app))
 	if app.metadata() == nil {
 		return problems
 	}
+	return slices.Concat(problems, checkClaims(s.Pools, app), checkPodSpec(s, app))
+}
+
+// checkClaims checks the storage of a new application.
+func checkClaims(pools model.Pools, app application) diag.List {
+	var problems diag.List
 	for name, declared := range natural.All(app.metadata().Meta.Storage) {
-		if declared.Type == charm.StorageBlock {
+		stated := app.spec.Storage[name]
+		classless := diag.NoWorkloadStorage{Storage: diag.ApplicationStorage{Application: app.name, Name: name}}
+		switch {
+		case declared.Type == charm.StorageBlock:
 			problems.Error(app.spec.Charm.At, diag.BlockStorageOnKubernetes{Application: app.name, Charm: app.choice.Name, Storage: name})
+		case !pools.NoWorkloadStorage || stated.Value.Pool != "":
+			continue
+		case stated.Stated:
+			problems.Error(stated.At, classless)
+		case declared.CountMin > 0:
+			// Juju accepts this, and the cluster may have a default class.
+			problems.Warn(app.spec.At, classless)
 		}
+	}
+	return problems
+}
+
+// firstWithoutOperatorStorage is the least min-juju-version that spares a pod-spec charm's operator a volume.
+var firstWithoutOperatorStorage = version.Number{Major: 2, Minor: 8}
+
+// checkPodSpec checks what only the older kind of Kubernetes charm asks for.
+func checkPodSpec(s *model.Snapshot, app application) diag.List {
+	var problems diag.List
+	meta, at := app.metadata().Meta, app.spec.Charm.At
+	if isPodSpec(app.metadata()) && s.Pools.NoOperatorStorage && meta.MinJujuVersion.Compare(firstWithoutOperatorStorage) < 0 {
+		problems.Error(at, diag.NoOperatorStorage{Application: app.name, Charm: meta.Name})
+	}
+	if meta.Deployment == nil || s.ClusterVersion == version.Zero {
+		return problems
+	}
+	if needs, err := version.ParseLoose(meta.Deployment.MinVersion); err == nil && needs.Compare(s.ClusterVersion) > 0 {
+		problems.Error(at, diag.CharmNeedsNewerKubernetes{Application: app.name, Charm: meta.Name, Needs: needs, Has: s.ClusterVersion})
+	}
+	return problems
+}
+
+// checkScalable refuses more units of a live application that Kubernetes sizes by itself.
+func checkScalable(app application) diag.List {
+	var problems diag.List
+	if app.live == nil || app.metadata() == nil || app.spec.Units.Value <= app.live.Scale {
+		return nil
+	}
+	if d := app.metadata().Meta.Deployment; d != nil && (d.DeploymentType == "daemon" || d.DeploymentMode == "operator") {
+		problems.Error(app.spec.Units.At, diag.NotScalable{Application: app.name, Charm: app.choice.Name})
 	}
 	return problems
 }
@@ -60,13 +107,13 @@ func checkImages(app application) diag.List {
 	return problems
 }
 
-// checkPodConstraints checks the application's constraints together with the model's.
-func checkPodConstraints(s *model.Snapshot, app application) diag.List {
-	cons := app.spec.Constraints.Value.Or(s.Constraints)
+// checkPodConstraints checks only the application's own. Juju passes over those of the model.
+func checkPodConstraints(app application) diag.List {
+	cons := app.spec.Constraints.Value
 	unsupported := filter.Keep(cons.Keys(), func(key string) bool { return slices.Contains(notForPods, key) })
 
 	var problems diag.List
-	at := cmp.Or(app.spec.Constraints.At, app.spec.At)
+	at := app.spec.Constraints.At
 	for _, name := range natural.Sorted(unsupported) {
 		problems.Error(at, diag.UnsupportedPodConstraint{Application: app.name, Constraint: name})
 	}

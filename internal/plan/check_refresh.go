@@ -11,16 +11,17 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/juju/charm"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
+	"github.com/juju-bundler/juju-bundler/internal/object"
 )
 
 // checkRefresh finds why the controller would not move an application from the
-// charm that it runs to the chosen one. Relations are checked as obstacles.
+// charm that it runs to the chosen one. Relations are checked as blockers.
 func checkRefresh(s *model.Snapshot, app application) diag.List {
 	from, to := app.choice.Running, app.metadata()
 	if from == nil {
 		return nil
 	}
-	var problems diag.List
+	problems := checkOfferedEndpoints(s, app)
 	refuse := func(change diag.CharmChange) {
 		problems.Error(app.spec.Charm.At, diag.RefreshRefused{Application: app.name, Change: change})
 	}
@@ -53,13 +54,31 @@ func checkRefresh(s *model.Snapshot, app application) diag.List {
 	return problems
 }
 
+// checkOfferedEndpoints refuses to take an endpoint from under an offer. If it has no
+// consumer Juju allows that, and from then on cannot list any of the model's offers.
+func checkOfferedEndpoints(s *model.Snapshot, app application) diag.List {
+	var problems diag.List
+	for name, offer := range natural.All(s.Offers) {
+		for _, endpoint := range offer.Endpoints {
+			if offer.Application != app.name || keepsRelation(app.choice.Running, app.metadata(), endpoint, false) {
+				continue
+			}
+			_, redefined := app.metadata().Meta.CombinedRelations()[endpoint]
+			if !redefined || s.ConsumersAt(object.Endpoint{Application: app.name, Name: endpoint}) > 0 {
+				problems.Error(app.spec.Charm.At, diag.RefreshBreaksOffer{Application: app.name, Offer: name, Endpoint: endpoint})
+			}
+		}
+	}
+	return problems
+}
+
 // differ does not tell an empty map from none, which depends on how a charm was read.
 func differ[V any](x, y map[string]V) bool {
 	return len(x)+len(y) > 0 && !reflect.DeepEqual(x, y)
 }
 
 func isPodSpec(metadata *charms.Metadata) bool {
-	return metadata.Format == charm.FormatV1 && slices.Contains(metadata.Meta.Series, base.KubernetesSeries)
+	return metadata.Format != charm.FormatV2 && slices.Contains(metadata.Meta.Series, base.KubernetesSeries)
 }
 
 // refusedStorageChange says what the new charm does to one storage of the running
@@ -68,7 +87,7 @@ func refusedStorageChange(s *model.Snapshot, app application, name string) diag.
 	storage := diag.ApplicationStorage{Application: app.name, Name: name}
 	old := app.choice.Running.Meta.Storage[name]
 	now, kept := app.metadata().Meta.Storage[name]
-	directive, directiveKnown := app.liveSettings().Storage[name]
+	directive, directiveKnown := app.directive(name)
 	switch {
 	case !kept && old.CountMin > 0:
 		return diag.RefreshAltersStorage{Storage: storage, Change: diag.DropsRequiredStorage}
@@ -88,7 +107,7 @@ func refusedStorageChange(s *model.Snapshot, app application, name string) diag.
 		return diag.RefreshAltersStorage{Storage: storage, Change: diag.AllowsFewerInstances}
 	case old.Location != "" && old.CountMax == 1 && now.CountMax != 1:
 		return diag.RefreshAltersStorage{Storage: storage, Change: diag.AllowsSeveralAtLocation}
-	case directiveKnown && directive.Size < now.MinimumSize:
+	case directiveKnown && directive.Size > 0 && directive.Size < now.MinimumSize:
 		return diag.RefreshNeedsLargerStorage{Storage: storage, NeedsMiB: now.MinimumSize, HasMiB: directive.Size}
 	case directiveKnown && directive.Count > 0 && directive.Count < uint64(now.CountMin):
 		return diag.RefreshNeedsMoreInstances{Storage: storage, Needs: now.CountMin, Has: directive.Count}

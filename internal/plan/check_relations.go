@@ -7,36 +7,37 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/diag"
 	"github.com/juju-bundler/juju-bundler/internal/filter"
 	"github.com/juju-bundler/juju-bundler/internal/juju/charm"
+	"github.com/juju-bundler/juju-bundler/internal/juju/status"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
 	"github.com/juju-bundler/juju-bundler/internal/object"
 )
 
-// obstacle is a live relation that stands in the way of an addition.
-type obstacle struct {
+// blocker is a live relation that stands in the way of an addition.
+type blocker struct {
 	relation object.Relation
 	// at and reason are what to report unless the run removes the relation first.
 	at     diag.Pos
 	reason diag.Reason
 }
 
-// inTheWay returns those of the going relations that are obstacles.
-func inTheWay(obstacles []obstacle, going []object.Relation) []object.Relation {
+// inTheWay returns those of the going relations that are blockers.
+func inTheWay(blockers []blocker, going []object.Relation) []object.Relation {
 	var first []object.Relation
-	for _, o := range obstacles {
-		if slices.Contains(going, o.relation) {
-			first = append(first, o.relation)
+	for _, b := range blockers {
+		if slices.Contains(going, b.relation) {
+			first = append(first, b.relation)
 		}
 	}
 	return first
 }
 
-// checkObstacles reports the relations that are in the way and do not go.
-func checkObstacles(in Input, want wanted, going []object.Relation) diag.List {
+// checkBlockers reports the relations that are in the way and do not go.
+func checkBlockers(in Input, want wanted, going []object.Relation) diag.List {
 	var problems diag.List
-	for _, o := range slices.Concat(overLimit(in, want, going), obstaclesToRefreshes(in, want, going)) {
-		if !slices.Contains(going, o.relation) {
-			problems.Error(o.at, o.reason)
+	for _, b := range slices.Concat(overLimit(in, want, going), blockersOfRefreshes(in, want, going)) {
+		if !slices.Contains(going, b.relation) {
+			problems.Error(b.at, b.reason)
 		}
 	}
 	return problems
@@ -51,33 +52,33 @@ func toRemove(in Input, want wanted, r object.Relation) diag.RelationInTheWay {
 	return diag.RelationInTheWay{Relation: r, Prunable: slices.Contains(in.recorded().Relations, r) && !in.Options.Prune}
 }
 
-func obstaclesToRefreshes(in Input, want wanted, going []object.Relation) []obstacle {
-	var obstacles []obstacle
+func blockersOfRefreshes(in Input, want wanted, going []object.Relation) []blocker {
+	var blockers []blocker
 	for _, app := range want.applications {
-		obstacles = append(obstacles, brokenByRefresh(in, want, app)...)
+		blockers = append(blockers, brokenByRefresh(in, want, app)...)
 		if !in.Options.Force || in.Model.Capabilities.StrictRefresh {
-			obstacles = append(obstacles, overNewLimit(in, want, app, going)...)
+			blockers = append(blockers, overNewLimit(in, want, app, going)...)
 		}
 	}
-	return obstacles
+	return blockers
 }
 
-// overLimit returns one obstacle for each new relation on an endpoint that is at
+// overLimit returns one blocker for each new relation on an endpoint that is at
 // its limit. It names a live relation there, preferably one that is going.
-func overLimit(in Input, want wanted, going []object.Relation) []obstacle {
+func overLimit(in Input, want wanted, going []object.Relation) []blocker {
 	holders := map[object.Endpoint][]object.Relation{}
-	for _, r := range in.Model.Relations {
+	for _, r := range filter.Keep(in.Model.Relations, countsAgainstLimit) {
 		for _, end := range r.Ends {
 			holders[end] = append(holders[end], r.ID())
 		}
 	}
-	var obstacles []obstacle
+	var blockers []blocker
 	added := map[object.Endpoint]int{}
 	for _, r := range filter.Keep(want.relations, func(r statedRelation) bool { return r.toAdd }) {
 		for _, end := range r.relation.Ends {
 			added[end]++
 			limit := limitOf(in, end)
-			if limit == 0 || len(holders[end])+added[end] <= limit {
+			if limit == 0 || len(holders[end])+in.Model.ConsumersAt(end)+added[end] <= limit {
 				continue
 			}
 			var holder object.Relation
@@ -85,11 +86,15 @@ func overLimit(in Input, want wanted, going []object.Relation) []obstacle {
 				holder = candidates[0]
 				holders[end] = filter.Without(holders[end], candidates[:1])
 			}
-			reason := diag.RelationOverLimit{Endpoint: end, Limit: limit, InTheWay: toRemove(in, want, holder)}
-			obstacles = append(obstacles, obstacle{holder, r.at, reason})
+			reason := diag.RelationOverLimit{Endpoint: end, Limit: limit, Consumers: in.Model.ConsumersAt(end), InTheWay: toRemove(in, want, holder)}
+			blockers = append(blockers, blocker{holder, r.at, reason})
 		}
 	}
-	return obstacles
+	return blockers
+}
+
+func countsAgainstLimit(r model.Relation) bool {
+	return r.Status.Value != status.Suspending && r.Status.Value != status.Suspended
 }
 
 // limitOf returns how many relations an endpoint takes, or zero for any number.
@@ -104,49 +109,51 @@ func limitOf(in Input, end object.Endpoint) int {
 }
 
 // brokenByRefresh returns the live relations on endpoints that the new charm lacks.
-func brokenByRefresh(in Input, want wanted, app application) []obstacle {
+func brokenByRefresh(in Input, want wanted, app application) []blocker {
 	if app.metadata() == nil || app.choice.Running == nil {
 		return nil
 	}
-	var obstacles []obstacle
+	var blockers []blocker
 	for _, r := range in.Model.Relations {
 		for _, end := range r.Ends {
 			if end.Application != app.name || keepsRelation(app.choice.Running, app.metadata(), end.Name, r.Container) {
 				continue
 			}
 			reason := diag.RefreshBreaksRelation{Application: app.name, Relation: r.ID(), InTheWay: toRemove(in, want, r.ID())}
-			obstacles = append(obstacles, obstacle{r.ID(), app.spec.Charm.At, reason})
+			blockers = append(blockers, blocker{r.ID(), app.spec.Charm.At, reason})
 		}
 	}
-	return obstacles
+	return blockers
 }
 
 // overNewLimit returns the live relations that are more than the new charm allows,
 // preferably those that are going.
-func overNewLimit(in Input, want wanted, app application, going []object.Relation) []obstacle {
+func overNewLimit(in Input, want wanted, app application, going []object.Relation) []blocker {
 	if app.metadata() == nil || app.choice.Running == nil || app.choice.URL == app.live.Charm.URL {
 		return nil
 	}
-	var obstacles []obstacle
+	var blockers []blocker
 	for name, declared := range natural.All(app.metadata().Meta.CombinedRelations()) {
 		end := object.Endpoint{Application: app.name, Name: name}
-		holders := relationsAt(in.Model, end)
-		if declared.Limit == 0 || len(holders) <= declared.Limit {
+		holders, consumers := relationsAt(in.Model, end), in.Model.ConsumersAt(end)
+		has := len(holders) + consumers
+		if declared.Limit == 0 || has <= declared.Limit {
 			continue
 		}
-		candidates := slices.Concat(filter.Among(holders, going), filter.Without(holders, going))
-		for _, r := range candidates[:len(holders)-declared.Limit] {
-			reason := diag.RefreshLowersRelationLimit{Endpoint: end, Limit: declared.Limit, Has: len(holders), InTheWay: toRemove(in, want, r)}
-			obstacles = append(obstacles, obstacle{r, app.spec.Charm.At, reason})
+		// A consumer's relation, which this run cannot remove, is the zero one.
+		candidates := slices.Concat(filter.Among(holders, going), filter.Without(holders, going), make([]object.Relation, consumers))
+		for _, r := range candidates[:has-declared.Limit] {
+			reason := diag.RefreshLowersRelationLimit{Endpoint: end, Limit: declared.Limit, Has: has, Consumers: consumers, InTheWay: toRemove(in, want, r)}
+			blockers = append(blockers, blocker{r, app.spec.Charm.At, reason})
 		}
 	}
-	return obstacles
+	return blockers
 }
 
 func relationsAt(s *model.Snapshot, end object.Endpoint) []object.Relation {
 	var relations []object.Relation
 	for _, r := range s.Relations {
-		if slices.Contains(r.Ends[:], end) {
+		if slices.Contains(r.Ends[:], end) && countsAgainstLimit(r) {
 			relations = append(relations, r.ID())
 		}
 	}
@@ -185,19 +192,20 @@ func checkSharedMachines(in Input, want wanted) diag.List {
 	return problems
 }
 
-// checkRelatable refuses a new relation to something that is on its way out, and
-// that the run does not wait for.
-func checkRelatable(s *model.Snapshot, want wanted) diag.List {
+// checkRelatable refuses a new relation to something that is on its way out, and that
+// the run does not wait for, or to a saas that is not the bundle's.
+func checkRelatable(in Input, want wanted) diag.List {
 	var problems diag.List
 	for _, r := range filter.Keep(want.relations, func(r statedRelation) bool { return r.toAdd }) {
 		for _, end := range r.relation.Ends {
 			name := end.Application
-			if saas := s.Saas[name]; saas != nil && saas.Terminated {
-				problems.Error(r.at, diag.RelationToTerminatedSaas{Saas: name})
-			}
-			waitedFor := slices.ContainsFunc(want.applications, func(app application) bool { return app.name == name })
-			if app := s.Applications[name]; app != nil && app.Dying && !waitedFor {
+			switch app, saas, stated := in.Model.Applications[name], in.Model.Saas[name], in.Bundle.Saas[name]; {
+			case app != nil && app.Dying && !in.inScope(name):
 				problems.Error(r.at, diag.RelationToDyingApplication{Application: name})
+			case saas != nil && saas.Terminated():
+				problems.Error(r.at, diag.RelationToTerminatedSaas{Saas: name})
+			case saas != nil && !saas.Dying && stated != nil && !saas.Consumes(stated.URL):
+				problems.Error(r.at, diag.RelationToOtherOffer{Saas: name, Live: saas.URL, Wanted: stated.URL})
 			}
 		}
 	}

@@ -1,12 +1,8 @@
 package plan
 
 import (
-	"cmp"
-
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
 	"github.com/juju-bundler/juju-bundler/internal/diag"
-	"github.com/juju-bundler/juju-bundler/internal/juju/storage"
-	"github.com/juju-bundler/juju-bundler/internal/natural"
 )
 
 // applicationWork holds the actions on one application, by the part that each
@@ -15,6 +11,7 @@ type applicationWork struct {
 	name      string
 	upload    *Upload
 	resources *resourceWork
+	storage   *UpdateStorage
 	// install is the Deploy or Refresh after which it runs the chosen charm.
 	install Action
 	grants  []GrantSecret
@@ -33,7 +30,8 @@ func compareApplication(in Input, app application) (applicationWork, findings) {
 	if app.live == nil {
 		w.install = planDeploy(in, app)
 	} else {
-		w.install = planRefresh(in.Options, app, w.resources)
+		w.storage, found = compareStorage(in, app)
+		w.install = planRefresh(in, app, w.resources)
 		found.add(reportKeptCharm(app))
 		found.add(reportFixed(in.Bundle, app))
 		settings, more := compareSettings(in, app)
@@ -63,7 +61,7 @@ func planDeploy(in Input, app application) Deploy {
 		Options:     app.options,
 		Constraints: app.spec.Constraints.Value,
 		Bindings:    values(app.spec.Bindings),
-		Storage:     values(app.spec.Storage),
+		Storage:     statedStorage(app),
 		Devices:     values(app.spec.Devices),
 		Force:       in.Options.Force,
 	}
@@ -109,35 +107,22 @@ func compareSettings(in Input, app application) ([]Action, findings) {
 // reportFixed lists what the bundle states and Juju cannot change in place.
 func reportFixed(b *bundle.Bundle, app application) findings {
 	var found findings
-	fixed := func(at diag.Pos, aspect Aspect, name, live, wanted string) {
-		d := differing(Fixed, app.object(), aspect, live, wanted)
-		d.Name = name
-		found.leave(d)
-		found.problems.Warn(at, diag.UnchangeableDifference{Application: app.name, Aspect: string(aspect), Name: name, Live: live, Wanted: wanted})
-	}
 	if stated := app.spec.Base.Or(b.DefaultBase); stated.Stated && !stated.Value.IsCompatible(app.choice.Base) {
-		fixed(stated.At, AspectBase, "", app.choice.Base.DisplayString(), stated.Value.DisplayString())
+		found.leaveFixed(stated.At, differing(Fixed, app.object(), AspectBase, app.choice.Base.DisplayString(), stated.Value.DisplayString()))
 	}
 	if cons := app.spec.Constraints; cons.Value.HasArch() && *cons.Value.Arch != app.choice.Arch {
-		fixed(cons.At, AspectArchitecture, "", app.choice.Arch, *cons.Value.Arch)
+		found.leaveFixed(cons.At, differing(Fixed, app.object(), AspectArchitecture, app.choice.Arch, *cons.Value.Arch))
 	}
-	if app.settingsUnknown() {
-		return found
-	}
-	if len(app.spec.Storage) > 0 && app.live.Settings.Storage == nil {
-		found.problems.Note(app.spec.At, diag.StorageNotCompared{Application: app.name}).Unchecked = diag.Storage
-	}
-	for name, directive := range natural.All(app.spec.Storage) {
-		live, known := app.live.Settings.Storage[name]
-		wanted := completed(directive.Value, live)
-		if known && live != wanted {
-			fixed(directive.At, AspectStorage, name, live.String(), wanted.String())
-		}
+	if len(app.spec.Devices) > 0 {
+		found.problems.Note(app.spec.At, diag.DevicesNotCompared{Application: app.name}).Unchecked = diag.Devices
 	}
 	return found
 }
 
-// completed fills in from a live storage directive what a stated one leaves to Juju.
-func completed(stated, live storage.Constraints) storage.Constraints {
-	return storage.Constraints{Pool: cmp.Or(stated.Pool, live.Pool), Size: cmp.Or(stated.Size, live.Size), Count: cmp.Or(stated.Count, live.Count)}
+// leaveFixed also warns of a difference in an application.
+func (f *findings) leaveFixed(at diag.Pos, d Difference) {
+	f.leave(d)
+	f.problems.Warn(at, diag.UnchangeableDifference{
+		Application: d.Subject.Name, Aspect: string(d.Aspect), Name: d.Name, Live: d.Old.String(), Wanted: d.New.String(),
+	})
 }

@@ -72,11 +72,11 @@ func neededResources(app application) []charms.Resource {
 
 // planRefresh moves a live application to its chosen charm and resources. It
 // returns nil if the application has them already.
-func planRefresh(options Options, app application, resources *resourceWork) Action {
+func planRefresh(in Input, app application, resources *resourceWork) Action {
 	if !app.choice.Refresh && resources == nil {
 		return nil
 	}
-	refresh := Refresh{Application: app.name, Old: app.live.Charm, Charm: charmOf(app.choice), Force: options.Force}
+	refresh := Refresh{Application: app.name, Old: app.live.Charm, Charm: charmOf(app.choice), Force: in.Options.Force}
 	if !app.choice.Base.IsCompatible(app.live.Base) {
 		refresh.OldBase = app.live.Base
 	}
@@ -88,12 +88,7 @@ func planRefresh(options Options, app application, resources *resourceWork) Acti
 			}
 		}
 	}
-	if running := app.choice.Running; running != nil {
-		refresh.Storage = values(app.spec.Storage)
-		for name := range running.Meta.Storage {
-			delete(refresh.Storage, name)
-		}
-	}
+	refresh.OldStorage, refresh.Storage = storageWithRefresh(in.Model, app)
 	return refresh
 }
 
@@ -118,7 +113,7 @@ func reportKeptCharm(app application) findings {
 	}
 	if app.choice.Unverified {
 		found.leave(differing(OtherRevision, app.object(), AspectLocalCharm, live.URL, app.spec.Charm.Path))
-		found.problems.Warn(at, diag.UnverifiedLocalCharm{Application: app.name, URL: live.URL})
+		found.problems.Warn(at, diag.UnverifiedLocalCharm{Application: app.name, URL: live.URL}).Unchecked = diag.Revisions
 	}
 	return found
 }

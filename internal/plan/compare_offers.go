@@ -6,7 +6,6 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
 	"github.com/juju-bundler/juju-bundler/internal/diag"
 	"github.com/juju-bundler/juju-bundler/internal/filter"
-	"github.com/juju-bundler/juju-bundler/internal/juju/charm"
 	"github.com/juju-bundler/juju-bundler/internal/juju/names"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
@@ -18,54 +17,6 @@ type offerWork struct {
 	// offer is nil if its endpoints are as they should be.
 	offer  *Offer
 	grants []Grant
-}
-
-func compareSaas(in Input, want wanted) ([]Consume, findings) {
-	var consumes []Consume
-	var found findings
-	for name, saas := range natural.All(in.Bundle.Saas) {
-		if !saasInScope(in, want, name) {
-			continue
-		}
-		if live := in.Model.Saas[name]; live != nil {
-			if live.Terminated {
-				found.leave(differing(Fixed, object.Saas(name), AspectStatus, "terminated", "active"))
-				found.problems.Warn(saas.At, diag.LiveSaasTerminated{Saas: name})
-			}
-			if !meansOffer(saas.URL, live.URL) {
-				found.leave(differing(Fixed, object.Saas(name), AspectURL, live.URL, saas.URL))
-				found.problems.Warn(saas.At, diag.LiveSaasOfOtherOffer{Saas: name, Live: live.URL, Wanted: saas.URL})
-			}
-			continue
-		}
-		switch remote := in.Model.RemoteOffers[saas.URL]; {
-		case in.Model.Applications[name] != nil:
-			found.problems.Error(saas.At, diag.SaasNameTakenInModel{Saas: name})
-		case remote.Refusal != "":
-			found.problems.Error(saas.At, diag.RemoteOfferUnusable{Saas: name, URL: saas.URL, Cause: remote.Refusal})
-		default:
-			consumes = append(consumes, Consume{Name: name, URL: saas.URL})
-		}
-	}
-	return consumes, found
-}
-
-// saasInScope takes a saas along with any application that relates to it.
-func saasInScope(in Input, want wanted, name string) bool {
-	return len(in.Options.Scope.Only) == 0 || slices.ContainsFunc(want.relations, func(r statedRelation) bool {
-		id := r.relation.ID()
-		return id.Joins(name) && (in.inScope(id[0].Application) || in.inScope(id[1].Application))
-	})
-}
-
-// meansOffer reports whether a stated URL, which may leave out the controller
-// and the owner, describes the live one.
-func meansOffer(stated, live string) bool {
-	x, errX := charm.ParseOfferURL(stated)
-	y, errY := charm.ParseOfferURL(live)
-	agree := func(a, b string) bool { return a == "" || b == "" || a == b }
-	return errX == nil && errY == nil &&
-		x.ModelName == y.ModelName && x.ApplicationName == y.ApplicationName && agree(x.User, y.User) && agree(x.Source, y.Source)
 }
 
 func compareOffers(in Input, want wanted) ([]offerWork, findings) {

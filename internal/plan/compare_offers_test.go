@@ -5,7 +5,7 @@ import "testing"
 func TestSaasAndOffersThatClashWithTheModel(t *testing.T) {
 	const saas = "saas: {db: {url: admin/data.db}}\n"
 	check(t, deploy, []decision{
-		{name: "a terminated saas", model: a("") + "saas: {db: {url: admin/data.db, terminated: true}}", bundle: saas + a(""),
+		{name: "a terminated saas", model: a("") + "saas: {db: {url: admin/data.db, status: {value: terminated}}}", bundle: saas + a(""),
 			want: "leave fixed db status", problems: []string{"warning run juju remove-saas db"}},
 		{name: "a saas of another offer", model: a("") + "saas: {db: {url: admin/old.db}}", bundle: saas + a(""),
 			want: "leave fixed db url", problems: []string{"warning saas db is admin/old.db, not admin/data.db"}},

@@ -41,6 +41,9 @@ func compareOptions(in Input, app application) (Configure, findings) {
 		}
 	}
 	var found findings
+	if app.spec.Trust.Value && !in.Options.Trust && live[trustOption].Value != "true" {
+		found.leave(Difference{Kind: Untrusted, Subject: app.object()})
+	}
 	for name, option := range natural.All(live) {
 		if option.Set && !stated[name] {
 			found.leave(Difference{Kind: Unstated, Subject: app.object(), Aspect: AspectOption, Name: name, Old: liveValue(name)})

@@ -4,6 +4,7 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/diag"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/object"
+	"github.com/juju-bundler/juju-bundler/internal/obstacle"
 	"github.com/juju-bundler/juju-bundler/internal/sensitive"
 )
 
@@ -19,6 +20,10 @@ type Difference struct {
 	Old, New sensitive.Value
 	// Exposure is the model's, in place of Old, if that is the aspect.
 	Exposure map[string]model.Exposure
+	// Message is what Juju says of something that is out of service.
+	Message string
+	// Shortfalls are a machine's, if the aspect is its hardware.
+	Shortfalls obstacle.List
 }
 
 // DifferenceKind says why a difference is left. The names are part of the JSON output.
@@ -35,11 +40,21 @@ const (
 	Narrowed      DifferenceKind = "narrowed"
 	// Fixed is something that Juju cannot change in place.
 	Fixed DifferenceKind = "fixed"
+	// OutOfService is a saas or a relation that exists, and does not work.
+	OutOfService DifferenceKind = "out-of-service"
+	// Untrusted asks for trust, which was not given.
+	Untrusted DifferenceKind = "untrusted"
 	// Dropped is recorded under this name, and no longer in the bundle.
 	Dropped DifferenceKind = "dropped"
 	// Unaccounted is in the model, and neither in the bundle nor in another deployment.
 	Unaccounted DifferenceKind = "unaccounted"
 )
+
+// Counts reports whether the model is not as the bundle says, or has what --whole-model
+// looks for. The other kinds are of things on which the bundle is silent.
+func (k DifferenceKind) Counts() bool {
+	return k != Unstated && k != ExtraRelation && k != OtherRevision && k != Dropped
+}
 
 // Aspect is one side of an object that can differ or change.
 type Aspect string
@@ -57,6 +72,7 @@ const (
 	AspectDevice       Aspect = "device"
 	AspectEndpoints    Aspect = "endpoints"
 	AspectExposure     Aspect = "exposure"
+	AspectHardware     Aspect = "hardware"
 	AspectKeys         Aspect = "keys"
 	AspectLocalCharm   Aspect = "local-charm"
 	AspectMachine      Aspect = "machine"

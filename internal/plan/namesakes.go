@@ -44,8 +44,8 @@ func compareWithRecord(in Input, o object.Object) (live, recorded string, differ
 		live, recorded = charmName(in.Model.Applications[o.Name].Charm), d.Charms[o.Name]
 		return live, recorded, recorded != "" && recorded != live
 	case object.KindSaas:
-		live, recorded = in.Model.Saas[o.Name].URL, d.SaasURLs[o.Name]
-		return live, recorded, recorded != "" && !meansOffer(recorded, live)
+		saas, recorded := in.Model.Saas[o.Name], d.SaasURLs[o.Name]
+		return saas.URL, recorded, recorded != "" && !saas.Consumes(recorded)
 	case object.KindOffer:
 		live = in.Model.Offers[o.Name].Application
 		return live, "", !slices.Contains(d.Applications, live)
@@ -80,7 +80,7 @@ func checkNamesakes(in Input, going []object.Object) diag.List {
 	for _, name := range object.IDs(object.KindSaas, going) {
 		// The record vouches for one that was consumed before the bundle changed its URL.
 		live, stated := in.Model.Saas[name], in.Bundle.Saas[name]
-		if !meansOffer(stated.URL, live.URL) && !meansOffer(in.recorded().SaasURLs[name], live.URL) {
+		if !live.Consumes(stated.URL) && !live.Consumes(in.recorded().SaasURLs[name]) {
 			problems.Error(stated.At, diag.RemovingNamesake{Object: object.Saas(name), Live: live.URL, Expected: stated.URL})
 		}
 	}

@@ -3,6 +3,7 @@ package plan
 import (
 	"maps"
 	"slices"
+	"time"
 
 	"github.com/juju-bundler/juju-bundler/internal/filter"
 )
@@ -141,11 +142,12 @@ func (g *graph) makeRoom(removals []Remove) {
 // addApplication returns the change that scales it up, if there is one.
 func (g *graph) addApplication(app applicationWork, inputs []ChangeID) (scale ChangeID) {
 	var installed ChangeID
+	updated := g.updateStorage(app)
 	if app.install != nil {
-		installed = g.add(app.install, append(slices.Clip(inputs), g.start)...)
+		installed = g.add(app.install, append(slices.Clip(inputs), g.start, updated)...)
 	}
 	installed = g.grantOnceDeployed(app, installed)
-	ready := []ChangeID{installed}
+	ready := []ChangeID{installed, updated}
 	for _, action := range app.settings {
 		if action.Kind() == KindConstrain {
 			// Constraints do not depend on the charm.
@@ -168,6 +170,22 @@ func (g *graph) addApplication(app applicationWork, inputs []ChangeID) (scale Ch
 		g.then(*app.annotate, installed)
 	}
 	return scale
+}
+
+// newClaimsWithin is the time for Juju to pass new storage on to Kubernetes. It does
+// that apart from scaling, so a scale that came at once could overtake it.
+const newClaimsWithin = 5 * time.Second
+
+// updateStorage returns the change after which new units get the new storage, if there is one.
+func (g *graph) updateStorage(app applicationWork) ChangeID {
+	if app.storage == nil {
+		return 0
+	}
+	updated := g.then(*app.storage)
+	if app.scale == nil {
+		return updated
+	}
+	return g.add(Await{Pause: newClaimsWithin}, updated)
 }
 
 // addRelations makes room as late as it can, so that no application is left without

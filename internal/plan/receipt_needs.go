@@ -32,6 +32,8 @@ func NeedsToCheck(receipts []*Receipt) model.Needs {
 			read(a.Application, settingsParts{options: true})
 		case Constrain:
 			read(a.Application, settingsParts{options: true})
+		case UpdateStorage:
+			read(a.Application, settingsParts{storage: true})
 		case Annotate:
 			read(a.Application, settingsParts{annotations: a.Application != ""})
 			needs.MachineAnnotations = needs.MachineAnnotations || a.Application == ""

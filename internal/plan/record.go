@@ -165,7 +165,7 @@ func nextDeployment(in Input, want wanted, left unwanted) *record.Deployment {
 	d.Charms, d.SaasURLs = entriesOf(d.Applications, old.Charms), entriesOf(d.Saas, old.SaasURLs)
 	for _, name := range filter.Among(d.Saas, natural.Keys(in.Bundle.Saas)) {
 		// Juju cannot move a saas to the bundle's new URL, so the old one still tells it.
-		if live := in.Model.Saas[name]; live == nil || !meansOffer(d.SaasURLs[name], live.URL) {
+		if live := in.Model.Saas[name]; live == nil || !live.Consumes(d.SaasURLs[name]) {
 			d.SaasURLs[name] = in.Bundle.Saas[name].URL
 		}
 	}
@@ -200,11 +200,7 @@ func objectsInScope(in Input, want wanted) []object.Object {
 		objects = append(objects, app.object())
 		objects = append(objects, object.Named(object.KindOffer, natural.Keys(app.spec.Offers))...)
 	}
-	for name := range in.Bundle.Saas {
-		if saasInScope(in, want, name) {
-			objects = append(objects, object.Saas(name))
-		}
-	}
+	objects = append(objects, object.Named(object.KindSaas, in.Options.Scope.Saas(in.Bundle))...)
 	for _, r := range want.relations {
 		if o := r.relation.ID().Object(); r.toAdd || (r.live && mayRemove(in, o)) {
 			objects = append(objects, o)

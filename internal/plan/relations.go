@@ -131,20 +131,26 @@ func mayRelate(in Input, r model.Relation) bool {
 	return !in.Options.NoRelations && (in.inScope(x) || in.inScope(y)) && willExist(x) && willExist(y)
 }
 
-// compareRelations adds the missing relations, and lists the extra ones.
+// compareRelations adds the missing relations, and lists those that are extra or out of service.
 func compareRelations(in Input, want wanted) ([]Relate, findings) {
 	var relates []Relate
-	accounted := setOf(in.recorded().Relations)
+	statedAt := map[object.Relation]diag.Pos{}
 	for _, r := range want.relations {
-		accounted[r.relation.ID()] = true
+		statedAt[r.relation.ID()] = r.at
 		if r.toAdd {
 			relates = append(relates, Relate{r.relation})
 		}
 	}
 	var found findings
+	recorded := setOf(in.recorded().Relations)
 	for _, r := range in.Model.Relations {
-		ours := in.inScope(r.Ends[0].Application) || in.inScope(r.Ends[1].Application)
-		if ours && !accounted[r.ID()] {
+		if !in.inScope(r.Ends[0].Application) && !in.inScope(r.Ends[1].Application) {
+			continue
+		}
+		switch at, stated := statedAt[r.ID()]; {
+		case stated && r.OutOfService():
+			found.add(reportOutOfService(at, r.ID().Object(), r.Status))
+		case !stated && !recorded[r.ID()]:
 			found.leave(Difference{Kind: ExtraRelation, Subject: r.ID().Object()})
 		}
 	}

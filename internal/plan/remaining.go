@@ -29,7 +29,7 @@ func (r Receipt) Remaining(now *model.Snapshot) []Action {
 	case AddMachines, AddUnits:
 		// No action mends a machine or moves a unit, so NewMachine and NewUnit are held against the model.
 		return nil
-	case Deploy, Refresh, Configure, Constrain, Bind, Expose, Scale:
+	case Deploy, Refresh, Configure, Constrain, UpdateStorage, Bind, Expose, Scale:
 		live := now.Applications[Touches(a)[0]]
 		if live == nil || live.Dying {
 			return []Action{a}
@@ -128,7 +128,7 @@ func surelyStays(now *model.Snapshot, o object.Object) bool {
 	case object.KindSaas:
 		// One that is terminated looks the same while it goes.
 		saas := now.Saas[o.Name]
-		return saas != nil && !saas.Dying && !saas.Terminated
+		return saas != nil && !saas.Dying && !saas.Terminated()
 	case object.KindOffer:
 		return now.Offers[o.Name] != nil
 	case object.KindSecret:

@@ -44,6 +44,8 @@ func (r Receipt) remainingOf(live *model.Application) []Action {
 	case Constrain:
 		has := settingsOf(live).Constraints
 		return unless(showsConstraints(has, a.New) && showsConstraints(a.New, has), a)
+	case UpdateStorage:
+		return remainingStorage(live, a.New)
 	case Bind:
 		return remainingBindings(live, a.Bindings)
 	case Expose:
@@ -87,7 +89,7 @@ func remainingStorage(live *model.Application, sent map[string]storage.Constrain
 		has, known := settingsOf(live).Storage[name]
 		return !known || has == completed(stated, has)
 	})
-	return unless(len(lacking) == 0, Refresh{Application: live.Name, Storage: lacking})
+	return unless(len(lacking) == 0, UpdateStorage{Application: live.Name, New: lacking})
 }
 
 // showsConstraints reports whether some constraints have all of those that were sent. It passes

@@ -6,7 +6,9 @@ import (
 
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
 	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/filter"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
+	"github.com/juju-bundler/juju-bundler/internal/object"
 )
 
 // Scope picks the applications that a run deals with. An entry is a name or a glob.
@@ -17,6 +19,17 @@ type Scope struct {
 // Includes reports whether the run deals with an application.
 func (s Scope) Includes(name string) bool {
 	return (len(s.Only) == 0 || matchesAny(s.Only, name)) && !matchesAny(s.Except, name)
+}
+
+// Saas names those of a bundle that the run deals with. Under --only, those are the
+// ones that an application in scope is related to.
+func (s Scope) Saas(of *bundle.Bundle) []string {
+	return filter.Keep(natural.Keys(of.Saas), func(name string) bool {
+		return len(s.Only) == 0 || slices.ContainsFunc(of.Relations, func(r bundle.Relation) bool {
+			includes := func(end object.Endpoint) bool { return end.Application != name && s.Includes(end.Application) }
+			return r.ID().Joins(name) && slices.ContainsFunc(r.Ends[:], includes)
+		})
+	})
 }
 
 // Partial reports whether the run may leave any application out.

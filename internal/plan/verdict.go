@@ -6,13 +6,12 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
 	"github.com/juju-bundler/juju-bundler/internal/diag"
 	"github.com/juju-bundler/juju-bundler/internal/filter"
-	"github.com/juju-bundler/juju-bundler/internal/natural"
 	"github.com/juju-bundler/juju-bundler/internal/object"
 )
 
 // DriftRules says what a diff counts.
 type DriftRules struct {
-	// Strict counts what a deploy would leave alone, and what could not be checked.
+	// Strict also counts the differences on which the bundle is silent.
 	Strict bool
 	// Ignore holds some of Ignorable.
 	Ignore []DifferenceKind
@@ -26,11 +25,11 @@ const AnyOffer DifferenceKind = "offers"
 
 // Ignorable lists the kinds that DriftRules can ignore.
 var Ignorable = []DifferenceKind{
-	Dropped, ExtraRelation, Fixed, MisplacedUnit, Narrowed, AnyOffer, OtherRevision, SurplusUnit, Unaccounted, Unstated,
+	Dropped, ExtraRelation, Fixed, MisplacedUnit, Narrowed, AnyOffer, OutOfService, OtherRevision, SurplusUnit, Unaccounted, Unstated, Untrusted,
 }
 
 // findsKind holds the kind of difference that each check would have found.
-var findsKind = map[diag.Subject]DifferenceKind{diag.Offers: AnyOffer, diag.Revisions: OtherRevision, diag.Storage: Fixed}
+var findsKind = map[diag.Subject]DifferenceKind{diag.Offers: AnyOffer, diag.Revisions: OtherRevision, diag.Storage: Fixed, diag.Devices: Fixed}
 
 // Verdict says whether a model is as its bundle says.
 type Verdict struct {
@@ -38,8 +37,8 @@ type Verdict struct {
 	Changes, Errors int
 	// Counted are the differences that make the model differ, and Listed the others.
 	Counted, Listed int
-	// Unchecked names what could not be compared, though the rules ask for it.
-	Unchecked []string
+	// Unchecked names what could not be compared, and that the rules do not ignore.
+	Unchecked []diag.Subject
 }
 
 // Differs reports whether the model is known to differ.
@@ -54,18 +53,13 @@ func (r DriftRules) Judge(p *Plan) (*Plan, Verdict) {
 	shown.Differences = filter.Keep(p.Differences, func(d Difference) bool { return !r.ignores(d) && !r.skips(d) })
 	v := Verdict{Changes: len(p.Visible()), Errors: p.Problems.Errors()}
 	for _, d := range shown.Differences {
-		if r.Strict || d.Kind == MisplacedUnit || d.Kind == SurplusUnit || d.Kind == Unaccounted {
+		if r.Strict || d.Kind.Counts() {
 			v.Counted++
 		} else {
 			v.Listed++
 		}
 	}
-	for _, problem := range p.Problems {
-		if r.Strict && problem.Unchecked != "" && !slices.Contains(r.Ignore, findsKind[problem.Unchecked]) {
-			v.Unchecked = append(v.Unchecked, string(problem.Unchecked))
-		}
-	}
-	v.Unchecked = natural.Sorted(v.Unchecked)
+	v.Unchecked = filter.Keep(p.Problems.Unchecked(), func(s diag.Subject) bool { return !slices.Contains(r.Ignore, findsKind[s]) })
 	return &shown, v
 }
 

@@ -21,6 +21,7 @@ func Judge(snapshot *model.Snapshot, goal Goal) Verdict {
 		j.application(name, count)
 	}
 	j.subordinates()
+	j.saas()
 	j.relations()
 	j.neighbours()
 	for id := range natural.All(j.machines) {
@@ -52,6 +53,10 @@ func (j *judge) includeWholeModel() {
 	}
 	for id := range j.snapshot.Machines {
 		j.machines[id] = true
+	}
+	j.goal.Saas, j.goal.Relations = natural.Keys(j.snapshot.Saas), nil
+	for _, r := range j.snapshot.Relations {
+		j.goal.Relations = append(j.goal.Relations, r.ID())
 	}
 }
 
@@ -194,27 +199,6 @@ func (j *judge) unitsWithout(subordinate string, principals []string) []*model.U
 		units = append(units, filter.Keep(j.snapshot.Applications[name].Units, func(u *model.Unit) bool { return !served[u.Name] && !u.Dying })...)
 	}
 	return units
-}
-
-func (j *judge) relations() {
-	// Each relation is filed under every way in which a bundle could write it.
-	exists := map[object.Relation]bool{}
-	for _, r := range j.snapshot.Relations {
-		for _, a := range []object.Endpoint{r.Ends[0], {Application: r.Ends[0].Application}} {
-			for _, b := range []object.Endpoint{r.Ends[1], {Application: r.Ends[1].Application}} {
-				exists[object.Between(a, b)] = true
-			}
-		}
-	}
-	for _, wanted := range j.goal.Relations {
-		if !exists[wanted] && j.canRelate(wanted[0].Application) && j.canRelate(wanted[1].Application) {
-			j.waitFor(Pending{Reason: Missing, Object: wanted.Object()})
-		}
-	}
-}
-
-func (j *judge) canRelate(name string) bool {
-	return j.snapshot.Applications[name] != nil || j.snapshot.Saas[name] != nil
 }
 
 // neighbours waits for the other units on the goal's machines. The units of a

@@ -40,7 +40,7 @@ type Reason string
 
 // The reasons.
 const (
-	// Missing is an application or a relation that does not exist.
+	// Missing is an application, a saas or a relation that does not exist.
 	Missing Reason = "missing"
 	// Leaving is something that has yet to be removed.
 	Leaving Reason = "leaving"

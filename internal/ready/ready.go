@@ -17,9 +17,11 @@ type Goal struct {
 	// Units maps each application to the least number of units that it must
 	// have. Nil means the whole model, as it stands.
 	Units map[string]int
-	// Relations must exist, once the applications at both ends do. An end with no
+	// Relations must exist and be in service, once both ends exist. An end with no
 	// endpoint name matches any endpoint.
 	Relations []object.Relation
+	// Saas must exist, and be neither terminated nor in error.
+	Saas []string
 	// Removed lists what must have gone. Anything on it but a relation is waited
 	// for only while it is dying, so it may list what Juju might yet keep.
 	Removed []object.Object
@@ -61,9 +63,9 @@ func (v Verdict) Settling() bool {
 	return len(v.Pending) == 1 && v.Pending[0].Reason == Settling
 }
 
-// Failure is something that is in error.
+// Failure is something that is in error, or as good as that.
 type Failure struct {
-	// Object is a unit, an application or a machine.
+	// Object is a unit, an application, a machine, a saas or a relation.
 	Object object.Object
 	Cause  Cause
 	// Foreign marks a unit that holds up the goal without being part of it.
@@ -87,15 +89,30 @@ const (
 	Profile
 	// Provisioning means that a machine could not be made, or a unit not be given one.
 	Provisioning
+	// Remote is the error of a saas or a relation. The offered application may have
+	// failed a hook, or its controller be out of reach.
+	Remote
+	// Withdrawn means that an offer's owner has removed it, or suspended a relation to it.
+	Withdrawn
 )
 
 // Error returns the subject and the controller's message.
 func (f Failure) Error() string {
+	var text string
 	switch {
 	case f.Cause == Profile:
-		return fmt.Sprintf("machine %s cannot take its LXD profile: %s", f.Object.Name, f.Message)
+		text = fmt.Sprintf("machine %s cannot take its LXD profile", f.Object.Name)
 	case f.Object.Kind == object.KindMachine:
-		return fmt.Sprintf("machine %s has failed: %s", f.Object.Name, f.Message)
+		text = fmt.Sprintf("machine %s has failed", f.Object.Name)
+	case f.Cause == Withdrawn:
+		text = fmt.Sprintf("%s is %s", f.Object, f.Value)
+	case f.Cause == Remote:
+		text = fmt.Sprintf("%s is in error", f.Object)
+	default:
+		text = f.Object.Name + " is in error"
 	}
-	return fmt.Sprintf("%s is in error: %s", f.Object.Name, f.Message)
+	if f.Message == "" {
+		return text
+	}
+	return text + ": " + f.Message
 }

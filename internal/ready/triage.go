@@ -15,6 +15,8 @@ const (
 	shortGrace = 30 * time.Second
 	// podGrace covers Kubernetes' first two retries of an image pull, which follow pauses of 10 and 20 seconds.
 	podGrace = time.Minute
+	// remoteGrace covers a restart of the offer's controller, and the first retries of a hook in its model.
+	remoteGrace = 2 * time.Minute
 	// nextRetryGrace covers Juju's longest pause between two retries of a hook, which is 5 minutes.
 	nextRetryGrace = 6 * time.Minute
 	// statusLag is how long an application's status may go on repeating an error that its unit no longer has.
@@ -144,6 +146,8 @@ func (t *Triage) grace(f Failure, first sighting, changes map[string]time.Time) 
 		return shortGrace, start.Add(shortGrace)
 	case Pod:
 		return podGrace, start.Add(podGrace)
+	case Remote:
+		return remoteGrace, start.Add(remoteGrace)
 	case Cluster:
 		return podGrace, latest(start.Add(podGrace), first.seen.Add(statusLag))
 	case Profile:

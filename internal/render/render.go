@@ -137,7 +137,7 @@ func (r *renderer) application(s section, app *bundle.Application) {
 	setAll(s.in("annotations"), app.Annotations, r.userText)
 	setAll(s.in("bindings"), app.Bindings, r.stringField)
 	for name, directive := range natural.All(app.Storage) {
-		s.in("storage").set(name, textField(r, directive, storage.Constraints.String))
+		s.in("storage").set(name, textField(r, directive, storage.Directive.String))
 	}
 	for name, directive := range natural.All(app.Devices) {
 		s.in("devices").set(name, textField(r, directive, devices.Constraints.String))

@@ -60,6 +60,7 @@ type (
 	}
 	savedSaas struct {
 		URL, Life string
+		Status    savedStatus `json:"application-status" yaml:"application-status"`
 		Relations map[string][]string
 	}
 	savedOffer struct {

@@ -67,7 +67,7 @@ func (m savedModel) snapshot(stated []bundle.Relation) (*model.Snapshot, error) 
 		return nil, err
 	}
 	for name, saas := range m.Saas.all() {
-		s.Saas[name] = &model.Saas{URL: saas.URL, Dying: dying(saas.Life)}
+		s.AddSaas(name, &model.Saas{URL: saas.URL, Dying: dying(saas.Life), Status: saas.Status.parse()})
 	}
 	for name, offer := range m.Offers.all() {
 		s.Offers[name] = &model.Offer{Application: offer.Application, Endpoints: natural.Keys(offer.Endpoints)}

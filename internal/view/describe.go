@@ -36,6 +36,8 @@ func describe(action plan.Action) string {
 		return "configure " + a.Application
 	case plan.Constrain:
 		return "constrain " + a.Application
+	case plan.UpdateStorage:
+		return fmt.Sprintf("update the storage of %s for new units; its volumes stay as they are", a.Application)
 	case plan.Bind:
 		return "bind " + a.Application
 	case plan.Expose:
@@ -88,6 +90,8 @@ var gateReasons = map[plan.GateReason]string{
 
 func describeAwait(a plan.Await) string {
 	switch {
+	case a.Pause > 0:
+		return fmt.Sprintf("wait %s for the last change to take effect", a.Pause)
 	case len(a.Ready) > 0:
 		return "wait for " + english.Join(natural.Keys(a.Ready)) + " to be ready"
 	case len(a.Gone) > 0:

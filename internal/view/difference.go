@@ -5,10 +5,13 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/juju-bundler/juju-bundler/internal/juju/status"
 	"github.com/juju-bundler/juju-bundler/internal/layout"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
+	"github.com/juju-bundler/juju-bundler/internal/object"
 	"github.com/juju-bundler/juju-bundler/internal/plan"
+	"github.com/juju-bundler/juju-bundler/internal/view/wording"
 )
 
 // differenceSetting returns the model's value as Old, and the bundle's as New.
@@ -58,6 +61,14 @@ func (o Options) describeDifference(d plan.Difference) string {
 	s, subject := o.differenceSetting(d), d.Subject.ID()
 	s.Old, s.New = s.readable(s.Old), s.readable(s.New)
 	switch {
+	case d.Kind == plan.OutOfService:
+		return wording.OutOfService(d.Subject, status.Status(s.Old), d.Message)
+	case d.Kind == plan.Untrusted:
+		return subject + " is not trusted, though the bundle asks for that"
+	case d.Aspect == plan.AspectHardware:
+		return fmt.Sprintf("%s does not meet the constraints of bundle machine %s: it %s", d.Subject, d.Name, wording.Obstacles(d.Shortfalls))
+	case d.Subject.Kind == object.KindMachine && d.Kind == plan.Fixed:
+		subject = d.Subject.String()
 	case d.Kind == plan.Narrowed:
 		return fmt.Sprintf(`%s is exposed only %s, though the bundle says "expose: true"`, subject, describeExposure(d.Exposure))
 	case d.Aspect == plan.AspectExposure:

@@ -32,6 +32,7 @@ type jsonPlan struct {
 	Losses      jsonLosses       `json:"losses"`
 	Totals      jsonTotals       `json:"totals"`
 	Problems    []jsonProblem    `json:"problems"`
+	Unchecked   []diag.Subject   `json:"unchecked,omitempty"`
 }
 
 type jsonMapping struct {
@@ -152,6 +153,13 @@ type jsonWaiting struct {
 	jsonHeader
 	For          []string    `json:"for"`
 	Applications []jsonTally `json:"applications,omitempty"`
+}
+
+type jsonStalled struct {
+	jsonHeader
+	Seconds int      `json:"seconds"`
+	For     []string `json:"for"`
+	Accept  string   `json:"accept,omitempty"`
 }
 
 type jsonNote struct {

@@ -23,6 +23,7 @@ func (p *Printer) JSON(of *plan.Plan) {
 		Losses:      lossesJSON(of.Losses),
 		Totals:      jsonTotals{len(of.Visible()), t.Machines, t.JujuPicks, t.Containers, t.Applications, t.Units, t.Relations},
 		Problems:    each(wording.All(of.Problems), problemJSON),
+		Unchecked:   of.Problems.Unchecked(),
 	})
 }
 

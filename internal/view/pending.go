@@ -14,7 +14,7 @@ import (
 // describePending completes the words "waiting for".
 func describePending(p ready.Pending) string {
 	name := p.Object.Name
-	if p.Object.Kind == object.KindRelation || p.Object.Kind == object.KindMachine {
+	if p.Object.Kind != object.KindUnit && p.Object.Kind != object.KindApplication {
 		name = p.Object.String()
 	}
 	state := string(p.Status)
@@ -23,10 +23,10 @@ func describePending(p ready.Pending) string {
 	}
 	switch p.Reason {
 	case ready.Missing:
-		if p.Object.Kind == object.KindRelation {
-			return name + " to be added"
+		if p.Object.Kind == object.KindApplication {
+			return name + " to be deployed"
 		}
-		return name + " to be deployed"
+		return name + " to be added"
 	case ready.Leaving:
 		return name + " to be removed"
 	case ready.UnitCount:
@@ -84,5 +84,19 @@ func (o Options) describeError(err error) string {
 		return err.Error()
 	}
 	lines := each(unmet.Pending, func(p ready.Pending) string { return Clean(describePending(p)) })
+	if flag := acceptingFlag(unmet.Pending); flag != "" {
+		return fmt.Sprintf("%v, while waiting for:\n  %s\n%s %s", err, strings.Join(lines, "\n  "), acceptAdvice, flag)
+	}
 	return fmt.Sprintf("%v, while waiting for:\n  %s", err, strings.Join(lines, "\n  "))
+}
+
+const acceptAdvice = "To count those workloads as ready, add"
+
+// acceptingFlag returns the flag under which the pending workloads would be ready, if there are any.
+func acceptingFlag(pending []ready.Pending) string {
+	entries := each(ready.Acceptances(pending), func(a ready.Acceptance) string { return a.Application + ":" + string(a.Status) })
+	if len(entries) == 0 {
+		return ""
+	}
+	return "--accept-status " + strings.Join(entries, ",")
 }

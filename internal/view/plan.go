@@ -53,7 +53,7 @@ func sign(action plan.Action) (string, style) {
 		return "-", red
 	}
 	switch action.(type) {
-	case plan.Refresh, plan.Configure, plan.Constrain, plan.Bind, plan.Expose, plan.Scale, plan.Annotate, plan.Grant, plan.UpdateSecret:
+	case plan.Refresh, plan.Configure, plan.Constrain, plan.UpdateStorage, plan.Bind, plan.Expose, plan.Scale, plan.Annotate, plan.Grant, plan.UpdateSecret:
 		return "~", yellow
 	}
 	return "+", green

@@ -51,7 +51,7 @@ func TestManyAlikeAreCounted(t *testing.T) {
 			ready.Pending{Reason: ready.Leaving, Object: object.Machine(fmt.Sprint(n))})
 	}
 	progress.Pending = append(progress.Pending, ready.Pending{Reason: ready.Leaving, Object: object.Saas("nagios")})
-	want := []string{"80 applications to be removed", "80 machines to be removed", "nagios to be removed"}
+	want := []string{"80 applications to be removed", "80 machines to be removed", "saas nagios to be removed"}
 	if got := describeProgress(progress); !slices.Equal(got, want) {
 		t.Errorf("got %q\nwant %q", got, want)
 	}

@@ -31,6 +31,24 @@ func (r *Report) Waiting(progress ready.Progress) {
 	})
 }
 
+// Stalled names all that holds a wait up. It is a warning, so a quiet run prints it too.
+func (r *Report) Stalled(stall ready.Stall) {
+	reasons, flag := each(stall.Pending, describePending), acceptingFlag(stall.Pending)
+	r.update(func() {
+		if r.streams() {
+			r.Out.encode(jsonStalled{header("stalled"), int(stall.For.Seconds()), reasons, flag})
+			return
+		}
+		r.Log.marked("", yellow, "warning:", fmt.Sprintf("no progress for %d minutes, while waiting for:", int(stall.For.Minutes())))
+		for _, reason := range reasons {
+			r.Log.Line("  " + reason)
+		}
+		if flag != "" {
+			r.Log.Line(acceptAdvice + " " + flag)
+		}
+	})
+}
+
 // abridge joins the first few of many reasons.
 func abridge(reasons []string) string {
 	const shown = 5

@@ -67,6 +67,8 @@ func (o Options) settingsOf(action plan.Action) []setting {
 		return append(o.labelled(plan.AspectOption, a.Options), resets...)
 	case plan.Constrain:
 		return []setting{{Name: "constraints", Old: a.Old.String(), New: a.New.String(), HasSizes: true}}
+	case plan.UpdateStorage:
+		return storageSettings(a.Old, a.New)
 	case plan.Bind:
 		return o.labelled(plan.AspectBinding, a.Bindings)
 	case plan.Expose:
@@ -96,7 +98,19 @@ func (o Options) labelled(aspect plan.Aspect, settings []plan.Setting) []setting
 func listed[T any](aspect plan.Aspect, values map[string]T, spell func(T) string) []setting {
 	var settings []setting
 	for name, value := range natural.All(values) {
-		settings = append(settings, setting{Name: label(aspect, name), New: spell(value), HasSizes: aspect == plan.AspectStorage})
+		settings = append(settings, setting{Name: label(aspect, name), New: spell(value)})
+	}
+	return settings
+}
+
+func storageSettings(old, directives map[string]storage.Constraints) []setting {
+	var settings []setting
+	for name, directive := range natural.All(directives) {
+		s := setting{Name: label(plan.AspectStorage, name), New: directive.String(), HasSizes: true}
+		if was, replaced := old[name]; replaced {
+			s.Old = was.String()
+		}
+		settings = append(settings, s)
 	}
 	return settings
 }
@@ -112,7 +126,7 @@ func (o Options) deploySettings(a plan.Deploy) []setting {
 	return slices.Concat(own,
 		o.labelled(plan.AspectOption, a.Options),
 		listed(plan.AspectBinding, a.Bindings, func(space string) string { return space }),
-		listed(plan.AspectStorage, a.Storage, storage.Constraints.String),
+		storageSettings(nil, a.Storage),
 		listed(plan.AspectDevice, a.Devices, func(d devices.Constraints) string { return fmt.Sprintf("%d,%s", d.Count, d.Type) }),
 	)
 }
@@ -136,7 +150,7 @@ func refreshSettings(a plan.Refresh) []setting {
 		}
 		settings = append(settings, s)
 	}
-	return append(settings, listed(plan.AspectStorage, a.Storage, storage.Constraints.String)...)
+	return append(settings, storageSettings(a.OldStorage, a.Storage)...)
 }
 
 func describeResource(r charms.Resource) string {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/juju-bundler/juju-bundler/internal/diag"
 	"github.com/juju-bundler/juju-bundler/internal/english"
 	"github.com/juju-bundler/juju-bundler/internal/object"
 	"github.com/juju-bundler/juju-bundler/internal/plan"
@@ -11,6 +12,7 @@ import (
 
 // Verdict ends the text of a diff. Other formats have only the exit code.
 func (r *Report) Verdict(v plan.Verdict) {
+	r.Unchecked(v.Unchecked)
 	r.update(func() {
 		if r.Format != Text {
 			return
@@ -24,6 +26,30 @@ func (r *Report) Verdict(v plan.Verdict) {
 			r.Out.linef(green, "The model has all that the bundle says. --strict would count %s.", english.Count(v.Listed, "other difference"))
 		default:
 			r.Out.linef(green, "The model matches the bundle.")
+		}
+	})
+}
+
+var uncheckedPhrases = map[diag.Subject]string{
+	diag.Charms:    "options, endpoints, storage and resources against the charms that could not be read",
+	diag.Devices:   "the devices of live applications",
+	diag.Hardware:  "constraints on hardware that the cloud does not report",
+	diag.Offers:    "offers",
+	diag.Revisions: "whether live charms are up to date",
+	diag.Secrets:   "secrets",
+	diag.Settings:  "all that saved status does not hold, such as live options",
+	diag.Storage:   "the storage of live applications",
+}
+
+// Unchecked ends a dry run with what it could not check. The JSON has that in its plan.
+func (r *Report) Unchecked(subjects []diag.Subject) {
+	r.update(func() {
+		to := r.Out
+		if r.Format == DOT {
+			to = r.Log
+		}
+		if len(subjects) > 0 && r.Format != JSON {
+			to.linef(yellow, "Not checked: %s.", strings.Join(each(subjects, func(s diag.Subject) string { return uncheckedPhrases[s] }), "; "))
 		}
 	})
 }

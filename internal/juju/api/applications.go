@@ -36,6 +36,10 @@ type lowerCaseDirective struct {
 	Count uint64 `json:"count,omitempty"`
 }
 
+func inLowerCase(directives map[string]storage.Constraints) map[string]lowerCaseDirective {
+	return convertValues(directives, func(d storage.Constraints) lowerCaseDirective { return lowerCaseDirective(d) })
+}
+
 // Deploy adds an application.
 func (c Client) Deploy(ctx context.Context, d Deployment) error {
 	type deployment struct {
@@ -59,7 +63,6 @@ type Refresh struct {
 
 // SetCharm refreshes an application.
 func (c Client) SetCharm(ctx context.Context, r Refresh) error {
-	directives := convertValues(r.Storage, func(d storage.Constraints) lowerCaseDirective { return lowerCaseDirective(d) })
 	args := struct {
 		Refresh
 		Generation string `json:"generation"`
@@ -71,9 +74,9 @@ func (c Client) SetCharm(ctx context.Context, r Refresh) error {
 		Storage4 map[string]lowerCaseDirective `json:"storage-directives,omitempty"`
 	}{Refresh: r, Generation: masterBranch, Risk: r.Origin.Risk}
 	if c.Server.IsJuju4() {
-		args.Storage4 = directives
+		args.Storage4 = inLowerCase(r.Storage)
 	} else {
-		args.Storage3 = directives
+		args.Storage3 = inLowerCase(r.Storage)
 	}
 	return c.call(ctx, "Application.SetCharm", args, nil)
 }
@@ -102,6 +105,15 @@ func (c Client) StorageDirectives(ctx context.Context, application string) (map[
 		return nil, err
 	}
 	return convertValues(results[0].Storage, func(d lowerCaseDirective) storage.Constraints { return storage.Constraints(d) }), nil
+}
+
+// UpdateStorageDirectives replaces an application's, for the units that it gets from then on.
+func (c Client) UpdateStorageDirectives(ctx context.Context, application string, directives map[string]storage.Constraints) error {
+	type update struct {
+		Tag     string                        `json:"application-tag"`
+		Storage map[string]lowerCaseDirective `json:"storage-constraints"`
+	}
+	return c.do(ctx, "Application.UpdateApplicationStorage", list("storage-updates", update{names.ApplicationTag(application), inLowerCase(directives)}))
 }
 
 // Scale sets how many units a Kubernetes application has.

@@ -2,18 +2,13 @@ package api
 
 import (
 	"context"
-	"fmt"
-
-	"gopkg.in/yaml.v3"
 
 	"github.com/juju-bundler/juju-bundler/internal/juju/names"
 )
 
-// This file holds the two calls that show a model's relations to its consumers, which
-// status leaves out. Both replies are full of passwords, and those are never decoded.
-
 // CrossModelEndpoints returns the end that a unit's application has of each relation
-// to another model, whether it consumes or is consumed.
+// to another model, whether it consumes or is consumed. Status leaves out the latter.
+// The reply is full of passwords, and those are never decoded.
 func (c Client) CrossModelEndpoints(ctx context.Context, unit string) ([]string, error) {
 	info, err := one[struct {
 		outcome
@@ -31,25 +26,4 @@ func (c Client) CrossModelEndpoints(ctx context.Context, unit string) ([]string,
 		}
 	}
 	return endpoints, err
-}
-
-// ExportedRelations returns every relation of the model, with each end written as
-// "application:endpoint". Juju 4 has no such call.
-func (c Client) ExportedRelations(ctx context.Context) ([][2]string, error) {
-	const call = "Bundle.ExportBundle"
-	var reply struct {
-		outcome
-		Bundle string `json:"result"`
-	}
-	if err := c.call(ctx, call, struct{}{}, &reply); err != nil {
-		return nil, err
-	}
-	if err := reply.errorIn(call); err != nil {
-		return nil, err
-	}
-	var bundle struct{ Relations [][2]string }
-	if err := yaml.Unmarshal([]byte(reply.Bundle), &bundle); err != nil {
-		return nil, fmt.Errorf("cannot read the model's export: %w", err)
-	}
-	return bundle.Relations, nil
 }

@@ -38,6 +38,24 @@ func (c Client) Models(ctx context.Context, user string) ([]Model, error) {
 	return convert(reply.Models, func(l listed) Model { return l.Model }), err
 }
 
+// Features returns the version of each thing that a model offers to charms, by name.
+func (c Client) Features(ctx context.Context, modelUUID string) (map[string]string, error) {
+	info, err := one[struct {
+		outcome
+		Result struct {
+			Features []struct {
+				Name    string `json:"name"`
+				Version string `json:"version"`
+			} `json:"supported-features"`
+		} `json:"result"`
+	}](ctx, c, "ModelManager.ModelInfo", tagged(names.ModelTag, modelUUID))
+	versions := map[string]string{}
+	for _, feature := range info.Result.Features {
+		versions[feature.Name] = feature.Version
+	}
+	return versions, err
+}
+
 // Users returns the names of the controller's local users, to a superuser.
 func (c Client) Users(ctx context.Context) ([]string, error) {
 	const call = "UserManager.UserInfo"

@@ -77,3 +77,7 @@ func (s Server) Require(facades ...string) error {
 
 // TellsStorageDirectives reports whether StorageDirectives can be called.
 func (s Server) TellsStorageDirectives() bool { return s.FacadeVersion("Application") >= 22 }
+
+// UpdatesStorageDirectives reports whether UpdateStorageDirectives can be called. Juju 4
+// has the call, and answers that it is not implemented.
+func (s Server) UpdatesStorageDirectives() bool { return s.TellsStorageDirectives() && !s.IsJuju4() }

@@ -105,6 +105,7 @@ type UnitStatus struct {
 // RelationStatus is a relation. One between peers has one endpoint.
 type RelationStatus struct {
 	Scope     string `json:"scope"`
+	Status    Status `json:"status"`
 	Endpoints []struct {
 		Application string `json:"application"`
 		Name        string `json:"name"`

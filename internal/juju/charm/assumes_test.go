@@ -20,7 +20,7 @@ func featuresOf(juju string, kubernetes bool) *charm.FeatureSet {
 	var set charm.FeatureSet
 	feature := charm.Feature{Name: "juju"}
 	if juju != "" {
-		feature.Version = new(version.MustParse(juju))
+		feature.Version = version.MustParse(juju)
 	}
 	set.Add(feature)
 	if kubernetes {

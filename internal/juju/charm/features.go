@@ -8,15 +8,18 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/juju/version"
 )
 
+// KubernetesAPI names the feature whose version is the cluster's.
+const KubernetesAPI = "k8s-api"
+
 // Feature is something that a model offers to charms, such as "juju" or "k8s-api".
 type Feature struct {
 	Name string
-	// Version is nil if it is not known, and then it passes any comparison.
-	Version *version.Number
+	// Version is zero if it is not known, and then it passes any comparison.
+	Version version.Number
 }
 
 func (f Feature) String() string {
-	if f.Version == nil {
+	if f.Version == version.Zero {
 		return f.Name
 	}
 	return f.Name + " " + f.Version.String()
@@ -69,7 +72,7 @@ func (a Assumption) isMetBy(f Feature) bool {
 	switch {
 	case f.Name != a.Feature:
 		return false
-	case f.Version == nil || a.Comparison == "":
+	case f.Version == version.Zero || a.Comparison == "":
 		return true
 	case a.Comparison == AtLeast:
 		return f.Version.Compare(a.Version) >= 0

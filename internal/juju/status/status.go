@@ -40,6 +40,15 @@ const (
 	Unset Status = "unset"
 )
 
+// The states in which a relation carries nothing, besides Error. Only one between
+// models can be suspended, which the offer's admin does.
+const (
+	Suspending Status = "suspending"
+	Suspended  Status = "suspended"
+	// Broken is that of a relation that its units have left, and that has yet to be removed.
+	Broken Status = "broken"
+)
+
 // ValidWorkloadStatus reports whether a unit's workload can be given the status.
 // Error is not one: only Juju reports it, when a hook fails.
 func ValidWorkloadStatus(s Status) bool {

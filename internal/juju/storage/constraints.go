@@ -23,15 +23,23 @@ type Constraints struct {
 	Count uint64
 }
 
+// Directive is constraints as they were written.
+type Directive struct {
+	Constraints
+	// Uncounted marks one with a pool and a size, and no count. Juju reads that as one
+	// instance, but it is also how Juju exports a directive for none.
+	Uncounted bool
+}
+
 var (
 	poolPattern  = regexp.MustCompile(`^[a-zA-Z][-?a-zA-Z0-9]*$`)
 	countPattern = regexp.MustCompile(`^[0-9]+$`)
 	sizePattern  = regexp.MustCompile(`^([0-9]+(?:\.[0-9]+)?)([MGTPEZY])(?:i?B)?$`)
 )
 
-// ParseConstraints reads a pool, a count and a size, such as ebs,2,10G. Their
+// ParseDirective reads a pool, a count and a size, such as ebs,2,10G. Their
 // shapes tell them apart, so they may come in any order, and one is enough.
-func ParseConstraints(text string) (Constraints, error) {
+func ParseDirective(text string) (Directive, error) {
 	c := Constraints{Count: 1}
 	given := map[string]bool{}
 	for field := range strings.SplitSeq(text, ",") {
@@ -40,17 +48,17 @@ func ParseConstraints(text string) (Constraints, error) {
 		}
 		kind, err := c.set(field)
 		if err != nil {
-			return Constraints{}, err
+			return Directive{}, err
 		}
 		if given[kind] {
-			return Constraints{}, fmt.Errorf("the %s is given twice", kind)
+			return Directive{}, fmt.Errorf("the %s is given twice", kind)
 		}
 		given[kind] = true
 	}
 	if len(given) == 0 {
-		return Constraints{}, errors.New("it needs a pool, a count or a size")
+		return Directive{}, errors.New("it needs a pool, a count or a size")
 	}
-	return c, nil
+	return Directive{Constraints: c, Uncounted: given["pool"] && c.Size > 0 && !given["count"]}, nil
 }
 
 // set stores one field, and says which kind it was.
@@ -96,4 +104,12 @@ func (c Constraints) String() string {
 		text += fmt.Sprintf(",%dM", c.Size)
 	}
 	return text
+}
+
+// String returns text that ParseDirective reads back as the same directive.
+func (d Directive) String() string {
+	if d.Uncounted {
+		return fmt.Sprintf("%s,%dM", d.Pool, d.Size)
+	}
+	return d.Constraints.String()
 }

@@ -1,10 +1,13 @@
 package wording
 
 import (
+	"fmt"
 	"strconv"
 	"strings"
 
 	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/juju/status"
+	"github.com/juju-bundler/juju-bundler/internal/object"
 )
 
 func comparison(reason diag.Reason) text {
@@ -13,7 +16,15 @@ func comparison(reason diag.Reason) text {
 		aspect := strings.TrimSpace(r.Aspect + " " + r.Name)
 		return messagef("%s has %s %s, not %s, and that cannot be changed in place", r.Application, aspect, r.Live, r.Wanted)
 	case diag.StorageNotCompared:
-		return messagef("%s: storage is not compared, as this controller does not tell an application's directives", r.Application)
+		return messagef("%s: storage is not compared, as the controller did not tell its directives", r.Application)
+	case diag.DevicesNotCompared:
+		return messagef("%s: devices are not compared, as Juju does not report them", r.Application)
+	case diag.OutOfService:
+		t := messagef("%s", OutOfService(r.Object, r.Status, r.Message))
+		if r.Status == status.Suspending || r.Status == status.Suspended {
+			return t.hintf("an admin of the offer can end that with juju resume-relation")
+		}
+		return t
 	case diag.NewerRevisionNotTaken:
 		revision := strconv.Itoa(r.Live)
 		if r.Resource != "" {
@@ -34,4 +45,16 @@ func comparison(reason diag.Reason) text {
 			hintf("units never move; add --relocate to replace it with one in the right place")
 	}
 	return text{}
+}
+
+// OutOfService says how a saas or a relation fails to work, with Juju's message if there is one.
+func OutOfService(o object.Object, is status.Status, message string) string {
+	text := fmt.Sprintf("%s is %s", o, is)
+	if is == status.Error {
+		text = fmt.Sprintf("%s is in error", o)
+	}
+	if message == "" {
+		return text
+	}
+	return text + ": " + message
 }

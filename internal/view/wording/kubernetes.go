@@ -25,6 +25,13 @@ func kubernetes(reason diag.Reason) text {
 			return t.hintf("use cpu-power, which counts thousandths of a core there")
 		}
 		return t
+	case diag.NoOperatorStorage:
+		return messagef("%s: charm %s needs a volume for its operator, and the model's operator-storage is empty", r.Application, r.Charm).
+			hintf("run juju model-config operator-storage=CLASS")
+	case diag.CharmNeedsNewerKubernetes:
+		return messagef("%s: charm %s needs Kubernetes %s or later, and the cluster runs %s", r.Application, r.Charm, r.Needs, r.Has)
+	case diag.NotScalable:
+		return messagef("%s cannot be scaled: charm %s runs as a daemon or as an operator", r.Application, r.Charm)
 	case diag.InvalidPodTag:
 		return messagef("%s: on Kubernetes a tag must be a label and its value, not %q", r.Application, r.Tag).
 			hintf("write it like tags=node.disk=ssd")

@@ -15,6 +15,9 @@ func refresh(reason diag.Reason) text {
 			return t.hintf("first run: juju scale-application %s 0", r.Application)
 		}
 		return t
+	case diag.RefreshBreaksOffer:
+		return messagef("%s: the new charm does not keep endpoint %s, which offer %s has", r.Application, r.Endpoint, r.Offer).
+			hintf("take the endpoint out of the offer first, in a run that does not refresh")
 	case diag.RefreshAltersStorage:
 		return cannotRefreshTo(r.Storage.Application, "%s", storageChange(r.Change, r.Storage.Name))
 	case diag.RefreshChangesStorageType:

@@ -29,6 +29,9 @@ func relations(reason diag.Reason) text {
 	case diag.RelationToTerminatedSaas:
 		return messagef("cannot relate to saas %s: its offer has been removed", r.Saas).
 			hintAtConsumingAgain(r.Saas)
+	case diag.RelationToOtherOffer:
+		return messagef("cannot relate to saas %s: it consumes %s, not %s", r.Saas, r.Live, r.Wanted).
+			hintf("give the bundle's saas another name, or run juju remove-saas %s, which ends its relations", r.Saas)
 	case diag.RelationToDyingApplication:
 		return messagef("cannot relate to %s: it is being removed", r.Application)
 	case diag.ContainerEndpointOffered:
@@ -41,12 +44,12 @@ func relations(reason diag.Reason) text {
 		return builtForDifferent(r.Applications, r.Bases).hintf("give the subordinate its principal's base")
 	case diag.RelationOverLimit:
 		return messagef("%s takes at most %s, and this would be one more", r.Endpoint, english.Count(r.Limit, "relation")).
-			hintAtRemoving(r.InTheWay)
+			hintAtMakingRoom(r.InTheWay, r.Consumers)
 	case diag.RefreshBreaksRelation:
 		return cannotRefreshTo(r.Application, "would break the relation %s", r.Relation).hintAtRemoving(r.InTheWay)
 	case diag.RefreshLowersRelationLimit:
 		return cannotRefreshTo(r.Endpoint.Application, "takes at most %s on %s, which has %d", english.Count(r.Limit, "relation"), r.Endpoint, r.Has).
-			hintAtRemoving(r.InTheWay)
+			hintAtMakingRoom(r.InTheWay, r.Consumers)
 	}
 	return text{}
 }
@@ -60,6 +63,13 @@ func describeSide(side diag.RelationSide) string {
 
 func builtForDifferent(applications, platforms [2]string) text {
 	return messagef("%s is built for %s and %s for %s, though they share machines", applications[0], platforms[0], applications[1], platforms[1])
+}
+
+func (t text) hintAtMakingRoom(r diag.RelationInTheWay, consumers int) text {
+	if r.Relation == (object.Relation{}) && consumers > 0 {
+		return t.hintf("that counts %s from other models, which juju offers lists", english.Count(consumers, "relation"))
+	}
+	return t.hintAtRemoving(r)
 }
 
 func (t text) hintAtRemoving(r diag.RelationInTheWay) text {

@@ -9,8 +9,8 @@ import (
 
 func storage(reason diag.Reason) text {
 	switch r := reason.(type) {
-	case diag.SharedStorageUnstated:
-		return messagef("%s: charm %s needs a directive for its shared storage %s", r.Application, r.Charm, r.Storage)
+	case diag.SharedStorageUnsupported:
+		return messagef("%s: charm %s has the shared storage %s, which Juju does not support", r.Application, r.Charm, r.Storage)
 	case diag.TooManyStorageInstances:
 		return aboutStorage(r.Storage, "takes at most %s, not %d", english.Count(r.Max, "instance"), r.Stated)
 	case diag.TooFewStorageInstances:
@@ -27,6 +27,22 @@ func storage(reason diag.Reason) text {
 	case diag.MAASStorageForPlacedUnit:
 		return aboutStorage(r.Storage, "comes from %s, and MAAS gives disks only to a machine that Juju acquires for the unit", r.Pool).
 			hintf(`drop the directive and name the disks in an option, or leave %s to Juju, with no "to" and no "auto"`, r.Storage.Application)
+	case diag.NewUnitGetsOldStorage:
+		t := aboutStorage(r.Storage, "would be %s for a new unit, not %s", r.Live, r.Wanted)
+		if r.Ordered {
+			return t.hintf("the refresh changes it, and --order adds units before that; add them in a later run")
+		}
+		return t.hintf("this controller cannot make that change to a live application; state %s, or deploy the charm under another name", r.Live)
+	case diag.MountsOverlap:
+		return aboutStorage(r.Storage[0], "is mounted at %s, and a unit of %s on the same machine has its %s at %s",
+			r.Paths[0], r.Storage[1].Application, r.Storage[1].Name, r.Paths[1]).hintf("give each unit a machine or a container of its own")
+	case diag.MountInJujuDirectory:
+		return aboutStorage(r.Storage, "has a location within %s, which Juju keeps for itself", r.Directory)
+	case diag.VolumesStay:
+		return aboutStorage(r.Storage, "changes only for new units; the volumes that it has stay as they are")
+	case diag.NoWorkloadStorage:
+		return aboutStorage(r.Storage, "names no pool, and the model's workload-storage is empty").
+			hintf("name a pool in the bundle, or run juju model-config workload-storage=CLASS")
 	}
 	return text{}
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/harness/bundletest"
 )
 
-func TestRelationsAreReadFromRealExports(t *testing.T) {
+func TestRealExportsAreRead(t *testing.T) {
 	t.Parallel()
 	for _, name := range []string{"doctor-cos-export.yaml", "openstack-yoga-jammy-ovn.yaml"} {
 		export, err := os.ReadFile(bundletest.CorpusPath(t, "exports/"+name))
@@ -20,7 +20,11 @@ func TestRelationsAreReadFromRealExports(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		relations, err := (&canned{response: string(response)}).client().ExportedRelations(t.Context())
+		read, err := (&canned{response: string(response)}).client().Export(t.Context())
+		relations := read.Relations
+		if got := read.Applications["prometheus"].Storage["database"]; strings.Contains(name, "cos") && got != "kubernetes,1,1024M" {
+			t.Errorf("%s: prometheus has the storage %q", name, got)
+		}
 		if want := strings.Count(string(export), "\n- - "); err != nil || want == 0 || len(relations) != want {
 			t.Errorf("%s: got %d relations and error %v, want %d", name, len(relations), err, want)
 		}

@@ -1,0 +1,66 @@
+package controller
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/juju-bundler/juju-bundler/internal/juju/storage"
+	"github.com/juju-bundler/juju-bundler/internal/model"
+	"github.com/juju-bundler/juju-bundler/internal/plan"
+)
+
+// readDirectives fills in the storage directives of some applications.
+func (r Reader) readDirectives(ctx context.Context, apps []*model.Application) error {
+	if len(apps) > 0 && !r.server().TellsStorageDirectives() {
+		return r.readExportedDirectives(ctx, apps)
+	}
+	var group errgroup.Group
+	for _, app := range apps {
+		group.Go(func() (err error) {
+			if app.Settings.Storage, err = r.api().StorageDirectives(ctx, app.Name); err != nil {
+				return readError("the storage of "+app.Name, err)
+			}
+			return nil
+		})
+	}
+	return group.Wait()
+}
+
+// readExportedDirectives leaves them unknown if the controller will not export the
+// model, as it may not while that has any inconsistency.
+func (r Reader) readExportedDirectives(ctx context.Context, apps []*model.Application) error {
+	export, err := r.api().Export(ctx)
+	if errors.Is(err, model.ErrDisconnected) || ctx.Err() != nil {
+		return err
+	}
+	if err != nil {
+		logger.Debugf("cannot read storage directives from the model's export: %v", err)
+		return nil
+	}
+	for _, app := range apps {
+		app.Settings.Storage = map[string]storage.Constraints{}
+		for name, text := range export.Applications[app.Name].Storage {
+			directive, err := storage.ParseDirective(text)
+			if err != nil {
+				return fmt.Errorf("cannot read storage %s of %s: %w", name, app.Name, err)
+			}
+			if directive.Uncounted {
+				directive.Count = 0
+			}
+			app.Settings.Storage[name] = directive.Constraints
+		}
+	}
+	return nil
+}
+
+// updateStorage sends the unchanged directives too, since some releases of Juju give
+// those that are left out their defaults.
+func (w Writer) updateStorage(ctx context.Context, a plan.UpdateStorage) error {
+	directives := maps.Clone(a.Old)
+	maps.Copy(directives, a.New)
+	return w.api().UpdateStorageDirectives(ctx, a.Application, directives)
+}

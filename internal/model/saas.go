@@ -1,0 +1,50 @@
+package model
+
+import (
+	"slices"
+
+	"github.com/juju-bundler/juju-bundler/internal/juju/charm"
+	"github.com/juju-bundler/juju-bundler/internal/juju/status"
+)
+
+// Saas is an offer that the model consumes.
+type Saas struct {
+	// URL names the controller as the client that consumed the offer did.
+	URL   string
+	Dying bool
+	// Status is that of the offered application, or an error if Juju cannot reach it.
+	Status    Status
+	Endpoints []charm.Relation
+	// LookAlikes are URLs that differ from URL only in their controller, and that are
+	// known to mean another offer.
+	LookAlikes []string
+}
+
+// Terminated reports whether the saas's offer has been removed.
+func (s *Saas) Terminated() bool { return s.Status.Value == status.Terminated }
+
+// Consumes reports whether an offer's URL, as a bundle may write it, means the saas's offer.
+// Each client has its own names for controllers, so another name alone is no difference.
+func (s *Saas) Consumes(url string) bool {
+	stated, statedErr := charm.ParseOfferURL(url)
+	live, liveErr := charm.ParseOfferURL(s.URL)
+	if statedErr != nil || liveErr != nil || slices.Contains(s.LookAlikes, url) {
+		return false
+	}
+	sameOwner := stated.User == "" || live.User == "" || stated.User == live.User
+	return sameOwner && stated.ModelName == live.ModelName && stated.ApplicationName == live.ApplicationName
+}
+
+// AddSaas files a saas as status gives it. Juju marks a terminated one as dead, and
+// then keeps it until it is removed by hand, so that one is not on its way out.
+func (s *Snapshot) AddSaas(name string, saas *Saas) {
+	saas.Dying = saas.Dying && !saas.Terminated()
+	s.Saas[name] = saas
+}
+
+// RemoteOffer is an offer of another model, or the reason it cannot be had.
+type RemoteOffer struct {
+	Endpoints []charm.Relation
+	// Refusal is the controller's message, if it would not describe the offer.
+	Refusal string
+}

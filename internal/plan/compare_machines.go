@@ -1,0 +1,28 @@
+package plan
+
+import "github.com/juju-bundler/juju-bundler/internal/object"
+
+// reportMachines lists how the live machines differ from the bundle machines that they
+// stand for. Placement has already warned of those that are to get units.
+func reportMachines(in Input) findings {
+	var found findings
+	for _, mapping := range in.Layout.Mappings {
+		live, spec := in.Model.Machines[mapping.Machine.ID], in.Bundle.Machines[mapping.ID]
+		if live == nil {
+			continue
+		}
+		subject := object.Machine(live.ID)
+		if stated := spec.Base; stated.Stated && !stated.Value.IsCompatible(live.Base) {
+			found.leave(differing(Fixed, subject, AspectBase, live.Base.DisplayString(), stated.Value.DisplayString()))
+		}
+		if cons := spec.Constraints.Value; cons.HasArch() && live.Arch() != "" && live.Arch() != *cons.Arch {
+			found.leave(differing(Fixed, subject, AspectArchitecture, live.Arch(), *cons.Arch))
+		}
+		if len(mapping.Shortfalls) > 0 {
+			d := differing(Fixed, subject, AspectHardware, live.Hardware.String(), spec.Constraints.Value.String())
+			d.Name, d.Shortfalls = mapping.ID, mapping.Shortfalls
+			found.leave(d)
+		}
+	}
+	return found
+}
