@@ -89,7 +89,12 @@ relations:
 // the bundle says and nothing more.
 func (r *rig) wantAsBundleSays() {
 	r.t.Helper()
-	expected, err := testbed.Expected(r.bundle, nil)
+	r.wantAsFileSays(r.bundle)
+}
+
+func (r *rig) wantAsFileSays(bundle string) {
+	r.t.Helper()
+	expected, err := testbed.Expected(bundle, nil)
 	r.check(err)
 	if departures := r.facts().Departures(expected); departures != "" {
 		r.t.Fatalf("the model is not what the bundle says:\n%s", departures)

@@ -1,80 +1,82 @@
 package main
 
 import (
-	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
-	"strconv"
+	"regexp"
+	"strings"
 	"testing"
 
-	"gopkg.in/yaml.v3"
-
 	"github.com/juju-bundler/juju-bundler/internal/harness/bundletest"
-	"github.com/juju-bundler/juju-bundler/internal/harness/testbed"
 )
 
-// TestRealExportsDeploy deploys what "juju export-bundle" printed of real models,
-// against the metadata and options of the real charms where the corpus has them.
-func TestRealExportsDeploy(t *testing.T) {
+// corpusRefusals are the only causes for which a public bundle may be refused.
+var corpusRefusals = regexp.MustCompile(strings.Join([]string{
+	// It needs what is not in the corpus.
+	`old Charm Store`,
+	`cannot read local charm`,
+	`has no checkout`,
+	`cannot use offer`,
+	`which no file defines`,
+	// It has a mistake.
+	`vault.yml:33: cannot parse YAML`,
+	`wordpress-multidoc/bundle.yaml:20: offer "offer1" has no endpoints`,
+	`magpie-lxc.yaml:3: no placement uses machine 0`,
+}, "|"))
+
+// TestCorpusDeploysOrIsRefusedFirst takes every public bundle, and each target of every juju-deployer file.
+func TestCorpusDeploysOrIsRefusedFirst(t *testing.T) {
+	needSandbox(t)
 	t.Parallel()
-	for _, c := range []struct {
-		name, export, charms string
-		modelFlags, flags    []string
-		units, relations     int
-	}{
-		{"COS Lite", "exports/doctor-cos-export.yaml", "charms/cos", []string{"--kubernetes"}, []string{"--trust"}, 6, 20},
-		{"OpenStack", "exports/openstack-yoga-jammy-ovn.yaml", "charms/openstack", nil, nil, 29, 77},
-	} {
-		t.Run(c.name, func(t *testing.T) {
+	for _, kind := range []string{"bundle", "k8s-bundle", "legacy-v4"} {
+		for _, file := range bundletest.Corpus(t, kind) {
+			t.Run(file.Name, func(t *testing.T) {
+				t.Parallel()
+				r := newRig(t, file.Path)
+				if kind == "k8s-bundle" {
+					r.switchToNewModel("other", "--kubernetes")
+				}
+				r.deployOrBeRefused(file.Path, anyBundleFlags...)
+			})
+		}
+	}
+	for _, file := range bundletest.Corpus(t, "deployer") {
+		t.Run(file.Name, func(t *testing.T) {
 			t.Parallel()
-			if c.name == "OpenStack" && testbed.IsJuju4() {
-				t.Skip("it relates a subordinate to principals of another base, which Juju 4 cannot")
+			r := newRig(t, file.Path)
+			for target := range strings.FieldsSeq(r.must("juju-bundler", "render", file.Path, "--list-targets")) {
+				// Nothing but Bundler reads this format, so a target's words are those of its rendering.
+				words := filepath.Join(r.Dir, "rendered.yaml")
+				rendered, _ := r.Run("juju-bundler", "render", file.Path, "--target", target, "--lenient")
+				r.check(os.WriteFile(words, []byte(rendered), 0o600))
+				if r.deployOrBeRefused(words, append([]string{"--target", target}, anyBundleFlags...)...) {
+					r = newRig(t, file.Path)
+				}
 			}
-			r := newRig(t, bundletest.CorpusPath(t, c.export), c.modelFlags...)
-			r.publishRealCharms(bundletest.CorpusPath(t, c.charms))
-			r.check(r.published().bundler("deploy", c.flags...))
-			facts := r.facts()
-			if units, relations := countUnits(facts), len(facts.Under("relations.")); units != c.units || relations != c.relations {
-				t.Errorf("there are %d units and %d relations, want %d and %d", units, relations, c.units, c.relations)
-			}
-			r.wantNoChanges(c.flags...)
 		})
 	}
 }
 
-// layeredCharms get stand-ins. The corpus has their source, which lacks the options
-// and endpoints that their layers add when they are built.
-var layeredCharms = []string{"mysql-innodb-cluster", "mysql-router"}
-
-// publishRealCharms publishes each of the bundle's charms that has a directory in
-// dir, with the channel and the revisions that the bundle pins.
-func (r *rig) publishRealCharms(dir string) {
+// deployOrBeRefused fails the test unless a deploy makes the model that a file
+// describes, or changes nothing for a known cause.
+func (r *rig) deployOrBeRefused(words string, flags ...string) (deployed bool) {
 	r.t.Helper()
-	var export struct {
-		Applications map[string]struct {
-			Charm, Channel string
-			Revision       int
-			Resources      map[string]int
-		}
+	// A faulty file gives no stand-ins, and is then refused for its fault.
+	if _, err := r.Run("sandbox", "publish", words); err == nil {
+		r.must("sandbox", "prepare", words)
 	}
-	text, err := os.ReadFile(r.bundle)
-	r.check(err)
-	r.check(yaml.Unmarshal(text, &export))
-	published := map[string]bool{}
-	for _, app := range export.Applications {
-		source := filepath.Join(dir, app.Charm)
-		if _, err := os.Stat(source); err != nil || published[app.Charm] || slices.Contains(layeredCharms, app.Charm) {
-			continue
-		}
-		published[app.Charm] = true
-		args := []string{"publish-charm", source, "--channel", app.Channel, "--revision", strconv.Itoa(app.Revision)}
-		for name, revision := range app.Resources {
-			args = append(args, "--resource", fmt.Sprintf("%s=%d", name, revision))
-		}
-		r.must("sandbox", args...)
+	var refusal error
+	_, writes := r.traffic(func() { refusal = r.bundler("deploy", flags...) })
+	if refusal == nil {
+		r.t.Log("deployed")
+		r.wantAsFileSays(words)
+		r.wantNoChanges(flags...)
+		return true
 	}
-	if len(published) == 0 {
-		r.t.Fatalf("none of the bundle's charms is in %s", dir)
+	cause := corpusRefusals.FindString(strings.Join(errorLine.FindAllString(refusal.Error(), -1), "\n"))
+	if cause == "" || count(writes, "Charms.AddCharm") < len(writes) {
+		r.t.Errorf("it failed, after the writes %v: %v", writes, refusal)
 	}
+	r.t.Log("refused:", cause)
+	return false
 }

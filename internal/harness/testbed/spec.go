@@ -23,9 +23,11 @@ type spec struct {
 	DefaultBase  string `yaml:"default-base"`
 	Series       string
 	Applications map[string]applicationSpec
-	Machines     map[string]machineSpec
-	Saas         yaml.Node
-	Relations    [][]string
+	// Services is the older name for Applications.
+	Services  map[string]applicationSpec
+	Machines  map[string]machineSpec
+	Saas      yaml.Node
+	Relations [][]string
 
 	// dir is where the files that it includes are.
 	dir string
@@ -67,12 +69,15 @@ func readSpec(path string) (*spec, error) {
 			return nil, fmt.Errorf("cannot read %s: %w", path, err)
 		}
 		if root := doc.Content[0]; root.Kind == yaml.MappingNode {
-			merge(merged, root)
+			Merge(merged, root)
 		}
 	}
 	s := &spec{dir: filepath.Dir(path)}
 	if err := merged.Decode(s); err != nil {
 		return nil, fmt.Errorf("cannot read %s: %w", path, err)
+	}
+	if s.Applications == nil {
+		s.Applications = s.Services
 	}
 	s.dropRemovedApplications()
 	return s, nil
@@ -91,8 +96,8 @@ func (s *spec) dropRemovedApplications() {
 	}
 }
 
-// merge joins two mappings key by key. Any other value replaces the old one.
-func merge(into, from *yaml.Node) {
+// Merge joins two mappings key by key. Any other value replaces the old one.
+func Merge(into, from *yaml.Node) {
 	if into.Kind != yaml.MappingNode || from.Kind != yaml.MappingNode {
 		*into = *from
 		return
@@ -104,7 +109,7 @@ func merge(into, from *yaml.Node) {
 	for i := 0; i < len(from.Content); i += 2 {
 		key, value := from.Content[i], from.Content[i+1]
 		if old, ok := values[key.Value]; ok {
-			merge(old, value)
+			Merge(old, value)
 		} else {
 			into.Content = append(into.Content, key, value)
 		}
