@@ -2,6 +2,7 @@ package jujucli
 
 import (
 	"cmp"
+	"maps"
 
 	"github.com/juju/gnuflag"
 
@@ -14,6 +15,7 @@ type applicationDeploy struct {
 	Origin      origin            `json:"charm-origin"`
 	Channel     string            `json:"channel"`
 	NumUnits    int               `json:"num-units"`
+	Config      pairsFlag         `json:"config,omitempty"`
 	ConfigYAML  string            `json:"config-yaml"`
 	Constraints value.Constraints `json:"constraints"`
 	Placement   []placement       `json:"placement,omitempty"`
@@ -22,11 +24,25 @@ type applicationDeploy struct {
 	Force       bool              `json:"Force"`
 }
 
+// pairsFlag gathers the values of a repeated flag, each KEY=VALUE.
+type pairsFlag map[string]string
+
+// Set implements gnuflag.Value.
+func (f pairsFlag) Set(text string) error {
+	pairs, err := parsePairs([]string{text})
+	maps.Copy(f, pairs)
+	return err
+}
+
+// String implements gnuflag.Value.
+func (pairsFlag) String() string { return "" }
+
 func deploy(flags *gnuflag.FlagSet) action {
-	params := applicationDeploy{Storage: storageFlag{}}
+	params := applicationDeploy{Storage: storageFlag{}, Config: pairsFlag{}}
 	flags.IntVar(&params.NumUnits, "n", 1, "")
 	flags.Var(&params.Origin.Base, "base", "")
 	flags.Var(params.Storage, "storage", "")
+	flags.Var(params.Config, "config", "")
 	constraints := flags.String("constraints", "", "")
 	to := flags.String("to", "", "")
 	return func(c *client, args []string) (err error) {

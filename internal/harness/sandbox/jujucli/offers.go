@@ -66,14 +66,10 @@ func (o offerDetails) shownTo(user string) shownOfferDetails {
 func showOffer(flags *gnuflag.FlagSet) action {
 	format := formatFlag(flags, formatYAML, formatJSON)
 	return func(c *client, args []string) error {
-		url, err := value.ParseOfferURL(args[0])
+		url, err := c.offerURL(args[0])
 		if err != nil {
-			return usageError{err}
+			return err
 		}
-		if url.Controller != "" {
-			return usagef("the stand-in takes no controller in an offer's URL")
-		}
-		url.User = cmp.Or(url.User, c.user)
 		var found struct {
 			Offer offerDetails `json:"result"`
 		}
@@ -82,5 +78,39 @@ func showOffer(flags *gnuflag.FlagSet) action {
 		}
 		url.Controller = c.controllerName
 		return format.write(c.stdout, map[string]shownOfferDetails{url.String(): found.Offer.shownTo(c.user)})
+	}
+}
+
+// offerURL reads the URL of an offer on this controller, and fills in its user.
+func (c *client) offerURL(text string) (value.OfferURL, error) {
+	url, err := value.ParseOfferURL(text)
+	if err != nil {
+		return url, usageError{err}
+	}
+	if url.Controller != "" {
+		return url, usagef("the stand-in takes no controller in an offer's URL")
+	}
+	url.User = cmp.Or(url.User, c.user)
+	return url, nil
+}
+
+func removeOffer(flags *gnuflag.FlagSet) action {
+	force, yes := flags.Bool("force", false, ""), flags.Bool("yes", false, "")
+	return func(c *client, args []string) error {
+		if *force && !*yes {
+			return usagef("the stand-in cannot prompt: use --yes")
+		}
+		params := struct {
+			URLs  []string `json:"offer-urls"`
+			Force bool     `json:"force"`
+		}{Force: *force}
+		for _, arg := range args {
+			url, err := c.offerURL(arg)
+			if err != nil {
+				return err
+			}
+			params.URLs = append(params.URLs, url.String())
+		}
+		return c.controller.callBulk("ApplicationOffers.DestroyOffers", params, nil)
 	}
 }

@@ -167,7 +167,7 @@ func (s *fullStatus) relationTable() table {
 		}
 		var message string
 		if r.Status.Status != "joined" {
-			message = r.Status.Status
+			message = strings.TrimSuffix(r.Status.Status+" - "+r.Status.Info, " - ")
 		}
 		t.add(provider.String(), requirer.String(), r.Interface, kind, message)
 	}

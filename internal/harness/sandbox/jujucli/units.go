@@ -33,3 +33,18 @@ func scaleApplication(c *client, args []string) error {
 	}{Tag: value.ApplicationKind.Tag(args[0]), Scale: scale}
 	return c.model.callBulk("Application.ScaleApplications", listOf("applications", params), nil)
 }
+
+func resolved(flags *gnuflag.FlagSet) action {
+	noRetry := flags.Bool("no-retry", false, "")
+	return func(c *client, names []string) error {
+		var units []entity
+		for _, name := range names {
+			units = append(units, entity{value.UnitKind.Tag(name)})
+		}
+		params := struct {
+			Tags  any  `json:"tags"`
+			Retry bool `json:"retry"`
+		}{listOf("entities", units...), !*noRetry}
+		return c.model.callBulk("Application.ResolveUnitErrors", params, nil)
+	}
+}
