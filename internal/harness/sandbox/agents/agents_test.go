@@ -31,7 +31,7 @@ func inWorld(t *testing.T, cloud state.Cloud, test func(world)) {
 func (w world) another(name string, cloud state.Cloud) world {
 	m, err := state.NewModel(state.Identity{UUID: name, Name: name, Cloud: cloud}, nil)
 	w.ok(err)
-	w.all[name], w.Model = m, Simulate(w.all, m)
+	w.all[name], w.Model = m, Simulate(w.all, m, func() {})
 	w.Cleanup(w.Close)
 	return w
 }

@@ -4,8 +4,9 @@ import "github.com/juju-bundler/juju-bundler/internal/harness/sandbox/state"
 
 func (r *round) tendApplications() {
 	for _, app := range state.Sorted(r.state.Applications) {
+		r.watchApplication(app)
 		if app.Life == state.Alive {
-			download(app)
+			r.download(app)
 			r.scale(app)
 		}
 		for _, unit := range app.Units {
@@ -13,16 +14,9 @@ func (r *round) tendApplications() {
 		}
 		r.electLeader(app)
 		if r.state.RemoveApplication(app) {
+			delete(r.watches, app)
 			r.changed = true
 		}
-	}
-}
-
-// download records what the controller's charm downloader would. Until it has,
-// "juju refresh" says that the deployment is incomplete.
-func download(app *state.Application) {
-	if app.Origin.ID == "" {
-		app.Origin.ID, app.Origin.Hash = app.Charm.ID, app.Charm.Hash
 	}
 }
 

@@ -26,7 +26,7 @@ func (r *round) tendMachines() {
 			continue // It went with its host, earlier in this loop.
 		}
 		switch {
-		case machine.Forced, machine.Life != state.Alive && len(machine.Units)+len(machine.Containers) == 0:
+		case machine.Forced, machine.Life != state.Alive && len(machine.Units)+len(machine.Containers) == 0 && !r.halted(machine):
 			r.state.RemoveMachine(machine)
 			delete(r.confined, machine)
 			r.changed = true
@@ -72,6 +72,7 @@ func hasInstance(s *state.State, id string) bool {
 
 func (m *Model) startMachine(s *state.State, machine *state.Machine, inst Instance) {
 	machine.Instance = m.invent(machine, inst.Instance)
+	m.addHost(&host{id: machine.ID, hostname: machine.Instance.Hostname, machine: machine})
 	if inst.Spaces != nil {
 		m.confined[machine] = inst.Spaces
 	}

@@ -30,6 +30,7 @@ type Controller interface {
 type Model struct {
 	controller Controller
 	model      *state.Model
+	wakeOthers func()
 
 	// mu is taken before any state's lock, and guards everything below.
 	mu             sync.Mutex
@@ -43,28 +44,48 @@ type Model struct {
 	begun map[slowWork]time.Time
 
 	// These hold what has been asked for and has yet to happen.
-	conditions   map[string]Condition // By unit or application.
-	failures     map[string]string    // By machine.
-	hookFailures map[*state.Unit]int  // How often each must still be resolved.
+	conditions map[string]Condition // By unit or application.
+	failures   map[string]string    // By machine.
+
+	// hosts is in order of starting, and keeps those that have left the model.
+	hosts     []*host
+	hostsByID map[string]*host
+	uniters   map[*state.Unit]*uniter
+	members   map[*state.Relation][]*member
+	watches   map[*state.Application]*watch
+	hookTime  time.Duration
+	// logged is the time of the last line in any host's log, in microseconds.
+	logged int64
+
+	// withholding keeps from agents the charms of Charmhub that are not yet downloaded.
+	withholding bool
+	downloaded  map[*state.Charm]bool
 
 	// confined holds the spaces of the machines that are not in all of them.
 	confined              map[*state.Machine][]string
 	addresses, interfaces int
-	// consumed holds, by offer, the relations that the offering model has been told of.
-	consumed map[offerID][]state.Consumer
+	// told is what other models have been told of this one.
+	told crossModel
 }
 
-// Simulate starts the simulation of a model.
-func Simulate(controller Controller, model *state.Model) *Model {
+// Simulate starts the simulation of a model. It calls wakeOthers when the model has
+// changed in a way that matters across an offer.
+func Simulate(controller Controller, model *state.Model, wakeOthers func()) *Model {
 	return &Model{
-		controller:   controller,
-		model:        model,
-		lag:          defaultLag,
-		begun:        map[slowWork]time.Time{},
-		conditions:   map[string]Condition{},
-		failures:     map[string]string{},
-		hookFailures: map[*state.Unit]int{},
-		confined:     map[*state.Machine][]string{},
+		controller: controller,
+		model:      model,
+		wakeOthers: wakeOthers,
+		lag:        defaultLag,
+		begun:      map[slowWork]time.Time{},
+		conditions: map[string]Condition{},
+		failures:   map[string]string{},
+		hostsByID:  map[string]*host{},
+		uniters:    map[*state.Unit]*uniter{},
+		members:    map[*state.Relation][]*member{},
+		watches:    map[*state.Application]*watch{},
+		hookTime:   defaultHookTime,
+		downloaded: map[*state.Charm]bool{},
+		confined:   map[*state.Machine][]string{},
 	}
 }
 
@@ -105,8 +126,8 @@ func (m *Model) wakeIn(delay time.Duration) {
 	})
 }
 
-// Settle does all that is left to do, without waiting out the lag. In a paused
-// model it does nothing.
+// Settle does all that is left to do, without waiting out the lag or the time of
+// hooks. It neither wakes a hook nor hastens a retry. In a paused model it does nothing.
 func (m *Model) Settle() {
 	m.mu.Lock()
 	defer m.mu.Unlock()
@@ -132,8 +153,9 @@ func (m *Model) Resume() {
 // converge makes rounds until one changes nothing. Clients get their turn between
 // rounds, and so can see the model part of the way there.
 func (m *Model) converge(pace pace) {
+	now := time.Now()
 	for changed := true; changed && !m.paused && !m.closed; {
-		r := &round{Model: m, pace: pace}
+		r := &round{Model: m, pace: pace, now: now}
 		_ = m.model.Do(r.run) // A round cannot fail.
 		changed = m.tendSaas() || r.changed
 	}
@@ -145,12 +167,20 @@ type round struct {
 	state   *state.State
 	pace    pace
 	changed bool
+	// now stands still until the rounds converge, or hooks that keep ending would never let them.
+	now time.Time
+	// openings is by application.
+	openings map[string][]opening
 }
 
 func (r *round) run(s *state.State) error {
 	r.state = s
 	r.tendMachines()
+	r.findOpenings()
 	r.tendApplications()
+	for _, h := range r.hosts {
+		r.runHooks(h)
+	}
 	r.tendStorage()
 	r.tendRelations()
 	return nil
@@ -162,4 +192,11 @@ func (m *Model) stage(step func(*state.State) error) error {
 	defer m.mu.Unlock()
 	defer m.wakeIn(gather)
 	return m.model.Do(step)
+}
+
+// stageSettled is stage for a step whose effect is to show as soon as it returns.
+func (m *Model) stageSettled(step func(*state.State) error) error {
+	m.Settle()
+	defer m.Settle()
+	return m.stage(step)
 }

@@ -1,6 +1,10 @@
 package agents
 
-import "github.com/juju-bundler/juju-bundler/internal/harness/sandbox/state"
+import (
+	"reflect"
+
+	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/state"
+)
 
 // This file does the work of Juju's remote-relations worker. It never holds two
 // models' locks at once, so models may consume from each other.
@@ -12,74 +16,90 @@ func offerOf(saas *state.Saas) offerID { return offerID{saas.ModelUUID, saas.Off
 
 // An offerView is what a consuming model learns of an offer.
 type offerView struct {
-	status state.StatusValue
-	units  []int
+	status  state.StatusValue
+	message string
+	units   []int
+	gone    bool
+}
+
+// viewOf gives an offer the status of its application. Read in Juju's source.
+func viewOf(offer *state.Offer) offerView {
+	status := offer.Application.Status()
+	return offerView{status: status.Value, message: status.Message, units: offer.Application.UnitNumbers()}
+}
+
+// crossModel is all that a model has to tell other models.
+type crossModel struct {
+	// consumed holds the model's relations to each offer that it consumes.
+	consumed map[offerID][]state.Consumer
+	// offered holds the model's own offers, by UUID.
+	offered map[string]offerView
 }
 
 // tendSaas brings offers and their saas up to date with each other, and reports
 // whether that changed this model.
 func (m *Model) tendSaas() (changed bool) {
-	previous := m.consumed
-	m.consumed = m.readSaas()
-	for id := range previous {
-		if _, kept := m.consumed[id]; !kept {
+	previous := m.told
+	told, unreachable := m.readCrossModel()
+	m.told = told
+	for id := range previous.consumed {
+		if _, kept := told.consumed[id]; !kept {
 			m.updateOffer(id)
 		}
 	}
 	views := map[offerID]offerView{}
-	for id := range m.consumed {
-		views[id] = m.updateOffer(id)
+	for id := range told.consumed {
+		if !unreachable[id] {
+			views[id] = m.updateOffer(id)
+		}
+	}
+	if len(told.consumed)+len(told.offered)+len(previous.consumed) > 0 && !reflect.DeepEqual(previous, told) {
+		go m.wakeOthers() // Each takes its own lock, and may be waking this one.
 	}
 	_ = m.model.Do(func(s *state.State) error { // It cannot fail.
 		for _, saas := range s.Saas {
 			view, ok := views[offerOf(saas)]
-			if !ok {
-				continue
+			if saas.Unreachable != "" {
+				// The words were read in Juju's source.
+				view, ok = offerView{status: state.Error, message: "cannot connect to external controller: " + saas.Unreachable, units: saas.Units}, true
 			}
-			saas.Units = view.units
-			if view.status != saas.Status.Value {
-				setSaasStatus(s, saas, view.status)
-				changed = true
-			}
+			changed = ok && updateSaas(s, saas, view) || changed
 		}
 		return nil
 	})
 	return changed
 }
 
-// readSaas returns the offers that the model consumes, each with its relations to it.
-func (m *Model) readSaas() map[offerID][]state.Consumer {
-	consumed := map[offerID][]state.Consumer{}
+func (m *Model) readCrossModel() (told crossModel, unreachable map[offerID]bool) {
+	told, unreachable = crossModel{map[offerID][]state.Consumer{}, map[string]offerView{}}, map[offerID]bool{}
 	_ = m.model.Do(func(s *state.State) error { // It cannot fail.
 		for _, saas := range state.Sorted(s.Saas) {
-			consumers := consumed[offerOf(saas)]
-			for _, relation := range s.RelationsOf(saas.Name) {
-				offered, own := relation.Ends(saas.Name)
-				consumers = append(consumers, state.Consumer{
-					ModelUUID: s.UUID, RelationID: relation.ID, Endpoint: own, Units: s.Applications[own.Application].UnitNumbers(),
-					OfferEndpoint: offered.Name, User: saas.User,
-				})
-			}
-			consumed[offerOf(saas)] = consumers
+			id := offerOf(saas)
+			told.consumed[id] = append(told.consumed[id], s.ConsumersOf(saas)...)
+			unreachable[id] = unreachable[id] || saas.Unreachable != ""
+		}
+		for _, offer := range s.Offers {
+			told.offered[offer.UUID] = viewOf(offer)
 		}
 		return nil
 	})
-	return consumed
+	return told, unreachable
 }
 
 // updateOffer gives an offer this model's relations to it, which is what makes it
-// refuse to go. The status of an offer on another controller stays unknown.
+// refuse to go. The status of an offer on another controller stays unknown. The
+// message for one that has gone was read in Juju's source.
 func (m *Model) updateOffer(id offerID) offerView {
 	source := m.controller.Model(id.modelUUID)
 	if source == nil {
 		return offerView{status: state.Unknown}
 	}
-	view := offerView{status: state.Terminated}
+	view := offerView{status: state.Terminated, message: "offer has been removed", gone: true}
 	_ = source.Do(func(s *state.State) error { // It cannot fail.
 		for _, offer := range s.Offers {
 			if offer.UUID == id.offerUUID {
-				s.SetConsumers(offer, m.model.UUID, m.consumed[id])
-				view = offerView{state.Active, offer.Application.UnitNumbers()}
+				s.SetConsumers(offer, m.model.UUID, m.told.consumed[id])
+				view = viewOf(offer)
 			}
 		}
 		return nil
@@ -87,12 +107,19 @@ func (m *Model) updateOffer(id offerID) offerView {
 	return view
 }
 
-// setSaasStatus ends the relations of a saas whose offer has gone.
-func setSaasStatus(s *state.State, saas *state.Saas, status state.StatusValue) {
-	saas.Status = state.NewStatus(status, "")
-	if status == state.Terminated {
+// updateSaas ends the relations of a saas whose offer has gone. It reports whether
+// anything was new.
+func updateSaas(s *state.State, saas *state.Saas, view offerView) bool {
+	changed := !reflect.DeepEqual(saas.Units, view.units)
+	saas.Units = view.units
+	if saas.Status.Value == view.status && saas.Status.Message == view.message {
+		return changed
+	}
+	saas.Status = state.NewStatus(view.status, view.message)
+	if view.gone {
 		for _, relation := range s.RelationsOf(saas.Name) {
 			s.DestroyRelation(relation)
 		}
 	}
+	return true
 }

@@ -13,19 +13,28 @@ func (r *round) tendRelations() {
 	related := map[pairing]bool{}
 	for _, relation := range r.state.Relations {
 		if relation.Life != state.Alive {
-			r.state.RemoveRelation(relation)
-			r.changed = true
+			r.removeRelation(relation)
 			continue
-		}
-		if relation.Status.Value != state.Joined && r.state.HasStartedUnit(relation) {
-			relation.Status = state.NewStatus(state.Joined, "")
 		}
 		if p, ok := r.pairingOf(relation); ok {
 			related[p] = true
-			r.addSubordinates(p)
+			r.addSubordinates(p, relation)
 		}
 	}
 	r.dismissSubordinates(related)
+}
+
+// removeRelation waits for the units to leave. Seen on Juju. It does not if the removal
+// of either application is forced. Assumed.
+func (r *round) removeRelation(relation *state.Relation) {
+	forced := slices.ContainsFunc(relation.Endpoints, func(end state.Endpoint) bool {
+		app := r.state.Applications[end.Application]
+		return app != nil && app.Removal.Force
+	})
+	if forced || len(r.members[relation]) == 0 {
+		r.state.RemoveRelation(relation)
+		r.changed = true
+	}
 }
 
 // pairingOf finds none in a relation between two subordinates, which makes no units.
@@ -40,10 +49,12 @@ func (r *round) pairingOf(relation *state.Relation) (pairing, bool) {
 	return pairing{a, b}, !b.Subordinate()
 }
 
-func (r *round) addSubordinates(p pairing) {
-	for _, unit := range p.principal.Units {
+// addSubordinates serves each principal that has entered the relation. Assumed.
+func (r *round) addSubordinates(p pairing, relation *state.Relation) {
+	for _, m := range r.members[relation] {
+		unit := m.uniter.unit
 		served := slices.ContainsFunc(unit.Subordinates, func(u *state.Unit) bool { return u.Application == p.subordinate })
-		if unit.Life == state.Alive && unit.Started() && !served {
+		if unit.Application == p.principal && unit.Life == state.Alive && !unit.Removed && !served {
 			r.state.AddSubordinate(p.subordinate, unit)
 			r.changed = true
 		}

@@ -113,9 +113,7 @@ func (m *Model) FailApplication(name, message string) error {
 
 // LoseMachine removes a machine by force, with its containers and units.
 func (m *Model) LoseMachine(id string) error {
-	m.Settle()
-	defer m.Settle()
-	return m.stage(func(s *state.State) error {
+	return m.stageSettled(func(s *state.State) error {
 		machine, err := s.Machine(id)
 		if err != nil {
 			return fmt.Errorf("cannot lose machine %s: %w", id, err)
@@ -134,7 +132,7 @@ func (m *Model) ForgetConnections() error {
 }
 
 // SetCondition sets the status of a unit, or of all an application's units,
-// including those that have yet to start.
+// including those that have yet to start. It leaves alone one whose own hook has failed.
 func (m *Model) SetCondition(target string, c Condition) error {
 	if !value.IsUnit(target) && !value.IsName(target) {
 		return fmt.Errorf("cannot set status: %q names no unit or application", target)
@@ -146,8 +144,8 @@ func (m *Model) SetCondition(target string, c Condition) error {
 		m.conditions[target] = c
 		for _, app := range s.Applications {
 			for _, unit := range app.Units {
-				if covers(unit.Name) && unit.Started() {
-					m.report(unit, c)
+				if u := m.uniters[unit]; u != nil && u.started && u.failure == nil && covers(unit.Name) {
+					u.report(c)
 				}
 			}
 		}

@@ -1,59 +1,55 @@
 package agents
 
-import (
-	"cmp"
-	"time"
+import "github.com/juju-bundler/juju-bundler/internal/harness/sandbox/state"
 
-	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/state"
-)
-
-// Condition is a status for units to report. The zero value is idle and active.
-type Condition struct {
-	Agent, Workload state.StatusValue
-	// Message goes with an error, or else with the workload if that is given.
-	Message string
-	// Age backdates the status.
-	Age time.Duration
-	// Times is how often an error must be resolved before it stays away.
-	Times int
-}
-
-// inHook reports whether the agent is running a hook, or has failed one. It does
-// nothing else meanwhile: the unit neither takes a new charm nor goes. Seen on Juju.
-func inHook(unit *state.Unit) bool {
-	return unit.Started() && (unit.Agent.Value == state.Executing || unit.Agent.Value == state.Error)
-}
-
+// tendUnit does all for a unit that needs no turn on its machine.
 func (r *round) tendUnit(unit *state.Unit) {
-	app := unit.Application
+	app, u := unit.Application, r.uniters[unit]
 	switch {
 	case app.Life != state.Alive && (unit.Life == state.Alive || app.Removal.Force && !unit.Removal.Force):
 		r.state.DestroyUnit(unit, app.Removal)
-	case unit.Life != state.Alive && unit.Removal.Force:
+		r.changed = true
+	case unit.Life != state.Alive && (unit.Removal.Force || u == nil):
 		r.state.RemoveUnit(unit)
-	case unit.Resolved != state.Unresolved:
-		r.resolve(unit)
-	case inHook(unit):
-		return
-	case unit.Life != state.Alive:
-		r.removeUnit(unit)
-		return
-	case !unit.Started() && r.canStart(unit):
+		r.changed = true
+	case u == nil:
+		unit.Resolved = state.Unresolved // It has no agent to act on that.
 		r.startUnit(unit)
-	case unit.Started() && unit.Charm != app.Charm && r.due(changeCharm, unit.Name):
-		unit.Charm = app.Charm
 	default:
+		r.tendUniter(u)
+	}
+}
+
+func (r *round) tendUniter(u *uniter) {
+	if u.unit.Resolved != state.Unresolved && !u.host.halted && !u.inHook() {
+		r.resolve(u)
+		r.changed = true
+	}
+	if !u.free() {
 		return
 	}
-	r.changed = true
+	r.tendScopes(u)
+	if u.unit.Life == state.Alive {
+		r.tendCharm(u)
+	} else {
+		r.removeUnit(u)
+	}
 }
 
-func (r *round) canStart(unit *state.Unit) bool {
-	return r.state.Kubernetes() || unit.Principal != nil || unit.Machine != nil && unit.Machine.Started()
-}
-
+// startUnit gives a unit an agent, once it has somewhere to run and a charm. It stays
+// allocating until its first hook, and gives no cause if the controller lacks the
+// charm. Seen on Juju. The workload's message was read in Juju's source.
 func (r *round) startUnit(unit *state.Unit) {
-	app := unit.Application
+	app, h := unit.Application, r.hostOf(unit)
+	if h == nil || h.halted {
+		return
+	}
+	if unit.Workload.Message != state.InitialisingAgent {
+		unit.Workload = state.NewStatus(state.Waiting, state.InitialisingAgent)
+	}
+	if !r.available(app.Charm) {
+		return
+	}
 	unit.Charm = app.Charm
 	if r.state.Kubernetes() {
 		if app.Address == "" {
@@ -61,53 +57,22 @@ func (r *round) startUnit(unit *state.Unit) {
 		}
 		unit.Address = r.newAddress()
 	}
-	condition, ok := r.conditions[unit.Name]
-	if !ok {
-		condition = r.conditions[app.Name]
-	}
-	r.report(unit, condition)
+	w := r.watches[app]
+	u := &uniter{unit: unit, host: h, watch: w, resourceVersion: w.resourceVersion, failures: map[string]int{}}
+	r.uniters[unit], h.uniters = u, append(h.uniters, u)
+	r.changed = true
 }
 
-// report sets a unit's statuses.
-func (m *Model) report(unit *state.Unit, c Condition) {
-	since := time.Now().Add(-c.Age)
-	unit.Agent = state.Status{Value: cmp.Or(c.Agent, state.Idle), Since: since}
-	unit.Workload = state.Status{Value: cmp.Or(c.Workload, state.Active), Since: since}
-	delete(m.hookFailures, unit)
-	switch {
-	case c.Agent == state.Error:
-		unit.Agent.Message = cmp.Or(c.Message, `hook failed: "install"`)
-		m.hookFailures[unit] = c.Times
-	case c.Agent != "" && c.Workload == "":
-		unit.Agent.Message = c.Message
-	default:
-		unit.Workload.Message = c.Message
-	}
-}
-
-// resolve runs a failed hook again, or skips it, as "juju resolved" asks. A unit
-// whose error is that it has no machine has no agent to do that.
-func (r *round) resolve(unit *state.Unit) {
-	next := Condition{Workload: unit.Workload.Value}
-	if left := r.hookFailures[unit] - 1; left > 0 && unit.Resolved == state.RetryHook {
-		next.Agent, next.Message, next.Times = state.Error, unit.Agent.Message, left
-	}
-	unit.Resolved = state.Unresolved
-	if unit.Started() {
-		r.report(unit, next)
-	}
-}
-
-// removeUnit waits for the unit's subordinates to go first.
-func (r *round) removeUnit(unit *state.Unit) {
-	for _, subordinate := range unit.Subordinates {
+// removeUnit waits for the unit's last hooks, and for its subordinates to go. Seen on Juju.
+func (r *round) removeUnit(u *uniter) {
+	for _, subordinate := range u.unit.Subordinates {
 		if subordinate.Life == state.Alive {
 			r.state.DestroyUnit(subordinate, state.Removal{})
 			r.changed = true
 		}
 	}
-	if len(unit.Subordinates) == 0 {
-		r.state.RemoveUnit(unit)
+	if len(u.unit.Subordinates) == 0 && u.nextHook() == nil {
+		r.state.RemoveUnit(u.unit)
 		r.changed = true
 	}
 }

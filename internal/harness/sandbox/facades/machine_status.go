@@ -41,7 +41,7 @@ func machineStatuses(s *state.State, machines []*state.Machine) map[string]machi
 	return keyBy(machines, func(m *state.Machine) (string, machineStatus) {
 		status := machineStatus{
 			ID: m.ID, InstanceID: "pending", Base: baseOf(m.Base), Constraints: m.Constraints.String(), Jobs: []string{hostUnitsJob},
-			AgentStatus:        agentStatus(s, m.Agent, m.Life, m.Instance != nil),
+			AgentStatus:        agentStatus(s, s.MachineAgent(m), m.Life, m.Instance != nil),
 			InstanceStatus:     detailed(m.Provisioning),
 			ModificationStatus: detailed(m.Modification),
 			Containers:         machineStatuses(s, m.Containers),

@@ -219,7 +219,7 @@ func sortedSet(list []string) []string { return slices.Compact(slices.Sorted(sli
 
 func unitStatuses(s *state.State, units []*state.Unit) map[string]unitStatus {
 	return keyBy(units, func(unit *state.Unit) (string, unitStatus) {
-		agent, workload := unit.Shown()
+		agent, workload := s.UnitStatuses(unit)
 		status := unitStatus{
 			AgentStatus: agentStatus(s, agent, unit.Life, unit.Started()), WorkloadStatus: detailed(workload),
 			PublicAddress: publicAddress(unit), Subordinates: unitStatuses(s, unit.Subordinates),
@@ -268,10 +268,16 @@ func saasStatusOf(s *state.State, saas *state.Saas) saasStatus {
 	}
 }
 
+// offerStatusOf counts as active the connections that are joined. Assumed.
 func offerStatusOf(s *state.State, o *state.Offer) offerStatus {
-	connected := len(s.ConnectionsOf(o))
+	connections, active := s.ConnectionsOf(o), 0
+	for _, c := range connections {
+		if c.Relation.Status.Value == state.Joined {
+			active++
+		}
+	}
 	return offerStatus{
 		OfferName: o.Name, ApplicationName: o.Application.Name, Charm: o.Application.Charm.URL.String(),
-		Endpoints: convert(o.Endpoints, remoteEndpointOf), ActiveCount: connected, TotalCount: connected,
+		Endpoints: convert(o.Endpoints, remoteEndpointOf), ActiveCount: active, TotalCount: len(connections),
 	}
 }

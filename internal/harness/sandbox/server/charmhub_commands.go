@@ -64,6 +64,7 @@ func publishCharm(flags *gnuflag.FlagSet) action {
 	flags.Var(repeated(&ch.Bases, value.ParseBase), "base", "")
 	flags.Var(repeated(&ch.Architectures, oneOf(value.Architectures()...)), "arch", "")
 	flags.Var(keyed(ch.Resources, natural), "resource", "")
+	scripted := flags.Bool("scripted", false, "")
 	return func(_ context.Context, c *call) error {
 		dir := c.path(c.args[0])
 		metadata, err := os.ReadFile(filepath.Join(dir, "metadata.yaml"))
@@ -73,6 +74,11 @@ func publishCharm(flags *gnuflag.FlagSet) action {
 		config, err := os.ReadFile(filepath.Join(dir, "config.yaml"))
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return fmt.Errorf("cannot read charm: %w", err)
+		}
+		if *scripted {
+			if metadata, err = markScripted(metadata); err != nil {
+				return err
+			}
 		}
 		ch.Metadata, ch.Config = string(metadata), string(config)
 		if len(ch.Bases) == 0 {

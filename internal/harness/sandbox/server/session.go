@@ -69,7 +69,7 @@ func (s *session) addModel(name string, cloud state.Cloud, config map[string]str
 		return nil, err
 	}
 	m := &simulatedModel{
-		Model:   agents.Simulate(s.controller, model),
+		Model:   agents.Simulate(s.controller, model, s.wake),
 		state:   model,
 		name:    name,
 		details: store.Model{UUID: model.UUID, Type: model.Type()},

@@ -21,6 +21,7 @@ type Consumer struct {
 	// OfferEndpoint is the name under which the offer has the other end.
 	OfferEndpoint string
 	User          string
+	Suspension    Suspension
 }
 
 // Connection is the offering model's side of a consumer. On Juju it is two things:
@@ -49,6 +50,19 @@ func (s *State) ConnectionsOf(offer *Offer) []*Connection {
 	return recorded
 }
 
+// ConsumersOf describes the model's relations to a saas, for the model that has the offer.
+func (s *State) ConsumersOf(saas *Saas) []Consumer {
+	var consumers []Consumer
+	for _, r := range s.RelationsOf(saas.Name) {
+		offered, own := r.Ends(saas.Name)
+		consumers = append(consumers, Consumer{
+			ModelUUID: s.UUID, RelationID: r.ID, Endpoint: own, Units: s.Applications[own.Application].UnitNumbers(),
+			OfferEndpoint: offered.Name, User: saas.User, Suspension: saas.suspensions[r.ID],
+		})
+	}
+	return consumers
+}
+
 // SetConsumers gives an offer all of one model's relations to it.
 func (s *State) SetConsumers(offer *Offer, modelUUID string, consumers []Consumer) {
 	known := map[int]*Connection{}
@@ -60,6 +74,7 @@ func (s *State) SetConsumers(offer *Offer, modelUUID string, consumers []Consume
 	for _, consumer := range consumers {
 		if c := known[consumer.RelationID]; c != nil {
 			c.Consumer = consumer
+			c.Relation.setSuspended(consumer.Suspension.Suspended, consumer.Suspension.Reason)
 			delete(known, consumer.RelationID)
 		} else {
 			s.connect(offer, consumer)

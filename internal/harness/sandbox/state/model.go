@@ -31,6 +31,7 @@ func NewModel(id Identity, config Settings) (*Model, error) {
 		Applications: map[string]*Application{},
 		Offers:       map[string]*Offer{},
 		Saas:         map[string]*Saas{},
+		Disconnected: map[*Machine]bool{},
 		charms:       map[string]*Charm{},
 		machines:     map[string]*Machine{},
 		pending:      map[string]*Resource{},

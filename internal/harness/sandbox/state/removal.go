@@ -78,7 +78,7 @@ func (s *State) RemoveUnit(unit *Unit) {
 		s.releaseStorage(storage, unit.Removal)
 	}
 	app := unit.Application
-	app.Units = without(app.Units, unit)
+	app.Units, unit.Removed = without(app.Units, unit), true
 	if app.Leader == unit {
 		app.Leader = nil
 	}
@@ -151,10 +151,11 @@ func (s *State) RemoveMachine(m *Machine) {
 	delete(s.machines, m.ID)
 }
 
-// DestroyRelation removes at once a relation that no unit is in. Assumed. Any other looks normal in status until its hooks have run. Seen on Juju.
+// DestroyRelation removes at once a relation that no unit is in. Assumed. Any other
+// looks normal in status until its hooks have run. Seen on Juju.
 func (s *State) DestroyRelation(r *Relation) {
 	r.Life = Dying
-	if r.Status.Value != Joined || !s.HasStartedUnit(r) {
+	if r.Status.Value == Joining || !s.HasStartedUnit(r) {
 		s.RemoveRelation(r)
 	}
 }

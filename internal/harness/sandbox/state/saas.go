@@ -19,6 +19,10 @@ type Saas struct {
 
 	Life   Life
 	Status Status
+	// Unreachable says why the offering controller cannot be reached, if it cannot.
+	Unreachable string
+
+	suspensions map[int]Suspension // By relation.
 }
 
 // Consume adds a saas. For one that is there already, from the same model, it
@@ -45,6 +49,7 @@ func (s *State) Consume(saas Saas) error {
 		return nil
 	}
 	saas.Life, saas.Status = Alive, NewStatus(Unknown, "")
+	saas.suspensions = map[int]Suspension{}
 	s.Saas[saas.Name] = &saas
 	return nil
 }

@@ -36,6 +36,8 @@ type State struct {
 	Connections  []*Connection
 	Saas         map[string]*Saas
 	Secrets      []*Secret
+	// Disconnected marks the machines whose agents have no connection to the controller.
+	Disconnected map[*Machine]bool
 
 	config    Settings
 	charms    map[string]*Charm    // By URL.

@@ -30,6 +30,8 @@ type Unit struct {
 	Resolved Resolution
 	// Removal says how a dying unit is to go.
 	Removal Removal
+	// Removed says that it is no longer in the model.
+	Removed bool
 }
 
 // Resolution is what to do about a failed hook.
