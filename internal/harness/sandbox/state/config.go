@@ -28,13 +28,29 @@ var modelDefaults = Settings{
 	"update-status-hook-interval": "5m",
 }
 
+// cloudDefaults is what a cloud adds to a new model's settings. Seen on Juju for
+// Kubernetes, and read in its source for MAAS.
+var cloudDefaults = map[Cloud]Settings{
+	MAAS: {defaultBlockSource: maasProvider},
+	Kubernetes: {
+		defaultBlockSource: kubernetesProvider, defaultFilesystemSource: kubernetesProvider,
+		operatorStorage: "sandbox", workloadStorage: "sandbox",
+	},
+}
+
+// The settings that name a pool or, on Kubernetes, perhaps a storage class.
+const (
+	defaultBlockSource      = "storage-default-block-source"
+	defaultFilesystemSource = "storage-default-filesystem-source"
+	operatorStorage         = "operator-storage"
+	workloadStorage         = "workload-storage"
+)
+
 var immutableSettings = []string{"agent-version", "charmhub-url", "firewall-mode", "name", "type", "uuid"}
 
 func (s *State) initConfig(config Settings) error {
 	s.config = Settings{"name": s.Name, "uuid": s.UUID, "type": string(s.Cloud), "agent-version": s.Version.String()}
-	if s.Kubernetes() {
-		s.config["workload-storage"] = "sandbox"
-	}
+	maps.Copy(s.config, cloudDefaults[s.Cloud])
 	checked, err := s.checkConfig(config)
 	maps.Copy(s.config, checked)
 	return err

@@ -36,6 +36,14 @@ func TestAMAASVolumeComesOnlyWithANewMachine(t *testing.T) {
 	f.refused(errorOf(f.AddStorage(placed, "data", value.Storage{})), NotSupported, static)
 }
 
+func TestOnMAASADirectiveWithNoPoolMeansMAAS(t *testing.T) {
+	f := newFixture(t, MAAS)
+	d := f.deployment("a", "storage: {disk: {type: block}, files: {type: filesystem}, unstated: {type: filesystem}}")
+	d.Storage = map[string]value.Storage{"disk": {Count: 1}, "files": {Size: 10}}
+	got := f.deployed(d).Storage
+	f.equal([]string{got["disk"].Pool, got["files"].Pool, got["unstated"].Pool}, []string{"maas", "maas", "rootfs"})
+}
+
 func TestAMAASVolumeGoesWithItsMachine(t *testing.T) {
 	f := newFixture(t, MAAS)
 	unit := f.unit(f.appWithMAASDisk(), nil)

@@ -1,6 +1,7 @@
 package state
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -70,12 +71,10 @@ func (s *State) HasPool(name string) bool {
 	return err == nil
 }
 
+func (s *State) providerName(pool string) string { return cmp.Or(s.Pools[pool].Provider, pool) }
+
 func (s *State) providerOf(pool string) (provider, error) {
-	name := pool
-	if p, ok := s.Pools[pool]; ok {
-		name = p.Provider
-	}
-	p, ok := s.providers()[name]
+	p, ok := s.providers()[s.providerName(pool)]
 	if !ok {
 		return p, NotFound.Errorf("pool %q not found", pool)
 	}
@@ -128,10 +127,10 @@ func (s *State) RemovePool(name string) error {
 // defaultPool heeds the model's settings only for a directive that says
 // something. Read in Juju's source.
 func (s *State) defaultPool(kind string, directive value.Storage) string {
-	keys := []string{"storage-default-block-source"}
+	keys := []string{defaultBlockSource}
 	fallback := "loop"
 	if kind == charm.FilesystemStorage {
-		keys = []string{"storage-default-filesystem-source", "storage-default-block-source"}
+		keys = []string{defaultFilesystemSource, defaultBlockSource}
 		fallback = "rootfs"
 	}
 	for _, key := range keys {
