@@ -73,10 +73,22 @@ func (s *State) RelationsOf(application string) []*Relation {
 	return relations
 }
 
-// countRelations includes those that are dying. Assumed.
+// withConsumers is RelationsOf with the relations of other models to the application's
+// offers. Status hides those, but Juju's checks count them. Read in Juju's source.
+func (s *State) withConsumers(application string) []*Relation {
+	relations := s.RelationsOf(application)
+	for _, c := range s.Connections {
+		if c.Application == application {
+			relations = append(relations, c.Relation)
+		}
+	}
+	return relations
+}
+
+// countRelations includes those that are dying. Read in Juju's source.
 func (s *State) countRelations(e Endpoint) int {
 	n := 0
-	for _, r := range s.RelationsOf(e.Application) {
+	for _, r := range s.withConsumers(e.Application) {
 		if own, _ := r.Ends(e.Application); own.Name == e.Name && own.Interface == e.Interface {
 			n++
 		}
@@ -124,7 +136,7 @@ func (s *State) relationLike(r *Relation) *Relation {
 }
 
 // checkRelation says "already exists" of a relation that is dying, too. Read in
-// Juju's source. The other refusals were seen on Juju.
+// Juju's source, as was the refusal of a terminated saas. The others were seen on Juju.
 func (s *State) checkRelation(r *Relation) error {
 	if existing := s.relationLike(r); existing != nil {
 		if existing.Life == Dying {
@@ -136,8 +148,10 @@ func (s *State) checkRelation(r *Relation) error {
 		if app := s.Applications[end.Application]; app != nil && app.Life != Alive {
 			return fmt.Errorf("application %q is not alive", end.Application)
 		}
-		if saas := s.Saas[end.Application]; saas != nil && (saas.Life != Alive || saas.Status.Value == Terminated) {
-			return fmt.Errorf("saas application %q is not alive", end.Application)
+		if saas := s.Saas[end.Application]; saas != nil && saas.Life != Alive {
+			return fmt.Errorf("application %q is not alive", end.Application)
+		} else if saas != nil && saas.Status.Value == Terminated {
+			return fmt.Errorf("remote offer %s is terminated", end.Application)
 		}
 		if end.Limit > 0 && s.countRelations(end) >= end.Limit {
 			return QuotaExceeded.Errorf("establishing a new relation for %s would exceed its maximum relation limit of %d", end, end.Limit)
@@ -149,8 +163,6 @@ func (s *State) checkRelation(r *Relation) error {
 		return errors.New("cannot add relation between saas applications")
 	case !r.ContainerScoped():
 		return nil
-	case a == nil || b == nil:
-		return errors.New("local endpoint must be globally scoped for cross model relations")
 	case len(a.Charm.Bases()) > 0 && !slices.ContainsFunc(a.Charm.Bases(), b.Charm.supports):
 		return errors.New("principal and subordinate applications' bases must match")
 	}
@@ -158,7 +170,7 @@ func (s *State) checkRelation(r *Relation) error {
 }
 
 // inferRelation finds the one way to relate two ends. It takes juju-info only if
-// nothing else will do. Assumed.
+// nothing else will do. Read in Juju's source.
 func (s *State) inferRelation(ends []string) (*Relation, error) {
 	candidates, err := s.candidates(ends)
 	if err != nil {
@@ -210,7 +222,12 @@ func (s *State) canRelate(r *Relation) bool {
 	requirer, provider := r.Endpoints[0], r.Endpoints[1]
 	return requirer.Role == charm.Requirer && provider.Role == charm.Provider &&
 		requirer.Interface == provider.Interface && requirer.Application != provider.Application &&
-		(!r.ContainerScoped() || s.IsSubordinate(requirer.Application) || s.IsSubordinate(provider.Application))
+		(!r.ContainerScoped() || s.canShareMachines(requirer.Application, provider.Application))
+}
+
+// canShareMachines needs a subordinate, and no saas. Read in Juju's source.
+func (s *State) canShareMachines(a, b string) bool {
+	return s.Saas[a] == nil && s.Saas[b] == nil && (s.IsSubordinate(a) || s.IsSubordinate(b))
 }
 
 // IsSubordinate reports whether there is a subordinate application of that name.

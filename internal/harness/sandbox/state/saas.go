@@ -26,7 +26,7 @@ type Saas struct {
 }
 
 // Consume adds a saas. For one that is there already, from the same model, it
-// only brings the endpoints up to date. Read in Juju's source.
+// only adds endpoints. Read in Juju's source.
 func (s *State) Consume(saas Saas) error {
 	existing := s.Saas[saas.Name]
 	switch {
@@ -36,17 +36,16 @@ func (s *State) Consume(saas Saas) error {
 		return AlreadyExists.Errorf("cannot add saas application %q: local application with same name already exists", saas.Name)
 	case existing == nil:
 		// It is simply added.
-	case existing.Status.Value == Terminated:
-		for _, r := range s.RelationsOf(saas.Name) {
-			s.RemoveRelation(r)
-		}
 	case existing.Life != Alive:
 		return AlreadyExists.Errorf("saas application called %q exists but is terminating", saas.Name)
 	case existing.ModelUUID != saas.ModelUUID:
 		return AlreadyExists.Errorf("saas application called %q from a different model already exists", saas.Name)
+	case existing.Status.Value == Terminated:
+		for _, r := range s.RelationsOf(saas.Name) {
+			s.RemoveRelation(r)
+		}
 	default:
-		existing.Endpoints = saas.Endpoints
-		return nil
+		return existing.addEndpoints(saas.Endpoints)
 	}
 	saas.Life, saas.Status = Alive, NewStatus(Unknown, "")
 	saas.suspensions = map[int]Suspension{}
