@@ -162,6 +162,9 @@ func (c *caller) scaleApplications(args scaleApplications) (results[scaleResult]
 			if arg.ScaleChange != 0 {
 				scale = app.Scale + arg.ScaleChange
 			}
+			if err := app.CheckScalable(); err != nil {
+				return err
+			}
 			return app.SetScale(scale)
 		})
 		if err != nil {

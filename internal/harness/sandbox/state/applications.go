@@ -4,9 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"slices"
 
-	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/charm"
 	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/value"
 )
 
@@ -147,25 +145,9 @@ func (s *State) deployable(d Deployment) (*Charm, error) {
 		return nil, err
 	}
 	if s.Kubernetes() {
-		return ch, checkForKubernetes(ch, d)
+		return ch, s.checkForKubernetes(ch, d)
 	}
 	return ch, s.checkPlacements(d)
-}
-
-func checkForKubernetes(ch *Charm, d Deployment) error {
-	for _, store := range Sorted(ch.Meta.Storage) {
-		if store.Type == charm.BlockStorage {
-			return fmt.Errorf("block storage %q is not supported for container charms", store.Name)
-		}
-	}
-	service := d.Settings.Strings["kubernetes-service-type"]
-	if !slices.Contains([]string{"", "cluster", "loadbalancer", "external", "omit"}, service) {
-		return NotValid.Errorf("service type %q not valid", service)
-	}
-	if len(d.Placements) > 0 {
-		return NotValid.Errorf("placement directives on k8s models not valid")
-	}
-	return nil
 }
 
 func (s *State) checkPlacements(d Deployment) error {
@@ -196,6 +178,9 @@ func (s *State) equip(app *Application, d Deployment) (err error) {
 	if app.Constraints, err = s.firstConstraints(app, d.Constraints); err != nil {
 		return err
 	}
+	if err := s.precheckPlacements(app, d.Placements); err != nil {
+		return err
+	}
 	if app.Bindings, err = s.mergedBindings(nil, app.Charm, d.Bindings); err != nil {
 		return err
 	}
@@ -209,10 +194,45 @@ func (s *State) firstConstraints(app *Application, cons value.Constraints) (valu
 	if !app.Subordinate() && cons.Architecture() == "" {
 		cons.Arch = new(cmp.Or(s.Constraints.Architecture(), value.DefaultArchitecture))
 	}
-	if err := s.Cloud.checkConstraints(cons); err != nil {
-		return cons, err
+	return cons, s.Cloud.checkConstraints(cons)
+}
+
+// precheckPlacements refuses the whole deployment for one bad placement. The cloud
+// is shown the application's constraints without the model's. Read in Juju's source.
+func (s *State) precheckPlacements(app *Application, placements []Placement) error {
+	if len(placements) == 0 {
+		return s.precheck(app.Constraints, "")
 	}
-	return cons, s.precheck(cons.WithFallback(s.Constraints), "")
+	for _, p := range placements {
+		var err error
+		switch {
+		case p.Scope == MachineScope:
+			err = s.checkFirstHost(app, p.Directive)
+		case p.Scope == s.UUID:
+			err = s.precheck(app.Constraints, p.Directive)
+		case !IsContainerType(p.Scope):
+			err = p.scopeError()
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// checkFirstHost looks at the pool of every store, even one that is to have no
+// instance. Read in Juju's source.
+func (s *State) checkFirstHost(app *Application, id string) (err error) {
+	defer annotate(&err, "cannot deploy to machine %s", id)
+	machine, err := s.Machine(id)
+	if err != nil {
+		return err
+	}
+	err = machine.checkHosts(app.Origin.Base)
+	for _, directive := range Sorted(app.Storage) {
+		err = cmp.Or(err, s.checkPoolFor(machine, directive.Pool))
+	}
+	return err
 }
 
 func checkDevices(ch *Charm, devices map[string]Device) error {

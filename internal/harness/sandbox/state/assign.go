@@ -1,6 +1,7 @@
 package state
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -19,6 +20,10 @@ type Placement struct {
 // MachineScope is the scope of a placement on a machine that exists.
 const MachineScope = "#"
 
+func (p Placement) scopeError() error {
+	return fmt.Errorf("placement scope: invalid model UUID %q", p.Scope)
+}
+
 func placementOf(i int, placements []Placement) Placement {
 	if i < len(placements) {
 		return placements[i]
@@ -30,16 +35,22 @@ func (s *State) assign(unit *Unit, p Placement) error {
 	if _, err := s.Unit(unit.Name); err != nil {
 		return err
 	}
+	for _, storage := range unit.Storage {
+		if err := checkLocation(storage.Store); err != nil {
+			return fmt.Errorf("cannot assign unit %q to machine: %w", unit.Name, err)
+		}
+	}
 	before := len(s.Machines)
 	machine, err := s.machineFor(unit, p)
 	if err != nil {
 		return err
 	}
-	check := s.checkAssignment
-	if added := len(s.Machines) > before; !added {
-		check = s.checkExistingMachine
+	err = checkAssignment(unit, machine)
+	// A machine that is made for the unit comes with its storage, but a container does not.
+	if madeForIt := len(s.Machines) > before && machine.Host == nil; err == nil && !madeForIt {
+		err = s.checkAttachments(unit, machine)
 	}
-	if err := check(unit, machine); err != nil {
+	if err != nil {
 		return fmt.Errorf("cannot assign unit %q to machine %s: %w", unit.Name, machine.ID, err)
 	}
 	unit.Machine, machine.Units, machine.used = machine, append(machine.Units, unit), true
@@ -47,32 +58,28 @@ func (s *State) assign(unit *Unit, p Placement) error {
 	return nil
 }
 
-// checkAssignment looks at neither architecture, constraints nor spaces. Seen on Juju.
-func (s *State) checkAssignment(unit *Unit, machine *Machine) error {
-	base := unit.Application.Origin.Base
-	switch {
-	case machine.Life != Alive:
-		return errors.New("machine is not found or not alive")
-	case unit.Life != Alive:
+func checkAssignment(unit *Unit, machine *Machine) error {
+	if unit.Life != Alive {
 		return errors.New("unit is not found or not alive")
-	case !base.Compatible(machine.Base):
-		return fmt.Errorf("base does not match: unit has %q, machine has %q", base, machine.Base)
 	}
-	for _, storage := range unit.Storage {
-		if err := s.checkStorageHost(machine, storage.Pool); err != nil {
-			return err
-		}
+	return machine.checkHosts(unit.Application.Origin.Base)
+}
+
+// checkHosts looks at neither architecture, constraints nor spaces. Seen on Juju.
+func (m *Machine) checkHosts(base value.Base) error {
+	switch {
+	case m.Life != Alive:
+		return errors.New("machine is not found or not alive")
+	case !base.Compatible(m.Base):
+		return fmt.Errorf("base does not match: unit has %q, machine has %q", base, m.Base)
 	}
 	return nil
 }
 
-// checkExistingMachine is checkAssignment for a machine that was not made for the unit.
-func (s *State) checkExistingMachine(unit *Unit, machine *Machine) error {
-	if err := s.checkAssignment(unit, machine); err != nil {
-		return err
-	}
+// checkAttachments refuses a machine that cannot be given a unit's storage.
+func (s *State) checkAttachments(unit *Unit, machine *Machine) error {
 	for _, storage := range unit.Storage {
-		if err := s.checkDynamic(machine, storage.Pool); err != nil {
+		if err := cmp.Or(s.checkPoolFor(machine, storage.Pool), s.checkMountPoint(machine, storage)); err != nil {
 			return err
 		}
 	}
@@ -96,7 +103,7 @@ func (s *State) machineFor(unit *Unit, p Placement) (*Machine, error) {
 	case p.Scope == s.UUID:
 		t.Placement = p.Directive
 	default:
-		return nil, fmt.Errorf("placement scope: invalid model UUID %q", p.Scope)
+		return nil, p.scopeError()
 	}
 	t.Constraints = withBoundSpaces(t.Constraints, app)
 	return s.AddMachine(t)
@@ -135,7 +142,8 @@ func (s *State) pickMachine(unit *Unit, t MachineTemplate) (*Machine, error) {
 	for _, m := range s.Machines {
 		empty := !m.used && !m.Forced && len(m.Containers) == 0
 		rightType := container == "" || m.ContainerType() == strings.TrimPrefix(container, "none")
-		if empty && rightType && m.Instance != nil && m.Instance.meets(t.Constraints) && s.checkExistingMachine(unit, m) == nil {
+		if empty && rightType && m.Instance != nil && m.Instance.meets(t.Constraints) &&
+			checkAssignment(unit, m) == nil && s.checkAttachments(unit, m) == nil {
 			return m, nil
 		}
 	}

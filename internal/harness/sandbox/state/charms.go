@@ -79,10 +79,13 @@ func (s *State) AddLocalCharm(url value.CharmURL, ch *charm.Charm) value.CharmUR
 	return url
 }
 
-// formatV2 reports whether a charm names its bases in a manifest.
+// formatV2 reports whether a charm has containers or a manifest's bases, and names
+// no series. Read in Juju's source.
 func (c *Charm) formatV2() bool {
-	return c.Manifest != nil && len(c.Manifest.Bases) > 0 && len(c.Meta.Series) == 0
+	return len(c.Meta.Series) == 0 && len(valueOf(c.Manifest).Bases)+len(c.Meta.Containers) > 0
 }
+
+func (c *Charm) sidecar() bool { return c.formatV2() && len(c.Meta.Containers) > 0 }
 
 func (c *Charm) supports(base value.Base) bool {
 	return len(c.Bases()) == 0 || slices.ContainsFunc(c.Bases(), base.Compatible)

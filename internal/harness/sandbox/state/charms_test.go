@@ -43,6 +43,28 @@ func TestDeployRefuses(t *testing.T) {
 	}
 }
 
+func TestOneBadPlacementRefusesADeployment(t *testing.T) {
+	for _, test := range []struct {
+		placement Placement
+		code      Code
+		words     string
+	}{
+		{Placement{MachineScope, "0"}, "", "cannot deploy to machine 0: base does not match"},
+		{Placement{MachineScope, "1"}, NotSupported, "does not support dynamic storage"},
+		{Placement{"uuid", "zone=nowhere"}, NotValid, "availability zone"},
+		{Placement{"lxc", "1"}, "", "invalid model UUID"},
+	} {
+		f := newFixture(t, MAAS)
+		f.machine(MachineTemplate{Base: value.Ubuntu("22.04")})
+		f.machine(MachineTemplate{})
+		d := f.deployment("a", "storage: {spare: {type: block, multiple: {range: 0-1}}}")
+		d.Storage = map[string]value.Storage{"spare": {Pool: "maas"}}
+		d.NumUnits, d.Placements = 2, []Placement{{"lxd", "1"}, test.placement}
+		f.refused(f.model.Deploy(d), test.code, test.words)
+		f.equal([]int{len(f.Applications), len(f.Machines)}, []int{0, 2})
+	}
+}
+
 func TestSetCharmRefuses(t *testing.T) {
 	const data = "storage: {data: {type: filesystem}}, "
 	for _, test := range []struct {

@@ -55,36 +55,11 @@ func (s *State) precheck(cons value.Constraints, placement string) error {
 	return nil
 }
 
-func precheckPod(cons value.Constraints, placement string) error {
-	unsupported := value.Constraints{
-		AllocatePublicIP: cons.AllocatePublicIP, Container: cons.Container, Cores: cons.Cores, ImageID: cons.ImageID,
-		InstanceType: cons.InstanceType, Spaces: cons.Spaces, VirtType: cons.VirtType,
-	}
-	var keys []string
-	for word := range strings.FieldsSeq(unsupported.String()) {
-		key, _, _ := strings.Cut(word, "=")
-		keys = append(keys, key)
-	}
-	if len(keys) > 0 {
-		return fmt.Errorf("constraints %s not supported", strings.Join(keys, ","))
-	}
-	if placement != "" {
-		return NotValid.Errorf("placement directive %q not valid", placement)
-	}
-	for _, tag := range valueOf(cons.Tags) {
-		label, _, _ := strings.Cut(tag, "=")
-		if strings.Count(tag, "=") != 1 || strings.TrimSpace(label) == "^" {
-			return fmt.Errorf("invalid node affinity constraints: %s", strings.Join(*cons.Tags, ","))
-		}
-	}
-	return nil
-}
-
 // checkAssumes refuses a charm that needs what the model lacks.
 func (s *State) checkAssumes(ch *Charm) error {
 	features := charm.Features{"juju": &s.Version}
 	if s.Kubernetes() {
-		features["k8s-api"] = &value.Version{Major: 1, Minor: 32}
+		features["k8s-api"] = &clusterVersion
 	}
 	if err := ch.Meta.Assumes.Check(features); err != nil {
 		return NotSupported.Errorf("Charm feature requirements cannot be met:\n  - %v", err)

@@ -86,7 +86,7 @@ func TestAContainerCannotHaveTheCloudsStorage(t *testing.T) {
 	d := f.deployment("a", "storage: {data: {type: block}}")
 	d.Storage = map[string]value.Storage{"data": {Pool: "persistent"}}
 	f.deployed(d)
-	f.refused(errorOf(f.model.AddUnits("a", 1, []Placement{{Scope: "lxd"}})), NotSupported, "adding storage to lxd container")
+	f.refused(errorOf(f.model.AddUnits("a", 1, []Placement{{Scope: "lxd"}})), NotSupported, "to lxd container not supported")
 }
 
 func TestCloudsRefuseWhatTheyCannotStart(t *testing.T) {
@@ -98,8 +98,7 @@ func TestCloudsRefuseWhatTheyCannotStart(t *testing.T) {
 	d := f.deployment("a", "")
 	d.Constraints = f.constraints("tags=ssd")
 	f.refused(f.model.Deploy(d), "", "invalid node affinity")
-	d.Constraints = value.Constraints{}
-	f.ok(f.SetModelConstraints(f.constraints("cores=2")))
+	d.Constraints = f.constraints("cores=2")
 	f.refused(f.model.Deploy(d), "", "constraints cores not supported")
 }
 

@@ -1,10 +1,9 @@
 package state
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
-	"maps"
-	"reflect"
 	"slices"
 
 	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/charm"
@@ -57,13 +56,10 @@ func (s *State) SetCharm(app *Application, r Refresh) error {
 
 // checkKind refuses a charm that is too unlike the old one. Seen on Juju.
 func (s *State) checkKind(old, ch *Charm) error {
-	const advice = "You'll need to deploy a new charm rather than upgrading if you need this change."
-	switch {
-	case s.Kubernetes() && !maps.EqualFunc(old.Meta.Storage, ch.Meta.Storage, func(a, b charm.Storage) bool { return reflect.DeepEqual(a, b) }):
-		return NotSupported.Errorf("Juju on containers does not support updating storage on a statefulset.\n%s", advice)
-	case s.Kubernetes() && !maps.Equal(old.Meta.Devices, ch.Meta.Devices):
-		return NotSupported.Errorf("Juju on containers does not support updating node selectors (configured from charm devices).\n%s", advice)
-	case old.formatV2() && !ch.formatV2():
+	if err := checkPodChange(old.Meta, ch.Meta); err != nil && s.Kubernetes() {
+		return err
+	}
+	if old.formatV2() && !ch.formatV2() {
 		return errors.New("cannot downgrade from v2 charm format to v1")
 	}
 	return nil
@@ -86,6 +82,9 @@ func (s *State) refreshed(app *Application, ch *Charm, r Refresh) (next Applicat
 		if next.Storage, err = s.refreshedStorage(app, ch, r.Storage); err != nil {
 			return next, err
 		}
+		if err := s.checkShortfalls(app, ch, next.Storage); err != nil {
+			return next, err
+		}
 		if err := s.checkRelations(app, ch, r.Force); err != nil {
 			return next, err
 		}
@@ -100,17 +99,16 @@ func (s *State) refreshed(app *Application, ch *Charm, r Refresh) (next Applicat
 // checkReplacement lets only a sidecar charm move to another base. Seen on Juju.
 func checkReplacement(app *Application, ch *Charm, r Refresh) error {
 	base := app.Origin.Base
-	sidecar := ch.formatV2() && len(ch.Meta.Containers) > 0
 	switch {
 	case ch.Meta.Subordinate != app.Subordinate():
 		return errors.New("cannot change an application's subordinacy")
-	case !sidecar && (!ch.supportsOS(base.OS) || !r.ForceBase && !ch.supports(base)):
+	case !ch.sidecar() && (!ch.supportsOS(base.OS) || !r.ForceBase && !ch.supports(base)):
 		return NotSupported.Errorf("base %q not supported by charm, the charm supported bases are: %v", base, ch.Bases())
 	}
 	if err := ch.LXDProfile.Validate(); err != nil && !r.Force {
 		return fmt.Errorf("validating lxd profile: %w", err)
 	}
-	return nil
+	return cmp.Or(checkDeploymentChange(app.Charm.Meta.Deployment, ch.Meta.Deployment), checkMoveToSidecar(app, ch))
 }
 
 // keptOptions drops, in silence, those that a new charm lacks or gives another
@@ -135,7 +133,7 @@ func (s *State) checkRelations(app *Application, ch *Charm, force bool) error {
 				declared.Limit, app.Name, declared.Name, n)
 		}
 	}
-	for _, r := range s.RelationsOf(app.Name) {
+	for _, r := range s.withConsumers(app.Name) {
 		if end, _ := r.Ends(app.Name); end.Role != charm.Peer && !end.implementedBy(ch) {
 			return fmt.Errorf("would break relation %q", r.Key())
 		}
@@ -198,15 +196,35 @@ func checkStoreChange(old, store charm.Storage) error {
 	return nil
 }
 
-// growStorage gives each unit all that is asked for of a new store, and the
-// least that the charm now needs of an old one. Read in Juju's source.
+// shortfall is how many instances a refresh adds to a unit: all that is asked for of
+// a new store, and the least that the charm now needs of an old one. Read in Juju's source.
+func shortfall(unit *Unit, old *Charm, store charm.Storage, directive value.Storage) uint64 {
+	if _, had := old.Meta.Storage[store.Name]; had {
+		return uint64(max(0, store.CountMin-unit.countStorage(store.Name)))
+	}
+	return directive.Count
+}
+
+func (s *State) checkShortfalls(app *Application, ch *Charm, directives map[string]value.Storage) error {
+	for _, unit := range app.Units {
+		for _, store := range Sorted(ch.Meta.Storage) {
+			directive := directives[store.Name]
+			if shortfall(unit, app.Charm, store, directive) == 0 {
+				continue
+			}
+			if err := s.checkGrowth(unit, store, directive.Pool); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
 func (s *State) growStorage(app *Application, old *Charm) {
 	for _, unit := range app.Units {
 		for _, store := range Sorted(app.Charm.Meta.Storage) {
 			directive := app.Storage[store.Name]
-			if _, had := old.Meta.Storage[store.Name]; had {
-				directive.Count = uint64(max(0, store.CountMin-unit.countStorage(store.Name)))
-			}
+			directive.Count = shortfall(unit, old, store, directive)
 			s.insertStorage(unit, store.Name, directive)
 		}
 		s.placeStorage(unit)

@@ -82,6 +82,8 @@ func (s *State) checkDirective(store charm.Storage, d value.Storage) error {
 	switch {
 	case store.Shared:
 		return NotSupported.Errorf("shared storage support not implemented")
+	case store.CountMin == 1 && store.CountMax == 1 && d.Count != 1:
+		return fmt.Errorf("storage is singular, %d specified", d.Count)
 	case d.Count < uint64(store.CountMin):
 		return fmt.Errorf("%d instances required, %d specified", store.CountMin, d.Count)
 	case store.CountMax >= 0 && d.Count > uint64(store.CountMax):
@@ -89,29 +91,39 @@ func (s *State) checkDirective(store charm.Storage, d value.Storage) error {
 	case d.Size < store.MinimumSize:
 		return fmt.Errorf("minimum storage size is %d MiB, %d MiB specified", store.MinimumSize, d.Size)
 	case err == nil && store.Type == charm.BlockStorage && !p.volumes:
-		return fmt.Errorf("%q provider does not support %q storage", cmp.Or(s.Pools[d.Pool].Provider, d.Pool), store.Type)
+		return fmt.Errorf("%q provider does not support %q storage", s.providerName(d.Pool), store.Type)
 	}
-	return err
+	return cmp.Or(err, s.checkMedium(d.Pool))
 }
 
-// checkStorageHost lets a container have only what it can make itself. Read in
-// Juju's source.
-func (s *State) checkStorageHost(machine *Machine, pool string) error {
+// checkPoolFor refuses a pool that cannot serve a machine which is in the model
+// already, even one that is still pending. A container can have only what it makes
+// itself, and static storage comes only with a new machine. Read in Juju's source.
+func (s *State) checkPoolFor(machine *Machine, pool string) error {
 	p, err := s.providerOf(pool)
-	if err == nil && machine != nil && machine.Host != nil && !p.hostScoped {
-		return NotSupported.Errorf("adding storage to %s container not supported", machine.ContainerType())
+	switch {
+	case err != nil:
+		return err
+	case machine.Host != nil && !p.hostScoped:
+		return NotSupported.Errorf("adding storage of type %q to %s container not supported", s.providerName(pool), machine.ContainerType())
+	case p.static:
+		return NotSupported.Errorf("%q storage provider does not support dynamic storage", s.providerName(pool))
 	}
-	return err
+	return nil
 }
 
-// checkDynamic refuses static storage for a machine that is in the model already,
-// even one that is still pending. Read in Juju's source.
-func (s *State) checkDynamic(machine *Machine, pool string) error {
-	p, err := s.providerOf(pool)
-	if err == nil && machine != nil && p.static {
-		return NotSupported.Errorf("%q storage provider does not support dynamic storage", s.CloudProvider())
+// checkGrowth refuses more of a store for a unit whose machine cannot take it. Read
+// in Juju's source.
+func (s *State) checkGrowth(unit *Unit, store charm.Storage, pool string) error {
+	machine := unit.Host()
+	if machine == nil {
+		return nil
 	}
-	return err
+	next := &Storage{ID: storageID(store.Name, s.sequences[storageSequence]), Store: store}
+	if err := cmp.Or(checkLocation(store), s.checkPoolFor(machine, pool), s.checkMountPoint(machine, next)); err != nil {
+		return fmt.Errorf("creating machine storage for storage %s: %w", next.ID, err)
+	}
+	return nil
 }
 
 // AddStorage gives a unit more of a store, and returns what it added. What the
@@ -126,7 +138,7 @@ func (s *State) AddStorage(unit *Unit, name string, d value.Storage) (added []*S
 	d = value.Storage{Pool: cmp.Or(d.Pool, usual.Pool), Size: cmp.Or(d.Size, usual.Size), Count: max(d.Count, 1)}
 	total := d
 	total.Count += uint64(unit.countStorage(name))
-	if err := cmp.Or(s.checkDirective(store, total), s.checkStorageHost(unit.Host(), d.Pool), s.checkDynamic(unit.Host(), d.Pool)); err != nil {
+	if err := cmp.Or(s.checkDirective(store, total), s.checkGrowth(unit, store, d.Pool)); err != nil {
 		return nil, err
 	}
 	had := len(unit.Storage)
@@ -135,10 +147,14 @@ func (s *State) AddStorage(unit *Unit, name string, d value.Storage) (added []*S
 	return unit.Storage[had:], nil
 }
 
+const storageSequence = "stores"
+
+func storageID(store string, number int) string { return store + "/" + strconv.Itoa(number) }
+
 func (s *State) insertStorage(unit *Unit, store string, d value.Storage) {
 	for range d.Count {
 		storage := &Storage{
-			ID:    store + "/" + strconv.Itoa(s.next("stores")),
+			ID:    storageID(store, s.next(storageSequence)),
 			Store: unit.Application.Charm.Meta.Storage[store],
 			Pool:  d.Pool, Size: d.Size, Unit: unit, Status: NewStatus(Pending, ""),
 		}
