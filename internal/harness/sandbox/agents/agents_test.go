@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -13,25 +14,37 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/value"
 )
 
-type models map[string]*state.Model
+type models struct{ byUUID sync.Map }
 
-func (all models) Model(uuid string) *state.Model { return all[uuid] }
+func (all *models) Model(uuid string) *state.Model {
+	if m, ok := all.byUUID.Load(uuid); ok {
+		return m.(*Model).model
+	}
+	return nil
+}
+
+func (all *models) wake() {
+	for _, m := range all.byUUID.Range {
+		m.(*Model).Wake()
+	}
+}
 
 // A world is a simulated model, in a bubble whose clock moves only when a test sleeps.
 type world struct {
 	*testing.T
 	*Model
-	all models
+	all *models
 }
 
 func inWorld(t *testing.T, cloud state.Cloud, test func(world)) {
-	synctest.Test(t, func(t *testing.T) { test(world{T: t, all: models{}}.another("first", cloud)) })
+	synctest.Test(t, func(t *testing.T) { test(world{T: t, all: &models{}}.another("first", cloud)) })
 }
 
 func (w world) another(name string, cloud state.Cloud) world {
 	m, err := state.NewModel(state.Identity{UUID: name, Name: name, Cloud: cloud}, nil)
 	w.ok(err)
-	w.all[name], w.Model = m, Simulate(w.all, m, func() {})
+	w.Model = Simulate(w.all, m, w.all.wake)
+	w.all.byUUID.Store(name, w.Model)
 	w.Cleanup(w.Close)
 	return w
 }
@@ -55,8 +68,10 @@ var origin = state.Origin{Source: state.Local, Base: value.DefaultBase()}
 func (w world) upload(name, metadata string) (url string) {
 	meta, err := charm.ParseMeta("{name: " + name + ", " + metadata + "}")
 	w.ok(err)
+	config, err := charm.ParseConfig("options: {title: {}, fail: {}, sleep: {}, secret: {type: secret}}")
+	w.ok(err)
 	w.write(func(s *state.State) error {
-		url = s.AddLocalCharm(value.CharmURL{Schema: value.LocalSchema, Name: name}, &charm.Charm{Meta: meta}).String()
+		url = s.AddLocalCharm(value.CharmURL{Schema: value.LocalSchema, Name: name}, &charm.Charm{Meta: meta, Config: config}).String()
 		return nil
 	})
 	return url
@@ -111,11 +126,7 @@ func TestAMachineHasNoInstanceUntilTheLagHasPassed(t *testing.T) {
 		w.expect("0 pending", "a/0 allocating")
 		time.Sleep(defaultLag)
 		w.expect("0 started", "a/0 idle r0")
-		w.mu.Lock()
-		defer w.mu.Unlock()
-		if w.alarm != nil {
-			w.Error("an idle model still has a timer")
-		}
+		w.expectNoTimer()
 	})
 }
 

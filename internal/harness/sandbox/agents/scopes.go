@@ -22,8 +22,10 @@ type member struct {
 	created, leaving bool
 	// These name a unit for which the hook is due, or are empty.
 	joining, changing, departing string
-	// met is the last unit that it has run joined for.
+	// met is the last unit that it has run joined for, until all have departed.
 	met string
+	// others counts the units at the other end.
+	others int
 	// remote holds the numbers of the units in another model that it knows of.
 	remote []int
 }
@@ -105,7 +107,8 @@ func (r *round) enter(u *uniter, relation *state.Relation) *member {
 	m := &member{uniter: u, relation: relation, endpoint: own}
 	for _, other := range r.members[relation] {
 		if m.sees(other) {
-			m.joining, other.joining = cmp.Or(m.joining, other.uniter.unit.Name), cmp.Or(other.joining, u.unit.Name)
+			m.noteArrival(other.uniter.unit.Name)
+			other.noteArrival(u.unit.Name)
 		}
 	}
 	u.members, r.members[relation] = append(u.members, m), append(r.members[relation], m)
@@ -145,10 +148,17 @@ func (m *member) sees(other *member) bool {
 	return a.Application != b.Application || m.endpoint.Role == charm.Peer
 }
 
+func (m *member) noteArrival(unit string) {
+	m.others++
+	m.joining = cmp.Or(m.joining, unit)
+}
+
 func (m *member) noteDeparture(unit string) {
-	if m.joining == unit {
+	m.others--
+	if m.others == 0 {
 		m.joining = ""
-	} else if m.met != "" {
+	}
+	if m.met != "" {
 		m.departing = unit
 	}
 }
@@ -160,7 +170,7 @@ func (m *member) noteRemote(units []int) {
 	_, other := m.relation.Ends(m.endpoint.Application)
 	for _, n := range units {
 		if !slices.Contains(m.remote, n) {
-			m.joining = cmp.Or(m.joining, fmt.Sprintf("%s/%d", other.Application, n))
+			m.noteArrival(fmt.Sprintf("%s/%d", other.Application, n))
 		}
 	}
 	for _, n := range m.remote {
@@ -206,7 +216,7 @@ func (m *member) commit(h *hook) {
 		m.changing = ""
 	case relationDeparted:
 		m.departing = ""
-		if m.leaving {
+		if m.leaving || m.others == 0 {
 			m.met = ""
 		}
 	}

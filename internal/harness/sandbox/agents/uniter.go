@@ -137,7 +137,8 @@ func (u *uniter) fail(h *hook, now time.Time) {
 }
 
 // commit records a hook that has succeeded or been skipped. The agent is then idle,
-// even if its next hook only awaits its turn. Seen on Juju.
+// even if its next hook only awaits its turn. That was seen on Juju of an agent that had
+// been idle. By Juju's source, one that has just run a hook goes on saying executing.
 func (r *round) commit(u *uniter, h *hook) {
 	u.failure = nil
 	u.rest()
