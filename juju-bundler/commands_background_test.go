@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/creack/pty"
 	"github.com/rogpeppe/go-internal/testscript"
@@ -126,4 +127,22 @@ func (c *conversation) show(ts *testscript.TestScript) {
 	ts.Check(err)
 	_, err = io.WriteString(ts.Stderr(), c.stderr.take())
 	ts.Check(err)
+}
+
+// poll PATTERN COMMAND... repeats a command of the sandbox's tools until its output matches.
+func poll(ts *testscript.TestScript, negated bool, args []string) {
+	if negated || len(args) < 2 {
+		ts.Fatalf("usage: poll PATTERN COMMAND...")
+	}
+	pattern, err := regexp.Compile("(?m)" + args[0])
+	ts.Check(err)
+	for deadline := time.Now().Add(patience); ; time.Sleep(100 * time.Millisecond) {
+		output := ask(ts, args[1], args[2:]...)
+		if pattern.Match(output) {
+			return
+		}
+		if time.Now().After(deadline) {
+			ts.Fatalf("no match for %#q after %s; the last try printed:\n%s", args[0], patience, output)
+		}
+	}
 }

@@ -36,6 +36,58 @@ func TestSaasOnAnotherController(t *testing.T) {
 	r.wantNoChanges()
 }
 
+// A saas keeps the controller's name from the client that consumed it, and each client has its own names.
+func TestSaasIsKnownWhateverItsControllerIsCalled(t *testing.T) {
+	t.Parallel()
+	const offering = "applications: {loki: {charm: loki, offers: {loki: {endpoints: [logs]}}}}"
+	r := newRig(t, filepath.Join(t.TempDir(), "bundle.yaml"))
+	consumeFrom := func(controller string) {
+		const consuming = "{name: shop, saas: {loki: {url: '%s:admin/cos.loki'}}, applications: {web: {charm: web}}, relations: [[web:logs, loki:logs]]}"
+		r.check(os.WriteFile(r.bundle, fmt.Appendf(nil, consuming, controller), 0o600))
+	}
+	newController := func(name string) *rig {
+		other := openRig(t, startSandbox(t, testbed.Release()).Open, filepath.Join(t.TempDir(), "bundle.yaml"))
+		r.check(os.WriteFile(other.bundle, []byte(offering), 0o600))
+		r.register(name, other)
+		return other
+	}
+	offer := func(on *rig) {
+		on.must("sandbox", "add-model", "cos")
+		on.check(on.published().bundler("deploy", "-m", "cos"))
+	}
+	wantSame := func() {
+		t.Helper()
+		run := r.start("diff", "--strict")
+		if r.check(run.exits(0)); run.stderr.String() != "" {
+			t.Errorf("it warns:\n%s", run.stderr.String())
+		}
+	}
+
+	first := newController("k8s")
+	offer(first)
+	consumeFrom("k8s")
+	// The simulation knows only its own controller's offers, and would end this one.
+	r.published().must("sandbox", "pause")
+	r.check(r.bundler("deploy"))
+
+	consumeFrom("obs")
+	wantSame()
+	r.register("obs", first)
+	wantSame()
+
+	// This client's k8s is now another controller, which has no such offer.
+	second := newController("k8s")
+	wantSame()
+
+	// Once it has one, the saas is taken for that, and so is not the bundle's.
+	offer(second)
+	run := r.start("diff")
+	r.check(run.exits(3))
+	if want := "loki: url is k8s:admin/cos.loki, not obs:admin/cos.loki"; !strings.Contains(run.stdout.String(), want) {
+		t.Errorf("nothing says %q in:\n%s", want, run.stdout.String())
+	}
+}
+
 func TestSaasOnAControllerThatIsDownIsOneProblem(t *testing.T) {
 	t.Parallel()
 	r := generatedRig(t, `

@@ -112,6 +112,9 @@ var errands = []errand{{
 		{call: "ApplicationOffers.ModifyOfferAccess", want: `set access for everyone@external of offer ledger to read`},
 	},
 }, {
+	name: "storage", prepare: after(deployFirst), command: deployFirst + " --storage db:data=9G",
+	lapses: []lapse{{call: "Application.UpdateApplicationStorage", want: `set storage data of application db to .*9216M`}},
+}, {
 	name: "reset", prepare: after(deployFirst), command: "deploy reset.yaml",
 	lapses: []lapse{{call: "Application.UnsetApplicationsConfig", want: `reset option port of application db`}},
 }, {

@@ -42,18 +42,25 @@ func runScripts(t *testing.T, release string, open func(dir string) (*testbed.Se
 		t.Fatal(err)
 	}
 	testscript.Run(t, scripts("script", release, func(env *testscript.Env) error {
-		session, err := open(env.WorkDir)
-		if err != nil {
-			return err
-		}
-		env.Vars = append(append(env.Vars, session.Env...), "MODEL="+session.Model, "RECORDS="+records)
-		env.Defer(func() {
-			if err := session.Close(); err != nil {
-				env.T().Fatal(err)
-			}
-		})
-		return nil
+		env.Setenv("RECORDS", records)
+		_, err := openSession(env, open)
+		return err
 	}))
+}
+
+// openSession gives a script a session of its own, until it ends.
+func openSession(env *testscript.Env, open func(dir string) (*testbed.Session, error)) (*testbed.Session, error) {
+	session, err := open(env.WorkDir)
+	if err != nil {
+		return nil, err
+	}
+	env.Vars = append(append(env.Vars, session.Env...), "MODEL="+session.Model)
+	env.Defer(func() {
+		if err := session.Close(); err != nil {
+			env.T().Fatal(err)
+		}
+	})
+	return session, nil
 }
 
 // TestOfflineScripts needs nothing but Go.
@@ -102,6 +109,7 @@ func scripts(dir, release string, setup func(*testscript.Env) error) testscript.
 			"placed":      placed,
 			"begin":       begin,
 			"awaits":      awaits,
+			"poll":        poll,
 			"answer":      answer,
 			"interrupt":   interrupt,
 			"crash":       crash,

@@ -59,7 +59,7 @@ type Metadata struct {
 	Bases  []base.Base
 	// Builds is its manifest's bases, which have architectures too.
 	Builds []charm.Base
-	// Format is unknown for a charm that was only peeked at in the store.
+	// Format is unknown for a charm that was only peeked at in the store, and lists no series.
 	Format charm.Format
 	// Profile is nil unless the charm is known to have an LXD profile.
 	Profile *charm.LXDProfile

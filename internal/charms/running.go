@@ -13,7 +13,7 @@ import (
 
 // Running returns the charms that live applications run, without asking Charmhub.
 // It leaves out those that the store cannot know. Any other failure is an error,
-// since relations to that application would go unchecked.
+// since what depends on that application would go unchecked.
 func Running(ctx context.Context, store Store, applications []*model.Application) (Set, error) {
 	var (
 		group errgroup.Group
@@ -31,7 +31,7 @@ func Running(ctx context.Context, store Store, applications []*model.Application
 				return nil
 			}
 			if err != nil {
-				return fmt.Errorf("cannot check the relations to %s: %w", app.Name, err)
+				return fmt.Errorf("cannot read the charm of %s: %w", app.Name, err)
 			}
 			mu.Lock()
 			defer mu.Unlock()

@@ -56,6 +56,9 @@ func metadataOf(name string, revision charmhub.Revision) (*charms.Metadata, erro
 		return nil, fmt.Errorf("cannot read the metadata of %s: %w", name, err)
 	}
 	metadata := &charms.Metadata{Meta: meta, Config: charm.NewConfig()}
+	if len(meta.Series) > 0 {
+		metadata.Format = charm.FormatV1
+	}
 	if text := strings.TrimSpace(revision.ConfigYAML); text != "" && text != "{}" {
 		if metadata.Config, err = charm.ReadConfig(strings.NewReader(text)); err != nil {
 			return nil, fmt.Errorf("cannot read the options of %s: %w", name, err)

@@ -9,6 +9,7 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/juju/base"
 	"github.com/juju-bundler/juju-bundler/internal/juju/constraints"
 	"github.com/juju-bundler/juju-bundler/internal/juju/names"
+	"github.com/juju-bundler/juju-bundler/internal/juju/rpc"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/record"
 )
@@ -23,6 +24,7 @@ func (r Reader) Snapshot(ctx context.Context, needs model.Needs) (*model.Snapsho
 		cons     constraints.Value
 		recorded record.Record
 		named    []string
+		zones    []string
 		pools    map[string]string
 		attached []model.Storage
 		blocks   model.Blocks
@@ -33,13 +35,14 @@ func (r Reader) Snapshot(ctx context.Context, needs model.Needs) (*model.Snapsho
 	read(&group, true, &recorded, func() (record.Record, error) { return r.Record(ctx) })
 	read(&group, !needs.Brief, &blocks, func() (model.Blocks, error) { return r.blocks(ctx) })
 	read(&group, needs.Spaces && !r.Kubernetes, &named, func() ([]string, error) { return r.spaces(ctx) })
+	read(&group, needs.Zones && !r.Kubernetes, &zones, func() ([]string, error) { return r.zones(ctx) })
 	read(&group, needs.Pools, &pools, func() (map[string]string, error) { return r.pools(ctx) })
 	read(&group, needs.Storage, &attached, func() ([]model.Storage, error) { return r.storage(ctx) })
 	if err := group.Wait(); err != nil {
 		return nil, err
 	}
 	s.Constraints, s.Record, s.Spaces, s.Storage = cons, recorded, named, attached
-	s.Blocks = blocks
+	s.Blocks, s.Zones = blocks, zones
 	s.Cloud, s.DefaultBase, s.DefaultSpace, s.CharmhubURL = config.cloud, config.defaultBase, config.defaultSpace, config.charmhubURL
 	s.Pools = config.pools
 	s.Pools.Providers = pools
@@ -148,4 +151,17 @@ func (r Reader) spaces(ctx context.Context) ([]string, error) {
 		return nil, fmt.Errorf("cannot list spaces: %w", err)
 	}
 	return listed, nil
+}
+
+// zones returns nil if the controller does not list any, as on a cloud that has none.
+func (r Reader) zones(ctx context.Context) ([]string, error) {
+	if r.server().FacadeVersion("Subnets") == 0 {
+		return nil, nil
+	}
+	listed, err := r.api().Zones(ctx)
+	if isA[*rpc.Refusal](err) {
+		logger.Debugf("cannot list zones: %v", err)
+		return nil, nil
+	}
+	return listed, err
 }

@@ -35,6 +35,7 @@ func (job Job) needs() model.Needs {
 			MayRefresh: func(running model.CharmRef) bool { return job.Consent.MayRefresh(app, running) },
 		}
 		needs.Spaces = needs.Spaces || len(app.Bindings)+len(app.ExposedEndpoints) > 0 || app.Constraints.Value.HasSpaces()
+		needs.Zones = needs.Zones || slices.ContainsFunc(app.To, func(to bundle.Placement) bool { return to.Target == bundle.InZone })
 		for _, option := range app.Options {
 			needs.Secrets = needs.Secrets || mayNameSecret(option)
 		}

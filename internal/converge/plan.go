@@ -96,12 +96,11 @@ func Plan(ctx context.Context, store charms.Store, snapshot *model.Snapshot, job
 		return Plan(ctx, store, snapshot, job)
 	}
 
-	if in.Neighbours, err = charms.Running(ctx, store, job.neighbours(snapshot)); err != nil {
-		return nil, err
-	}
-
 	placed, placingProblems := placement.PlaceUnits(mapping, chosen.Platforms(platforms))
 	in.Layout, in.Charms = placed, chosen
+	if in.Neighbours, err = charms.Running(ctx, store, slices.Concat(job.neighbours(snapshot), plan.Housemates(in))); err != nil {
+		return nil, err
+	}
 	p := plan.Build(in)
 	p.Problems = slices.Concat(job.Problems, mappingProblems, charmProblems, placingProblems, p.Problems).Sorted()
 	return p, nil

@@ -3,6 +3,7 @@ package converge_test
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"testing"
 	"testing/synctest"
@@ -118,6 +119,66 @@ func TestWaitSeesAChangeThatWasMadeJustBeforeIt(t *testing.T) {
 		session := &converge.Session{Model: p.client, Observer: p, Goal: ready.Goal{Settle: settle}}
 		if err := session.Wait(t.Context(), converge.Job{}); err == nil || err.Error() != "a/0 is in error: hook failed" {
 			t.Errorf("got %v, want the hook's error", err)
+		}
+	})
+}
+
+func TestWaitTellsOfEachFiveMinutesWithNoProgress(t *testing.T) {
+	blocked := func(message string) model.Status { return model.Status{Value: status.Blocked, Message: message} }
+	const minute = time.Minute
+	for _, test := range []struct {
+		name string
+		// at gives the workload of a/0, by the minutes since the wait began. That of b/0 is blocked.
+		at     func(minutes int) model.Status
+		outage time.Duration
+		want   []time.Duration
+	}{
+		{name: "nothing moves", at: func(int) model.Status { return blocked("sealed") }, want: []time.Duration{5 * minute, 10 * minute}},
+		{name: "a unit reports its headway", at: func(minutes int) model.Status { return blocked(fmt.Sprint(minutes, "% synced")) }},
+		{name: "a unit goes round in circles", at: func(minutes int) model.Status { return blocked(fmt.Sprint("step ", minutes%2)) },
+			want: []time.Duration{5 * minute, 10 * minute}},
+		{name: "one of two becomes ready", at: func(minutes int) model.Status {
+			if minutes < 4 {
+				return blocked("sealed")
+			}
+			return model.Status{Value: status.Active}
+		}, want: []time.Duration{5 * minute}},
+		{name: "the controller is lost", at: func(int) model.Status { return blocked("sealed") }, outage: time.Hour, want: []time.Duration{5 * minute, 10 * minute}},
+	} {
+		t.Run(test.name, func(t *testing.T) {
+			synctest.Test(t, func(t *testing.T) {
+				w := newWorld(t, "machines: {0: {units: [a/0, b/0]}}")
+				w.Unit("a/0").Workload, w.Unit("b/0").Workload = test.at(0), blocked("sealed")
+				for minutes := range 13 {
+					time.AfterFunc(time.Duration(minutes)*minute, func() { w.locked(func() { w.Unit("a/0").Workload = test.at(minutes) }) })
+				}
+				ctx, cancel := context.WithTimeoutCause(t.Context(), 13*minute, converge.ErrTimeout)
+				defer cancel()
+				p := w.newProcess(0)
+				session := &converge.Session{Model: unavailable{client: p.client, until: time.Now().Add(test.outage)}, Observer: p}
+				if err := session.Wait(ctx, converge.Job{}); !errors.Is(err, converge.ErrTimeout) {
+					t.Fatalf("got %v, want a timeout", err)
+				}
+				var got []time.Duration
+				for _, stall := range p.stalls {
+					got = append(got, stall.For)
+				}
+				if !slices.Equal(got, test.want) {
+					t.Errorf("told of stalls of %v, want %v", got, test.want)
+				}
+			})
+		})
+	}
+}
+
+func TestLongSettlingIsNoStall(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		w := newWorld(t, "machines: {0: {units: [a/0]}}")
+		w.Unit("a/0").Agent.Since = time.Now()
+		p, start := w.newProcess(0), time.Now()
+		session := &converge.Session{Model: p.client, Observer: p, Goal: ready.Goal{Settle: 11 * time.Minute}}
+		if err := session.Wait(t.Context(), converge.Job{}); err != nil || len(p.stalls) > 0 || time.Since(start) < 11*time.Minute {
+			t.Errorf("got %v and the stalls %v, after %s", err, p.stalls, time.Since(start))
 		}
 	})
 }

@@ -1,7 +1,7 @@
 package diag
 
 var modelCheckReasons = []Reason{
-	CharmsNotChecked{}, SavedStatusNotChecked{}, NameTakenBySaas{}, CommandsDisabled{}, WouldWaitForDying{},
+	CharmsNotChecked{}, SavedStatusNotChecked{}, NameTakenBySaas{}, CommandsDisabled{}, WouldWaitForDying{}, UnknownZone{},
 }
 
 // CharmsNotChecked lists the applications whose settings go unchecked, as their charms could not be read.
@@ -33,4 +33,10 @@ type CommandsDisabled struct {
 type WouldWaitForDying struct {
 	IsReason
 	Names []string
+}
+
+// UnknownZone is a placement in an availability zone that the cloud does not have.
+type UnknownZone struct {
+	IsReason
+	Zone Unknown
 }

@@ -15,13 +15,13 @@ type RefreshRefused struct {
 // CharmChange is how a new charm differs from the running one.
 type CharmChange string
 
-// The changes. Juju refuses all but the first two only on Kubernetes.
+// The changes. Juju refuses all but the first three only on Kubernetes.
 const (
 	ChangesSubordinate CharmChange = "subordinate"
 	DropsManifest      CharmChange = "manifest"
+	ChangesDeployment  CharmChange = "deployment"
 	ChangesStorage     CharmChange = "storage"
 	ChangesDevices     CharmChange = "devices"
-	ChangesDeployment  CharmChange = "deployment"
 	BecomesSidecar     CharmChange = "sidecar"
 )
 

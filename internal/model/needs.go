@@ -7,7 +7,7 @@ type Needs struct {
 	// Settings maps the applications whose settings are wanted to what else is.
 	Settings           map[string]SettingsNeeds
 	MachineAnnotations bool
-	Spaces             bool
+	Spaces, Zones      bool
 	Pools              bool
 	// Deploys also asks for what turns out to bear on the applications of Settings: the
 	// version of Kubernetes if one may get a charm, and the pools if one has storage.

@@ -37,8 +37,10 @@ type Snapshot struct {
 	CharmhubURL  string
 	Spaces       []string
 	DefaultSpace string
-	Pools        Pools
-	Blocks       Blocks
+	// Zones is empty unless they were asked for, and the cloud has some.
+	Zones  []string
+	Pools  Pools
+	Blocks Blocks
 
 	// Machines holds containers too.
 	Machines     map[string]*Machine

@@ -3,6 +3,7 @@ package plan
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
 	"github.com/juju-bundler/juju-bundler/internal/diag"
@@ -24,7 +25,8 @@ func check(in Input, want wanted, going []object.Relation) diag.List {
 		checkBlockers(in, want, going),
 		checkSharedMachines(in, want),
 		checkRelatable(in, want),
-		checkMounts(in, want),
+		checkZones(in),
+		checkMounts(in),
 		checkSizes(in, want),
 		reportUnchecked(in.Model, want),
 	)
@@ -118,6 +120,19 @@ func checkSpacesExist(s *model.Snapshot, at diag.Pos, spaces ...string) diag.Lis
 	for _, space := range spaces {
 		if s.Spaces != nil && space != "" && !slices.Contains(s.Spaces, space) {
 			problems.Error(at, diag.UnknownSpace{Space: diag.NotAmong(space, s.Spaces)})
+		}
+	}
+	return problems
+}
+
+// checkZones refuses to ask for a machine in a zone that the cloud does not have.
+func checkZones(in Input) diag.List {
+	var problems diag.List
+	for _, d := range in.Layout.Destinations {
+		zone, inZone := strings.CutPrefix(d.Directive, "zone=")
+		if inZone && d.ToMake() && len(in.Model.Zones) > 0 && !slices.Contains(in.Model.Zones, zone) {
+			at, _ := origin(in.Bundle, d)
+			problems.Error(at, diag.UnknownZone{Zone: diag.NotAmong(zone, in.Model.Zones)})
 		}
 	}
 	return problems

@@ -52,40 +52,93 @@ func isWithin(inner, outer string) bool {
 	return strings.HasPrefix(inner+"/", strings.TrimSuffix(outer, "/")+"/")
 }
 
-// checkMounts refuses a new unit whose filesystems would overlap those of another unit
-// of the bundle on its machine, or Juju's own.
-func checkMounts(in Input, want wanted) diag.List {
-	// A machine is known by its ID if it has one, and otherwise by its destination.
-	type machine struct {
-		id          string
-		destination layout.DestinationID
-	}
-	ofApplication, mounted := map[string][]mount{}, map[machine][]mount{}
-	for _, app := range want.applications {
-		ofApplication[app.name] = mountsOf(app)
-		if app.live == nil {
-			continue
+// A place is a machine, known by its ID if it has one and otherwise by its destination.
+type place struct {
+	machine     string
+	destination layout.DestinationID
+}
+
+// An arrival is the filesystems that a plan gives to one unit.
+type arrival struct {
+	on     place
+	mounts []mount
+}
+
+// findArrivals returns those of a refresh for live units, and then those of new units.
+func findArrivals(in Input) []arrival {
+	var arrivals []arrival
+	ofApplication := map[string][]mount{}
+	for _, name := range in.applicationsInScope() {
+		app := in.application(name)
+		ofApplication[name] = mountsOf(app)
+		if gained := filter.Keep(ofApplication[name], app.gainsMount); len(gained) > 0 {
+			for _, u := range stayingUnits(app.live) {
+				arrivals = append(arrivals, arrival{place{machine: u.Machine}, gained})
+			}
 		}
-		for _, u := range filter.Keep(app.live.Units, func(u *model.Unit) bool { return !u.Dying }) {
-			mounted[machine{id: u.Machine}] = append(mounted[machine{id: u.Machine}], ofApplication[app.name]...)
+	}
+	for _, u := range in.Layout.Units {
+		on := place{machine: in.Layout.Destination(u.Destination).Machine.ID}
+		if on.machine == "" {
+			on.destination = u.Destination
+		}
+		if mounts := ofApplication[u.Application]; len(mounts) > 0 {
+			arrivals = append(arrivals, arrival{on, mounts})
+		}
+	}
+	return arrivals
+}
+
+func (a application) gainsMount(m mount) bool { return a.gainsStorage(m.storage.Name) }
+
+// stayingUnits returns those that are on a machine and not dying. The application may be nil.
+func stayingUnits(app *model.Application) []*model.Unit {
+	if app == nil {
+		return nil
+	}
+	return filter.Keep(app.Units, func(u *model.Unit) bool { return u.Machine != "" && !u.Dying })
+}
+
+// Housemates returns the live applications that are out of scope, and that have a unit
+// where the plan mounts a filesystem. Only their charms tell where their own are.
+func Housemates(in Input) []*model.Application {
+	machines := map[string]bool{}
+	for _, a := range findArrivals(in) {
+		machines[a.on.machine] = true
+	}
+	var housemates []*model.Application
+	for name, app := range natural.All(in.Model.Applications) {
+		if !in.inScope(name) && slices.ContainsFunc(stayingUnits(app), func(u *model.Unit) bool { return machines[u.Machine] }) {
+			housemates = append(housemates, app)
+		}
+	}
+	return housemates
+}
+
+// checkMounts refuses a new filesystem that would overlap one of another unit on its
+// machine, or Juju's own.
+func checkMounts(in Input) diag.List {
+	mounted := map[place][]mount{}
+	for name, live := range natural.All(in.Model.Applications) {
+		app := in.application(name)
+		_, had := filter.Split(mountsOf(app), app.gainsMount)
+		for _, u := range stayingUnits(live) {
+			mounted[place{machine: u.Machine}] = append(mounted[place{machine: u.Machine}], had...)
 		}
 	}
 	var problems diag.List
-	for _, u := range in.Layout.Units {
-		on, at := machine{id: in.Layout.Destination(u.Destination).Machine.ID}, in.Bundle.Applications[u.Application].At
-		if on.id == "" {
-			on.destination = u.Destination
-		}
-		for _, m := range ofApplication[u.Application] {
+	for _, a := range findArrivals(in) {
+		for _, m := range a.mounts {
+			at := in.Bundle.Applications[m.storage.Application].At
 			if isWithin(m.path, jujuStorageDirectory) {
 				problems.Error(at, diag.MountInJujuDirectory{Storage: m.storage, Directory: jujuStorageDirectory})
 			}
-			if i := slices.IndexFunc(mounted[on], func(other mount) bool { return m.covers(other) || other.covers(m) }); i >= 0 {
-				other := mounted[on][i]
+			if i := slices.IndexFunc(mounted[a.on], func(other mount) bool { return m.covers(other) || other.covers(m) }); i >= 0 {
+				other := mounted[a.on][i]
 				problems.Error(at, diag.MountsOverlap{Storage: [2]diag.ApplicationStorage{m.storage, other.storage}, Paths: [2]string{m.path, other.path}})
 			}
 		}
-		mounted[on] = append(mounted[on], ofApplication[u.Application]...)
+		mounted[a.on] = append(mounted[a.on], a.mounts...)
 	}
 	return problems
 }

@@ -31,6 +31,9 @@ func checkRefresh(s *model.Snapshot, app application) diag.List {
 	if from.Format >= charm.FormatV2 && to.Format == charm.FormatV1 {
 		refuse(diag.DropsManifest)
 	}
+	if !reflect.DeepEqual(from.Meta.Deployment, to.Meta.Deployment) {
+		refuse(diag.ChangesDeployment)
+	}
 	if !s.Kubernetes {
 		for name := range natural.All(from.Meta.Storage) {
 			if reason := refusedStorageChange(s, app, name); reason != nil {
@@ -44,9 +47,6 @@ func checkRefresh(s *model.Snapshot, app application) diag.List {
 	}
 	if differ(from.Meta.Devices, to.Meta.Devices) && !s.Capabilities.NoDeviceCheck {
 		refuse(diag.ChangesDevices)
-	}
-	if !reflect.DeepEqual(from.Meta.Deployment, to.Meta.Deployment) {
-		refuse(diag.ChangesDeployment)
 	}
 	if isPodSpec(from) && len(to.Meta.Containers) > 0 && app.live.Scale+len(app.live.Units) > 0 {
 		refuse(diag.BecomesSidecar)
@@ -78,7 +78,7 @@ func differ[V any](x, y map[string]V) bool {
 }
 
 func isPodSpec(metadata *charms.Metadata) bool {
-	return metadata.Format != charm.FormatV2 && slices.Contains(metadata.Meta.Series, base.KubernetesSeries)
+	return metadata.Format == charm.FormatV1 && slices.Contains(metadata.Meta.Series, base.KubernetesSeries)
 }
 
 // refusedStorageChange says what the new charm does to one storage of the running

@@ -120,7 +120,9 @@ func coerce(text bundle.Text, optionType string) (sensitive.Value, bool) {
 		// A switch such as "require-password" is no secret, whatever its name.
 		return sensitive.Plain(strconv.FormatBool(value || trimmed == "1")), true
 	case "pairs":
-		return text.Content.WithText(strings.Join(slices.Sorted(strings.FieldsSeq(trimmed)), " ")), true
+		pairs := slices.Sorted(strings.FieldsSeq(trimmed))
+		isBare := func(pair string) bool { return strings.Index(pair, "=") < 1 }
+		return text.Content.WithText(strings.Join(pairs, " ")), !slices.ContainsFunc(pairs, isBare)
 	}
 	return text.Content, true
 }

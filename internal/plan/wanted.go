@@ -37,7 +37,7 @@ func readWanted(in Input) (wanted, diag.List) {
 	var want wanted
 	var problems diag.List
 	for _, name := range in.applicationsInScope() {
-		app := application{name: name, spec: in.Bundle.Applications[name], live: in.Model.Applications[name], choice: in.Charms[name]}
+		app := in.application(name)
 		var found diag.List
 		app.options, app.defaults, found = readOptions(in, app)
 		problems = append(problems, found...)
@@ -46,6 +46,15 @@ func readWanted(in Input) (wanted, diag.List) {
 	relations, found := resolveRelations(in)
 	want.relations = relations
 	return want, append(problems, found...)
+}
+
+// application has no options yet. Of one that is out of scope, nothing is stated.
+func (in Input) application(name string) application {
+	spec := in.Bundle.Applications[name]
+	if !in.inScope(name) {
+		spec = &bundle.Application{Name: name}
+	}
+	return application{name: name, spec: spec, live: in.Model.Applications[name], choice: in.charm(name)}
 }
 
 func (a application) object() object.Object {

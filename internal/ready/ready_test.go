@@ -51,6 +51,10 @@ func addLogger(s snapshot, principal string, workload model.Status) {
 	s.AddUnit(&model.Unit{Name: "logger/0", Agent: model.Status{Value: status.Idle}, Workload: workload}, s.Unit(principal))
 }
 
+func databaseThatIs(value status.Status) []model.Relation {
+	return []model.Relation{{Ends: database.Ends, Status: model.Status{Value: value}}}
+}
+
 func TestWhatIsPending(t *testing.T) {
 	bare := object.Between(object.Endpoint{Application: "other"}, object.Endpoint{Application: "a"})
 	misnamed := object.Between(object.Endpoint{Application: "other"}, object.Endpoint{Application: "a", Name: "cache"})
@@ -112,6 +116,17 @@ func TestWhatIsPending(t *testing.T) {
 			g.Relations = []object.Relation{bare}
 		}, nil},
 
+		{"relation that its units have left", func(s snapshot, g goal) {
+			s.Relations, g.Relations = databaseThatIs(status.Broken), []object.Relation{bare}
+		},
+			pending{{Reason: ready.Leaving, Object: database.ID().Object()}}},
+		{"another's suspended relation", func(s snapshot, _ goal) { s.Relations = databaseThatIs(status.Suspended) }, nil},
+		{"missing saas", func(_ snapshot, g goal) { g.Saas = []string{"logs"} }, pending{{Reason: ready.Missing, Object: object.Saas("logs")}}},
+		{"blocked saas", func(s snapshot, g goal) {
+			s.Saas, g.Saas = map[string]*model.Saas{"logs": {Status: blocked}}, []string{"logs"}
+		}, nil},
+		{"another's saas in error", func(s snapshot, _ goal) { s.Saas = map[string]*model.Saas{"logs": {Status: hookFailed}} }, nil},
+
 		{"removed relation", func(s snapshot, g goal) {
 			s.Relations, g.Removed = []model.Relation{database}, []object.Object{database.ID().Object()}
 		}, pending{{Reason: ready.Leaving, Object: database.ID().Object()}}},
@@ -164,6 +179,19 @@ func TestWhatHasFailed(t *testing.T) {
 		{"application that repeats its unit's error", func(s snapshot, _ goal) {
 			s.Kubernetes, s.Applications["a"].Status, s.Unit("a/0").Workload = true, hookFailed, hookFailed
 		}, failure{"a/0 is in error: hook failed", ready.Pod, false}},
+		{"saas in error", func(s snapshot, g goal) {
+			s.Saas, g.Saas = map[string]*model.Saas{"logs": {Status: hookFailed}}, []string{"logs"}
+		},
+			failure{"saas logs is in error: hook failed", ready.Remote, false}},
+		{"terminated saas, of the whole model", func(s snapshot, g goal) {
+			s.Saas, g.Units = map[string]*model.Saas{"logs": {Status: model.Status{Value: status.Terminated}}}, nil
+		}, failure{"saas logs is terminated", ready.Withdrawn, false}},
+		{"relation in error", func(s snapshot, g goal) {
+			s.Relations, g.Relations = databaseThatIs(status.Error), []object.Relation{database.ID()}
+		},
+			failure{"relation a:db other:sql is in error", ready.Remote, false}},
+		{"relation that is being suspended, of the whole model", func(s snapshot, g goal) { s.Relations, g.Units = databaseThatIs(status.Suspending), nil },
+			failure{"relation a:db other:sql is suspending", ready.Withdrawn, false}},
 		{"unit of a dying application", func(s snapshot, _ goal) {
 			s.Applications["a"].Dying, s.Unit("a/0").Workload = true, hookFailed
 		}, failure{"a/0 is in error: hook failed", ready.Hook, false}},

@@ -54,6 +54,8 @@ func TestErrorIsWaitedOutRetriedOrFatal(t *testing.T) {
 		{name: "application's error comes and goes", cause: ready.Cluster, looks: []look{
 			{0, "quota", 0, "1m0s"}, {10, "waiting", 0, ""}, {60, "quota", 60, "fatal"},
 		}},
+		{name: "saas", cause: ready.Remote, retries: 1, looks: []look{{119, "no route", 0, "2m0s"}, {120, "no route", 105, "fatal"}}},
+		{name: "suspension", cause: ready.Withdrawn, retries: 1, jujuRetries: true, looks: []look{{0, "unpaid", 0, "fatal"}}},
 		{name: "profile", cause: ready.Profile, changed: true, looks: []look{{29, "no device", -999, "30s"}, {30, "no device", -999, "fatal"}}},
 	} {
 		t.Run(test.name, func(t *testing.T) {

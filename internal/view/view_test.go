@@ -36,7 +36,7 @@ func everything(text string, format Format, options Options) string {
 	var out bytes.Buffer
 	p := configuring(text)
 	p.Problems.Warn(diag.Pos{File: text}, diag.HostAskedForTwice{Host: text})
-	p.Differences = []plan.Difference{{Kind: plan.Unstated, Subject: object.Application(text), Old: sensitive.Secret("old-word")}}
+	p.Differences = []plan.Difference{{Kind: plan.Unstated, Subject: object.Application(text), Old: sensitive.Secret("old-word")}, {Kind: plan.OutOfService, Subject: object.Saas(text), Message: text}}
 	report := func() *Report { return &Report{Out: New(&out, options), Log: New(&out, options), Format: format} }
 	report().Preview(p, true)
 	r := report()
@@ -45,6 +45,7 @@ func everything(text string, format Format, options Options) string {
 	r.Ask(p)
 	pending := []ready.Pending{{Reason: ready.Workload, Object: object.Unit(text), Message: text}}
 	r.Waiting(ready.Progress{Pending: pending})
+	r.Stalled(ready.Stall{Progress: ready.Progress{Pending: pending}})
 	r.Note(text)
 	r.Changed(apply.Event{Change: p.Changes[0], State: apply.Failed, Made: []string{text}, Err: errors.New(text)})
 	r.Ended(Failed, &ready.Unmet{Cause: errors.New(text), Pending: pending})

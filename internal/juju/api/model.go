@@ -48,6 +48,18 @@ func (c Client) Spaces(ctx context.Context) ([]string, error) {
 	return convert(reply.Results, func(s space) string { return s.Name }), err
 }
 
+// Zones returns the names of the cloud's availability zones.
+func (c Client) Zones(ctx context.Context) ([]string, error) {
+	type zone struct {
+		Name string `json:"name"`
+	}
+	var reply struct {
+		Results []zone `json:"results"`
+	}
+	err := c.call(ctx, "Subnets.AllZones", nil, &reply)
+	return convert(reply.Results, func(z zone) string { return z.Name }), err
+}
+
 // The types of Block that concern a deploy.
 const (
 	BlockChange = "BlockChange"

@@ -25,6 +25,7 @@ var spoken = map[string][]int{
 	"Secrets":           {2},
 	"Spaces":            {6},
 	"Storage":           {7, 6},
+	"Subnets":           {5},
 	"UserManager":       {3},
 }
 

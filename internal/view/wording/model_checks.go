@@ -14,6 +14,8 @@ func modelChecks(reason diag.Reason) text {
 			"and the options, constraints, annotations and resources of live applications")
 	case diag.NameTakenBySaas:
 		return messagef("%s: the model has a saas of that name", r.Application)
+	case diag.UnknownZone:
+		return messagef("the cloud has no zone %q", r.Zone.Name).suggest(r.Zone.Alternatives)
 	case diag.CommandsDisabled:
 		return commandsDisabled(r)
 	case diag.WouldWaitForDying:

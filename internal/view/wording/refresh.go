@@ -39,7 +39,7 @@ var charmChanges = map[diag.CharmChange]string{
 	diag.DropsManifest:      "from a charm with a manifest to one that lists series",
 	diag.ChangesStorage:     "to a charm with other storage on Kubernetes",
 	diag.ChangesDevices:     "to a charm with other devices on Kubernetes",
-	diag.ChangesDeployment:  "to a charm with another kind of deployment on Kubernetes",
+	diag.ChangesDeployment:  "to a charm with another kind of deployment",
 	diag.BecomesSidecar:     "from a pod-spec charm to a sidecar one while it has units",
 }
 

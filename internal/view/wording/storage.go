@@ -34,7 +34,7 @@ func storage(reason diag.Reason) text {
 		}
 		return t.hintf("this controller cannot make that change to a live application; state %s, or deploy the charm under another name", r.Live)
 	case diag.MountsOverlap:
-		return aboutStorage(r.Storage[0], "is mounted at %s, and a unit of %s on the same machine has its %s at %s",
+		return aboutStorage(r.Storage[0], "is mounted at %s, and a unit of %s on the same machine has storage %s at %s",
 			r.Paths[0], r.Storage[1].Application, r.Storage[1].Name, r.Paths[1]).hintf("give each unit a machine or a container of its own")
 	case diag.MountInJujuDirectory:
 		return aboutStorage(r.Storage, "has a location within %s, which Juju keeps for itself", r.Directory)

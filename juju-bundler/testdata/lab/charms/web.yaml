@@ -1,0 +1,5 @@
+name: web
+summary: A principal that can use a database
+description: It logs its hooks.
+requires:
+  db: {interface: sql}
