@@ -153,8 +153,8 @@ func TestRetriesComeTwiceAsLateEachTime(t *testing.T) {
 	inLab(t, func(w world) {
 		w.deployScripted("a", "", options{"fail": "config-changed"})
 		time.Sleep(time.Second)
-		for i, seconds := range []time.Duration{5, 10, 20, 40, 80, 160, 300, 300} {
-			time.Sleep((seconds - 2) * time.Second)
+		for i, seconds := range []int{5, 10, 20, 40, 80, 160, 300, 300} {
+			time.Sleep(time.Duration(seconds-2) * time.Second)
 			w.equal(len(strings.Fields(w.hooks("a/0", "failed"))), i+1)
 			time.Sleep(2 * time.Second)
 			w.equal(len(strings.Fields(w.hooks("a/0", "failed"))), i+2)
