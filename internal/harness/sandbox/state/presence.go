@@ -11,9 +11,10 @@ const (
 const notCommunicating = "agent is not communicating with the server"
 
 // MachineAgent returns the status of a machine's agent as a client sees it. One that is
-// disconnected is down at once. Seen on Juju. Its time stays. Read in Juju's source.
+// disconnected is down at once. Seen on Juju. Its time stays, and a machine that could not
+// be provisioned is down too, with the cause only in its instance's status. Read in Juju's source.
 func (s *State) MachineAgent(m *Machine) Status {
-	if s.Disconnected[m] {
+	if s.Disconnected[m] || m.Instance == nil && m.Agent.Value == Error {
 		return Status{Value: Down, Message: notCommunicating, Since: m.Agent.Since}
 	}
 	return m.Agent

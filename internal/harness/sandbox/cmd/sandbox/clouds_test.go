@@ -31,7 +31,7 @@ func TestMAASPlacements(t *testing.T) {
 	sh := newShell(t, nil)
 	sh.run("juju switch " + sh.run("sandbox add-model maas --maas --unique"))
 	sh.run("juju add-machine system-id=abc123", "juju add-machine rack-7", "juju add-machine zone=zone1", "juju add-machine system-id=abc123")
-	sh.expect("juju machines", "1 started 192.0.2.11 rack-7", "node-2 ubuntu@24.04 zone1", "3 error")
+	sh.expect("juju machines", "1 started 192.0.2.11 rack-7", "node-2 ubuntu@24.04 zone1", "3 down")
 	sh.expect("juju show-machine 0", "instance-id: abc123")
 	sh.expectFailure("juju add-machine zone=moon", `availability zone "moon" not valid`)
 	sh.connect(sh.run("juju model-config name")).expect("Storage 7 ListPools", `{"filters":[{}]}`,

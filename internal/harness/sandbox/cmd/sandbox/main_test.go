@@ -58,7 +58,7 @@ func TestManualModel(t *testing.T) {
 	sh.expect("juju model-config type", "manual")
 	// A machine with no placement is accepted, and can never start.
 	sh.run("juju add-machine")
-	sh.expect("juju machines", "1 error", "cannot start instances")
+	sh.expect("juju machines", "1 down", "cannot start instances")
 }
 
 func TestRefresh(t *testing.T) {
@@ -102,7 +102,7 @@ func TestFailingUnit(t *testing.T) {
 func TestFailingMachines(t *testing.T) {
 	sh := newShell(t, oneApplication)
 	sh.run("sandbox publish .", "sandbox fail-machine next --message full", "juju deploy a -n 2")
-	sh.expect("juju status", "0 error pending", "full", "a/0 waiting allocating", "a/1* active")
+	sh.expect("juju status", "0 down pending", "full", "a/0 waiting allocating", "a/1* active")
 	sh.run("sandbox lose-machine 0", "sandbox lose-machine 1")
 	sh.expect("sandbox strand a", "a/2")
 	sh.expect("juju status", "a waiting 0/1")

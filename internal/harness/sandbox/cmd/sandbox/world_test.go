@@ -19,7 +19,7 @@ func TestMachineHasNoNameUntilItStarts(t *testing.T) {
 	sh := newShell(t, nil)
 	sh.run("sandbox lag 1h", "juju add-machine rack-7", "juju add-machine zone=zone1", "juju add-machine rack-7")
 	sh.expectNow("juju show-machine 0", "pending", "rack-7")
-	sh.expect("juju machines", "0 started 192.0.2.10 rack-7", "i-1 ubuntu@24.04 zone1", "2 error")
+	sh.expect("juju machines", "0 started 192.0.2.10 rack-7", "i-1 ubuntu@24.04 zone1", "2 down")
 	sh.expectNow("juju show-machine 0", "cores=4", "root-disk")
 }
 
