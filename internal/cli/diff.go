@@ -29,10 +29,10 @@ Prints what deploy would change with the same flags, what it would leave
 different, and a verdict. It writes nothing, and needs only read access.
 
 It exits 3 if the model lacks anything that the bundle states, whether or not
-deploy can mend it, or has a surplus unit. Values set by hand, extra relations,
-newer revisions and what the bundle has dropped are listed, and count only with
---strict. With --strict, a run that finds no difference but could not check
-everything exits 1.
+deploy can mend it, or has a surplus unit. Values set by hand, narrowed exposure,
+extra relations, newer revisions and what the bundle has dropped are listed, and
+count only with --strict. With --strict, a run that finds no difference but could
+not check everything exits 1.
 
 --ignore takes any of these kinds: dropped, extra-relation, fixed, misplaced,
 narrowed, offers, out-of-service, revision, surplus, unaccounted, unstated,

@@ -6,6 +6,7 @@ import "github.com/juju-bundler/juju-bundler/internal/object"
 // stand for. Placement has already warned of those that are to get units.
 func reportMachines(in Input) findings {
 	var found findings
+	created := in.Model.Record.CreatedMachines()
 	for _, mapping := range in.Layout.Mappings {
 		live, spec := in.Model.Machines[mapping.Machine.ID], in.Bundle.Machines[mapping.ID]
 		if live == nil {
@@ -18,7 +19,8 @@ func reportMachines(in Input) findings {
 		if cons := spec.Constraints.Value; cons.HasArch() && live.Arch() != "" && live.Arch() != *cons.Arch {
 			found.leave(differing(Fixed, subject, AspectArchitecture, live.Arch(), *cons.Arch))
 		}
-		if len(mapping.Shortfalls) > 0 {
+		// To map a bundle machine to one's own hardware is to overrule its constraints.
+		if len(mapping.Shortfalls) > 0 && created[live.ID] {
 			d := differing(Fixed, subject, AspectHardware, live.Hardware.String(), spec.Constraints.Value.String())
 			d.Name, d.Shortfalls = mapping.ID, mapping.Shortfalls
 			found.leave(d)

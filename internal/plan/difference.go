@@ -1,6 +1,8 @@
 package plan
 
 import (
+	"slices"
+
 	"github.com/juju-bundler/juju-bundler/internal/diag"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/object"
@@ -51,9 +53,10 @@ const (
 )
 
 // Counts reports whether the model is not as the bundle says, or has what --whole-model
-// looks for. The other kinds are of things on which the bundle is silent.
+// looks for. The other kinds are of things on which the bundle is silent, such as who
+// may reach an application that it only says to expose.
 func (k DifferenceKind) Counts() bool {
-	return k != Unstated && k != ExtraRelation && k != OtherRevision && k != Dropped
+	return !slices.Contains([]DifferenceKind{Unstated, Narrowed, ExtraRelation, OtherRevision, Dropped}, k)
 }
 
 // Aspect is one side of an object that can differ or change.

@@ -19,7 +19,7 @@ func export(reason diag.Reason) text {
 		return messagef("%s: uploaded resources are left out: %s", r.Application, english.Join(r.Resources)).
 			hintf("to deploy it elsewhere, write the file or the image of each")
 	case diag.StorageNotExported:
-		return messagef("%s: storage is left out, since this controller does not tell an application's directives", r.Application)
+		return messagef("%s: storage is left out, since the controller did not tell its directives", r.Application)
 	case diag.OffersNotExported:
 		return messagef("any offers are left out, since only an admin of the model can list them")
 	case diag.MachinesNotExported:

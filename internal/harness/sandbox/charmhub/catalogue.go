@@ -11,6 +11,7 @@ import (
 	"maps"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/charm"
@@ -71,6 +72,8 @@ type Catalogue struct {
 	delay    time.Duration
 	failures int
 	retryNow bool
+	// controllerOnly shuts every other client out.
+	controllerOnly atomic.Bool
 	requests int
 }
 

@@ -2,6 +2,7 @@ package charmhub
 
 import (
 	"encoding/json"
+	"io"
 	"maps"
 	"net/http"
 	"slices"
@@ -19,6 +20,12 @@ func (c *Catalogue) Handler() http.Handler {
 	mux.HandleFunc("GET /download/{name}/{revision}", c.serveDownload)
 	mux.HandleFunc("GET /download/{name}/{resource}/{revision}", c.serveResource)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if c.controllerOnly.Load() && r.Method == http.MethodPost && r.UserAgent() != transport.ControllerAgent {
+			// A firewall drops packets, so the client hears nothing until it gives up.
+			_, _ = io.Copy(io.Discard, r.Body)
+			<-r.Context().Done()
+			return
+		}
 		delay, fail := c.admit()
 		select {
 		case <-time.After(delay):
@@ -32,6 +39,10 @@ func (c *Catalogue) Handler() http.Handler {
 		mux.ServeHTTP(w, r)
 	})
 }
+
+// SetControllerOnly says whether look-ups are answered only for the controller, as
+// where clients have no route to Charmhub.
+func (c *Catalogue) SetControllerOnly(only bool) { c.controllerOnly.Store(only) }
 
 // SetDelay sets how long each request takes.
 func (c *Catalogue) SetDelay(d time.Duration) {

@@ -43,7 +43,13 @@ func (hub Charmhub) post(action transport.RefreshRequestAction) (none transport.
 		return none, err
 	}
 	url := string(hub) + "/v2/charms/refresh"
-	resp, err := client.Post(url, "application/json", bytes.NewReader(body))
+	request, err := http.NewRequest(http.MethodPost, url, bytes.NewReader(body))
+	if err != nil {
+		return none, err
+	}
+	request.Header.Set("Content-Type", "application/json")
+	request.Header.Set("User-Agent", transport.ControllerAgent)
+	resp, err := client.Do(request)
 	if err != nil {
 		return none, err
 	}

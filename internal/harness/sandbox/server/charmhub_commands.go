@@ -110,6 +110,7 @@ func tuneCharmhub(flags *gnuflag.FlagSet) action {
 	delay := flags.Duration("delay", 0, "")
 	failures := flags.Int("fail", 0, "")
 	retryNow := flags.Bool("retry-now", false, "")
+	bastion := flags.Bool("bastion", false, "")
 	requests := flags.Bool("requests", false, "")
 	return func(_ context.Context, c *call) error {
 		if c.given("delay") {
@@ -117,6 +118,9 @@ func tuneCharmhub(flags *gnuflag.FlagSet) action {
 		}
 		if c.given("fail") {
 			c.session.catalogue.FailNext(*failures, *retryNow)
+		}
+		if c.given("bastion") {
+			c.session.catalogue.SetControllerOnly(*bastion)
 		}
 		if *requests {
 			c.println(c.session.catalogue.Requests())

@@ -136,3 +136,6 @@ const (
 	ErrorCodeResourceNotFound         APIErrorCode = "resource-not-found"
 	ErrorCodeRevisionNotFound         APIErrorCode = "revision-not-found"
 )
+
+// ControllerAgent is the User-Agent of the sandbox's controller.
+const ControllerAgent = "Juju/sandbox"
