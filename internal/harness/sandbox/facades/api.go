@@ -116,7 +116,7 @@ func (c *conn) dispatch(facade string, version int, name string, params json.Raw
 var (
 	controllerFacades = []string{"ApplicationOffers", "Controller", "ModelManager", "UserManager"}
 	commonFacades     = []string{"Admin", "Bundle", "ModelConfig", "Pinger"}
-	machineFacades    = []string{"MachineManager", "Spaces"}
+	machineFacades    = []string{"MachineManager", "Spaces", "Subnets"}
 )
 
 // offered reports whether a login lists a facade. A Kubernetes model lists even

@@ -29,7 +29,7 @@ type method struct {
 }
 
 // methods holds every call but Admin.Login. The guards of Annotations,
-// Application, Charms and Secrets were read in Juju's source, and the rest are assumed.
+// Application, Charms, Secrets and Subnets were read in Juju's source, and the rest are assumed.
 var methods = byRelease(map[string]method{
 	"Annotations.Get": query(unguarded, (*caller).getAnnotations),
 	"Annotations.Set": query(unguarded, (*caller).setAnnotations),
@@ -58,6 +58,7 @@ var methods = byRelease(map[string]method{
 	"Application.Unexpose":                    command(changes, (*caller).unexpose),
 	"Application.UnitsInfo":                   query(reads, (*caller).unitsInfo),
 	"Application.UnsetApplicationsConfig":     query(changes, (*caller).unsetApplicationsConfig),
+	"Application.UpdateApplicationStorage":    query(writes, (*caller).updateApplicationStorage),
 
 	"ApplicationOffers.ApplicationOffers":     query(unguarded, (*caller).applicationOffers),
 	"ApplicationOffers.DestroyOffers":         query(unguarded, (*caller).destroyOffers),
@@ -91,6 +92,7 @@ var methods = byRelease(map[string]method{
 	"ModelConfig.SetModelConstraints": command(changes, (*caller).setModelConstraints),
 
 	"ModelManager.ListModels": query(unguarded, (*caller).listModels),
+	"ModelManager.ModelInfo":  query(unguarded, (*caller).modelInfo),
 
 	"Pinger.Ping": command(unguarded, func(*caller, none) error { return nil }),
 
@@ -114,6 +116,8 @@ var methods = byRelease(map[string]method{
 	"Storage.ListVolumes":        query(reads, (*caller).listVolumes),
 	"Storage.RemovePool":         query(writes, (*caller).removePool),
 	"Storage.UpdatePool":         query(writes, (*caller).updatePool),
+
+	"Subnets.AllZones": query(reads, (*caller).allZones),
 
 	"UserManager.UserInfo": query(unguarded, (*caller).userInfo),
 })

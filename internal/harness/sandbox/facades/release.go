@@ -68,7 +68,7 @@ func juju36() Release {
 			"Action": 7, "Admin": 3, "AllWatcher": 3, "Annotations": 2, "Application": 22,
 			"ApplicationOffers": 5, "Block": 2, "Bundle": 6, "Charms": 7, "Client": 8,
 			"Controller": 12, "MachineManager": 10, "ModelConfig": 3, "ModelManager": 10, "Pinger": 1,
-			"Resources": 3, "Secrets": 2, "Spaces": 6, "Storage": 7, "UserManager": 3,
+			"Resources": 3, "Secrets": 2, "Spaces": 6, "Storage": 7, "Subnets": 5, "UserManager": 3,
 		},
 		DefaultBase: value.DefaultBase(),
 		charmRev:    true, charmUser: true, imageID: true, secretChecksums: true, statusStorage: true,
@@ -79,7 +79,7 @@ func juju360() Release {
 	r := juju36()
 	r.Version, r.Schema = value.Version{Major: 3, Minor: 6}, "3.6.0"
 	maps.Copy(r.Facades, map[string]int{"Application": 20, "Storage": 6})
-	r.absentMethods = []string{"Application.GetApplicationStorage"}
+	r.absentMethods = []string{"Application.GetApplicationStorage", "Application.UpdateApplicationStorage"}
 	return r
 }
 

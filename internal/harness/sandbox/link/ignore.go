@@ -46,6 +46,7 @@ var pretences = map[Call]pretence{
 	"Application.SetConstraints":              always(fields{}),
 	"Application.Unexpose":                    always(fields{}),
 	"Application.UnsetApplicationsConfig":     perItem("Args", succeeded),
+	"Application.UpdateApplicationStorage":    perItem("storage-updates", succeeded),
 
 	"ApplicationOffers.DestroyOffers":     perItem("offer-urls", succeeded),
 	"ApplicationOffers.ModifyOfferAccess": perItem("changes", succeeded),

@@ -66,7 +66,7 @@ func Parse(data []byte) (*Schema, error) {
 	if err := json.Unmarshal(data, &facades); err != nil {
 		return nil, fmt.Errorf("cannot parse schema: %w", err)
 	}
-	s := &Schema{facades: map[string]*facade{}}
+	s := &Schema{facades: map[string]*facade{"Subnets": subnets()}}
 	for _, f := range facades {
 		f.Schema.Definitions.correct()
 		s.facades[f.Name] = f

@@ -55,13 +55,18 @@ func (s *State) precheck(cons value.Constraints, placement string) error {
 	return nil
 }
 
-// checkAssumes refuses a charm that needs what the model lacks.
-func (s *State) checkAssumes(ch *Charm) error {
+// Features holds what a charm may assume of the model.
+func (s *State) Features() charm.Features {
 	features := charm.Features{"juju": &s.Version}
 	if s.Kubernetes() {
 		features["k8s-api"] = &clusterVersion
 	}
-	if err := ch.Meta.Assumes.Check(features); err != nil {
+	return features
+}
+
+// checkAssumes refuses a charm that needs what the model lacks.
+func (s *State) checkAssumes(ch *Charm) error {
+	if err := ch.Meta.Assumes.Check(s.Features()); err != nil {
 		return NotSupported.Errorf("Charm feature requirements cannot be met:\n  - %v", err)
 	}
 	return nil

@@ -22,8 +22,7 @@ func (s *State) checkMAASPlacement(placement string) error {
 	return nil
 }
 
-// hasZone knows the zones of the simulation, and any that a machine is in.
 func (s *State) hasZone(name string) bool {
-	return slices.Contains([]string{"zone1", "zone2", "zone3"}, name) ||
-		slices.ContainsFunc(s.Machines, func(m *Machine) bool { return m.Instance != nil && m.Instance.Zone == name && name != "" })
+	zones, _ := s.Zones() // A cloud that refuses has none.
+	return slices.Contains(zones, name)
 }

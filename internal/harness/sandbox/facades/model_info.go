@@ -1,0 +1,107 @@
+package facades
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/state"
+	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/value"
+)
+
+type modelInfo struct {
+	modelSummary
+	ControllerUUID string             `json:"controller-uuid"`
+	IsController   bool               `json:"is-controller"`
+	ProviderType   string             `json:"provider-type"`
+	CloudTag       string             `json:"cloud-tag"`
+	Life           state.Life         `json:"life"`
+	Status         entityStatus       `json:"status"`
+	AgentVersion   string             `json:"agent-version"`
+	Users          []modelUser        `json:"users"`
+	Machines       []modelMachine     `json:"machines"`
+	SecretBackends null               `json:"secret-backends"`
+	SLA            null               `json:"sla"`
+	Features       []supportedFeature `json:"supported-features"`
+}
+
+type modelUser struct {
+	ModelTag       string       `json:"model-tag"`
+	Name           string       `json:"user"`
+	DisplayName    string       `json:"display-name"`
+	LastConnection null         `json:"last-connection"`
+	Access         state.Access `json:"access"`
+}
+
+type modelMachine struct {
+	ID         string            `json:"id"`
+	InstanceID string            `json:"instance-id,omitempty"`
+	Status     state.StatusValue `json:"status,omitempty"`
+}
+
+type supportedFeature struct {
+	Name        string `json:"name"`
+	Description string `json:"description"`
+	Version     string `json:"version"`
+}
+
+// featureDescriptions was read in Juju's source.
+var featureDescriptions = map[string]string{
+	"juju":    "the version of Juju used by the model",
+	"k8s-api": "the Kubernetes API lets charms query and manipulate the state of API objects in a Kubernetes cluster",
+}
+
+func (c *caller) modelInfo(args entities) (results[result[modelInfo]], error) {
+	return results[result[modelInfo]]{each(args.Entities, func(e entity) result[modelInfo] {
+		return resultOf(c.describeModel(e.Tag))
+	})}, nil
+}
+
+// describeModel answers anyone who may read the model, and does not tell a model that
+// is absent from one that is forbidden. Only a writer sees its machines, and only an
+// admin its other users. Read in the source of an early Juju 4, and assumed of Juju 3.
+func (c *caller) describeModel(tag string) (*modelInfo, error) {
+	uuid, err := value.ModelKind.ID(tag)
+	if err != nil {
+		return nil, err
+	}
+	m := c.controller.Model(uuid)
+	if _, migrated := c.controller.Migration(uuid); m == nil || migrated {
+		return nil, state.ErrPermission
+	}
+	return state.Get(m, func(s *state.State) (*modelInfo, error) {
+		access := c.access(s)
+		if !access.Allows(state.Read) {
+			return nil, state.ErrPermission
+		}
+		info := &modelInfo{
+			modelSummary:   modelSummary{s.Name, s.UUID, s.Type(), value.UserKind.Tag(s.Owner)},
+			ControllerUUID: c.controller.UUID(), ProviderType: string(s.Cloud), CloudTag: "cloud-" + string(s.Cloud),
+			Life: state.Alive, Status: entityStatus{Status: "available", Since: s.Created.UTC()},
+			AgentVersion: s.Version.String(), Features: supportedFeaturesOf(s),
+		}
+		for _, name := range slices.Sorted(maps.Keys(s.Users)) {
+			if access.Allows(state.Admin) || name == c.user.Name {
+				info.Users = append(info.Users, modelUser{ModelTag: tag, Name: name, Access: s.Users[name]})
+			}
+		}
+		if access.Allows(state.Write) {
+			info.Machines = each(s.Machines, modelMachineOf)
+		}
+		return info, nil
+	})
+}
+
+func supportedFeaturesOf(s *state.State) []supportedFeature {
+	features := s.Features()
+	return each(slices.Sorted(maps.Keys(features)), func(name string) supportedFeature {
+		return supportedFeature{name, featureDescriptions[name], features[name].String()}
+	})
+}
+
+func modelMachineOf(m *state.Machine) modelMachine {
+	machine := modelMachine{ID: m.ID, Status: m.Agent.Value}
+	if m.Instance != nil {
+		machine.InstanceID = m.Instance.ID
+	}
+	return machine
+}
