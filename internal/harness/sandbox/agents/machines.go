@@ -16,7 +16,7 @@ import (
 // may point to zero, which LXD reports for a machine with no limits.
 type Instance struct {
 	state.Instance
-	// Spaces lists those in which it has an address. Nil means all, present and future.
+	// Spaces lists those in which it has an address, or will once they are added.
 	Spaces []string
 }
 
@@ -28,7 +28,7 @@ func (r *round) tendMachines() {
 		switch {
 		case machine.Forced, machine.Life != state.Alive && len(machine.Units)+len(machine.Containers) == 0 && !r.halted(machine):
 			r.state.RemoveMachine(machine)
-			delete(r.confined, machine)
+			delete(r.spaces, machine)
 			r.changed = true
 		case machine.Life == state.Alive && machine.Agent.Value == state.Pending:
 			r.tendPending(machine)
@@ -47,10 +47,13 @@ func (r *round) tendPending(machine *state.Machine) {
 	}
 	r.changed = true
 	inst := satisfying(machine)
+	inst.Spaces = spacesFor(r.state, machine)
 	if r.state.Cloud == state.MAAS && machine.Host == nil {
 		inst.RootDisk = nil // MAAS reports none, whatever was asked for. Read in Juju's source.
 	}
-	switch {
+	switch err := checkBridges(machine, inst.Spaces); {
+	case err != nil:
+		failMachine(machine, err.Error())
 	case r.state.Cloud == state.Manual && machine.Host == nil:
 		failMachine(machine, "manual provider cannot start instances")
 	case inst.Hostname != "" && hasHost(r.state, inst.Hostname):
@@ -73,9 +76,7 @@ func hasInstance(s *state.State, id string) bool {
 func (m *Model) startMachine(s *state.State, machine *state.Machine, inst Instance) {
 	machine.Instance = m.invent(machine, inst.Instance)
 	m.addHost(&host{id: machine.ID, hostname: machine.Instance.Hostname, machine: machine})
-	if inst.Spaces != nil {
-		m.confined[machine] = inst.Spaces
-	}
+	m.spaces[machine] = inst.Spaces
 	for i := range s.Spaces {
 		m.connect(machine, s.Spaces, i)
 	}
@@ -114,10 +115,6 @@ func satisfying(machine *state.Machine) (inst Instance) {
 		inst.ID = name
 	case key == machine.Placement:
 		inst.Hostname, inst.DisplayName = machine.Placement, machine.Placement
-	}
-	if machine.Host != nil {
-		// A container is given only the spaces that its constraints name.
-		inst.Spaces = included(cons.Spaces)
 	}
 	return inst
 }

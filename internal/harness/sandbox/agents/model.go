@@ -61,8 +61,9 @@ type Model struct {
 	withholding bool
 	downloaded  map[*state.Charm]bool
 
-	// confined holds the spaces of the machines that are not in all of them.
-	confined              map[*state.Machine][]string
+	// A machine is in its own spaces and, unless it is a container, in those that are everywhere.
+	spaces                map[*state.Machine][]string
+	everywhere            map[string]bool
 	addresses, interfaces int
 	// told is what other models have been told of this one.
 	told crossModel
@@ -85,7 +86,8 @@ func Simulate(controller Controller, model *state.Model, wakeOthers func()) *Mod
 		watches:    map[*state.Application]*watch{},
 		hookTime:   defaultHookTime,
 		downloaded: map[*state.Charm]bool{},
-		confined:   map[*state.Machine][]string{},
+		spaces:     map[*state.Machine][]string{},
+		everywhere: map[string]bool{},
 	}
 }
 

@@ -17,7 +17,7 @@ import (
 
 func charmhubCommands() []command {
 	return []command{
-		{"publish", 1, unlimited, flagless(publish)},
+		{"publish", 1, unlimited, publish},
 		{"publish-charm", 1, 1, publishCharm},
 		{"publish-bundle", 2, 2, publishBundle},
 		{"charmhub", 0, 0, tuneCharmhub},
@@ -32,21 +32,25 @@ func (c *call) readBundle() (*standin.Bundle, error) {
 	return standin.Read(paths...)
 }
 
-func publish(_ context.Context, c *call) error {
-	bundle, err := c.readBundle()
-	if err != nil {
-		return err
-	}
-	charms, err := bundle.Charms(c.session.catalogue.Authored)
-	if err != nil {
-		return err
-	}
-	for _, ch := range charms {
-		if _, err := c.session.catalogue.PublishCharm(ch); err != nil {
+func publish(flags *gnuflag.FlagSet) action {
+	var architectures []string
+	flags.Var(repeated(&architectures, oneOf(value.Architectures()...)), "arch", "")
+	return func(_ context.Context, c *call) error {
+		bundle, err := c.readBundle()
+		if err != nil {
 			return err
 		}
+		charms, err := bundle.Charms(c.session.catalogue.Authored, architectures...)
+		if err != nil {
+			return err
+		}
+		for _, ch := range charms {
+			if _, err := c.session.catalogue.PublishCharm(ch); err != nil {
+				return err
+			}
+		}
+		return nil
 	}
-	return nil
 }
 
 func declareRelease(flags *gnuflag.FlagSet, release *charmhub.Release) {

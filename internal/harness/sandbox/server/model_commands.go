@@ -19,7 +19,7 @@ import (
 func modelCommands() []command {
 	return []command{
 		{"add-machine", 0, 0, addMachine},
-		{"add-space", 1, unlimited, flagless(onModel(addSpace))},
+		{"add-space", 1, unlimited, addSpace},
 		{"prepare", 1, unlimited, flagless(onModel(prepare))},
 		{"settle", 0, 0, flagless(onModel(settle))},
 		{"lag", 1, 1, flagless(onModel(lag))},
@@ -43,6 +43,7 @@ func addMachine(flags *gnuflag.FlagSet) action {
 	flags.Var(parsed(&base, value.ParseBase), "base", "")
 	inst := declareInstance(flags)
 	return onModel(func(_ context.Context, c *call, m *simulatedModel) error {
+		inst.Spaces = append(inst.Spaces, state.AlphaSpace)
 		if c.given("id") {
 			if err := m.SkipMachinesTo(id); err != nil {
 				return err
@@ -75,13 +76,16 @@ func declareInstance(flags *gnuflag.FlagSet) *agents.Instance {
 	return &inst
 }
 
-func addSpace(_ context.Context, c *call, m *simulatedModel) error {
-	for _, name := range c.args {
-		if err := m.AddSpace(name); err != nil {
-			return err
+func addSpace(flags *gnuflag.FlagSet) action {
+	everywhere := flags.Bool("everywhere", false, "")
+	return onModel(func(_ context.Context, c *call, m *simulatedModel) error {
+		for _, name := range c.args {
+			if err := m.AddSpace(name, *everywhere); err != nil {
+				return err
+			}
 		}
-	}
-	return nil
+		return nil
+	})
 }
 
 // prepare adds the spaces and storage pools that a bundle expects to find.
@@ -91,7 +95,7 @@ func prepare(_ context.Context, c *call, m *simulatedModel) error {
 		return err
 	}
 	for _, name := range bundle.Spaces() {
-		if err := m.AddSpace(name); err != nil && !errors.Is(err, state.AlreadyExists) {
+		if err := m.AddSpace(name, false); err != nil && !errors.Is(err, state.AlreadyExists) {
 			return err
 		}
 	}

@@ -160,6 +160,23 @@ func (b *Bundle) Spaces() []string {
 	return distinct(spaces)
 }
 
+// architectures lists those that the bundle's constraints name.
+func (b *Bundle) architectures() []string {
+	var names []string
+	add := func(constraints string) {
+		if cons, err := value.ParseConstraints(constraints); err == nil {
+			names = append(names, cons.Architecture())
+		}
+	}
+	for _, m := range b.machines {
+		add(m.Constraints)
+	}
+	for _, app := range slices.Concat(slices.Collect(maps.Values(b.mentions))...) {
+		add(app.Constraints)
+	}
+	return distinct(names)
+}
+
 // Pools lists the storage pools that the bundle names.
 func (b *Bundle) Pools() []string {
 	var pools []string

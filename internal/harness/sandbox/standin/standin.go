@@ -28,8 +28,10 @@ type draft struct {
 }
 
 // Charms returns stand-ins for the bundle's Charmhub charms, in the order in
-// which to publish them. It makes none where existing returns metadata.
-func (b *Bundle) Charms(existing func(name string) *charm.Meta) ([]charmhub.Charm, error) {
+// which to publish them. It makes none where existing returns metadata. Each is
+// built for amd64, for the architectures that the bundle names, and for those given.
+func (b *Bundle) Charms(existing func(name string) *charm.Meta, architectures ...string) ([]charmhub.Charm, error) {
+	architectures = slices.Concat([]string{value.DefaultArchitecture}, b.architectures(), architectures)
 	drafts, byApplication := b.draft(existing)
 	wire(byApplication, b.relations)
 	var charms []charmhub.Charm
@@ -41,7 +43,7 @@ func (b *Bundle) Charms(existing func(name string) *charm.Meta) ([]charmhub.Char
 		if err != nil {
 			return nil, fmt.Errorf("cannot make up charm %s: %w", d.name, err)
 		}
-		ch.Bases, ch.Architectures, ch.StandIn = b.bases(), d.architectures(), true
+		ch.Bases, ch.Architectures, ch.StandIn = b.bases(), d.architectures(architectures), true
 		for _, ch.Release = range d.releases() {
 			charms = append(charms, ch)
 		}
@@ -110,9 +112,9 @@ func (d *draft) releases() []charmhub.Release {
 	return append(releases, charmhub.Release{Channels: distinct(floating)})
 }
 
-// architectures lists them all. The first has the revisions that are pinned, so it is
-// the one that a pinning application asks for.
-func (d *draft) architectures() []string {
+// architectures puts those wanted in order. The first has the revisions that are
+// pinned, so it is the one that a pinning application asks for.
+func (d *draft) architectures(wanted []string) []string {
 	first := value.DefaultArchitecture
 	for _, use := range d.uses {
 		cons, err := value.ParseConstraints(use.Constraints)
@@ -122,7 +124,7 @@ func (d *draft) architectures() []string {
 	}
 	all := []string{first}
 	for _, other := range value.Architectures() {
-		if other != first {
+		if other != first && slices.Contains(wanted, other) {
 			all = append(all, other)
 		}
 	}

@@ -159,13 +159,13 @@ applications: {a: {charm: a, bindings: {"": oam}, constraints: "spaces=pub,^dmz"
 
 func TestPinnedRevisionIsBuiltForItsApplicationsArchitecture(t *testing.T) {
 	for fields, want := range map[string]string{
-		"revision: 7, constraints: arch=arm64": "arm64",
-		"constraints: arch=arm64":              "amd64",
-		"revision: 7":                          "amd64",
+		"revision: 7, constraints: arch=arm64": "[arm64 amd64]",
+		"constraints: arch=arm64":              "[amd64 arm64]",
+		"revision: 7":                          "[amd64]",
 	} {
 		ch := charmsFor(t, "applications: {a: {charm: a, num_units: 1, "+fields+"}}", nil)[0]
-		if ch.Architectures[0] != want || !slices.Contains(ch.Architectures[1:], "s390x") {
-			t.Errorf("%s: built for %v, want %s and then the others", fields, ch.Architectures, want)
+		if fmt.Sprint(ch.Architectures) != want {
+			t.Errorf("%s: built for %v, want %s", fields, ch.Architectures, want)
 		}
 	}
 }

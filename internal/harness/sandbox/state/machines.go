@@ -82,7 +82,8 @@ func (m *Machine) ContainerType() string {
 // Started reports whether the machine's agent is running.
 func (m *Machine) Started() bool { return m.Agent.Value == Started }
 
-func (m *Machine) inSpace(space string) bool {
+// InSpace reports whether the machine has an address in a space.
+func (m *Machine) InSpace(space string) bool {
 	return m.Instance != nil && slices.ContainsFunc(m.Instance.Interfaces, func(i Interface) bool { return i.Space == space })
 }
 

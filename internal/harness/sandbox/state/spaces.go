@@ -66,7 +66,7 @@ func (s *State) rebound(app *Application, ch *Charm, changes map[string]string, 
 	const lacking = "is not feasible: one or more deployed machines lack an address in this space"
 	for _, endpoint := range sortedKeys(bindings) {
 		space := bindings[endpoint]
-		outside := func(u *Unit) bool { return u.Host() != nil && !u.Host().inSpace(space) }
+		outside := func(u *Unit) bool { return u.Host() != nil && !u.Host().InSpace(space) }
 		switch {
 		case space == AlphaSpace || !slices.ContainsFunc(app.Units, outside):
 			continue

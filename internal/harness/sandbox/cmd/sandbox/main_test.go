@@ -30,7 +30,7 @@ func TestMachineModel(t *testing.T) {
 	sh.expect("juju storage", "db/0 data/0 filesystem fast", "attached")
 	sh.expect("juju show-machine 4 5", "hostname: node-4", "hostname: juju-4-lxd-0", "mem=2048M", "tags=ssd", "arch=arm64")
 	sh.expect("juju resources db", "tools store 3")
-	sh.run("sandbox add-space pub", "juju bind db pub", "juju remove-application --no-prompt web db log")
+	sh.run("sandbox add-space pub --everywhere", "juju bind db pub", "juju remove-application --no-prompt web db log")
 	sh.expect("juju storage", "data/0 filesystem fast 1.0 GiB detached")
 	// Juju keeps machine 4, which held a container when its last unit went.
 	sh.expect("juju status --format json", `"applications":{}`, `"machines":{"4":`)

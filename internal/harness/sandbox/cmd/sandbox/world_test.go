@@ -48,6 +48,35 @@ func TestMachineIsOnlyInItsOwnSpaces(t *testing.T) {
 	sh.expectFailure("juju bind boxed pub", "lack an address")
 }
 
+func TestCloudGivesOnlyTheSpacesAskedFor(t *testing.T) {
+	sh := newShell(t, oneApplication)
+	sh.run("sandbox publish .", "sandbox add-space oam pub data", "sandbox add-machine", "juju deploy a given --to 0")
+	sh.run("juju deploy a asked --constraints spaces=oam", "juju model-config default-space=data", "sandbox pause")
+	sh.run("juju deploy a bound", "juju bind bound pub --force", "sandbox resume", "sandbox settle")
+	sh.expect("juju show-machine 0", "space: alpha")
+	sh.expectFailure("juju bind given oam", "lack an address")
+	sh.expect("juju show-machine 1", "space: alpha", "space: oam")
+	sh.expectFailure("juju bind asked pub", "lack an address")
+	sh.expect("juju show-machine 2", "space: data", "space: pub")
+	sh.expectFailure("juju bind bound oam", "lack an address")
+}
+
+func TestContainerNeedsItsSpacesOnItsHost(t *testing.T) {
+	sh := newShell(t, oneApplication)
+	sh.run("sandbox publish .", "sandbox add-space oam pub", "sandbox add-machine --spaces oam")
+	sh.run("juju deploy a --to lxd:0 --constraints spaces=oam,pub", "sandbox settle")
+	sh.expect("juju show-machine 0", `host machine "0" has no available device in space(s) "pub"`)
+}
+
+func TestStandInIsBuiltOnlyForTheArchitecturesNamed(t *testing.T) {
+	sh := newShell(t, map[string]string{"bundle.yaml": `
+machines: {"0": {constraints: arch=s390x}}
+applications: {a: {charm: a, num_units: 1}}`})
+	sh.run("sandbox publish . --arch ppc64el", "juju deploy a")
+	sh.run("juju deploy a named --constraints arch=s390x", "juju deploy a flagged --constraints arch=ppc64el")
+	sh.expectFailure("juju deploy a other --constraints arch=arm64", "arm64")
+}
+
 func TestKubernetesChecksAsTheRealProviderDoes(t *testing.T) {
 	sh := newShell(t, map[string]string{"src/metadata.yaml": `
 {name: a, summary: s, description: d, assumes: [k8s-api],
