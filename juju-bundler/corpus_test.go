@@ -18,6 +18,8 @@ var corpusRefusals = regexp.MustCompile(strings.Join([]string{
 	`has no checkout`,
 	`cannot use offer`,
 	`which no file defines`,
+	`the model has no machine 0`,
+	`cells-cell1.yaml:\d+: the relation names`,
 	// It has a mistake.
 	`vault.yml:33: cannot parse YAML`,
 	`wordpress-multidoc/bundle.yaml:20: offer "offer1" has no endpoints`,
@@ -73,10 +75,20 @@ func (r *rig) deployOrBeRefused(words string, flags ...string) (deployed bool) {
 		r.wantNoChanges(flags...)
 		return true
 	}
-	cause := corpusRefusals.FindString(strings.Join(errorLine.FindAllString(refusal.Error(), -1), "\n"))
-	if cause == "" || count(writes, "Charms.AddCharm") < len(writes) {
-		r.t.Errorf("it failed, after the writes %v: %v", writes, refusal)
+	var causes []string
+	for _, line := range errorLine.FindAllString(refusal.Error(), -1) {
+		if cause := corpusRefusals.FindString(line); cause != "" {
+			causes = append(causes, cause)
+		} else if !followsFromARefusal.MatchString(line) {
+			r.t.Errorf("it is refused for an unknown cause: %s", line)
+		}
 	}
-	r.t.Log("refused:", cause)
+	if len(causes) == 0 || count(writes, "Charms.AddCharm") < len(writes) {
+		r.t.Fatalf("it failed, after the writes %v: %v", writes, refusal)
+	}
+	r.t.Log("refused:", causes[0])
 	return false
 }
+
+// followsFromARefusal matches the count of errors, and the lack of stand-ins for a file that could not be read.
+var followsFromARefusal = regexp.MustCompile(`^ERROR found \d+ errors?|cannot find \S+ in Charmhub`)

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/juju-bundler/juju-bundler/internal/juju/api"
+	"github.com/juju-bundler/juju-bundler/internal/juju/status"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
 )
@@ -20,7 +21,7 @@ func consumers(connections []api.OfferConnection, modelNames func() map[string]s
 	found := make([]model.Consumer, len(connections))
 	for i, c := range connections {
 		uuid := strings.TrimPrefix(c.ModelTag, "model-")
-		found[i] = model.Consumer{Model: cmp.Or(modelNames()[uuid], uuid), Endpoint: c.Endpoint}
+		found[i] = model.Consumer{Model: cmp.Or(modelNames()[uuid], uuid), Endpoint: c.Endpoint, Suspended: status.Status(c.Status.Value).IsSuspended()}
 	}
 	return found
 }

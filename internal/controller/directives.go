@@ -3,7 +3,6 @@ package controller
 import (
 	"context"
 	"errors"
-	"fmt"
 	"maps"
 
 	"golang.org/x/sync/errgroup"
@@ -46,7 +45,8 @@ func (r Reader) readExportedDirectives(ctx context.Context, apps []*model.Applic
 		for name, text := range export.Applications[app.Name].Storage {
 			directive, err := storage.ParseDirective(text)
 			if err != nil {
-				return fmt.Errorf("cannot read storage %s of %s: %w", name, app.Name, err)
+				logger.Debugf("cannot read storage %s of %s: %v", name, app.Name, err)
+				continue
 			}
 			if directive.Uncounted {
 				directive.Count = 0

@@ -195,7 +195,7 @@ func addCrossModel(s *model.Snapshot, full api.FullStatus) error {
 		if err := offer.Err(); err != nil {
 			return incomplete("offer", name, err)
 		}
-		s.Offers[name] = &model.Offer{Application: offer.Application, Endpoints: natural.Keys(offer.Endpoints), Connections: offer.Connections}
+		s.Offers[name] = &model.Offer{Application: offer.Application, Endpoints: natural.Keys(offer.Endpoints), Connections: offer.Connections, Joined: offer.Joined}
 	}
 	return nil
 }

@@ -44,7 +44,6 @@ func (r *run) read(ctx context.Context) (*model.Snapshot, error) {
 	if err != nil {
 		return nil, err
 	}
-	redactMessages(snapshot, r.session.secrets)
 	r.lease.clock = clock
 	r.lease.own.User = snapshot.User
 	return snapshot, nil

@@ -59,8 +59,10 @@ func (job Job) neighbours(snapshot *model.Snapshot) []*model.Application {
 }
 
 // Plan works out what a job would do to a model. The error is for a failure of
-// the store; what is wrong with the job is among the plan's problems.
+// the store; what is wrong with the job is among the plan's problems. It masks the
+// job's secrets in the snapshot's messages, which the plan may quote.
 func Plan(ctx context.Context, store charms.Store, snapshot *model.Snapshot, job Job) (*plan.Plan, error) {
+	redactMessages(snapshot, job.secretValues())
 	in := plan.Input{Bundle: job.Bundle, Model: snapshot, Options: job.Options}
 	if job.Remove {
 		in.CharmNames = charms.Names(job.Bundle)
@@ -98,7 +100,7 @@ func Plan(ctx context.Context, store charms.Store, snapshot *model.Snapshot, job
 
 	placed, placingProblems := placement.PlaceUnits(mapping, chosen.Platforms(platforms))
 	in.Layout, in.Charms = placed, chosen
-	if in.Neighbours, err = charms.Running(ctx, store, slices.Concat(job.neighbours(snapshot), plan.Housemates(in))); err != nil {
+	if in.Neighbours, err = charms.Running(ctx, store, slices.Concat(job.neighbours(snapshot), plan.MountNeighbours(in))); err != nil {
 		return nil, err
 	}
 	p := plan.Build(in)

@@ -33,7 +33,7 @@ func (job Job) secretValues() []sensitive.Value {
 	return values
 }
 
-// redactMessages masks the values in the status of each application, unit and saas.
+// redactMessages masks the values in the status of each application, unit, saas and relation.
 func redactMessages(snapshot *model.Snapshot, values []sensitive.Value) {
 	redact := sensitive.Redactor(values...)
 	for _, app := range snapshot.Applications {
@@ -44,5 +44,8 @@ func redactMessages(snapshot *model.Snapshot, values []sensitive.Value) {
 	}
 	for _, saas := range snapshot.Saas {
 		saas.Status.Message = redact(saas.Status.Message)
+	}
+	for i, r := range snapshot.Relations {
+		snapshot.Relations[i].Status.Message = redact(r.Status.Message)
 	}
 }

@@ -182,3 +182,20 @@ func TestLongSettlingIsNoStall(t *testing.T) {
 		}
 	})
 }
+
+func TestAgentThatNeverSettlesIsAStall(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		w := newWorld(t, "machines: {0: {units: [a/0]}}")
+		for i := range 100 {
+			agent := []status.Status{status.Executing, status.Idle}[i%2]
+			time.AfterFunc(time.Duration(i)*5*time.Second, func() {
+				w.locked(func() { w.Unit("a/0").Agent = model.Status{Value: agent, Since: time.Now()} })
+			})
+		}
+		p := w.newProcess(0)
+		session := &converge.Session{Model: p.client, Observer: p, Goal: ready.Goal{Settle: settle}}
+		if err := session.Wait(t.Context(), converge.Job{}); err != nil || len(p.stalls) != 1 || p.stalls[0].Pending[0].Reason != ready.Agent {
+			t.Errorf("got %v and the stalls %v, want one that names the agent", err, p.stalls)
+		}
+	})
+}

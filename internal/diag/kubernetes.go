@@ -72,7 +72,7 @@ type CharmNeedsNewerKubernetes struct {
 	Needs, Has         version.Number
 }
 
-// NotScalable is a higher scale for a pod-spec charm that runs as a daemon, or as an operator alone.
+// NotScalable is another scale for a pod-spec charm that runs as a daemon, or as an operator alone.
 type NotScalable struct {
 	IsReason
 	Application, Charm string

@@ -2,6 +2,7 @@ package diag
 
 var modelCheckReasons = []Reason{
 	CharmsNotChecked{}, SavedStatusNotChecked{}, NameTakenBySaas{}, CommandsDisabled{}, WouldWaitForDying{}, UnknownZone{},
+	ZonesNotChecked{}, ClusterNotChecked{},
 }
 
 // CharmsNotChecked lists the applications whose settings go unchecked, as their charms could not be read.
@@ -39,4 +40,13 @@ type WouldWaitForDying struct {
 type UnknownZone struct {
 	IsReason
 	Zone Unknown
+}
+
+// ZonesNotChecked is a placement in a zone, where the controller did not list the zones.
+type ZonesNotChecked struct{ IsReason }
+
+// ClusterNotChecked is a charm that needs some version of Kubernetes, where the controller did not tell the cluster's.
+type ClusterNotChecked struct {
+	IsReason
+	Application string
 }

@@ -48,6 +48,7 @@ type Subject string
 // The subjects.
 const (
 	Charms    Subject = "charms"
+	Cluster   Subject = "cluster"
 	Devices   Subject = "devices"
 	Hardware  Subject = "hardware"
 	Offers    Subject = "offers"
@@ -55,6 +56,7 @@ const (
 	Settings  Subject = "settings"
 	Secrets   Subject = "secrets"
 	Storage   Subject = "storage"
+	Zones     Subject = "zones"
 )
 
 // Problem is one thing that the user should know.

@@ -3,7 +3,7 @@ package diag
 var storageReasons = []Reason{
 	SharedStorageUnsupported{}, TooManyStorageInstances{}, TooFewStorageInstances{}, StorageTooSmall{},
 	UnknownStoragePool{}, PoolLacksBlockDevices{}, PoolUnusableInContainer{}, MAASStorageForPlacedUnit{},
-	NewUnitGetsOldStorage{}, VolumesStay{}, NoWorkloadStorage{}, MountsOverlap{}, MountInJujuDirectory{},
+	NewUnitGetsOldStorage{}, VolumesStay{}, DirectiveTakenForNone{}, NoWorkloadStorage{}, MountsOverlap{}, MountInJujuDirectory{},
 }
 
 // ApplicationStorage is a storage that an application's charm declares.
@@ -79,6 +79,14 @@ type NewUnitGetsOldStorage struct {
 type VolumesStay struct {
 	IsReason
 	Storage ApplicationStorage
+}
+
+// DirectiveTakenForNone is a directive that is just what Juju exports for the live one,
+// which is for no instances, of an application that is to get new units.
+type DirectiveTakenForNone struct {
+	IsReason
+	Storage        ApplicationStorage
+	Stated, ForOne string
 }
 
 // NoWorkloadStorage is storage with no pool, in a Kubernetes model that has no storage class for that.

@@ -21,7 +21,7 @@ type MachineMapping struct {
 	// Provisional says that the record must not take Entry, because most of the
 	// bundle machine's units stay on another machine.
 	Provisional bool
-	// Shortfalls are the ways in which Machine is known not to meet the bundle machine's own constraints.
+	// Shortfalls are the ways in which Machine does not meet the bundle machine's own constraints.
 	Shortfalls obstacle.List
 
 	// MapEntry is the entry of --map-machines that applies, as it would be typed.

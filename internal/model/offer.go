@@ -12,8 +12,9 @@ type Offer struct {
 	Application string
 	Endpoints   []string
 	// Access maps users to read, consume or admin.
-	Access      map[string]string
-	Connections int
+	Access map[string]string
+	// Connections counts the relations of other models, and Joined those that are in service.
+	Connections, Joined int
 	// Consumers says more of the connections, if the offers could be listed.
 	Consumers []Consumer
 }
@@ -23,7 +24,8 @@ type Consumer struct {
 	// Model is its name, or else its UUID. It is empty if no offer lists the consumer.
 	Model string
 	// Endpoint is the offer's.
-	Endpoint string
+	Endpoint  string
+	Suspended bool
 }
 
 // UnlistedConsumers are the relations from other models to an application that no
@@ -34,20 +36,20 @@ type UnlistedConsumers struct {
 	Refusal string
 }
 
-// ConsumersAt counts the relations that other models are known to have to an endpoint.
-func (s *Snapshot) ConsumersAt(end object.Endpoint) int {
-	count := 0
+// ConsumersAt counts the relations that other models are known to have to an endpoint,
+// and those of them that are known not to be suspended.
+func (s *Snapshot) ConsumersAt(end object.Endpoint) (all, unsuspended int) {
 	for _, offer := range s.Offers {
-		switch {
-		case offer.Application != end.Application:
+		if offer.Application != end.Application {
 			continue
-		case slices.Equal(offer.Endpoints, []string{end.Name}):
-			count += offer.Connections
-		default:
-			count += len(filter.Keep(offer.Consumers, func(c Consumer) bool { return c.Endpoint == end.Name }))
 		}
+		if len(offer.Consumers) == 0 && slices.Equal(offer.Endpoints, []string{end.Name}) {
+			all, unsuspended = all+offer.Connections, unsuspended+offer.Joined
+		}
+		listed := filter.Keep(offer.Consumers, func(c Consumer) bool { return c.Endpoint == end.Name })
+		all, unsuspended = all+len(listed), unsuspended+len(filter.Keep(listed, func(c Consumer) bool { return !c.Suspended }))
 	}
-	return count
+	return all, unsuspended
 }
 
 // ConsumersOf returns all that may be an offer's. One that is unlisted counts for

@@ -80,7 +80,7 @@ type Relation struct {
 
 // OutOfService reports whether the relation exists, and carries nothing.
 func (r Relation) OutOfService() bool {
-	return slices.Contains([]status.Status{status.Error, status.Suspending, status.Suspended, status.Broken}, r.Status.Value)
+	return r.Status.Value == status.Error || r.Status.Value == status.Broken || r.Status.Value.IsSuspended()
 }
 
 // ID identifies the relation whichever way round its ends were written.

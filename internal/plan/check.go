@@ -35,7 +35,7 @@ func check(in Input, want wanted, going []object.Relation) diag.List {
 	}
 	hosting := findHosting(in.Layout)
 	for _, app := range want.applications {
-		problems = append(problems, slices.Concat(checkSpaces(in.Model, app), checkBoundMachines(in, app), checkKubernetes(in.Model, app))...)
+		problems = append(problems, slices.Concat(checkSpaces(in.Model, app), checkBoundMachines(in, app), checkKubernetes(in, app))...)
 		if app.metadata() != nil {
 			problems = append(problems, slices.Concat(checkCharm(in, app), checkEndpoints(app), checkStorage(in.Model, app, hosting[app.name]))...)
 		}
@@ -130,7 +130,12 @@ func checkZones(in Input) diag.List {
 	var problems diag.List
 	for _, d := range in.Layout.Destinations {
 		zone, inZone := strings.CutPrefix(d.Directive, "zone=")
-		if inZone && d.ToMake() && len(in.Model.Zones) > 0 && !slices.Contains(in.Model.Zones, zone) {
+		switch {
+		case !inZone || !d.ToMake() || slices.Contains(in.Model.Zones, zone):
+			continue
+		case len(in.Model.Zones) == 0:
+			problems.Note(diag.Pos{}, diag.ZonesNotChecked{}).Unchecked = diag.Zones
+		default:
 			at, _ := origin(in.Bundle, d)
 			problems.Error(at, diag.UnknownZone{Zone: diag.NotAmong(zone, in.Model.Zones)})
 		}

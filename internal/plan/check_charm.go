@@ -38,6 +38,10 @@ func checkCharm(in Input, app application) diag.List {
 		problems.Error(spec.Charm.At, diag.CharmNeedsKubernetes{Application: app.name, Charm: app.choice.Name, Model: in.Model.Name})
 		return problems
 	}
+	needsVersion := meta.Assumes.ComparesVersionOf(charm.KubernetesAPI) || (meta.Deployment != nil && meta.Deployment.MinVersion != "")
+	if needsVersion && in.Model.Kubernetes && in.Model.ClusterVersion == version.Zero {
+		problems.Note(spec.Charm.At, diag.ClusterNotChecked{Application: app.name}).Unchecked = diag.Cluster
+	}
 	if err := checkRequirements(in.Model, app.metadata()); err != nil && !in.Options.Force {
 		problems.Error(spec.Charm.At, diag.CharmRequirementUnmet{Application: app.name, Cause: err.Error()})
 	}

@@ -26,11 +26,12 @@ var notForPods = []string{
 }
 
 // checkKubernetes finds what a Kubernetes model would refuse, or could never start.
-func checkKubernetes(s *model.Snapshot, app application) diag.List {
+func checkKubernetes(in Input, app application) diag.List {
+	s := in.Model
 	if !s.Kubernetes {
 		return nil
 	}
-	problems := slices.Concat(checkImages(app), checkScalable(app))
+	problems := slices.Concat(checkImages(app), checkScalable(in.Options, app))
 	if app.live != nil {
 		// Juju makes the other checks only of a new application.
 		return problems
@@ -82,12 +83,16 @@ func checkPodSpec(s *model.Snapshot, app application) diag.List {
 	return problems
 }
 
-// checkScalable refuses more units of a live application that Kubernetes sizes by itself.
-func checkScalable(app application) diag.List {
-	var problems diag.List
-	if app.live == nil || app.metadata() == nil || app.spec.Units.Value <= app.live.Scale {
+// checkScalable refuses to scale a live application that Kubernetes sizes by itself.
+func checkScalable(options Options, app application) diag.List {
+	if app.live == nil || app.metadata() == nil {
 		return nil
 	}
+	units := app.spec.Units
+	if scales := units.Value > app.live.Scale || (options.Prune && units.Stated && units.Value < app.live.Scale); !scales {
+		return nil
+	}
+	var problems diag.List
 	if d := app.metadata().Meta.Deployment; d != nil && (d.DeploymentType == "daemon" || d.DeploymentMode == "operator") {
 		problems.Error(app.spec.Units.At, diag.NotScalable{Application: app.name, Charm: app.choice.Name})
 	}

@@ -19,9 +19,11 @@ const jujuStorageDirectory = "/var/lib/juju/storage"
 // mount is a filesystem that each unit of an application has, at a place of its charm's choosing.
 type mount struct {
 	storage diag.ApplicationStorage
-	// Several instances go in numbered directories under the path, and so do not clash with each other.
 	path    string
+	// several marks instances that go in numbered directories under the path, and so do not clash with each other.
 	several bool
+	// optional marks one that a live unit may lack, whatever the directive now says.
+	optional bool
 }
 
 func mountsOf(app application) []mount {
@@ -34,7 +36,7 @@ func mountsOf(app application) []mount {
 		if declared.Type != charm.StorageFilesystem || declared.Location == "" || (declared.CountMin == 0 && directive.Count == 0) {
 			continue
 		}
-		m := mount{diag.ApplicationStorage{Application: app.name, Name: name}, path.Clean(declared.Location), declared.CountMax != 1}
+		m := mount{diag.ApplicationStorage{Application: app.name, Name: name}, path.Clean(declared.Location), declared.CountMax != 1, declared.CountMin == 0}
 		if m.several {
 			m.path = path.Join(m.path, name)
 		}
@@ -99,20 +101,20 @@ func stayingUnits(app *model.Application) []*model.Unit {
 	return filter.Keep(app.Units, func(u *model.Unit) bool { return u.Machine != "" && !u.Dying })
 }
 
-// Housemates returns the live applications that are out of scope, and that have a unit
+// MountNeighbours returns the live applications that are out of scope, and that have a unit
 // where the plan mounts a filesystem. Only their charms tell where their own are.
-func Housemates(in Input) []*model.Application {
+func MountNeighbours(in Input) []*model.Application {
 	machines := map[string]bool{}
 	for _, a := range findArrivals(in) {
 		machines[a.on.machine] = true
 	}
-	var housemates []*model.Application
+	var neighbours []*model.Application
 	for name, app := range natural.All(in.Model.Applications) {
 		if !in.inScope(name) && slices.ContainsFunc(stayingUnits(app), func(u *model.Unit) bool { return machines[u.Machine] }) {
-			housemates = append(housemates, app)
+			neighbours = append(neighbours, app)
 		}
 	}
-	return housemates
+	return neighbours
 }
 
 // checkMounts refuses a new filesystem that would overlap one of another unit on its
@@ -121,7 +123,7 @@ func checkMounts(in Input) diag.List {
 	mounted := map[place][]mount{}
 	for name, live := range natural.All(in.Model.Applications) {
 		app := in.application(name)
-		_, had := filter.Split(mountsOf(app), app.gainsMount)
+		had := filter.Keep(mountsOf(app), func(m mount) bool { return !m.optional && !app.gainsMount(m) })
 		for _, u := range stayingUnits(live) {
 			mounted[place{machine: u.Machine}] = append(mounted[place{machine: u.Machine}], had...)
 		}

@@ -28,7 +28,8 @@ func checkRefresh(s *model.Snapshot, app application) diag.List {
 	if from.Meta.Subordinate != to.Meta.Subordinate {
 		refuse(diag.ChangesSubordinate)
 	}
-	if from.Format >= charm.FormatV2 && to.Format == charm.FormatV1 {
+	// A controller that needs a manifest takes every charm to be of the newer format.
+	if from.Format >= charm.FormatV2 && to.Format == charm.FormatV1 && !s.Capabilities.NeedsManifest {
 		refuse(diag.DropsManifest)
 	}
 	if !reflect.DeepEqual(from.Meta.Deployment, to.Meta.Deployment) {
@@ -59,12 +60,17 @@ func checkRefresh(s *model.Snapshot, app application) diag.List {
 func checkOfferedEndpoints(s *model.Snapshot, app application) diag.List {
 	var problems diag.List
 	for name, offer := range natural.All(s.Offers) {
-		for _, endpoint := range offer.Endpoints {
-			if offer.Application != app.name || keepsRelation(app.choice.Running, app.metadata(), endpoint, false) {
-				continue
-			}
-			_, redefined := app.metadata().Meta.CombinedRelations()[endpoint]
-			if !redefined || s.ConsumersAt(object.Endpoint{Application: app.name, Name: endpoint}) > 0 {
+		if offer.Application != app.name {
+			continue
+		}
+		endpoints := offer.Endpoints
+		if stated := app.spec.Offers[name]; stated != nil && changesBeforeRefresh(app, stated) {
+			endpoints = stated.Endpoints
+		}
+		for _, endpoint := range endpoints {
+			_, declared := app.metadata().Meta.CombinedRelations()[endpoint]
+			consumers, _ := s.ConsumersAt(object.Endpoint{Application: app.name, Name: endpoint})
+			if !keepsRelation(app.choice.Running, app.metadata(), endpoint, false) && (!declared || consumers > 0) {
 				problems.Error(app.spec.Charm.At, diag.RefreshBreaksOffer{Application: app.name, Offer: name, Endpoint: endpoint})
 			}
 		}

@@ -7,7 +7,6 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/diag"
 	"github.com/juju-bundler/juju-bundler/internal/filter"
 	"github.com/juju-bundler/juju-bundler/internal/juju/charm"
-	"github.com/juju-bundler/juju-bundler/internal/juju/status"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
 	"github.com/juju-bundler/juju-bundler/internal/object"
@@ -78,7 +77,8 @@ func overLimit(in Input, want wanted, going []object.Relation) []blocker {
 		for _, end := range r.relation.Ends {
 			added[end]++
 			limit := limitOf(in, end)
-			if limit == 0 || len(holders[end])+in.Model.ConsumersAt(end)+added[end] <= limit {
+			_, consumers := in.Model.ConsumersAt(end)
+			if limit == 0 || len(holders[end])+consumers+added[end] <= limit {
 				continue
 			}
 			var holder object.Relation
@@ -86,7 +86,7 @@ func overLimit(in Input, want wanted, going []object.Relation) []blocker {
 				holder = candidates[0]
 				holders[end] = filter.Without(holders[end], candidates[:1])
 			}
-			reason := diag.RelationOverLimit{Endpoint: end, Limit: limit, Consumers: in.Model.ConsumersAt(end), InTheWay: toRemove(in, want, holder)}
+			reason := diag.RelationOverLimit{Endpoint: end, Limit: limit, Consumers: consumers, InTheWay: toRemove(in, want, holder)}
 			blockers = append(blockers, blocker{holder, r.at, reason})
 		}
 	}
@@ -94,7 +94,7 @@ func overLimit(in Input, want wanted, going []object.Relation) []blocker {
 }
 
 func countsAgainstLimit(r model.Relation) bool {
-	return r.Status.Value != status.Suspending && r.Status.Value != status.Suspended
+	return !r.Status.Value.IsSuspended()
 }
 
 // limitOf returns how many relations an endpoint takes, or zero for any number.
@@ -135,7 +135,8 @@ func overNewLimit(in Input, want wanted, app application, going []object.Relatio
 	var blockers []blocker
 	for name, declared := range natural.All(app.metadata().Meta.CombinedRelations()) {
 		end := object.Endpoint{Application: app.name, Name: name}
-		holders, consumers := relationsAt(in.Model, end), in.Model.ConsumersAt(end)
+		holders := relationsAt(in.Model, end)
+		_, consumers := in.Model.ConsumersAt(end)
 		has := len(holders) + consumers
 		if declared.Limit == 0 || has <= declared.Limit {
 			continue

@@ -15,8 +15,10 @@ import (
 // offerWork makes or changes one offer, and sets who may use it.
 type offerWork struct {
 	// offer is nil if its endpoints are as they should be.
-	offer  *Offer
-	grants []Grant
+	offer *Offer
+	// beforeRefresh says that the offer drops an endpoint, and can do so before its application's charm does.
+	beforeRefresh bool
+	grants        []Grant
 }
 
 func compareOffers(in Input, want wanted) ([]offerWork, findings) {
@@ -31,12 +33,22 @@ func compareOffers(in Input, want wanted) ([]offerWork, findings) {
 				found.problems.Error(offer.At, diag.OfferNeedsAdmin{Offer: offer.Name})
 			default:
 				w, more := compareOffer(in.Model, app.name, offer)
+				w.beforeRefresh = w.offer != nil && len(filter.Without(w.offer.Old, offer.Endpoints)) > 0 && changesBeforeRefresh(app, offer)
 				offers = append(offers, w)
 				found.add(more)
 			}
 		}
 	}
 	return offers, found
+}
+
+// changesBeforeRefresh reports whether an application is to be refreshed, and its running
+// charm has all of an offer's endpoints. The refresh can then drop those that the offer does.
+func changesBeforeRefresh(app application, offer *bundle.Offer) bool {
+	if app.metadata() == nil || app.choice.Running == nil {
+		return false
+	}
+	return len(filter.Without(offer.Endpoints, app.choice.Running.Side(object.Endpoint{}).Names())) == 0
 }
 
 func compareOffer(s *model.Snapshot, application string, offer *bundle.Offer) (w offerWork, found findings) {

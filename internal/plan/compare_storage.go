@@ -2,10 +2,12 @@ package plan
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/juju-bundler/juju-bundler/internal/diag"
 	"github.com/juju-bundler/juju-bundler/internal/filter"
 	"github.com/juju-bundler/juju-bundler/internal/juju/storage"
+	"github.com/juju-bundler/juju-bundler/internal/layout"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
 )
@@ -50,7 +52,13 @@ func completed(stated, live storage.Constraints) storage.Constraints {
 func compareStorage(in Input, app application) (*UpdateStorage, findings) {
 	found := findings{problems: noteUncheckedStorage(app)}
 	update := UpdateStorage{Application: app.name, Old: app.liveSettings().Storage, New: map[string]storage.Constraints{}}
-	grows := unitsToAdd(in.Layout)[app.name] > 0 || (in.Model.Kubernetes && app.spec.Units.Value > app.live.Scale)
+	grows := len(app.spec.Storage) > 0 && gainsUnits(in, app)
+	for name, stated := range natural.All(app.spec.Storage) {
+		if directive, _ := app.directive(name); grows && directive.Count == 0 {
+			subject := diag.ApplicationStorage{Application: app.name, Name: name}
+			found.problems.Warn(stated.At, diag.DirectiveTakenForNone{Storage: subject, Stated: stated.Value.String(), ForOne: stated.Value.Constraints.String()})
+		}
+	}
 	for _, c := range changedStorage(app) {
 		subject := diag.ApplicationStorage{Application: app.name, Name: c.name}
 		refusal := diag.NewUnitGetsOldStorage{Storage: subject, Live: c.live.String(), Wanted: c.wanted.String()}
@@ -75,6 +83,13 @@ func compareStorage(in Input, app application) (*UpdateStorage, findings) {
 		return nil, found
 	}
 	return &update, found
+}
+
+func gainsUnits(in Input, app application) bool {
+	if in.Model.Kubernetes {
+		return app.spec.Units.Value > app.live.Scale
+	}
+	return slices.ContainsFunc(in.Layout.Units, func(u layout.Unit) bool { return u.Application == app.name })
 }
 
 func canUpdate(s *model.Snapshot, c storageChange) bool {

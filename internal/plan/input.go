@@ -21,7 +21,7 @@ type Input struct {
 	Layout layout.Layout
 	Charms charms.Set
 	// Neighbours holds the charms of the live applications that are out of scope,
-	// and related to one that is in, or among its Housemates.
+	// and related to one that is in, or among its MountNeighbours.
 	Neighbours charms.Set
 	// CharmNames is for a removal. It names the charm of each of the bundle's
 	// applications, but for local ones that could not be read.

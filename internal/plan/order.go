@@ -29,6 +29,10 @@ func order(w work) []Change {
 	g.addSecrets(w)
 	forRefreshes, forRelations := filter.Split(w.makeRoom, w.blocksRefresh)
 	g.makeRoom(forRefreshes)
+	early, late := filter.Split(w.offers, func(o offerWork) bool { return o.beforeRefresh })
+	for application, offered := range g.addOffers(early) {
+		inputs[application] = append(inputs[application], offered...)
+	}
 	var scales []ChangeID
 	for _, app := range w.applications {
 		scales = append(scales, g.addApplication(app, inputs[app.name]))
@@ -39,7 +43,7 @@ func order(w work) []Change {
 	units := g.addUnits(w.units)
 	g.addRelations(w, forRelations, slices.Concat(units, scales))
 	g.addStages(staged, inputs)
-	g.addOffers(w.offers)
+	g.addOffers(late)
 	removals := g.addRemovals(w.removals)
 	g.record(w.afterUnits, units...)
 	if len(removals) == 0 {
@@ -215,14 +219,18 @@ func shareEndpoint(r Relate, room Remove) bool {
 	return len(filter.Among(r.Relation.Ends[:], room.Objects[0].Ends[:])) > 0
 }
 
-func (g *graph) addOffers(offers []offerWork) {
+// addOffers returns the changes to endpoints, by application.
+func (g *graph) addOffers(offers []offerWork) map[string][]ChangeID {
+	byApplication := map[string][]ChangeID{}
 	for _, w := range offers {
 		var offered ChangeID
 		if w.offer != nil {
 			offered = g.then(*w.offer, g.installed[w.offer.Application])
+			byApplication[w.offer.Application] = append(byApplication[w.offer.Application], offered)
 		}
 		for _, grant := range w.grants {
 			g.then(grant, offered)
 		}
 	}
+	return byApplication
 }

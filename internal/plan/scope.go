@@ -8,7 +8,6 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/diag"
 	"github.com/juju-bundler/juju-bundler/internal/filter"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
-	"github.com/juju-bundler/juju-bundler/internal/object"
 )
 
 // Scope picks the applications that a run deals with. An entry is a name or a glob.
@@ -21,14 +20,17 @@ func (s Scope) Includes(name string) bool {
 	return (len(s.Only) == 0 || matchesAny(s.Only, name)) && !matchesAny(s.Except, name)
 }
 
-// Saas names those of a bundle that the run deals with. Under --only, those are the
-// ones that an application in scope is related to.
+// Saas names those of a bundle that the run deals with. Each goes with the applications
+// that are related to it. One that has none is left out only by --only.
 func (s Scope) Saas(of *bundle.Bundle) []string {
+	users := map[string][]string{}
+	for _, r := range of.Relations {
+		for i, end := range r.Ends {
+			users[end.Application] = append(users[end.Application], r.Ends[1-i].Application)
+		}
+	}
 	return filter.Keep(natural.Keys(of.Saas), func(name string) bool {
-		return len(s.Only) == 0 || slices.ContainsFunc(of.Relations, func(r bundle.Relation) bool {
-			includes := func(end object.Endpoint) bool { return end.Application != name && s.Includes(end.Application) }
-			return r.ID().Joins(name) && slices.ContainsFunc(r.Ends[:], includes)
-		})
+		return slices.ContainsFunc(users[name], s.Includes) || len(users[name])+len(s.Only) == 0
 	})
 }
 

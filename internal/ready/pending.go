@@ -14,6 +14,11 @@ type Progress struct {
 	Applications []Tally
 }
 
+// Settling reports whether nothing is left but for the agents to stay idle.
+func (p Progress) Settling() bool {
+	return len(p.Pending) == 1 && p.Pending[0].Reason == Settling
+}
+
 // Tally says how many of an application's units are ready.
 type Tally struct {
 	Application  string

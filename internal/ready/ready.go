@@ -58,11 +58,6 @@ func (v Verdict) Ready() bool {
 	return len(v.Pending)+len(v.Failures) == 0
 }
 
-// Settling reports whether nothing is left but for the agents to stay idle.
-func (v Verdict) Settling() bool {
-	return len(v.Pending) == 1 && v.Pending[0].Reason == Settling
-}
-
 // Failure is something that is in error, or as good as that.
 type Failure struct {
 	// Object is a unit, an application, a machine, a saas or a relation.

@@ -38,15 +38,14 @@ func (s *Stalls) Look(progress Progress, now time.Time) (Stall, bool) {
 	}
 	advanced := len(progress.Pending) < s.left
 	for _, p := range progress.Pending {
-		// To wait out the settling is to get somewhere.
-		advanced = advanced || !s.seen[p] || p.Reason == Settling
+		advanced = advanced || !s.seen[p]
 		s.seen[p] = true
 	}
 	if advanced {
 		s.left, s.since, s.told = len(progress.Pending), now, 0
 	}
 	stalled := now.Sub(s.since).Truncate(stallAfter)
-	if stalled == s.told {
+	if stalled == s.told || progress.Settling() {
 		return Stall{}, false
 	}
 	s.told = stalled

@@ -32,6 +32,8 @@ func (r *Report) Verdict(v plan.Verdict) {
 
 var uncheckedPhrases = map[diag.Subject]string{
 	diag.Charms:    "options, endpoints, storage and resources against the charms that could not be read",
+	diag.Cluster:   "the version of Kubernetes",
+	diag.Zones:     "zones",
 	diag.Devices:   "the devices of live applications",
 	diag.Hardware:  "constraints on hardware that the cloud does not report",
 	diag.Offers:    "offers",

@@ -42,6 +42,9 @@ type OwnOffer struct {
 type OfferConnection struct {
 	ModelTag string `json:"source-model-tag"`
 	Endpoint string `json:"endpoint"`
+	Status   struct {
+		Value string `json:"status"`
+	} `json:"status"`
 }
 
 // NewOffer offers some endpoints of an application.

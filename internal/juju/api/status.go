@@ -127,6 +127,7 @@ type OfferStatus struct {
 	Application string                   `json:"application-name"`
 	Endpoints   map[string]OfferEndpoint `json:"endpoints"`
 	Connections int                      `json:"total-connected-count"`
+	Joined      int                      `json:"active-connected-count"`
 }
 
 // Status reads the whole model.

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/juju-bundler/juju-bundler/internal/juju/version"
@@ -25,6 +26,13 @@ type Assumption struct {
 	// Group must all hold, or with AnyOf one of it must.
 	Group Assumes
 	AnyOf bool
+}
+
+// ComparesVersionOf reports whether any entry asks more of a feature than that it is there.
+func (assumes Assumes) ComparesVersionOf(feature string) bool {
+	return slices.ContainsFunc(assumes, func(a Assumption) bool {
+		return (a.Feature == feature && a.Comparison != "") || a.Group.ComparesVersionOf(feature)
+	})
 }
 
 // Comparison relates the version of a model's feature to the one that a charm names.

@@ -49,6 +49,9 @@ const (
 	Broken Status = "broken"
 )
 
+// IsSuspended reports whether a relation has been suspended, even if its units have yet to leave.
+func (s Status) IsSuspended() bool { return s == Suspending || s == Suspended }
+
 // ValidWorkloadStatus reports whether a unit's workload can be given the status.
 // Error is not one: only Juju reports it, when a hook fails.
 func ValidWorkloadStatus(s Status) bool {

@@ -26,8 +26,8 @@ type Constraints struct {
 // Directive is constraints as they were written.
 type Directive struct {
 	Constraints
-	// Uncounted marks one with a pool and a size, and no count. Juju reads that as one
-	// instance, but it is also how Juju exports a directive for none.
+	// Uncounted marks one that is spelt just as Juju exports a directive for no instances,
+	// such as loop,1024M. Juju reads that back as one instance.
 	Uncounted bool
 }
 
@@ -58,7 +58,7 @@ func ParseDirective(text string) (Directive, error) {
 	if len(given) == 0 {
 		return Directive{}, errors.New("it needs a pool, a count or a size")
 	}
-	return Directive{Constraints: c, Uncounted: given["pool"] && c.Size > 0 && !given["count"]}, nil
+	return Directive{Constraints: c, Uncounted: text == c.uncounted()}, nil
 }
 
 // set stores one field, and says which kind it was.
@@ -109,7 +109,9 @@ func (c Constraints) String() string {
 // String returns text that ParseDirective reads back as the same directive.
 func (d Directive) String() string {
 	if d.Uncounted {
-		return fmt.Sprintf("%s,%dM", d.Pool, d.Size)
+		return d.uncounted()
 	}
 	return d.Constraints.String()
 }
+
+func (c Constraints) uncounted() string { return fmt.Sprintf("%s,%dM", c.Pool, c.Size) }

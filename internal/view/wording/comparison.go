@@ -21,7 +21,7 @@ func comparison(reason diag.Reason) text {
 		return messagef("%s: devices are not compared, as Juju does not report them", r.Application)
 	case diag.OutOfService:
 		t := messagef("%s", OutOfService(r.Object, r.Status, r.Message))
-		if r.Status == status.Suspending || r.Status == status.Suspended {
+		if r.Status.IsSuspended() {
 			return t.hintf("an admin of the offer can end that with juju resume-relation")
 		}
 		return t

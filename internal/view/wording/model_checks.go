@@ -14,6 +14,10 @@ func modelChecks(reason diag.Reason) text {
 			"and the options, constraints, annotations and resources of live applications")
 	case diag.NameTakenBySaas:
 		return messagef("%s: the model has a saas of that name", r.Application)
+	case diag.ZonesNotChecked:
+		return messagef("not checked: the zones that units are placed in, as the controller did not list any")
+	case diag.ClusterNotChecked:
+		return messagef("not checked: the version of Kubernetes that %s needs, as the controller did not tell the cluster's", r.Application)
 	case diag.UnknownZone:
 		return messagef("the cloud has no zone %q", r.Zone.Name).suggest(r.Zone.Alternatives)
 	case diag.CommandsDisabled:

@@ -17,7 +17,7 @@ func refresh(reason diag.Reason) text {
 		return t
 	case diag.RefreshBreaksOffer:
 		return messagef("%s: the new charm does not keep endpoint %s, which offer %s has", r.Application, r.Endpoint, r.Offer).
-			hintf("take the endpoint out of the offer first, in a run that does not refresh")
+			hintf("have the bundle offer only endpoints that both charms have, or first run juju remove-offer %s", r.Offer)
 	case diag.RefreshAltersStorage:
 		return cannotRefreshTo(r.Storage.Application, "%s", storageChange(r.Change, r.Storage.Name))
 	case diag.RefreshChangesStorageType:

@@ -38,6 +38,8 @@ func storage(reason diag.Reason) text {
 			r.Paths[0], r.Storage[1].Application, r.Storage[1].Name, r.Paths[1]).hintf("give each unit a machine or a container of its own")
 	case diag.MountInJujuDirectory:
 		return aboutStorage(r.Storage, "has a location within %s, which Juju keeps for itself", r.Directory)
+	case diag.DirectiveTakenForNone:
+		return aboutStorage(r.Storage, "has no instances, which Juju exports as %s, so new units get none", r.Stated).hintf("to give each one, write %s", r.ForOne)
 	case diag.VolumesStay:
 		return aboutStorage(r.Storage, "changes only for new units; the volumes that it has stay as they are")
 	case diag.NoWorkloadStorage:

@@ -85,11 +85,11 @@ func (s *State) withConsumers(application string) []*Relation {
 	return relations
 }
 
-// countRelations includes those that are dying. Read in Juju's source.
+// countRelations includes those that are dying, but not the suspended. Read in Juju's source.
 func (s *State) countRelations(e Endpoint) int {
 	n := 0
 	for _, r := range s.withConsumers(e.Application) {
-		if own, _ := r.Ends(e.Application); own.Name == e.Name && own.Interface == e.Interface {
+		if own, _ := r.Ends(e.Application); own.Name == e.Name && own.Interface == e.Interface && !r.Suspended() {
 			n++
 		}
 	}
