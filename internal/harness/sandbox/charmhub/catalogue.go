@@ -74,7 +74,7 @@ type Catalogue struct {
 	retryNow bool
 	// controllerOnly shuts every other client out.
 	controllerOnly atomic.Bool
-	requests int
+	requests       int
 }
 
 // An entry is everything published under one name.
