@@ -275,6 +275,9 @@ func (e errand) newRig(t *testing.T) *rig {
 	if e.kubernetes {
 		r.switchToNewModel("pods", "--kubernetes")
 		r.bundle = "pods.yaml"
+	} else {
+		// A machine that was made without a binding can then still be given it.
+		r.must("sandbox", "add-space", "--everywhere", "oam")
 	}
 	r.published()
 	if e.prepare != nil {

@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/juju/cmd/v3"
 	"github.com/juju/gnuflag"
@@ -84,8 +85,8 @@ func (d *diff) run(ctx context.Context, e *env) error {
 func (d *diff) judge(e *env, p *plan.Plan) error {
 	shown, verdict := d.rules.Judge(p)
 	e.report.Preview(shown, true)
-	if d.job.Problems.Errors() > 0 {
-		// A faulty file says nothing about the model.
+	if d.job.Problems.Errors() > 0 || slices.ContainsFunc(p.Problems, isOfScope) {
+		// A faulty file or flag says nothing about the model.
 		return converge.Refusal(p.Problems)
 	}
 	e.report.Verdict(verdict)
@@ -97,4 +98,12 @@ func (d *diff) judge(e *env, p *plan.Plan) error {
 		return fmt.Errorf("--strict could not check the model's %s", english.Join(verdict.Unchecked))
 	}
 	return nil
+}
+
+func isOfScope(p *diag.Problem) bool {
+	switch p.Reason.(type) {
+	case diag.MalformedApplicationGlob, diag.NoApplicationMatches, diag.InSeveralStages:
+		return true
+	}
+	return false
 }

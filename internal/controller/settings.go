@@ -33,8 +33,7 @@ func (r Reader) readDetails(ctx context.Context, s *model.Snapshot, needs model.
 		}
 		mayRefresh := wanted.MayRefresh != nil && wanted.MayRefresh(app.Charm)
 		refreshes = refreshes || mayRefresh
-		// Growth alone is not worth an export of the whole model.
-		grows := wanted.Units > app.PlacedUnits() && r.server().TellsStorageDirectives()
+		grows := wanted.Units > app.PlacedUnits()
 		if wanted.Storage || ((mayRefresh || grows) && !s.Kubernetes) {
 			withStorage = append(withStorage, app)
 		}

@@ -62,7 +62,10 @@ func (s *Session) WaitForRemoval(ctx context.Context) error {
 // CheckRemoval returns the errors that keep an earlier run's removal from
 // finishing, as they were when the session last planned.
 func (s *Session) CheckRemoval() error {
-	return joinFailures(s.stuck)
+	if len(s.stuck) == 0 {
+		return nil
+	}
+	return ready.Failures(s.stuck)
 }
 
 // notePlan is told of each plan before it is applied.

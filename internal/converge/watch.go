@@ -2,7 +2,6 @@ package converge
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -76,7 +75,7 @@ func (s *Session) handleFailures(ctx context.Context, snapshot *model.Snapshot, 
 	}
 	decision := s.triage.Decide(snapshot, failures, changed)
 	if len(decision.Fatal) > 0 {
-		return nil, joinFailures(decision.Fatal)
+		return nil, ready.Failures(decision.Fatal)
 	}
 	for _, f := range decision.Retry {
 		if err := s.Model.RetryHook(ctx, f.Object.Name); err != nil {
@@ -86,12 +85,4 @@ func (s *Session) handleFailures(ctx context.Context, snapshot *model.Snapshot, 
 		s.Observer.Recovering(ready.Recovery{Step: ready.RetryHook, Failure: f, Attempt: count, Attempts: s.Retries})
 	}
 	return decision.Pending, nil
-}
-
-func joinFailures(failures []ready.Failure) error {
-	var errs []error
-	for _, f := range failures {
-		errs = append(errs, f)
-	}
-	return errors.Join(errs...)
 }

@@ -72,7 +72,8 @@ type NewUnitGetsOldStorage struct {
 	Storage      ApplicationStorage
 	Live, Wanted string
 	// Ordered says that a refresh would change the directive, but that --order puts it after the units.
-	Ordered bool
+	Ordered    bool
+	Kubernetes bool
 }
 
 // VolumesStay is a directive that a refresh changes, which it does only for new units.

@@ -23,6 +23,8 @@ type MachineMapping struct {
 	Provisional bool
 	// Shortfalls are the ways in which Machine does not meet the bundle machine's own constraints.
 	Shortfalls obstacle.List
+	// Unreported are those constraints of which its cloud says nothing.
+	Unreported obstacle.List
 
 	// MapEntry is the entry of --map-machines that applies, as it would be typed.
 	MapEntry string

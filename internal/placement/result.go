@@ -62,7 +62,8 @@ func toMachineMapping(in *input, d decision, id layout.DestinationID) layout.Mac
 		return mapping
 	}
 	if d.machine != nil && provisioned(d.machine) {
-		mapping.Shortfalls = hardwareOf(d.of.spec.Constraints.Value).shortfalls(d.machine)
+		asked := hardwareOf(d.of.spec.Constraints.Value)
+		mapping.Shortfalls, mapping.Unreported = asked.shortfalls(d.machine), asked.unreported(d.machine)
 	}
 	filterUnused := d.entry.filters() && d.machine == nil
 	if d.hasEntry() && !filterUnused {

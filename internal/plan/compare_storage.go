@@ -59,15 +59,13 @@ func compareStorage(in Input, app application) (*UpdateStorage, findings) {
 			found.problems.Warn(stated.At, diag.DirectiveTakenForNone{Storage: subject, Stated: stated.Value.String(), ForOne: stated.Value.Constraints.String()})
 		}
 	}
+	// An ordered upgrade adds its units before it refreshes.
+	byRefresh, tooLate := refreshTakesStorage(in.Model, app), grows && len(in.Options.Order) > 0
 	for _, c := range changedStorage(app) {
 		subject := diag.ApplicationStorage{Application: app.name, Name: c.name}
-		refusal := diag.NewUnitGetsOldStorage{Storage: subject, Live: c.live.String(), Wanted: c.wanted.String()}
-		switch byRefresh := refreshTakesStorage(in.Model, app); {
-		case byRefresh && grows && len(in.Options.Order) > 0:
-			// An ordered upgrade adds its units before it refreshes.
-			refusal.Ordered = true
-			found.problems.Error(c.at, refusal)
-		case byRefresh:
+		refusal := diag.NewUnitGetsOldStorage{Storage: subject, Live: c.live.String(), Wanted: c.wanted.String(), Ordered: byRefresh, Kubernetes: in.Model.Kubernetes}
+		switch {
+		case byRefresh && !tooLate:
 			found.problems.Note(c.at, diag.VolumesStay{Storage: subject})
 		case canUpdate(in.Model, c):
 			update.New[c.name] = c.wanted

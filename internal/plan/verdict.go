@@ -29,7 +29,7 @@ var Ignorable = []DifferenceKind{
 }
 
 // findsKind holds the kind of difference that each check would have found.
-var findsKind = map[diag.Subject]DifferenceKind{diag.Offers: AnyOffer, diag.Revisions: OtherRevision, diag.Storage: Fixed, diag.Devices: Fixed}
+var findsKind = map[diag.Subject]DifferenceKind{diag.Offers: AnyOffer, diag.Revisions: OtherRevision, diag.Storage: Fixed, diag.Devices: Fixed, diag.Hardware: Fixed}
 
 // Verdict says whether a model is as its bundle says.
 type Verdict struct {

@@ -95,7 +95,7 @@ func (j *judge) units(app *model.Application, want int) Tally {
 		}
 	}
 	// Kubernetes may not have begun to stop the pods that a lower scale leaves over.
-	surplus := j.snapshot.Kubernetes && alive > want
+	surplus := j.snapshot.Kubernetes && !app.Subordinate && alive > want
 	if alive < want || surplus {
 		j.waitFor(Pending{Reason: UnitCount, Object: object.Application(app.Name), Have: alive, Want: want})
 	}

@@ -5,6 +5,7 @@ package ready
 
 import (
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/juju-bundler/juju-bundler/internal/juju/status"
@@ -66,6 +67,18 @@ type Failure struct {
 	// Foreign marks a unit that holds up the goal without being part of it.
 	Foreign bool
 	model.Status
+}
+
+// Failures is the error of a wait that they have ended.
+type Failures []Failure
+
+// Error gives each a line.
+func (failures Failures) Error() string {
+	lines := make([]string, len(failures))
+	for i, f := range failures {
+		lines[i] = f.Error()
+	}
+	return strings.Join(lines, "\n")
 }
 
 // Cause is a kind of failure.

@@ -67,6 +67,8 @@ func (o Options) describeDifference(d plan.Difference) string {
 		return subject + " is not trusted, though the bundle asks for that"
 	case d.Aspect == plan.AspectHardware:
 		return fmt.Sprintf("%s does not meet the constraints of bundle machine %s: it %s", d.Subject, d.Name, wording.Obstacles(d.Shortfalls))
+	case d.Subject.Kind == object.KindMachine && d.Aspect == plan.AspectConstraints:
+		return fmt.Sprintf("%s was made with the constraints %s, not %s", d.Subject, quote(s.Old), s.New)
 	case d.Subject.Kind == object.KindMachine && d.Kind == plan.Fixed:
 		subject = d.Subject.String()
 	case d.Kind == plan.Narrowed:

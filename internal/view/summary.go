@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/juju-bundler/juju-bundler/internal/apply"
@@ -12,6 +13,7 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/filter"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/plan"
+	"github.com/juju-bundler/juju-bundler/internal/ready"
 )
 
 // summary says what was done and what is left. Only a root cause has an error.
@@ -56,8 +58,9 @@ func (r *Report) summary() {
 func failsAgain(e apply.Event) bool {
 	passing := []error{model.ErrDisconnected, model.ErrTransient, model.ErrStale, context.Canceled, context.DeadlineExceeded}
 	isCause := func(kind error) bool { return errors.Is(e.Err, kind) }
-	// Whatever a change waits for may yet come by itself.
-	return e.State == apply.Failed && e.Change.Action.Kind() != plan.KindAwait && !slices.ContainsFunc(passing, isCause)
+	// Whatever a change waits for may yet come by itself, unless that is in error.
+	_, inError := errors.AsType[ready.Failures](e.Err)
+	return e.State == apply.Failed && (e.Change.Action.Kind() != plan.KindAwait || inError) && !slices.ContainsFunc(passing, isCause)
 }
 
 // failure returns why a change failed.
@@ -67,6 +70,9 @@ func (o Options) failure(e apply.Event) string {
 	}
 	if redacted, ok := errors.AsType[*apply.Redacted](e.Err); ok && o.ShowSecrets {
 		return redacted.Cause.Error()
+	}
+	if failures, ok := errors.AsType[ready.Failures](e.Err); ok {
+		return strings.Join(each(failures, ready.Failure.Error), "; ")
 	}
 	return e.Err.Error()
 }

@@ -29,10 +29,13 @@ func storage(reason diag.Reason) text {
 			hintf(`drop the directive and name the disks in an option, or leave %s to Juju, with no "to" and no "auto"`, r.Storage.Application)
 	case diag.NewUnitGetsOldStorage:
 		t := aboutStorage(r.Storage, "would be %s for a new unit, not %s", r.Live, r.Wanted)
-		if r.Ordered {
+		switch {
+		case r.Ordered:
 			return t.hintf("the refresh changes it, and --order adds units before that; add them in a later run")
+		case r.Kubernetes:
+			return t.hintf("this controller cannot make that change to a live application; state %s, or deploy the charm under another name", r.Live)
 		}
-		return t.hintf("this controller cannot make that change to a live application; state %s, or deploy the charm under another name", r.Live)
+		return t.hintf("this controller changes it only with a refresh to another revision; until then, state %s", r.Live)
 	case diag.MountsOverlap:
 		return aboutStorage(r.Storage[0], "is mounted at %s, and a unit of %s on the same machine has storage %s at %s",
 			r.Paths[0], r.Storage[1].Application, r.Storage[1].Name, r.Paths[1]).hintf("give each unit a machine or a container of its own")

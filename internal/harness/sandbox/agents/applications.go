@@ -21,9 +21,9 @@ func (r *round) tendApplications() {
 }
 
 // scale adds and removes a Kubernetes application's units as a stateful set does
-// pods: they are always numbered from zero, with no gaps.
+// pods: they are always numbered from zero, with no gaps. A subordinate has no scale (assumed).
 func (r *round) scale(app *state.Application) {
-	if !r.state.Kubernetes() {
+	if !r.state.Kubernetes() || app.Subordinate() {
 		return
 	}
 	present := map[int]bool{}
