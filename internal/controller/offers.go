@@ -28,7 +28,7 @@ func (c *connection) offerURL(name string) string {
 }
 
 func (r Reader) readCrossModel(ctx context.Context, s *model.Snapshot, needs model.Needs) error {
-	if needs.Offers {
+	if needs.Offers || (needs.Deploys && leavesConsumersOpen(s, needs)) {
 		if err := errors.Join(r.readOffers(ctx, s), r.readUsers(ctx, s, needs.Users)); err != nil {
 			return err
 		}
@@ -39,6 +39,17 @@ func (r Reader) readCrossModel(ctx context.Context, s *model.Snapshot, needs mod
 		}
 	}
 	return r.readSaas(ctx, s, needs)
+}
+
+// leavesConsumersOpen reports whether status counts consumers of an application that is
+// to be deployed, and does not say which endpoint each has.
+func leavesConsumersOpen(s *model.Snapshot, needs model.Needs) bool {
+	for _, offer := range s.Offers {
+		if _, wanted := needs.Settings[offer.Application]; wanted && offer.Connections > 0 && len(offer.Endpoints) > 1 {
+			return true
+		}
+	}
+	return false
 }
 
 func (r Reader) readOffers(ctx context.Context, s *model.Snapshot) error {

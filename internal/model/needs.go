@@ -10,7 +10,8 @@ type Needs struct {
 	Spaces, Zones      bool
 	Pools              bool
 	// Deploys also asks for what turns out to bear on the applications of Settings: the
-	// version of Kubernetes if one may get a charm, and the pools if one has storage.
+	// version of Kubernetes if one may get a charm, the pools if one has storage, and the
+	// offers if status does not say which endpoints its consumers use.
 	Deploys bool
 	Storage bool
 	// Offers asks for this model's, with their users.
