@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"strings"
-	"sync"
 
 	"golang.org/x/sync/errgroup"
 
@@ -41,8 +40,7 @@ func (r Reader) modelNames(ctx context.Context) map[string]string {
 // readUnlistedConsumers asks one unit of each application for its relations. For an
 // application with no unit it takes the export of the whole model, which is slower.
 // A refusal does not fail the read, so that a removal can still be forced.
-func (r Reader) readUnlistedConsumers(ctx context.Context, s *model.Snapshot, applications []string) error {
-	exported := sync.OnceValues(func() (api.Export, error) { return r.api().Export(ctx) })
+func (r Reader) readUnlistedConsumers(ctx context.Context, s *model.Snapshot, applications []string, exported exporter) error {
 	endpointsOf := func(name string) ([]string, error) {
 		if units := natural.Sorted(model.UnitNames(s.Applications[name].Units)); len(units) > 0 {
 			// The oldest is the least likely to be on its way in or out.

@@ -13,9 +13,9 @@ import (
 )
 
 // readDirectives fills in the storage directives of some applications.
-func (r Reader) readDirectives(ctx context.Context, apps []*model.Application) error {
+func (r Reader) readDirectives(ctx context.Context, apps []*model.Application, exported exporter) error {
 	if len(apps) > 0 && !r.server().TellsStorageDirectives() {
-		return r.readExportedDirectives(ctx, apps)
+		return readExportedDirectives(ctx, apps, exported)
 	}
 	var group errgroup.Group
 	for _, app := range apps {
@@ -31,8 +31,8 @@ func (r Reader) readDirectives(ctx context.Context, apps []*model.Application) e
 
 // readExportedDirectives leaves them unknown if the controller will not export the
 // model, as it may not while that has any inconsistency.
-func (r Reader) readExportedDirectives(ctx context.Context, apps []*model.Application) error {
-	export, err := r.api().Export(ctx)
+func readExportedDirectives(ctx context.Context, apps []*model.Application, exported exporter) error {
+	export, err := exported()
 	if errors.Is(err, model.ErrDisconnected) || ctx.Err() != nil {
 		return err
 	}

@@ -27,14 +27,14 @@ func (c *connection) offerURL(name string) string {
 	return c.Model + "." + name
 }
 
-func (r Reader) readCrossModel(ctx context.Context, s *model.Snapshot, needs model.Needs) error {
+func (r Reader) readCrossModel(ctx context.Context, s *model.Snapshot, needs model.Needs, export exporter) error {
 	if needs.Offers || (needs.Deploys && leavesConsumersOpen(s, needs)) {
 		if err := errors.Join(r.readOffers(ctx, s), r.readUsers(ctx, s, needs.Users)); err != nil {
 			return err
 		}
 	}
 	if needs.Consumers != nil {
-		if err := r.readUnlistedConsumers(ctx, s, needs.Consumers(s)); err != nil {
+		if err := r.readUnlistedConsumers(ctx, s, needs.Consumers(s), export); err != nil {
 			return err
 		}
 	}

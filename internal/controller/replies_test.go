@@ -77,7 +77,7 @@ func TestRecordedStatusIsRead(t *testing.T) {
 		}
 	}
 	for _, r := range s.Relations {
-		got = append(got, fmt.Sprintln(r.Key(), r.Container))
+		got = append(got, fmt.Sprintln(r.Key(), r.Container, r.Status.Value))
 	}
 	wantLines(t, got,
 		"3.6.0 2024-12-04 02:01:53\n",
@@ -86,7 +86,7 @@ func TestRecordedStatusIsRead(t *testing.T) {
 		"ntp/0 0 ubuntu/0 true idle active 01:44:47\n",
 		"ubuntu ubuntu 25 latest/stable amd64 ubuntu@22.04/stable false 1\n",
 		"ubuntu/0 0  true idle active 01:44:44\n",
-		"ntp:juju-info ubuntu:juju-info true\n",
+		"ntp:juju-info ubuntu:juju-info true joined\n",
 	)
 }
 

@@ -22,7 +22,7 @@ func (r Reader) readSaas(ctx context.Context, s *model.Snapshot, needs model.Nee
 	}
 	s.RemoteOffers = map[string]model.RemoteOffer{}
 	for name, url := range natural.All(needs.Saas) {
-		if s.Saas[name] != nil || !needs.RemoteOffers {
+		if s.Saas[name] != nil || !needs.Deploys {
 			continue
 		}
 		endpoints, err := r.remoteEndpoints(ctx, url)

@@ -3,6 +3,7 @@ package controller
 import (
 	"context"
 	"slices"
+	"sync"
 
 	"golang.org/x/sync/errgroup"
 
@@ -14,9 +15,13 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/natural"
 )
 
+// An exporter reads the model's export, which is slow, at most once for a snapshot.
+type exporter func() (api.Export, error)
+
 // readDetails is the second wave. Each call fills in fields that no other touches.
 func (r Reader) readDetails(ctx context.Context, s *model.Snapshot, needs model.Needs) error {
 	var group errgroup.Group
+	export := sync.OnceValues(func() (api.Export, error) { return r.api().Export(ctx) })
 	var tags []string
 	var annotated []*map[string]string
 	var refreshes, deploys bool
@@ -52,9 +57,9 @@ func (r Reader) readDetails(ctx context.Context, s *model.Snapshot, needs model.
 	read(&group, refreshes && !s.Kubernetes && !needs.Storage, &s.Storage, func() ([]model.Storage, error) { return r.storage(ctx) })
 	read(&group, needs.Deploys && s.Kubernetes && (deploys || refreshes), &s.ClusterVersion, func() (version.Number, error) { return r.clusterVersion(ctx), nil })
 	group.Go(func() error { return r.readAnnotations(ctx, tags, annotated) })
-	group.Go(func() error { return r.readDirectives(ctx, withStorage) })
+	group.Go(func() error { return r.readDirectives(ctx, withStorage, export) })
 	group.Go(func() error { return r.readResources(ctx, withResources) })
-	group.Go(func() error { return r.readCrossModel(ctx, s, needs) })
+	group.Go(func() error { return r.readCrossModel(ctx, s, needs, export) })
 	group.Go(func() error { return r.readSecrets(ctx, s, needs) })
 	if err := group.Wait(); err != nil {
 		return err

@@ -25,7 +25,7 @@ func (job Job) needs() model.Needs {
 			needs.Checksums = append(needs.Checksums, name)
 		}
 	}
-	needs.Settings, needs.RemoteOffers, needs.Deploys = map[string]model.SettingsNeeds{}, true, true
+	needs.Settings, needs.Deploys = map[string]model.SettingsNeeds{}, true
 	for name, app := range job.Bundle.Applications {
 		if !job.Scope.Includes(name) {
 			continue

@@ -33,14 +33,17 @@ type Application struct {
 	Settings *Settings
 }
 
-// PlacedUnits counts the units that have a machine and are not being removed. The
+// Placed returns the units that have a machine and are not being removed. The
 // application may be nil.
-func (a *Application) PlacedUnits() int {
+func (a *Application) Placed() []*Unit {
 	if a == nil {
-		return 0
+		return nil
 	}
-	return len(filter.Keep(a.Units, func(u *Unit) bool { return u.Machine != "" && !u.Dying }))
+	return filter.Keep(a.Units, func(u *Unit) bool { return u.Machine != "" && !u.Dying })
 }
+
+// PlacedUnits counts them.
+func (a *Application) PlacedUnits() int { return len(a.Placed()) }
 
 // CharmRef identifies the charm that an application runs.
 type CharmRef struct {

@@ -160,3 +160,6 @@ func (m *Machine) GoesWith(going func(*Unit) bool) bool {
 	remains := func(c *Machine) bool { return !c.Dying && !c.GoesWith(going) }
 	return !slices.ContainsFunc(m.Units, stays) && !slices.ContainsFunc(m.Containers, remains)
 }
+
+// Pending reports whether the machine's agent has yet to start.
+func (m *Machine) Pending() bool { return m.Agent.Value == status.Pending }

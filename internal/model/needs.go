@@ -9,9 +9,9 @@ type Needs struct {
 	MachineAnnotations bool
 	Spaces, Zones      bool
 	Pools              bool
-	// Deploys also asks for what turns out to bear on the applications of Settings: the
-	// version of Kubernetes if one may get a charm, the pools if one has storage, and the
-	// offers if status does not say which endpoints its consumers use.
+	// Deploys also asks for what turns out to bear on a deploy: the offer of each saas that
+	// the model lacks, the version of Kubernetes if an application may get a charm, the pools
+	// if one has storage, and the offers if status does not say which endpoints its consumers use.
 	Deploys bool
 	Storage bool
 	// Offers asks for this model's, with their users.
@@ -19,11 +19,9 @@ type Needs struct {
 	// Consumers, if not nil, is shown the snapshot once it has the offers. It returns
 	// the live applications of which every consumer must be found.
 	Consumers func(*Snapshot) []string
-	// Saas holds the URL that the bundle gives each. RemoteOffers asks for the offers of
-	// those that the model lacks.
-	Saas         map[string]string
-	RemoteOffers bool
-	Users        []string
+	// Saas holds the URL that the bundle gives each.
+	Saas  map[string]string
+	Users []string
 	// Secrets asks for the model's. They are also read if the record lists any
 	// under the name Deployment.
 	Secrets    bool

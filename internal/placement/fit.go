@@ -63,7 +63,7 @@ const (
 // cost ranks the machines that meet the needs. The lowest is the best.
 func (n *machineNeeds) cost(m *model.Machine) int64 {
 	cost := n.hardware.waste(m) + costOfUnreported*int64(len(n.hardware.unreported(m)))
-	if isPending(m) {
+	if m.Pending() {
 		cost += costOfPending
 	}
 	return cost
@@ -79,16 +79,12 @@ func (n *machineNeeds) compare(m, chosen *model.Machine) layout.Rejection {
 		return layout.Rejection{Code: layout.TwoPlatforms}
 	case cost == best:
 		return layout.Rejection{Code: layout.Tie}
-	case isPending(m) && !isPending(chosen):
+	case m.Pending() && !chosen.Pending():
 		return layout.Rejection{Code: layout.NotStarted}
 	case len(unreported) > len(n.hardware.unreported(chosen)):
 		return layout.Rejection{Code: layout.LessCertain, Obstacles: unreported}
 	}
 	return layout.Rejection{Code: layout.MoreWaste}
-}
-
-func isPending(m *model.Machine) bool {
-	return m.Agent.Value == status.Pending
 }
 
 // unusableReason says why no unit should be sent to m unasked. It is empty for a

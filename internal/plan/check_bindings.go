@@ -8,7 +8,6 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/diag"
 	"github.com/juju-bundler/juju-bundler/internal/filter"
 	"github.com/juju-bundler/juju-bundler/internal/juju/names"
-	"github.com/juju-bundler/juju-bundler/internal/juju/status"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
 	"github.com/juju-bundler/juju-bundler/internal/object"
@@ -67,7 +66,7 @@ func machinesWithout(s *model.Snapshot, app *model.Application, space string) []
 	}
 	var lacking []object.MachineRef
 	for _, u := range app.Units {
-		if m := s.Machines[u.Machine]; m != nil && (len(m.Spaces) > 0 || m.Agent.Value == status.Pending) && !slices.Contains(m.Spaces, space) {
+		if m := s.Machines[u.Machine]; m != nil && (len(m.Spaces) > 0 || m.Pending()) && !slices.Contains(m.Spaces, space) {
 			lacking = append(lacking, m.Ref())
 		}
 	}

@@ -85,11 +85,8 @@ func checkPodSpec(s *model.Snapshot, app application) diag.List {
 
 // checkScalable refuses to scale a live application that Kubernetes sizes by itself.
 func checkScalable(options Options, app application) diag.List {
-	if app.live == nil || app.metadata() == nil {
-		return nil
-	}
-	units := app.spec.Units
-	if scales := units.Value > app.live.Scale || (options.Prune && units.Stated && units.Value < app.live.Scale); !scales {
+	scales := app.lacksPods() || (options.Prune && app.hasSurplusPods())
+	if !scales || app.metadata() == nil {
 		return nil
 	}
 	var problems diag.List

@@ -74,7 +74,7 @@ func findArrivals(in Input) []arrival {
 		app := in.application(name)
 		ofApplication[name] = mountsOf(app)
 		if gained := filter.Keep(ofApplication[name], app.gainsMount); len(gained) > 0 {
-			for _, u := range stayingUnits(app.live) {
+			for _, u := range app.live.Placed() {
 				arrivals = append(arrivals, arrival{place{machine: u.Machine}, gained})
 			}
 		}
@@ -93,14 +93,6 @@ func findArrivals(in Input) []arrival {
 
 func (a application) gainsMount(m mount) bool { return a.gainsStorage(m.storage.Name) }
 
-// stayingUnits returns those that are on a machine and not dying. The application may be nil.
-func stayingUnits(app *model.Application) []*model.Unit {
-	if app == nil {
-		return nil
-	}
-	return filter.Keep(app.Units, func(u *model.Unit) bool { return u.Machine != "" && !u.Dying })
-}
-
 // MountNeighbours returns the live applications that are out of scope, and that have a unit
 // where the plan mounts a filesystem. Only their charms tell where their own are.
 func MountNeighbours(in Input) []*model.Application {
@@ -110,7 +102,7 @@ func MountNeighbours(in Input) []*model.Application {
 	}
 	var neighbours []*model.Application
 	for name, app := range natural.All(in.Model.Applications) {
-		if !in.inScope(name) && slices.ContainsFunc(stayingUnits(app), func(u *model.Unit) bool { return machines[u.Machine] }) {
+		if !in.inScope(name) && slices.ContainsFunc(app.Placed(), func(u *model.Unit) bool { return machines[u.Machine] }) {
 			neighbours = append(neighbours, app)
 		}
 	}
@@ -120,16 +112,20 @@ func MountNeighbours(in Input) []*model.Application {
 // checkMounts refuses a new filesystem that would overlap one of another unit on its
 // machine, or Juju's own.
 func checkMounts(in Input) diag.List {
+	arrivals := findArrivals(in)
+	if len(arrivals) == 0 {
+		return nil
+	}
 	mounted := map[place][]mount{}
 	for name, live := range natural.All(in.Model.Applications) {
 		app := in.application(name)
 		had := filter.Keep(mountsOf(app), func(m mount) bool { return !m.optional && !app.gainsMount(m) })
-		for _, u := range stayingUnits(live) {
+		for _, u := range live.Placed() {
 			mounted[place{machine: u.Machine}] = append(mounted[place{machine: u.Machine}], had...)
 		}
 	}
 	var problems diag.List
-	for _, a := range findArrivals(in) {
+	for _, a := range arrivals {
 		for _, m := range a.mounts {
 			at := in.Bundle.Applications[m.storage.Application].At
 			if isWithin(m.path, jujuStorageDirectory) {

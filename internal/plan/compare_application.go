@@ -39,7 +39,7 @@ func compareApplication(in Input, app application) (applicationWork, findings) {
 		found.add(more)
 	}
 	// Scaling down is a removal.
-	if in.Model.Kubernetes && app.live != nil && app.spec.Units.Value > app.live.Scale {
+	if in.Model.Kubernetes && app.lacksPods() {
 		w.scale = &Scale{Application: app.name, Old: app.live.Scale, New: app.spec.Units.Value}
 	}
 	expose, more := compareExposure(in.Model, app)

@@ -85,7 +85,7 @@ func compareStorage(in Input, app application) (*UpdateStorage, findings) {
 
 func gainsUnits(in Input, app application) bool {
 	if in.Model.Kubernetes {
-		return app.spec.Units.Value > app.live.Scale
+		return app.lacksPods()
 	}
 	return slices.ContainsFunc(in.Layout.Units, func(u layout.Unit) bool { return u.Application == app.name })
 }

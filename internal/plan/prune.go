@@ -130,7 +130,7 @@ func findOverScaled(in Input, want wanted) []Scale {
 	var scales []Scale
 	for _, app := range want.applications {
 		units := app.spec.Units
-		if in.Model.Kubernetes && app.live != nil && units.Stated && units.Value < app.live.Scale {
+		if in.Model.Kubernetes && app.hasSurplusPods() {
 			scales = append(scales, Scale{Application: app.name, Old: app.live.Scale, New: units.Value})
 		}
 	}

@@ -69,6 +69,16 @@ func (a application) metadata() *charms.Metadata {
 	return a.choice.Metadata
 }
 
+// lacksPods and hasSurplusPods compare a live application's scale with the bundle's.
+// They mean something only on Kubernetes.
+func (a application) lacksPods() bool {
+	return a.live != nil && a.spec.Units.Value > a.live.Scale
+}
+
+func (a application) hasSurplusPods() bool {
+	return a.live != nil && a.spec.Units.Stated && a.spec.Units.Value < a.live.Scale
+}
+
 // settingsUnknown reports whether the application is live and its settings could
 // not be read, as from saved status.
 func (a application) settingsUnknown() bool {

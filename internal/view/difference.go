@@ -60,17 +60,18 @@ func describeMisplaced(u layout.MisplacedUnit) string {
 func (o Options) describeDifference(d plan.Difference) string {
 	s, subject := o.differenceSetting(d), d.Subject.ID()
 	s.Old, s.New = s.readable(s.Old), s.readable(s.New)
+	if d.Subject.Kind == object.KindMachine {
+		subject = d.Subject.String()
+	}
 	switch {
 	case d.Kind == plan.OutOfService:
 		return wording.OutOfService(d.Subject, status.Status(s.Old), d.Message)
 	case d.Kind == plan.Untrusted:
 		return subject + " is not trusted, though the bundle asks for that"
 	case d.Aspect == plan.AspectHardware:
-		return fmt.Sprintf("%s does not meet the constraints of bundle machine %s: it %s", d.Subject, d.Name, wording.Obstacles(d.Shortfalls))
+		return fmt.Sprintf("%s does not meet the constraints of bundle machine %s: it %s", subject, d.Name, wording.Obstacles(d.Shortfalls))
 	case d.Subject.Kind == object.KindMachine && d.Aspect == plan.AspectConstraints:
-		return fmt.Sprintf("%s was made with the constraints %s, not %s", d.Subject, quote(s.Old), s.New)
-	case d.Subject.Kind == object.KindMachine && d.Kind == plan.Fixed:
-		subject = d.Subject.String()
+		return fmt.Sprintf("%s was made with the constraints %s, not %s", subject, quote(s.Old), s.New)
 	case d.Kind == plan.Narrowed:
 		return fmt.Sprintf(`%s is exposed only %s, though the bundle says "expose: true"`, subject, describeExposure(d.Exposure))
 	case d.Aspect == plan.AspectExposure:

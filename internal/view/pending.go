@@ -84,10 +84,11 @@ func (o Options) describeError(err error) string {
 		return err.Error()
 	}
 	lines := each(unmet.Pending, func(p ready.Pending) string { return Clean(describePending(p)) })
+	text := fmt.Sprintf("%v, while waiting for:\n  %s", err, strings.Join(lines, "\n  "))
 	if flag := acceptingFlag(unmet.Pending); flag != "" {
-		return fmt.Sprintf("%v, while waiting for:\n  %s\n%s %s", err, strings.Join(lines, "\n  "), acceptAdvice, flag)
+		text += "\n" + acceptAdvice + " " + flag
 	}
-	return fmt.Sprintf("%v, while waiting for:\n  %s", err, strings.Join(lines, "\n  "))
+	return text
 }
 
 const acceptAdvice = "To count those workloads as ready, add"
