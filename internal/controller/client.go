@@ -56,6 +56,11 @@ type connection struct {
 	slots chan struct{}
 	model atomic.Pointer[link]
 
+	// seenToMerge is set once a write has left other annotations alone. Until then,
+	// annotating is held from each read of the model's to the write that follows it.
+	seenToMerge atomic.Bool
+	annotating  sync.Mutex
+
 	mu sync.Mutex
 	// controllers holds the links that offers need, by controller name.
 	controllers map[string]*link

@@ -43,5 +43,5 @@ func (w Writer) noteEveryone(ctx context.Context, access string, offers ...strin
 	for _, offer := range offers {
 		values[everyoneKey(offer)] = access
 	}
-	return w.api().Annotate(ctx, names.ModelTag(w.UUID), values)
+	return w.annotateModel(ctx, values)
 }

@@ -67,17 +67,6 @@ func (c *connection) checkVersion() error {
 	return nil
 }
 
-// checkWritable refuses to change a model on Juju 4. No test runs this client's
-// writes there, and some of its releases may erase the record on any write of an
-// annotation. Every run takes a lease before its first change, so that is where it stops.
-func (c *connection) checkWritable() error {
-	if !c.server().IsJuju4() {
-		return nil
-	}
-	err := fmt.Errorf("cannot change a model on Juju %s: this release of Bundler only reads those, as with --dry-run, diff and export", c.server().Version)
-	return classed{err, model.ErrDenied}
-}
-
 // checkFacades refuses a controller that lacks a facade that a run might first
 // need after it has begun to write. The lack of any other stops it while it reads.
 func checkFacades(s api.Server, kubernetes bool) error {

@@ -4,9 +4,7 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/juju-bundler/juju-bundler/internal/apply"
 	"github.com/juju-bundler/juju-bundler/internal/juju/api"
-	"github.com/juju-bundler/juju-bundler/internal/juju/names"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
 	"github.com/juju-bundler/juju-bundler/internal/plan"
 )
@@ -86,28 +84,6 @@ func (w Writer) relate(ctx context.Context, a plan.Relate) error {
 		return nil
 	}
 	return err
-}
-
-// Annotate implements apply.Target.
-func (w Writer) Annotate(ctx context.Context, entity apply.Entity, values map[string]string) error {
-	tag := names.ModelTag(w.UUID)
-	if entity.Machine != "" {
-		tag = names.MachineTag(entity.Machine)
-	} else if entity.Application != "" {
-		tag = names.ApplicationTag(entity.Application)
-	}
-	return w.classify(w.api().Annotate(ctx, tag, values))
-}
-
-// SetLeases writes lease annotations. It takes none of the slots for calls in
-// flight, so that a slow call cannot keep a lease from being renewed.
-func (w Writer) SetLeases(ctx context.Context, values map[string]string) error {
-	if err := w.checkWritable(); err != nil {
-		return err
-	}
-	unbounded := *w.model.Load()
-	unbounded.slots = make(chan struct{}, 1)
-	return w.classify(unbounded.api().Annotate(ctx, names.ModelTag(w.UUID), values))
 }
 
 // Deploy implements apply.Target.

@@ -136,7 +136,7 @@ func (r *run) refuse(cause error) error {
 
 // takeLease returns with the lease held, or after stepping back for another run.
 func (r *run) takeLease(ctx context.Context, lapsed []record.Lease) error {
-	acquired, err := r.lease.tryAcquire(r.calls, lapsed)
+	acquired, err := r.lease.tryAcquire(ctx, r.calls, lapsed)
 	if err != nil {
 		return err
 	}

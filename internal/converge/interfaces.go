@@ -38,7 +38,9 @@ type Reader interface {
 type Writer interface {
 	apply.Target
 	charms.Store
-	// SetLeases writes lease annotations, and does not queue behind other calls.
+	// ClaimLease writes a run's new lease, and erases those that have lapsed.
+	ClaimLease(ctx context.Context, own record.Lease, lapsed []record.Lease) (record.Claim, error)
+	// SetLeases renews or erases leases, and does not queue behind other calls.
 	SetLeases(ctx context.Context, values map[string]string) error
 	RetryHook(ctx context.Context, unit string) error
 }

@@ -32,6 +32,20 @@ const (
 	releaseWithin = 3 * time.Second
 )
 
+// Where a write replaces all annotations, a run reads them, and writes them back with
+// its lease if there is no other. Of two that do so at once the later writer wins, and
+// both pause before they read again, so that the earlier one sees that.
+const (
+	// claimWithin is the pause, and so how long a claim may take and still be seen by its rivals.
+	claimWithin = 2 * time.Second
+	// slowClaimPause follows a slower one, which may have erased the lease of a run
+	// that is now at work. That run's next renewal puts it back.
+	slowClaimPause = renewEvery + 5*time.Second
+	// overwritesAtMost bounds the claims that are made again for having left no trace.
+	// A run that has ended since may have written over one.
+	overwritesAtMost = 3
+)
+
 // errLeaseLapsed is stale, since another run may have changed the model meanwhile.
 var errLeaseLapsed = fmt.Errorf("could not renew the lease on the model: %w", model.ErrStale)
 
@@ -39,8 +53,9 @@ var errLeaseLapsed = fmt.Errorf("could not renew the lease on the model: %w", mo
 type lease struct {
 	model Model
 	// own is the latest lease that the run has written. Its ID is empty if the model has none.
-	own     record.Lease
-	written int
+	own record.Lease
+	// written counts its claims, and overwritten those that left no trace.
+	written, overwritten int
 	// ended lists the runs that are known to have ended.
 	ended []string
 	// firstSeen holds when each value of a lease was first read, by its ID and expiry.
@@ -101,28 +116,37 @@ func (l *lease) live(all []record.Lease) []record.Lease {
 
 // tryAcquire takes the lease unless another run wants it too. It also erases
 // the leases that the caller has found to have lapsed.
-func (l *lease) tryAcquire(ctx context.Context, lapsed []record.Lease) (bool, error) {
+func (l *lease) tryAcquire(ctx, calls context.Context, lapsed []record.Lease) (bool, error) {
 	l.stopRenewing()
-	values := map[string]string{}
-	for _, old := range lapsed {
-		values[old.Key()] = ""
-	}
 	l.written++
 	l.own.ID, l.own.Expires = fmt.Sprint(l.own.Run, "-", l.written), l.clock.expiry()
-	values[l.own.Key()] = l.own.Value()
 	sent := time.Now()
-	if err := l.write(ctx, values); err != nil {
+	var claim record.Claim
+	err := writeLease(calls, func() (err error) {
+		claim, err = l.model.ClaimLease(calls, l.own, lapsed)
+		return err
+	})
+	if err != nil || claim == record.ClaimWithheld {
 		return false, err
 	}
-	stored, err := l.model.Record(ctx)
+	if claim == record.ClaimReplaced {
+		if err := sleep(ctx, pauseAfterClaim(time.Since(sent))); err != nil {
+			return false, err
+		}
+	}
+	stored, err := l.model.Record(calls)
 	if err != nil {
 		return false, err
 	}
 	if len(l.live(stored.Leases)) > 0 {
-		return false, l.release(ctx)
+		return false, l.release(calls)
 	}
-	// Another run erases a lease only once it has lapsed.
 	shown := slices.ContainsFunc(stored.Leases, func(other record.Lease) bool { return other.ID == l.own.ID })
+	if !shown && claim == record.ClaimReplaced && l.overwritten < overwritesAtMost {
+		l.overwritten++
+		return false, nil
+	}
+	// Otherwise another run erases a lease only once it has lapsed.
 	if !shown && time.Since(sent) < leaseUsable {
 		return false, shortfall([]approval.Effect{approval.EntryEffect(l.own.Key(), l.own.Value())})
 	}
@@ -130,8 +154,15 @@ func (l *lease) tryAcquire(ctx context.Context, lapsed []record.Lease) (bool, er
 	return true, nil
 }
 
-func (l *lease) write(ctx context.Context, values map[string]string) error {
-	err := retry.Transient(ctx, func() error { return l.model.SetLeases(ctx, values) })
+func pauseAfterClaim(took time.Duration) time.Duration {
+	if took > claimWithin {
+		return slowClaimPause
+	}
+	return claimWithin
+}
+
+func writeLease(ctx context.Context, write func() error) error {
+	err := retry.Transient(ctx, write)
 	if err != nil && !errors.Is(err, model.ErrDenied) {
 		return fmt.Errorf("cannot write the lease: %w", err)
 	}
@@ -188,7 +219,7 @@ func (l *lease) release(ctx context.Context) error {
 	if l.own.ID == "" {
 		return nil
 	}
-	if err := l.write(ctx, map[string]string{l.own.Key(): ""}); err != nil {
+	if err := writeLease(ctx, func() error { return l.model.SetLeases(ctx, map[string]string{l.own.Key(): ""}) }); err != nil {
 		return err
 	}
 	l.own.ID = ""

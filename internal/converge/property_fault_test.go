@@ -114,3 +114,29 @@ func TestRunsAtOnceMakeOneDeployment(t *testing.T) {
 		w.requireSettled(job, p)
 	})
 }
+
+// TestRunsAtOnceLoseNothingWhereAnnotationsAreReplaced starts them so close together
+// that their claims cross. A call takes up to two seconds, so some claims are slow.
+func TestRunsAtOnceLoseNothingWhereAnnotationsAreReplaced(t *testing.T) {
+	forPlans(t, *seeds, func(s *scenario, p *plan.Plan, job converge.Job) {
+		clean := s.fork()
+		clean.apply(job, 0)
+		w := s.slowFork()
+		w.replaces, w.annotations["gui"] = true, "another tool's"
+		processes := []*process{w.newProcess(s.salt()), w.newProcess(s.salt()), w.newProcess(s.salt())}
+		var running sync.WaitGroup
+		for _, process := range processes {
+			running.Go(func() {
+				if err := process.run(job); err != nil {
+					s.t.Errorf("%s%v", process.story(), err)
+				}
+			})
+		}
+		running.Wait()
+		s.requireLikeClean(w, clean, processes)
+		w.requireSettled(job, p)
+		if leases := w.read().Record.Leases; w.annotations["gui"] == "" || len(leases) > 0 {
+			s.t.Errorf("the runs have left the annotations %v", w.annotations)
+		}
+	})
+}

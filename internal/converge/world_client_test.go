@@ -64,6 +64,9 @@ type client struct {
 	// ignores, if set, is asked about each write. The controller answers those that it
 	// picks with success, and does nothing.
 	ignores func(call string) bool
+
+	// annotating holds a value from each read of the annotations to the write that replaces them.
+	annotating chan struct{}
 }
 
 // latency is anything up to two seconds, and depends only on the salt and the call.
@@ -195,25 +198,6 @@ func (c *client) Record(context.Context) (record.Record, error) {
 	return once(c, "Record", func() (record.Record, error) { return record.Parse(c.w.annotations) })
 }
 
-func (c *client) SetLeases(_ context.Context, values map[string]string) error {
-	return c.call("SetLeases", 1, func(int) error {
-		if c.leasesFail || (c.renewalsFail && values[c.lease] != "") {
-			return model.ErrTransient
-		}
-		if c.ignored("SetLeases") {
-			return nil
-		}
-		written, err := record.Parse(values)
-		for _, lease := range written.Leases {
-			if values[lease.Key()] != "" {
-				c.lease, c.expires = lease.Key(), lease.Expires
-			}
-		}
-		c.w.annotate(values)
-		return err
-	})
-}
-
 func (c *client) Rules() apply.Rules {
 	return apply.Rules{
 		plan.KindAddMachines: {Model: apply.Whole, Once: true, Urgent: true},
@@ -238,16 +222,6 @@ func (c *client) Perform(_ context.Context, action plan.Action) error {
 			return c.w.remove(a)
 		}
 		return errOnlyPlacement
-	})
-}
-
-func (c *client) Annotate(_ context.Context, entity apply.Entity, values map[string]string) error {
-	return c.write("Annotate", func() error {
-		if entity != (apply.Entity{}) {
-			return errOnlyPlacement
-		}
-		c.w.annotate(values)
-		return nil
 	})
 }
 

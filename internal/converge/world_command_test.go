@@ -95,7 +95,8 @@ type process struct {
 // newProcess returns a process on a host of its own. With a salt its changes run
 // together, and otherwise one at a time.
 func (w *world) newProcess(salt uint64, faults ...fault) *process {
-	return &process{client: &client{w: w, salt: salt, faults: faults, seen: map[string]int{}}, host: &host{}, waits: map[ready.Reason]bool{}}
+	c := &client{w: w, salt: salt, faults: faults, seen: map[string]int{}, annotating: make(chan struct{}, 1)}
+	return &process{client: c, host: &host{}, waits: map[ready.Reason]bool{}}
 }
 
 // run must be called in a synctest bubble.

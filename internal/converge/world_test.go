@@ -29,6 +29,8 @@ type world struct {
 	*model.Snapshot
 	t           testing.TB
 	annotations map[string]string
+	// replaces says that each write of the annotations takes the place of them all.
+	replaces bool
 	// next holds the sequences, by the prefix of the IDs that they give.
 	next map[string]int
 	// dirty machines have held a unit, so Juju never chooses them.

@@ -17,11 +17,6 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/plan"
 )
 
-func (w *world) annotate(values map[string]string) {
-	maps.Copy(w.annotations, values)
-	maps.DeleteFunc(w.annotations, func(_, value string) bool { return value == "" })
-}
-
 func (w *world) deploy(a plan.Deploy) error {
 	if w.Applications[a.Application] != nil {
 		return fmt.Errorf("application %s already exists: %w", a.Application, model.ErrStale)

@@ -2,6 +2,7 @@ package record
 
 import (
 	"encoding/json"
+	"strings"
 	"time"
 )
 
@@ -22,6 +23,23 @@ type Lease struct {
 	// Expires is by the controller's clock.
 	Expires time.Time `json:"expires"`
 }
+
+// Claim is how a controller has taken a run's new lease.
+type Claim int
+
+const (
+	// ClaimMerged means that the lease stands beside any other run's.
+	ClaimMerged Claim = iota + 1
+	// ClaimReplaced means that the write has replaced all of the model's annotations. It may
+	// have erased a lease that came a moment before, and one that comes after may erase it.
+	ClaimReplaced
+	// ClaimWithheld means that nothing was written, since that might have undone the
+	// work of a run whose lease has just appeared.
+	ClaimWithheld
+)
+
+// IsLease reports whether an annotation holds a lease.
+func IsLease(key string) bool { return strings.HasPrefix(key, leasePrefix) }
 
 // Key returns the annotation that holds the lease.
 func (l Lease) Key() string {

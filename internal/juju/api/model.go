@@ -106,7 +106,17 @@ func (c Client) Annotations(ctx context.Context, tags []string) ([]Annotations, 
 	return convert(results, func(a annotated) Annotations { return Annotations{a.Values, a.Outcome.errorIn(call)} }), err
 }
 
-// Annotate merges values into an entity's annotations. An empty one deletes its key.
+// AnnotationsOf returns those of one entity.
+func (c Client) AnnotationsOf(ctx context.Context, tag string) (map[string]string, error) {
+	results, err := c.Annotations(ctx, []string{tag})
+	if err != nil {
+		return nil, err
+	}
+	return results[0].Values, results[0].Err
+}
+
+// Annotate merges values into an entity's annotations, but see MayReplaceAnnotations.
+// An empty one deletes its key.
 func (c Client) Annotate(ctx context.Context, tag string, values map[string]string) error {
 	const call = "Annotations.Set"
 	type annotated struct {

@@ -76,6 +76,10 @@ func (s Server) Require(facades ...string) error {
 		s.Version, strings.Join(missing, " or "))
 }
 
+// MayReplaceAnnotations reports whether Annotate may delete every key that it is not given.
+// Juju did so while 4.0 was being written, and 4.1 was seen to merge.
+func (s Server) MayReplaceAnnotations() bool { return s.Version.Major == 4 && s.Version.Minor == 0 }
+
 // TellsStorageDirectives reports whether StorageDirectives can be called.
 func (s Server) TellsStorageDirectives() bool { return s.FacadeVersion("Application") >= 22 }
 
