@@ -24,13 +24,13 @@ func listAnnotations(ts *testscript.TestScript, negated bool, args []string) {
 		ts.Fatalf("usage: annotations")
 	}
 	out := ts.Stdout()
-	editAnnotations(ts, func(values map[string]string) map[string]string {
+	ts.Check(editAnnotations(ts.Getenv("JUJU_DATA"), func(values map[string]string) map[string]string {
 		for key, value := range natural.All(values) {
 			_, err := fmt.Fprintf(out, "%s: %s\n", key, value)
 			ts.Check(err)
 		}
 		return nil
-	})
+	}))
 }
 
 // annotate FILE sets the annotations that a YAML file lists.
@@ -40,7 +40,7 @@ func annotate(ts *testscript.TestScript, negated bool, args []string) {
 	}
 	var values map[string]string
 	ts.Check(yaml.Unmarshal([]byte(ts.ReadFile(args[0])), &values))
-	editAnnotations(ts, func(map[string]string) map[string]string { return values })
+	ts.Check(editAnnotations(ts.Getenv("JUJU_DATA"), func(map[string]string) map[string]string { return values }))
 }
 
 // damage REGEXP cuts in half the value of each annotation whose key matches.
@@ -50,7 +50,7 @@ func damage(ts *testscript.TestScript, negated bool, args []string) {
 	}
 	pattern, err := regexp.Compile(args[0])
 	ts.Check(err)
-	editAnnotations(ts, func(values map[string]string) map[string]string {
+	ts.Check(editAnnotations(ts.Getenv("JUJU_DATA"), func(values map[string]string) map[string]string {
 		damaged := map[string]string{}
 		for key, value := range values {
 			if pattern.MatchString(key) {
@@ -61,23 +61,26 @@ func damage(ts *testscript.TestScript, negated bool, args []string) {
 			ts.Fatalf("no key matches, among %v", natural.Keys(values))
 		}
 		return damaged
-	})
+	}))
 }
 
-// editAnnotations gives edit the model's annotations, and sets those that it returns.
-func editAnnotations(ts *testscript.TestScript, edit func(map[string]string) map[string]string) {
+// editAnnotations gives edit the annotations of a store's current model, and sets those that it returns.
+func editAnnotations(store string, edit func(map[string]string) map[string]string) error {
 	ctx := context.Background()
-	conn, modelUUID, err := logIn(ctx, ts.Getenv("JUJU_DATA"))
-	ts.Check(err)
-	defer conn.Close()
-	client := api.Client{Caller: conn, Server: api.Server{Facades: conn.Session.Facades}, ModelUUID: modelUUID}
-	model := names.ModelTag(modelUUID)
-	results, err := client.Annotations(ctx, []string{model})
-	ts.Check(err)
-	ts.Check(results[0].Err)
-	if changed := edit(results[0].Values); len(changed) > 0 {
-		ts.Check(client.Annotate(ctx, model, changed))
+	conn, modelUUID, err := logIn(ctx, store)
+	if err != nil {
+		return err
 	}
+	defer conn.Close()
+	client, model := api.Client{Caller: conn, Server: api.Server{Facades: conn.Session.Facades}, ModelUUID: modelUUID}, names.ModelTag(modelUUID)
+	found, err := client.AnnotationsOf(ctx, model)
+	if err != nil {
+		return err
+	}
+	if changed := edit(found); len(changed) > 0 {
+		return client.Annotate(ctx, model, changed)
+	}
+	return nil
 }
 
 // logIn connects to the current model of a sandbox's client store.

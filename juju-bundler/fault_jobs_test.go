@@ -14,6 +14,7 @@ import (
 const (
 	faultBundle   = "../testdata/faults/bundle.yaml"
 	secretsBundle = "../testdata/faults/secrets.yaml"
+	podsBundle    = "../testdata/faults/pods.yaml"
 	// The bundle's machines are made by the first of these calls, and most of its
 	// containers by the second.
 	addHosts      = "MachineManager.AddMachines:1"
@@ -25,13 +26,18 @@ const (
 type job struct {
 	name, command string
 	// bundle, if set, takes the place of the fault bundle.
-	bundle string
+	bundle     string
+	kubernetes bool
+	// replaces says that the controller replaces all annotations on a write, as only Juju 4 may.
+	replaces bool
 	// overlay is a file beside the bundle, and flags are the job's other flags.
 	overlay string
 	flags   []string
 	// live says that the bundle is deployed beforehand, with another application
 	// beside it that must come to no harm.
 	live bool
+	// byHand is a juju command that is run after that.
+	byHand []string
 	// newCharms says that the overlay's charms are published after that.
 	newCharms bool
 	// alwaysStruck lists the calls that every sample includes.
@@ -51,14 +57,20 @@ var (
 		alwaysStruck: []string{addHosts, "Application.AddUnits:1"},
 		hosts:        6, containers: 5, units: 10,
 	}
-	jobs = []*job{firstDeploy, {
+	replacingDeploy = &job{
+		name: "replacing", command: "deploy", replaces: true,
+		alwaysStruck: []string{"Annotations.Set:1", "Annotations.Set:2", addHosts},
+		hosts:        6, containers: 5, units: 10,
+	}
+	jobs = []*job{firstDeploy, replacingDeploy, {
 		name: "refresh", command: "deploy", overlay: "refresh.yaml", flags: []string{"--refresh"}, live: true, newCharms: true,
+		byHand:       []string{"config", "agent", "ratio=0.5"},
 		alwaysStruck: []string{"HTTP.PUT charms:1"},
 		hosts:        7, containers: 5, units: 11,
 		facts: testbed.Facts{
 			"applications.web.channel": "2/stable", "applications.web.options.workers": "8",
 			"applications.db.revision": "7", "applications.db.resources.seed": "3",
-			"applications.agent.options.jitter": "2",
+			"applications.agent.options.jitter": "2", "applications.agent.options.ratio": "0.5",
 		},
 	}, {
 		name: "order", command: "deploy", overlay: "refresh.yaml", flags: []string{"--refresh", "--order", "db,web", "--settle", "0s"}, live: true, newCharms: true,
@@ -86,17 +98,53 @@ var (
 			"secrets.fresh.revision": "1", "secrets.fresh.granted": "comes stays", "secrets.retired.revision": "",
 			"applications.stays.options.users": "the URI of fresh", "applications.comes.options.users": "the URI of fresh",
 		},
+	}, {
+		name: "pods", command: "deploy", bundle: podsBundle, kubernetes: true,
+		alwaysStruck: []string{"Application.Deploy:1"},
+		units:        7,
+	}, {
+		name: "pods-refresh", command: "deploy", bundle: podsBundle, kubernetes: true,
+		overlay: "pods-next.yaml", flags: []string{"--refresh", "--prune", "--no-prompt"}, live: true, newCharms: true,
+		byHand:       []string{"config", "pod", "weight=0.5"},
+		alwaysStruck: []string{"Application.SetCharm:1", "Application.SetCharm:2"},
+		units:        7,
+		facts:        testbed.Facts{"applications.web.channel": "2/stable", "applications.pod.options.ratio": "0.25", "applications.pod.options.weight": "0.5"},
+	}, {
+		name: "pods-remove", command: "remove", bundle: podsBundle, kubernetes: true, flags: []string{"--no-prompt"}, live: true,
+		alwaysStruck: []string{"Application.DestroyApplication:1"},
+		units:        1,
 	}}
 )
+
+func (j *job) skipUnlessPossible(t *testing.T) {
+	t.Helper()
+	if j.replaces && !testbed.IsJuju4() {
+		t.Skip("only Juju 4 may replace annotations")
+	}
+}
+
+// foreignKey is another tool's annotation of the model.
+const foreignKey = "dashboard-layout"
 
 // prepare returns a model on which the job is yet to be done.
 func (j *job) prepare(t *testing.T) *rig {
 	t.Helper()
-	r := newRig(t, cmp.Or(j.bundle, faultBundle)).published()
+	r, bystander := newRig(t, cmp.Or(j.bundle, faultBundle)), "db"
+	if j.kubernetes {
+		r.switchToNewModel("pods", "--kubernetes")
+		bystander = "db-k8s"
+	}
+	r.published().check(editAnnotations(r.store(), func(map[string]string) map[string]string { return map[string]string{foreignKey: "kept"} }))
+	if j.replaces {
+		r.must("sandbox", "replace-annotations")
+	}
 	if j.live {
 		r.check(r.bundler("deploy"))
-		r.must("juju", "deploy", "db", "bystander")
+		r.must("juju", "deploy", bystander, "bystander")
 		r.must("sandbox", "settle")
+	}
+	if j.byHand != nil {
+		r.must("juju", j.byHand...)
 	}
 	if j.newCharms {
 		r.must("sandbox", "publish", r.bundle, j.overlayPath())
@@ -139,6 +187,12 @@ func (j *job) wantDone(r *rig) {
 	if len(writes) > 0 {
 		r.t.Fatalf("another run wrote: %v", writes)
 	}
+	r.check(editAnnotations(r.store(), func(found map[string]string) map[string]string {
+		if found[foreignKey] != "kept" {
+			r.t.Errorf("another tool's annotation has gone, from among %v", found)
+		}
+		return nil
+	}))
 }
 
 // reference is how a job goes when nothing disturbs it.

@@ -36,6 +36,7 @@ func sweepJobs(t *testing.T, when moment, strike func(j *job, r *rig, call strin
 	t.Parallel()
 	for _, j := range jobs {
 		t.Run(j.name, func(t *testing.T) {
+			j.skipUnlessPossible(t)
 			t.Parallel()
 			j.sweep(t, j.callsToStrike(t, when), func(r *rig, call string) { strike(j, r, call) })
 		})

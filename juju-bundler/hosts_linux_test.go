@@ -8,8 +8,17 @@ import (
 )
 
 func TestRunsOnFiveHostsMakeOneDeployment(t *testing.T) {
+	runOnFiveHosts(t, firstDeploy)
+}
+
+func TestRunsOnFiveHostsLoseNoAnnotationWhereWritesReplaceThem(t *testing.T) {
+	runOnFiveHosts(t, replacingDeploy)
+}
+
+func runOnFiveHosts(t *testing.T, j *job) {
+	j.skipUnlessPossible(t)
 	t.Parallel()
-	r := firstDeploy.prepare(t)
+	r := j.prepare(t)
 	if output, err := withOwnTmp(r, t.TempDir(), "true").CombinedOutput(); err != nil {
 		t.Skipf("this needs user and mount namespaces: %v: %s", err, output)
 	}
@@ -33,7 +42,7 @@ func TestRunsOnFiveHostsMakeOneDeployment(t *testing.T) {
 	if writers != 1 {
 		t.Errorf("%d runs changed the model, want 1", writers)
 	}
-	firstDeploy.wantDone(r)
+	j.wantDone(r)
 }
 
 // onAnotherHost prepares a command of the plugin that shares no lock or client store
@@ -41,7 +50,7 @@ func TestRunsOnFiveHostsMakeOneDeployment(t *testing.T) {
 func (r *rig) onAnotherHost(command string) *exec.Cmd {
 	r.t.Helper()
 	tmp := r.t.TempDir()
-	r.check(os.CopyFS(filepath.Join(tmp, ".juju"), os.DirFS(filepath.Join(r.Dir, ".juju"))))
+	r.check(os.CopyFS(filepath.Join(tmp, ".juju"), os.DirFS(r.store())))
 	r.check(os.CopyFS(filepath.Join(tmp, "bundle"), os.DirFS(filepath.Dir(r.bundle))))
 	// The plugin itself may be under the /tmp that is about to be hidden.
 	plugin, err := filepath.EvalSymlinks(r.Command("juju-bundler").Path)

@@ -46,7 +46,7 @@ func TestLifeOnARealController(t *testing.T) {
 func TestLifeOnEachRelease(t *testing.T) {
 	needSandbox(t)
 	t.Parallel()
-	for _, release := range []string{"3.1", "3.3", "3.5", "3.6.0", "3.6"} {
+	for _, release := range []string{"3.1", "3.3", "3.5", "3.6.0", "3.6", "4.0"} {
 		t.Run(release, func(t *testing.T) {
 			t.Parallel()
 			server := startSandbox(t, release)

@@ -60,6 +60,9 @@ func (r *rig) published() *rig {
 	return r
 }
 
+// store returns the directory of the session's client store.
+func (r *rig) store() string { return filepath.Join(r.Dir, ".juju") }
+
 func (r *rig) check(err error) {
 	r.t.Helper()
 	if err != nil {

@@ -117,7 +117,9 @@ func (e *executor) attempt(ctx context.Context, c plan.Change) ([]string, error)
 	case plan.Deploy:
 		return nil, redact(e.target.Deploy(ctx, a, e.resources.get(a.Application)), a)
 	case plan.Refresh:
-		return nil, e.target.Refresh(ctx, a, e.resources.get(a.Application))
+		return nil, e.refresh(ctx, a)
+	case plan.Configure:
+		return nil, e.configure(ctx, a)
 	case plan.CreateSecret:
 		return nil, e.createSecret(ctx, a)
 	case plan.Annotate:

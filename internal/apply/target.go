@@ -26,6 +26,10 @@ type Target interface {
 	CreateSecret(ctx context.Context, action plan.CreateSecret) (string, error)
 	Deploy(ctx context.Context, action plan.Deploy, resources map[string]string) error
 	Refresh(ctx context.Context, action plan.Refresh, resources map[string]string) error
+	// FloatsAtRisk returns the options that Refresh would reset, and RestoreFloats sets
+	// those of them that the new charm has too.
+	FloatsAtRisk(ctx context.Context, application string) (map[string]string, error)
+	RestoreFloats(ctx context.Context, application string, floats map[string]string) error
 
 	// AddMachines returns one result for each order.
 	AddMachines(ctx context.Context, orders []MachineOrder) ([]MachineResult, error)

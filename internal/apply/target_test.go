@@ -119,6 +119,12 @@ func (t *target) AddUnits(ctx context.Context, application string, count int, ma
 	return make([]string, count), t.call(ctx, append([]string{"add-units", application}, machines...)...)
 }
 
+func (t *target) FloatsAtRisk(context.Context, string) (map[string]string, error) { return nil, nil }
+
+func (t *target) RestoreFloats(ctx context.Context, application string, _ map[string]string) error {
+	return t.call(ctx, "restore-floats", application)
+}
+
 func (t *target) MachinesOf(ctx context.Context, units []string) ([]string, error) {
 	return slices.Repeat([]string{"chosen"}, len(units)), t.call(ctx, "machines-of")
 }

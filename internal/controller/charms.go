@@ -113,7 +113,11 @@ func (r Reader) Resources(ctx context.Context, q charms.Query) (map[string]int, 
 // Describe implements charms.Store. The controller tells a charm's metadata only
 // once the charm has been added to the model, where an unused one does no harm.
 func (w Writer) Describe(ctx context.Context, ref model.CharmRef, on base.Base, force bool) (*charms.Metadata, error) {
-	if err := w.api().AddCharm(ctx, ref.URL, originOf(ref, on), force); err != nil {
+	err := w.api().AddCharm(ctx, ref.URL, originOf(ref, on), force)
+	if means(err, manifestRefused) {
+		err = fmt.Errorf("%w; choose a revision with a manifest.yaml that lists only Ubuntu bases", err)
+	}
+	if err != nil {
 		return nil, w.classify(fmt.Errorf("cannot add charm %s: %w", ref.Name, err))
 	}
 	return w.reader().Installed(ctx, ref.URL)

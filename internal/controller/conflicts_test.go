@@ -64,6 +64,10 @@ func (*dispatchSpy) Upload(context.Context, plan.Upload) (string, error)        
 func (*dispatchSpy) Deploy(context.Context, plan.Deploy, map[string]string) error    { return nil }
 func (*dispatchSpy) Refresh(context.Context, plan.Refresh, map[string]string) error  { return nil }
 
+func (*dispatchSpy) FloatsAtRisk(context.Context, string) (map[string]string, error) {
+	return nil, nil
+}
+
 func (*dispatchSpy) CreateSecret(context.Context, plan.CreateSecret) (string, error) {
 	return "", nil
 }

@@ -15,8 +15,6 @@ import (
 // such text in Deploy. And SetCharm, which reads the stored values as text,
 // silently resets every float to its default.
 
-const floatType = "float"
-
 // deployOptions returns an application's options as text. On Juju 4 the floats go
 // in a YAML document instead, and any empty strings with them: beside a document,
 // empty text resets its option to the default.
@@ -27,7 +25,7 @@ func deployOptions(a plan.Deploy, juju4 bool) (options map[string]string, docume
 	}
 	for _, option := range a.Options {
 		text := options[option.Name]
-		if number, err := strconv.ParseFloat(text, 64); option.Type == floatType && err == nil {
+		if number, err := strconv.ParseFloat(text, 64); option.Type == plan.FloatType && err == nil {
 			typed[option.Name] = number
 		} else if text == "" {
 			typed[option.Name] = ""
@@ -43,31 +41,29 @@ func deployOptions(a plan.Deploy, juju4 bool) (options map[string]string, docume
 	return options, string(encoded), err
 }
 
-// floatsAtRisk returns the options that SetCharm is about to reset.
-func (w Writer) floatsAtRisk(ctx context.Context, name string) (map[string]string, error) {
+// FloatsAtRisk implements apply.Target.
+func (w Writer) FloatsAtRisk(ctx context.Context, name string) (map[string]string, error) {
 	if !w.server().IsJuju4() {
 		return nil, nil
 	}
 	options, err := w.reader().options(ctx, name)
 	floats := map[string]string{}
 	for key, option := range options {
-		if option.Set && option.Type == floatType {
+		if option.Set && option.Type == plan.FloatType {
 			floats[key] = option.Value
 		}
 	}
 	return floats, err
 }
 
-// restoreFloats sets those of the floats that the new charm has too.
-func (w Writer) restoreFloats(ctx context.Context, name string, floats map[string]string) error {
-	if len(floats) == 0 {
-		return nil
-	}
+// RestoreFloats implements apply.Target.
+func (w Writer) RestoreFloats(ctx context.Context, name string, floats map[string]string) error {
 	options, err := w.reader().options(ctx, name)
 	if err != nil {
 		return err
 	}
-	maps.DeleteFunc(floats, func(key, _ string) bool { return options[key].Set || options[key].Type != floatType })
+	floats = maps.Clone(floats)
+	maps.DeleteFunc(floats, func(key, _ string) bool { return options[key].Set || options[key].Type != plan.FloatType })
 	if len(floats) == 0 {
 		return nil
 	}

@@ -153,13 +153,15 @@ func TestStorageThatCannotBeReadNeverCountsAsSafe(t *testing.T) {
 		on("volume-4", "storage-data-1", "unit-db-1"),
 		on("volume-5", "storage-detached-3", ""),
 		{Tag: "volume-6"},
-	}, belongsToModel)
-	want := []model.Storage{{ID: "data/0", Unit: "db/0", Detachable: true}, {ID: "data/1", Unit: "db/1"}, {ID: "data/2", Unit: "db/2"}}
+	}, fateByID)
+	want := []model.Storage{
+		{ID: "data/0", Unit: "db/0", Fate: model.FateDetached}, {ID: "data/1", Unit: "db/1", Fate: model.FateDestroyed}, {ID: "data/2", Unit: "db/2", Fate: model.FateUnknown},
+	}
 	if diff := cmp.Diff(want, got); err != nil || diff != "" {
 		t.Errorf("got %v (-want +got):\n%s", err, diff)
 	}
 	for _, unreadable := range []api.Backing{on("volume-0", "data/0", "unit-db-0"), on("volume-0", "storage-data-0", "db/0")} {
-		if _, err := attachedStorage([]api.Backing{unreadable}, belongsToModel); err == nil {
+		if _, err := attachedStorage([]api.Backing{unreadable}, fateByID); err == nil {
 			t.Errorf("%+v was passed over", unreadable.Storage)
 		}
 	}

@@ -64,7 +64,8 @@ func (r Reader) readDetails(ctx context.Context, s *model.Snapshot, needs model.
 	if err := group.Wait(); err != nil {
 		return err
 	}
-	read(&group, needs.Deploys && !needs.Pools && slices.ContainsFunc(withStorage, hasStorage), &s.Pools.Providers, func() (map[string]string, error) { return r.pools(ctx) })
+	usesPools := slices.ContainsFunc(withStorage, hasStorage) || (s.Capabilities.NoRootfsFallback && !s.Kubernetes && (deploys || refreshes))
+	read(&group, needs.Deploys && !needs.Pools && usesPools, &s.Pools.Providers, func() (map[string]string, error) { return r.pools(ctx) })
 	return group.Wait()
 }
 

@@ -43,7 +43,7 @@ func (r Reader) Snapshot(ctx context.Context, needs model.Needs) (*model.Snapsho
 	}
 	s.Constraints, s.Record, s.Spaces, s.Storage = cons, recorded, named, attached
 	s.Blocks, s.Zones = blocks, zones
-	s.Cloud, s.DefaultBase, s.DefaultSpace, s.CharmhubURL = config.cloud, config.defaultBase, config.defaultSpace, config.charmhubURL
+	s.Cloud, s.DefaultBase, s.DefaultSpace, s.CharmhubURL = cloudsByType[config.cloudType], config.defaultBase, config.defaultSpace, config.charmhubURL
 	s.Pools = config.pools
 	s.Pools.Providers = pools
 	if needs.OnStatus != nil {
@@ -52,9 +52,14 @@ func (r Reader) Snapshot(ctx context.Context, needs model.Needs) (*model.Snapsho
 	if err := r.readDetails(ctx, s, needs); err != nil {
 		return nil, err
 	}
-	for i := range s.Storage {
-		// MAAS is the one cloud whose own storage is made with a machine, and goes with it.
-		s.Storage[i].Detachable = s.Storage[i].Detachable && s.Cloud != model.MAAS
+	if r.server().IsJuju4() {
+		s.Pools = withDefaultPools(s.Pools, config.cloudType)
+	}
+	if s.Cloud == model.MAAS {
+		// It is the one cloud whose own storage is made with a machine, and goes with it.
+		for i := range s.Storage {
+			s.Storage[i].Fate = model.FateDestroyed
+		}
 	}
 	return s, nil
 }
@@ -70,7 +75,7 @@ func read[T any](group *errgroup.Group, wanted bool, into *T, call func() (T, er
 }
 
 type modelConfig struct {
-	cloud                     model.Cloud
+	cloudType                 string
 	retriesHooks              bool
 	defaultBase               base.Base
 	defaultSpace, charmhubURL string
@@ -84,7 +89,7 @@ func (r Reader) config(ctx context.Context) (modelConfig, error) {
 		return modelConfig{}, fmt.Errorf("cannot read the model's config: %w", err)
 	}
 	config := modelConfig{
-		cloud: cloudsByType[values["type"]], retriesHooks: values["automatically-retry-hooks"] != "false",
+		cloudType: values["type"], retriesHooks: values["automatically-retry-hooks"] != "false",
 		defaultSpace: values["default-space"], charmhubURL: values["charmhub-url"],
 		pools: model.Pools{
 			DefaultBlock: values["storage-default-block-source"], DefaultFilesystem: values["storage-default-filesystem-source"],

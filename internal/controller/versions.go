@@ -1,7 +1,6 @@
 package controller
 
 import (
-	"cmp"
 	"fmt"
 
 	"github.com/juju-bundler/juju-bundler/internal/juju/api"
@@ -15,8 +14,8 @@ import (
 // Spoken names the releases of Juju that the calls are written for.
 const Spoken = "3.1 to 3.6, and 4.0"
 
-// newestTested is the latest series of Juju that the end-to-end tests run on.
-var newestTested = version.Number{Major: 3, Minor: 6}
+// newestChecked is the latest release of Juju against whose schema the calls are checked.
+var newestChecked = version.Number{Major: 4, Patch: 12}
 
 // The first releases of Juju to have something that no facade's version reflects.
 var (
@@ -27,42 +26,41 @@ var (
 	firstWithPodStorageUpdates = version.Number{Major: 3, Minor: 6, Patch: 23}
 )
 
-// capabilitiesOf also takes whether JAAS stands before the controller, as that keeps its offers.
-func capabilitiesOf(s api.Server, jaas bool) model.Capabilities {
-	const machineManagerOfJuju4 = 11
-	newMachines, juju4 := s.FacadeVersion("MachineManager") >= machineManagerOfJuju4, s.IsJuju4()
-	return model.Capabilities{
-		NoKVM:                   newMachines,
-		UbuntuOnly:              newMachines,
-		NoDirectives:            newMachines,
-		NoMixedBases:            juju4,
-		NoMachineReuse:          juju4,
-		NoLXDProfiles:           juju4,
-		NoOfferChanges:          juju4 || jaas,
-		NoRedundantGrants:       jaas,
-		NoNewResources:          juju4,
-		StrictRefresh:           juju4,
-		NoDeviceCheck:           juju4,
-		NoPendingResources:      juju4,
-		NoKubernetesSettings:    juju4,
-		NeedsManifest:           juju4,
-		HidesTagsSpacesAndZones: juju4,
-		NoStorageUpdates:        !s.UpdatesStorageDirectives(),
-		NoPodStorageUpdates:     !s.UpdatesStorageDirectives() || s.Version.Compare(firstWithPodStorageUpdates) < 0,
-		NoSecrets:               s.FacadeVersion("Secrets") == 0,
-		NoImageID:               s.Version.Compare(firstWithImageID) < 0,
-		HidesSecretGrants:       s.Version.Compare(firstWithSecretGrants) < 0,
-	}
+var capabilitiesOfJuju4 = model.Capabilities{
+	// Machines.
+	NoKVM: true, UbuntuOnly: true, NoDirectives: true, NoMachineReuse: true, HidesTagsSpacesAndZones: true,
+	// Charms.
+	NeedsManifest: true, NoLXDProfiles: true, NoPodSpec: true,
+	// Applications.
+	NoMixedBases: true, NoOfferChanges: true, NoKubernetesSettings: true, CopiesModelConstraints: true, ChecksAlpha: true,
+	// Refreshes.
+	StrictRefresh: true, NoNewResources: true, NoPendingResources: true, NoDeviceCheck: true,
+	// Storage.
+	NoRootfsFallback: true, NoMAASStorage: true, ProhibitedLocations: []string{"/charm", "/var/lib/juju/storage"},
 }
 
-// checkVersion refuses a controller that cannot be used, and warns of one that is untested.
+// capabilitiesOf also takes whether JAAS stands before the controller, as that keeps its offers.
+func capabilitiesOf(s api.Server, jaas bool) model.Capabilities {
+	var can model.Capabilities
+	if s.IsJuju4() {
+		can = capabilitiesOfJuju4
+	}
+	can.NoOfferChanges, can.NoRedundantGrants = can.NoOfferChanges || jaas, jaas
+	can.NoStorageUpdates = !s.UpdatesStorageDirectives()
+	can.NoPodStorageUpdates = can.NoStorageUpdates || s.Version.Compare(firstWithPodStorageUpdates) < 0
+	can.NoSecrets = s.FacadeVersion("Secrets") == 0
+	can.NoImageID = s.Version.Compare(firstWithImageID) < 0
+	can.HidesSecretGrants = s.Version.Compare(firstWithSecretGrants) < 0
+	return can
+}
+
+// checkVersion refuses a controller that cannot be used, and warns of one that is newer than any checked.
 func (c *connection) checkVersion() error {
 	if err := checkFacades(c.server(), c.Kubernetes); err != nil {
 		return fmt.Errorf("cannot use controller %s: %w", c.Controller, err)
 	}
-	if number := c.server().Version; isUntested(number) {
-		logger.Warningf("controller %s runs Juju %s, and this release of Bundler was tested only up to Juju %d.%d",
-			c.Controller, number, newestTested.Major, newestTested.Minor)
+	if number := c.server().Version; isUnchecked(number) {
+		logger.Warningf("controller %s runs Juju %s, and this release of Bundler was checked only up to Juju %s", c.Controller, number, newestChecked)
 	}
 	return nil
 }
@@ -77,9 +75,10 @@ func checkFacades(s api.Server, kubernetes bool) error {
 	return s.Require(needed...)
 }
 
-// isUntested reports whether a controller is of a later series than any that was tested.
-func isUntested(number version.Number) bool {
-	return cmp.Or(cmp.Compare(number.Major, newestTested.Major), cmp.Compare(number.Minor, newestTested.Minor)) > 0
+// isUnchecked overlooks the number of a build, which an upgrade with local binaries adds.
+func isUnchecked(number version.Number) bool {
+	number.Build = 0
+	return number.Compare(newestChecked) > 0
 }
 
 // cloudsByType goes by the model's config, in which Juju 4 has renamed the manual cloud.

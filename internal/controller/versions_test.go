@@ -32,11 +32,11 @@ func TestControllerWithoutANeededFacadeIsRefused(t *testing.T) {
 	}
 }
 
-func TestOnlyALaterSeriesIsUntested(t *testing.T) {
+func TestOnlyALaterReleaseIsUnchecked(t *testing.T) {
 	t.Parallel()
-	for number, want := range map[string]bool{"3.6.11": false, "3.6.20": false, "3.7-beta1": true, "4.0.3": true, "5.0.0": true} {
-		if got := isUntested(version.MustParse(number)); got != want {
-			t.Errorf("%s is untested: %t, want %t", number, got, want)
+	for number, want := range map[string]bool{"3.6.20": false, "4.0.3": false, "4.0.12.1": false, "4.0.13": true, "4.1-beta2": true, "5.0.0": true} {
+		if got := isUnchecked(version.MustParse(number)); got != want {
+			t.Errorf("%s is unchecked: %t, want %t", number, got, want)
 		}
 	}
 }

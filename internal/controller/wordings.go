@@ -26,6 +26,8 @@ const (
 	// Of particular calls.
 	gone
 	notSupported
+	notYetAvailable
+	manifestRefused
 	charmhubFault
 	uploadBroken
 	exposeConflict
@@ -81,7 +83,7 @@ var wordings = map[meaning]wording{
 	},
 
 	gone: {
-		codes: []string{"not found"},
+		codes: []string{"not found", "secret not found"},
 		phrases: []string{
 			"does not exist",
 			"unable to find UUID for ID", "machine not found", "application not found", "relation not found", "offer not found", // Juju 4
@@ -91,7 +93,12 @@ var wordings = map[meaning]wording{
 			"Application.Destroy", "ApplicationOffers.DestroyOffers", "MachineManager.DestroyMachine", "Secrets.RemoveSecrets",
 		},
 	},
-	notSupported: {codes: []string{"not supported"}, phrases: []string{"not supported"}, calls: []string{"Spaces.ListSpaces"}},
+	notSupported:    {codes: []string{"not supported"}, phrases: []string{"not supported"}, calls: []string{"Spaces.ListSpaces"}},
+	notYetAvailable: {codes: []string{"not yet available; try again later"}},
+	manifestRefused: {
+		phrases: []string{"charm manifest not found", "charm manifest not valid", "charm base name not supported"}, // Juju 4
+		calls:   []string{"Charms.AddCharm"},
+	},
 	// The controller could not talk to Charmhub, as opposed to Charmhub saying no.
 	charmhubFault: {
 		phrases: []string{

@@ -110,20 +110,12 @@ func (w Writer) Refresh(ctx context.Context, a plan.Refresh, resources map[strin
 		}
 		origin.ID, origin.Hash = live.ID, live.Hash
 	}
-	floats, err := w.floatsAtRisk(ctx, a.Application)
-	if err != nil {
-		return err
-	}
-	err = w.api().SetCharm(ctx, api.Refresh{
+	return w.classify(w.api().SetCharm(ctx, api.Refresh{
 		Application: a.Application, CharmURL: a.Charm.Ref.URL, Origin: origin,
 		Resources: resources, Storage: a.Storage, Force: a.Force,
 		// Juju 4 changes a base only by force. The plan has checked that the charm has the new one.
 		ForceBase: a.Force || !a.OldBase.Empty(),
-	})
-	if err != nil {
-		return w.classify(err)
-	}
-	return w.restoreFloats(ctx, a.Application, floats)
+	}))
 }
 
 // RetryHook has a unit in error run its failed hook again.

@@ -183,3 +183,22 @@ func TestRunThatFindsMoreThanItPlannedFails(t *testing.T) {
 		})
 	}
 }
+
+func TestSlowClaimThatErasesAHoldersLeaseStepsBack(t *testing.T) {
+	inWorld(t, func(t *testing.T, w *world, job converge.Job) {
+		w.replaces, w.itemTakes = true, time.Second
+		late := w.newProcess(0)
+		// It reads the annotations before the holder's claim, and its own lands when that run is at work.
+		late.client.firstLeaseTakes = 4 * time.Second
+		var running sync.WaitGroup
+		running.Go(func() {
+			if err := late.run(job); err != nil || len(late.events) > 0 {
+				t.Errorf("got %v, after %d changes", err, len(late.events))
+			}
+		})
+		time.Sleep(time.Millisecond)
+		w.apply(job, 0)
+		running.Wait()
+		w.requireSixty()
+	})
+}

@@ -48,6 +48,14 @@ func (t leasedTarget) Refresh(ctx context.Context, a plan.Refresh, resources map
 	return t.do(func() error { return t.target.Refresh(ctx, a, resources) })
 }
 
+func (t leasedTarget) FloatsAtRisk(ctx context.Context, application string) (map[string]string, error) {
+	return t.target.FloatsAtRisk(ctx, application)
+}
+
+func (t leasedTarget) RestoreFloats(ctx context.Context, application string, floats map[string]string) error {
+	return t.do(func() error { return t.target.RestoreFloats(ctx, application, floats) })
+}
+
 func (t leasedTarget) Upload(ctx context.Context, a plan.Upload) (string, error) {
 	return ifHeld(t.lease, func() (string, error) { return t.target.Upload(ctx, a) })
 }

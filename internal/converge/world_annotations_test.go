@@ -3,6 +3,7 @@ package converge_test
 import (
 	"context"
 	"maps"
+	"time"
 
 	"github.com/juju-bundler/juju-bundler/internal/apply"
 	"github.com/juju-bundler/juju-bundler/internal/model"
@@ -76,6 +77,9 @@ func (c *client) SetLeases(_ context.Context, values map[string]string) error {
 
 // writeLeases sends all, of which only the values are the client's own.
 func (c *client) writeLeases(values, all map[string]string) error {
+	if c.lease == "" {
+		time.Sleep(c.firstLeaseTakes)
+	}
 	return c.call("SetLeases", 1, func(int) error {
 		if c.leasesFail || (c.renewalsFail && values[c.lease] != "") {
 			return model.ErrTransient

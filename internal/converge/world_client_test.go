@@ -61,6 +61,8 @@ type client struct {
 	leasesFail bool
 	// renewalsFail makes it refuse only those that renew one.
 	renewalsFail bool
+	// firstLeaseTakes is how long its first write of one is on the way.
+	firstLeaseTakes time.Duration
 	// ignores, if set, is asked about each write. The controller answers those that it
 	// picks with success, and does nothing.
 	ignores func(call string) bool
@@ -262,6 +264,12 @@ func (c *client) AddUnits(_ context.Context, application string, count int, mach
 		return nil, err
 	}
 	return names, nil
+}
+
+func (c *client) FloatsAtRisk(context.Context, string) (map[string]string, error) { return nil, nil }
+
+func (c *client) RestoreFloats(context.Context, string, map[string]string) error {
+	return errOnlyPlacement
 }
 
 func (c *client) MachinesOf(_ context.Context, units []string) ([]string, error) {

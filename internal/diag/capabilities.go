@@ -5,7 +5,7 @@ import "github.com/juju-bundler/juju-bundler/internal/object"
 var capabilityReasons = []Reason{
 	UnsupportedKVM{}, UnsupportedDirective{}, UnsupportedOS{}, UnsupportedImageID{}, ManifestRequired{},
 	LXDProfileIgnored{}, UnsupportedRefresh{}, UnsupportedMixedBases{}, UnsupportedKubernetesSetting{},
-	UnsupportedOfferChange{},
+	UnsupportedOfferChange{}, ManifestListsOtherOS{}, UnsupportedPodSpec{}, UnsupportedMAASStorage{}, ProhibitedLocation{},
 }
 
 // Requester is the bundle machine or the application that asks for something. At
@@ -38,10 +38,36 @@ type UnsupportedImageID struct {
 	For Requester
 }
 
-// ManifestRequired is a local charm with no manifest.yaml, on a controller that needs one.
+// ManifestRequired is a local charm with no manifest.yaml that lists a base, on a controller that needs one.
 type ManifestRequired struct {
 	IsReason
 	Application, Charm string
+}
+
+// ManifestListsOtherOS is a charm that is also built for a base other than Ubuntu, on a controller that refuses it for that.
+type ManifestListsOtherOS struct {
+	IsReason
+	Application, Charm, Base string
+}
+
+// UnsupportedPodSpec is the older kind of Kubernetes charm, on a controller that cannot run one.
+type UnsupportedPodSpec struct {
+	IsReason
+	Application, Charm string
+}
+
+// UnsupportedMAASStorage is storage from a MAAS pool, on a controller that cannot ask for any.
+type UnsupportedMAASStorage struct {
+	IsReason
+	Storage ApplicationStorage
+	Pool    string
+}
+
+// ProhibitedLocation is a filesystem whose charm mounts it where the controller allows none.
+type ProhibitedLocation struct {
+	IsReason
+	Storage          ApplicationStorage
+	Location, Prefix string
 }
 
 // LXDProfileIgnored is a charm with an LXD profile, on a controller that applies none.

@@ -5,6 +5,7 @@ import "github.com/juju-bundler/juju-bundler/internal/object"
 var removalReasons = []Reason{
 	DroppedNotPruned{}, SurplusUnitsNotPruned{}, SurplusScaleNotPruned{}, PruneWithoutName{},
 	RetiringFromDownMachine{}, ForeignReleaseNeedsConsent{}, MAASReleaseNeedsConsent{}, ManualReleaseNeedsConsent{}, StorageLossNeedsConsent{},
+	StorageFateUnknown{},
 }
 
 // DroppedNotPruned is what the bundle has dropped, in a run without --prune.
@@ -56,6 +57,12 @@ type ManualReleaseNeedsConsent struct {
 
 // StorageLossNeedsConsent is a removal that destroys storage, without --destroy-storage.
 type StorageLossNeedsConsent struct {
+	IsReason
+	Storage []string
+}
+
+// StorageFateUnknown is a removal that may destroy storage, without --destroy-storage.
+type StorageFateUnknown struct {
 	IsReason
 	Storage []string
 }

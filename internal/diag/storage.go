@@ -57,6 +57,8 @@ type PoolUnusableInContainer struct {
 	IsReason
 	Storage ApplicationStorage
 	Pool    string
+	// ByDefault says that nothing names the pool, and Block that the storage is no filesystem.
+	ByDefault, Block bool
 }
 
 // MAASStorageForPlacedUnit is storage from a MAAS pool for a unit that is told where to go.

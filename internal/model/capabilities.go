@@ -44,6 +44,19 @@ type Capabilities struct {
 	NoStorageUpdates bool
 	// NoPodStorageUpdates means that nothing can on Kubernetes.
 	NoPodStorageUpdates bool
+	// NoRootfsFallback means that storage with no directive comes from the default pool, as
+	// if it had one with no pool, and not from its machine's own disk.
+	NoRootfsFallback bool
+	// NoMAASStorage means that no new directive can name a pool of MAAS's disks.
+	NoMAASStorage bool
+	// ProhibitedLocations lists what the location of a new application's filesystem may not begin with.
+	ProhibitedLocations []string
+	// NoPodSpec means that every Kubernetes charm must be a sidecar one.
+	NoPodSpec bool
+	// CopiesModelConstraints means that a new application gets the model's as its own.
+	CopiesModelConstraints bool
+	// ChecksAlpha means that a machine needs an address in that space, as in any other, to be bound to it.
+	ChecksAlpha bool
 	// NoSecrets means that only charms have secrets.
 	NoSecrets bool
 	// NoImageID means that the constraint image-id is ignored.

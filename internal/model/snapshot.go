@@ -116,11 +116,22 @@ type Pools struct {
 
 // Storage is a storage instance attached to a unit.
 type Storage struct {
+	// ID is only the storage's name in its charm if the controller cannot list instances.
 	ID   string
 	Unit string
-	// Detachable storage can outlive its unit and machine.
-	Detachable bool
+	Fate Fate
 }
+
+// Fate is what becomes of storage when its unit is removed.
+type Fate string
+
+// The fates. Storage whose fate is unknown counts as lost.
+const (
+	FateUnknown   Fate = ""
+	FateDestroyed Fate = "destroyed"
+	// FateDetached is that of storage that can outlive its unit and machine.
+	FateDetached Fate = "detached"
+)
 
 // Index orders units, and links machines to their containers and units.
 func (s *Snapshot) Index() {
@@ -180,6 +191,14 @@ func (s *Snapshot) AddUnit(u, principal *Unit) {
 	if app := s.Applications[u.Application()]; app != nil {
 		app.Units = append(app.Units, u)
 	}
+}
+
+// Deployed returns the constraints that Juju stores for an application that is deployed with some.
+func (s *Snapshot) Deployed(stated constraints.Value) constraints.Value {
+	if s.Capabilities.CopiesModelConstraints {
+		return stated.Or(s.Constraints)
+	}
+	return stated
 }
 
 // DefaultArch returns the architecture of a machine for which none is asked.

@@ -8,6 +8,7 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
 	"github.com/juju-bundler/juju-bundler/internal/diag"
 	"github.com/juju-bundler/juju-bundler/internal/juju/base"
+	"github.com/juju-bundler/juju-bundler/internal/juju/charm"
 	"github.com/juju-bundler/juju-bundler/internal/juju/constraints"
 	"github.com/juju-bundler/juju-bundler/internal/juju/instance"
 	"github.com/juju-bundler/juju-bundler/internal/layout"
@@ -27,7 +28,9 @@ func checkCapabilities(in Input, want wanted) diag.List {
 		}
 	}
 	for _, app := range want.applications {
-		problems = append(problems, slices.Concat(checkNewCharm(can, app), checkRefreshLimits(can, app), checkKubernetesSettings(in.Model, app), checkOfferChanges(in.Model, app))...)
+		problems = slices.Concat(problems,
+			checkNewCharm(can, app), checkLocations(can, app), checkRefreshLimits(can, app),
+			checkKubernetesSettings(in.Model, app), checkOfferChanges(in.Model, app))
 	}
 	problems = slices.Concat(problems, checkSubordinateBases(in, want), checkImageIDs(in, want))
 	// Many units of one application make the same mistake.
@@ -78,14 +81,36 @@ func checkNewCharm(can model.Capabilities, app application) diag.List {
 	}
 	var problems diag.List
 	at, choice := app.spec.Charm.At, app.choice
-	if can.UbuntuOnly && !isUbuntu(choice.Base) {
+	otherOS := slices.IndexFunc(choice.Bases, func(b base.Base) bool { return !isUbuntu(b) })
+	switch {
+	case can.UbuntuOnly && !isUbuntu(choice.Base):
 		problems.Error(at, diag.UnsupportedOS{For: diag.Requester{Application: app.name}, Base: choice.Base.DisplayString()})
-	}
-	if can.NeedsManifest && choice.Files != nil && choice.Files.Charm.Manifest == nil {
+	case can.NoPodSpec && isPodSpec(choice.Metadata):
+		problems.Error(at, diag.UnsupportedPodSpec{Application: app.name, Charm: choice.Name})
+	case can.NeedsManifest && choice.Files != nil && len(choice.Builds) == 0:
 		problems.Error(at, diag.ManifestRequired{Application: app.name, Charm: choice.Name})
+	case can.UbuntuOnly && otherOS >= 0:
+		problems.Error(at, diag.ManifestListsOtherOS{Application: app.name, Charm: choice.Name, Base: choice.Bases[otherOS].DisplayString()})
 	}
 	if can.NoLXDProfiles && choice.Profile != nil && !choice.Profile.Empty() {
 		problems.Warn(at, diag.LXDProfileIgnored{Application: app.name, Charm: choice.Name})
+	}
+	return problems
+}
+
+// checkLocations compares text, as Juju does, so that /charm prohibits /charmed too.
+func checkLocations(can model.Capabilities, app application) diag.List {
+	if app.metadata() == nil || app.live != nil {
+		return nil
+	}
+	var problems diag.List
+	for name, declared := range natural.All(app.metadata().Meta.Storage) {
+		for _, prefix := range can.ProhibitedLocations {
+			if declared.Type == charm.StorageFilesystem && strings.HasPrefix(declared.Location, prefix) {
+				subject := diag.ApplicationStorage{Application: app.name, Name: name}
+				problems.Error(app.spec.Charm.At, diag.ProhibitedLocation{Storage: subject, Location: declared.Location, Prefix: prefix})
+			}
+		}
 	}
 	return problems
 }

@@ -33,7 +33,7 @@ func check(in Input, want wanted, going []object.Relation) diag.List {
 	for _, m := range natural.All(in.Bundle.Machines) {
 		problems = append(problems, checkConstraintSpaces(in.Model, m.Constraints)...)
 	}
-	hosting := findHosting(in.Layout)
+	hosting := findHosting(in, want)
 	for _, app := range want.applications {
 		problems = append(problems, slices.Concat(checkSpaces(in.Model, app), checkBoundMachines(in, app), checkKubernetes(in, app))...)
 		if app.metadata() != nil {

@@ -17,7 +17,7 @@ import (
 // of its machines lacks a space. Juju then checks every binding, not only those that change.
 func checkBoundMachines(in Input, app application) diag.List {
 	var problems diag.List
-	for _, space := range spacesToVerify(in.Options, app) {
+	for _, space := range spacesToVerify(in, app) {
 		lacking := machinesWithout(in.Model, app.live, space)
 		if len(lacking) == 0 {
 			continue
@@ -28,17 +28,19 @@ func checkBoundMachines(in Input, app application) diag.List {
 }
 
 // spacesToVerify returns the spaces that Juju will look for on the application's machines.
-func spacesToVerify(options Options, app application) []string {
+func spacesToVerify(in Input, app application) []string {
 	if app.live == nil {
 		return nil
 	}
 	var spaces []string
 	bindings := maps.Clone(app.live.Bindings)
 	maps.DeleteFunc(bindings, func(endpoint, _ string) bool { return !app.keepsEndpoint(endpoint) })
-	if app.refreshChangesEndpoints() && !options.Force {
+	if app.refreshChangesEndpoints() && !in.Options.Force {
 		spaces = slices.AppendSeq(spaces, maps.Values(bindings))
 	}
-	if changed := changedBindings(app); len(changed) > 0 {
+	changed := changedBindings(app)
+	named := slices.Collect(maps.Values(Wanted(changed)))
+	if len(changed) > 0 {
 		kept := func(endpoint string) bool {
 			return !slices.ContainsFunc(changed, func(s Setting) bool { return s.Name == endpoint })
 		}
@@ -47,9 +49,12 @@ func spacesToVerify(options Options, app application) []string {
 				spaces = append(spaces, space)
 			}
 		}
-		spaces = slices.AppendSeq(spaces, maps.Values(Wanted(changed)))
 	}
-	return filter.Without(natural.Sorted(spaces), []string{"", names.DefaultSpace})
+	exempt := []string{""}
+	if !in.Model.Capabilities.ChecksAlpha || !slices.Contains(named, names.DefaultSpace) {
+		exempt = append(exempt, names.DefaultSpace)
+	}
+	return filter.Without(natural.Sorted(append(spaces, named...)), exempt)
 }
 
 func (a application) refreshChangesEndpoints() bool {

@@ -128,7 +128,9 @@ func checkMounts(in Input) diag.List {
 	for _, a := range arrivals {
 		for _, m := range a.mounts {
 			at := in.Bundle.Applications[m.storage.Application].At
-			if isWithin(m.path, jujuStorageDirectory) {
+			// A controller that prohibits locations has had this one reported as such.
+			reported := len(in.Model.Capabilities.ProhibitedLocations) > 0 && in.Model.Applications[m.storage.Application] == nil
+			if isWithin(m.path, jujuStorageDirectory) && !reported {
 				problems.Error(at, diag.MountInJujuDirectory{Storage: m.storage, Directory: jujuStorageDirectory})
 			}
 			if i := slices.IndexFunc(mounted[a.on], func(other mount) bool { return m.covers(other) || other.covers(m) }); i >= 0 {

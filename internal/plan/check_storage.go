@@ -5,9 +5,9 @@ import (
 
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
 	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/filter"
 	"github.com/juju-bundler/juju-bundler/internal/juju/charm"
 	"github.com/juju-bundler/juju-bundler/internal/juju/storage"
-	"github.com/juju-bundler/juju-bundler/internal/layout"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
 )
@@ -19,14 +19,29 @@ type hosting struct {
 	placed, inContainer bool
 }
 
-// findHosting returns that of each application's new units.
-func findHosting(l layout.Layout) map[string]hosting {
-	byApplication := map[string]hosting{}
+// findHosting returns that of each application's new units. Those of a subordinate go
+// beside its principals' new units, and beside the live ones that it is yet to be related to.
+func findHosting(in Input, want wanted) map[string]hosting {
+	l, byApplication := in.Layout, map[string]hosting{}
 	for _, u := range l.Units {
 		h, d := byApplication[u.Application], l.Destination(u.Destination)
 		h.placed = h.placed || !u.Unplaced
 		h.inContainer = h.inContainer || d.Host != 0 || model.ContainerOf(d.Machine.ID) != ""
 		byApplication[u.Application] = h
+	}
+	for _, r := range filter.Keep(want.relations, func(r statedRelation) bool { return r.relation.Container }) {
+		for i, end := range r.relation.Ends {
+			if own := in.charm(end.Application); own == nil || own.Metadata == nil || !own.Meta.Subordinate {
+				continue
+			}
+			principal := r.relation.Ends[1-i].Application
+			h := byApplication[end.Application]
+			h.inContainer = h.inContainer || byApplication[principal].inContainer
+			if live := in.Model.Applications[principal]; live != nil && r.toAdd {
+				h = h.with(live.Units)
+			}
+			byApplication[end.Application] = h
+		}
 	}
 	return byApplication
 }
@@ -40,8 +55,7 @@ func (h hosting) with(units []*model.Unit) hosting {
 	return h
 }
 
-// checkStorage checks storage and devices. Storage with no directive falls back to
-// the machine's own disk, which suits a container too.
+// checkStorage checks storage and devices.
 func checkStorage(s *model.Snapshot, app application, h hosting) diag.List {
 	var problems diag.List
 	meta := app.metadata().Meta
@@ -65,8 +79,12 @@ func checkStorage(s *model.Snapshot, app application, h hosting) diag.List {
 		if app.gainsStorage(name) && app.live != nil {
 			gets = h.with(app.live.Units)
 		}
-		if directive, known := app.directive(name); known && (app.spec.Storage[name].Stated || gets != hosting{}) {
-			problems = append(problems, checkPool(s.Pools, at, app.name, declared, directive, gets)...)
+		directive, known := app.directive(name)
+		switch {
+		case known && (app.spec.Storage[name].Stated || gets != hosting{}):
+			problems = append(problems, checkPool(s, at, app, declared, directive, gets)...)
+		case app.gainsStorage(name) && s.Capabilities.NoRootfsFallback && declared.CountMin > 0 && !declared.Shared:
+			problems = append(problems, checkPool(s, at, app, declared, storage.Constraints{Count: uint64(declared.CountMin)}, gets)...)
 		}
 	}
 	return problems
@@ -96,8 +114,8 @@ func checkAmount(application string, declared charm.Storage, directive bundle.Fi
 	return problems
 }
 
-func checkPool(pools model.Pools, at diag.Pos, application string, declared charm.Storage, directive storage.Constraints, h hosting) diag.List {
-	subject := diag.ApplicationStorage{Application: application, Name: declared.Name}
+func checkPool(s *model.Snapshot, at diag.Pos, app application, declared charm.Storage, directive storage.Constraints, h hosting) diag.List {
+	pools, subject := s.Pools, diag.ApplicationStorage{Application: app.name, Name: declared.Name}
 	pool := cmp.Or(directive.Pool, pools.DefaultBlock)
 	if declared.Type == charm.StorageFilesystem {
 		pool = cmp.Or(directive.Pool, pools.DefaultFilesystem, pool)
@@ -113,8 +131,10 @@ func checkPool(pools model.Pools, at diag.Pos, application string, declared char
 		problems.Error(at, diag.UnknownStoragePool{Storage: subject, Pool: diag.NotAmong(pool, natural.Keys(pools.Providers))})
 	case declared.Type == charm.StorageBlock && storage.ProviderType(kind).HasOnlyFilesystems():
 		problems.Error(at, diag.PoolLacksBlockDevices{Storage: subject, Pool: pool})
+	case kind == "maas" && s.Capabilities.NoMAASStorage && pool != app.liveSettings().Storage[declared.Name].Pool:
+		problems.Error(at, diag.UnsupportedMAASStorage{Storage: subject, Pool: pool})
 	case attached && h.inContainer && !storage.ProviderType(kind).AllowedInContainer():
-		problems.Error(at, diag.PoolUnusableInContainer{Storage: subject, Pool: pool})
+		problems.Error(at, diag.PoolUnusableInContainer{Storage: subject, Pool: pool, ByDefault: directive.Pool == "", Block: declared.Type == charm.StorageBlock})
 	case attached && h.placed && kind == "maas":
 		problems.Error(at, diag.MAASStorageForPlacedUnit{Storage: subject, Pool: pool})
 	}

@@ -94,7 +94,7 @@ func compareSettings(in Input, app application) ([]Action, findings) {
 	if app.settingsUnknown() {
 		return actions, findings{}
 	}
-	constrain, found := compareConstraints(app)
+	constrain, found := compareConstraints(in.Model, app)
 	actions = append(actions, constrain...)
 	configure, more := compareOptions(in, app)
 	if len(configure.Options)+len(configure.Reset) > 0 {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
+	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
 	"github.com/juju-bundler/juju-bundler/internal/sensitive"
 )
@@ -26,11 +27,11 @@ func compareOptions(in Input, app application) (Configure, findings) {
 		return classify(name, live[name].Value, wasSecret)
 	}
 	stated := map[string]bool{trustOption: app.spec.Trust.Stated}
-	for _, s := range app.options {
+	for _, s := range withLostFloats(in, app) {
 		stated[s.Name] = true
 		// A default may change with the charm, so across a refresh it is no match.
 		lasting := live[s.Name].Set || !app.choice.Refresh || s.Name == trustOption
-		if !lasting || !sameValue(s, live[s.Name].Value) {
+		if s.Restores || !lasting || !sameValue(s, live[s.Name].Value) {
 			configure.Options = append(configure.Options, s.replacing(liveValue(s.Name)))
 		}
 	}
@@ -81,11 +82,12 @@ func changedAnnotations(stated map[string]bundle.Text, live map[string]string, w
 }
 
 // compareConstraints returns no action if the constraints are as stated, or are not stated.
-func compareConstraints(app application) ([]Action, findings) {
+func compareConstraints(s *model.Snapshot, app application) ([]Action, findings) {
 	live, wanted := app.live.Settings.Constraints, app.spec.Constraints.Value
+	asDeployed := s.Deployed(wanted)
 	// Juju adds the architecture, and refuses to change it.
-	wanted.Arch = live.Arch
-	if live.Equal(wanted) {
+	wanted.Arch, asDeployed.Arch = live.Arch, live.Arch
+	if live.Equal(wanted) || live.Equal(asDeployed) {
 		return nil, findings{}
 	}
 	if app.spec.Constraints.Stated {

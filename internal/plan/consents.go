@@ -3,6 +3,7 @@ package plan
 import (
 	"github.com/juju-bundler/juju-bundler/internal/diag"
 	"github.com/juju-bundler/juju-bundler/internal/model"
+	"github.com/juju-bundler/juju-bundler/internal/natural"
 	"github.com/juju-bundler/juju-bundler/internal/object"
 )
 
@@ -34,13 +35,19 @@ func checkRelease(in Input, lost []LostMachine) diag.List {
 }
 
 func checkStorageLoss(in Input, destroyed []model.Storage) diag.List {
-	var ids []string
+	if in.Options.DestroyStorage {
+		return nil
+	}
+	ids := map[model.Fate][]string{}
 	for _, s := range destroyed {
-		ids = append(ids, s.ID)
+		ids[s.Fate] = append(ids[s.Fate], s.ID)
 	}
 	var problems diag.List
-	if len(ids) > 0 && !in.Options.DestroyStorage {
-		problems.Error(diag.Pos{}, diag.StorageLossNeedsConsent{Storage: ids})
+	if lost := ids[model.FateDestroyed]; len(lost) > 0 {
+		problems.Error(diag.Pos{}, diag.StorageLossNeedsConsent{Storage: lost})
+	}
+	if doubtful := ids[model.FateUnknown]; len(doubtful) > 0 {
+		problems.Error(diag.Pos{}, diag.StorageFateUnknown{Storage: natural.Sorted(doubtful)})
 	}
 	return problems
 }

@@ -96,7 +96,7 @@ func findLosses(in Input, r removal, going record.Deployment) Losses {
 	unitGoes := setOf(slices.Concat(units, losses.Subordinates))
 	losses.Machines = lostMachines(in, unitGoes, setOf(r.machines))
 	for _, s := range filter.Keep(in.Model.Storage, func(s model.Storage) bool { return unitGoes[s.Unit] }) {
-		if s.Detachable && !in.Options.DestroyStorage {
+		if s.Fate == model.FateDetached && !in.Options.DestroyStorage {
 			losses.Detached = append(losses.Detached, s)
 		} else {
 			losses.Destroyed = append(losses.Destroyed, s)

@@ -106,7 +106,7 @@ func coerce(text bundle.Text, optionType string) (sensitive.Value, bool) {
 			return sensitive.Value{}, false
 		}
 		return text.Content.WithText(strconv.FormatInt(n, 10)), true
-	case "float":
+	case FloatType:
 		f, err := strconv.ParseFloat(trimmed, 64)
 		if err != nil || math.IsInf(f, 0) || math.IsNaN(f) {
 			return sensitive.Value{}, false

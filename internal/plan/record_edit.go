@@ -21,6 +21,8 @@ type Record struct {
 	Sources          *record.Sources
 	// Sensitive replaces each application's entry. One with no names erases it.
 	Sensitive []record.Sensitive
+	// ForgetFloats names the applications whose floats need no restoring.
+	ForgetFloats []string
 
 	// EraseIntents names the applications whose intents to erase.
 	EraseIntents []string
@@ -62,6 +64,9 @@ func (e Record) Edit(r *record.Record) {
 		if len(s.Options)+len(s.Annotations) == 0 {
 			delete(r.Sensitive, s.Application)
 		}
+	}
+	for _, application := range e.ForgetFloats {
+		r.SetFloats(application, nil)
 	}
 
 	r.EraseIntents(e.EraseIntents)

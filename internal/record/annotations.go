@@ -13,7 +13,7 @@ import (
 
 // Version is the newest format of the record that this release reads. Each entry
 // is written in the oldest format that can hold it.
-const Version = 2
+const Version = 3
 
 const keyPrefix = "bundler-"
 
@@ -28,6 +28,7 @@ const (
 	DeploymentEntry EntryKind = "deployment"
 	SourcesEntry    EntryKind = "sources"
 	SensitiveEntry  EntryKind = "sensitive"
+	FloatsEntry     EntryKind = "floats"
 	CharmEntry      EntryKind = "charm"
 	IntentEntry     EntryKind = "intent"
 )
@@ -48,6 +49,7 @@ type entry struct {
 	Deployment *Deployment       `json:"deployment,omitempty"`
 	Sources    *Sources          `json:"sources,omitempty"`
 	Sensitive  *Sensitive        `json:"sensitive,omitempty"`
+	Floats     *floatOptions     `json:"floats,omitempty"`
 	Charm      *charmDigest      `json:"charm,omitempty"`
 	Intent     *Intent           `json:"intent,omitempty"`
 }
@@ -62,6 +64,11 @@ type machineDirective struct {
 	Directive string `json:"directive"`
 }
 
+type floatOptions struct {
+	Application string            `json:"application"`
+	Options     map[string]string `json:"options"`
+}
+
 type charmDigest struct {
 	URL    string `json:"url"`
 	Digest string `json:"digest"`
@@ -72,7 +79,7 @@ type charmDigest struct {
 func (e entry) key() string {
 	set := []bool{
 		e.Mapping != nil, e.Created != nil, e.Directive != nil, e.Deployment != nil,
-		e.Sources != nil, e.Sensitive != nil, e.Charm != nil, e.Intent != nil,
+		e.Sources != nil, e.Sensitive != nil, e.Floats != nil, e.Charm != nil, e.Intent != nil,
 	}
 	switch {
 	case len(filter.Without(set, []bool{false})) != 1:
@@ -91,6 +98,8 @@ func (e entry) key() string {
 		return keyOf(SourcesEntry, "with-"+e.Sources.Applications[0])
 	case e.Sensitive != nil:
 		return keyOf(SensitiveEntry, e.Sensitive.Application)
+	case e.Floats != nil:
+		return keyOf(FloatsEntry, e.Floats.Application)
 	case e.Charm != nil:
 		return keyOf(CharmEntry, e.Charm.URL)
 	case e.Intent != nil && len(e.Intent.Applications) > 0:
@@ -108,6 +117,8 @@ func keyOf(kind EntryKind, name string) string {
 // An earlier release refuses a newer entry, rather than rewriting it with less.
 func (e entry) oldestFormat() int {
 	switch {
+	case e.Floats != nil:
+		return 3
 	case e.Directive != nil, e.Sources != nil, e.Sensitive != nil:
 		return 2
 	case e.Deployment != nil && len(e.Deployment.Charms)+len(e.Deployment.SaasURLs)+len(e.Deployment.Secrets) > 0:
@@ -161,6 +172,8 @@ func (r *Record) add(e entry) {
 		r.Sources = append(r.Sources, *e.Sources)
 	case e.Sensitive != nil:
 		r.Sensitive[e.Sensitive.Application] = *e.Sensitive
+	case e.Floats != nil:
+		r.Floats[e.Floats.Application] = e.Floats.Options
 	case e.Charm != nil:
 		r.Digests[e.Charm.URL] = e.Charm.Digest
 	case e.Intent != nil:
@@ -189,6 +202,9 @@ func (r Record) entries() []entry {
 	}
 	for _, s := range r.Sensitive {
 		entries = append(entries, entry{Sensitive: &s})
+	}
+	for application, options := range r.Floats {
+		entries = append(entries, entry{Floats: &floatOptions{application, options}})
 	}
 	for charmURL, digest := range r.Digests {
 		entries = append(entries, entry{Charm: &charmDigest{charmURL, digest}})

@@ -23,6 +23,8 @@ type Record struct {
 	Sources []Sources
 	// Sensitive is keyed by application, or by AnyMachine.
 	Sensitive map[string]Sensitive
+	// Floats holds, by application, the float options that a refresh under way resets.
+	Floats map[string]map[string]string
 	// Digests maps a local charm's URL to the digest of its files.
 	Digests map[string]string
 	Intents []Intent
@@ -45,6 +47,14 @@ type Sensitive struct {
 	Annotations []string `json:"annotations,omitempty"`
 }
 
+// SetFloats replaces an application's floats. With none, it erases the entry.
+func (r *Record) SetFloats(application string, options map[string]string) {
+	r.Floats[application] = options
+	if len(options) == 0 {
+		delete(r.Floats, application)
+	}
+}
+
 // Clone returns a record that can be changed without changing r.
 func (r Record) Clone() Record {
 	r.Mappings = cloneMap(r.Mappings)
@@ -52,6 +62,7 @@ func (r Record) Clone() Record {
 	r.Directives = cloneMap(r.Directives)
 	r.Deployments = cloneMap(r.Deployments)
 	r.Sensitive = cloneMap(r.Sensitive)
+	r.Floats = cloneMap(r.Floats)
 	r.Digests = cloneMap(r.Digests)
 	return r
 }

@@ -12,7 +12,7 @@ const (
 
 // HasOnlyFilesystems reports whether the provider is known to make no block devices.
 func (p ProviderType) HasOnlyFilesystems() bool {
-	return p == Rootfs || p == Tmpfs
+	return p == Rootfs || p == Tmpfs || p == "lxd"
 }
 
 // AllowedInContainer reports whether Juju can attach the provider's storage to a container.

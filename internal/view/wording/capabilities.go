@@ -18,12 +18,25 @@ func capabilities(reason diag.Reason) text {
 		}
 		return t.hintf("give that host a tag of its own, and use a bundle machine with constraints: tags=TAG")
 	case diag.UnsupportedOS:
-		return messagef("%s: this controller runs only Ubuntu, not %s", requester(r.For), r.Base)
+		return messagef("%s: this controller runs only Ubuntu, not %s", requester(r.For), r.Base).
+			hintf("use an Ubuntu base, or keep it in a model on Juju 3")
 	case diag.UnsupportedImageID:
 		return messagef("%s: this controller would ignore the constraint image-id", requester(r.For)).hintf("it came with Juju 3.2")
 	case diag.ManifestRequired:
 		return messagef("%s: charm %s has no manifest.yaml, and this controller needs one", r.Application, r.Charm).
 			hintf("pack it with charmcraft, or add a manifest.yaml that lists its bases")
+	case diag.ManifestListsOtherOS:
+		return messagef("%s: charm %s is also built for %s, and this controller takes only charms that are for Ubuntu alone", r.Application, r.Charm, r.Base).
+			hintf("choose another revision, or drop that base from its manifest.yaml")
+	case diag.UnsupportedPodSpec:
+		return messagef("%s: charm %s is a pod-spec charm, and this controller runs only sidecar ones", r.Application, r.Charm).
+			hintf("choose a newer channel, or keep the application in a model on Juju 3")
+	case diag.UnsupportedMAASStorage:
+		return aboutStorage(r.Storage, "comes from %s, and this controller cannot ask MAAS for disks", r.Pool).
+			hintf("drop the directive, and name the disks in an option")
+	case diag.ProhibitedLocation:
+		return aboutStorage(r.Storage, "has the location %s, and this controller allows none that begins with %s", r.Location, r.Prefix).
+			hintf("choose another revision, or change the location in the charm's metadata")
 	case diag.LXDProfileIgnored:
 		return messagef("%s: this controller ignores the LXD profile of charm %s", r.Application, r.Charm)
 	case diag.UnsupportedRefresh:

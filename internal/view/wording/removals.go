@@ -31,6 +31,9 @@ func removals(reason diag.Reason) text {
 	case diag.StorageLossNeedsConsent:
 		return messagef("storage %s cannot be detached, and would be destroyed with its unit", english.Join(r.Storage)).
 			hintf("--destroy-storage allows that, and destroys detachable storage too")
+	case diag.StorageFateUnknown:
+		return messagef("this controller does not tell whether storage %s would outlive its unit, so it counts as lost", english.Join(r.Storage)).
+			hintf("--destroy-storage destroys it, and detachable storage too; to keep it, first run juju detach-storage")
 	}
 	return text{}
 }

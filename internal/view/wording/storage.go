@@ -10,7 +10,8 @@ import (
 func storage(reason diag.Reason) text {
 	switch r := reason.(type) {
 	case diag.SharedStorageUnsupported:
-		return messagef("%s: charm %s has the shared storage %s, which Juju does not support", r.Application, r.Charm, r.Storage)
+		return messagef("%s: charm %s has the shared storage %s, which Juju does not support", r.Application, r.Charm, r.Storage).
+			hintf("choose a revision without it, or drop \"shared\" from the charm's metadata")
 	case diag.TooManyStorageInstances:
 		return aboutStorage(r.Storage, "takes at most %s, not %d", english.Count(r.Max, "instance"), r.Stated)
 	case diag.TooFewStorageInstances:
@@ -22,8 +23,7 @@ func storage(reason diag.Reason) text {
 	case diag.PoolLacksBlockDevices:
 		return aboutStorage(r.Storage, "is a block device, and pool %s has only filesystems", r.Pool)
 	case diag.PoolUnusableInContainer:
-		return aboutStorage(r.Storage, "comes from %s, and Juju cannot attach that to a container", r.Pool).
-			hintf("place %s on a machine, or use rootfs, loop or tmpfs", r.Storage.Application)
+		return poolUnusableInContainer(r)
 	case diag.MAASStorageForPlacedUnit:
 		return aboutStorage(r.Storage, "comes from %s, and MAAS gives disks only to a machine that Juju acquires for the unit", r.Pool).
 			hintf(`drop the directive and name the disks in an option, or leave %s to Juju, with no "to" and no "auto"`, r.Storage.Application)
@@ -50,6 +50,19 @@ func storage(reason diag.Reason) text {
 			hintf("name a pool in the bundle, or run juju model-config workload-storage=CLASS")
 	}
 	return text{}
+}
+
+func poolUnusableInContainer(r diag.PoolUnusableInContainer) text {
+	if !r.ByDefault {
+		return aboutStorage(r.Storage, "comes from %s, and Juju cannot attach that to a container", r.Pool).
+			hintf("place %s on a machine, or use rootfs, loop or tmpfs", r.Storage.Application)
+	}
+	local := "rootfs"
+	if r.Block {
+		local = "loop"
+	}
+	return aboutStorage(r.Storage, "comes from %s by default, and Juju cannot attach that to a container", r.Pool).
+		hintf("place %s on a machine, or name a pool, as in: storage: {%s: %s}", r.Storage.Application, r.Storage.Name, local)
 }
 
 // aboutStorage returns a message whose subject is the storage.

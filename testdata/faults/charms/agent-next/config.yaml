@@ -1,3 +1,4 @@
 options:
   interval: {type: int, default: 60, description: Seconds between reports.}
+  ratio: {type: float, default: 1.0, description: The share of events to report.}
   jitter: {type: int, default: 0, description: The most seconds by which a report may be late.}

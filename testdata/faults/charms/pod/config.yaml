@@ -1,0 +1,3 @@
+options:
+  ratio: {type: float, default: 1.0, description: The share of requests to trace.}
+  weight: {type: float, default: 1.0, description: The share of requests to take.}
