@@ -37,7 +37,8 @@ func (c *Controller) newModel(name string, cloud state.Cloud, config map[string]
 		settings[key] = text
 	}
 	m, err := state.NewModel(state.Identity{
-		UUID: uuid.NewString(), Name: name, Owner: AdminUser, Cloud: cloud, Version: c.release.Version, DefaultBase: c.release.DefaultBase,
+		UUID: uuid.NewString(), Name: name, Owner: AdminUser, Cloud: cloud,
+		Version: c.release.Version, DefaultBase: c.release.DefaultBase, Rules: c.release.Rules,
 	}, settings)
 	if err != nil || cloud == state.MAAS {
 		return m, err

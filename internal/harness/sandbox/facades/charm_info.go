@@ -116,6 +116,9 @@ func (c *caller) charmInfo(args charmURL) (charmInfo, error) {
 	if c.release.charmUser {
 		info.Meta.CharmUser = ch.Meta.CharmUser
 	}
+	if c.release.noPodSpecMeta {
+		info.Meta.Series, info.Meta.Deployment = nil, nil
+	}
 	if ch.Manifest != nil {
 		info.Manifest = &charmManifest{each(ch.Manifest.Bases, func(p charm.Platform) charmBase { return charmBase{baseOf(p.Base), p.Architectures} })}
 	}

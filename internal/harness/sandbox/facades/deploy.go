@@ -81,6 +81,7 @@ type applicationSetCharm struct {
 	Bindings    map[string]string           `json:"endpoint-bindings"`
 	Resources   map[string]string           `json:"resource-ids"`
 	Storage     map[string]storageDirective `json:"storage-constraints"`
+	Directives  map[string]storageDirective `json:"storage-directives"`
 	Force       bool                        `json:"force"`
 	ForceBase   bool                        `json:"force-base"`
 	ForceUnits  bool                        `json:"force-units"`
@@ -98,6 +99,9 @@ func (c *caller) setCharm(args applicationSetCharm) error {
 	settings, err := parseSettings(args.Application, args.Config, args.ConfigYAML)
 	if err != nil {
 		return err
+	}
+	if c.release.storageDirectives {
+		args.Storage = args.Directives
 	}
 	return c.model.ChangeApplication(args.Application, func(s *state.State, app *state.Application) error {
 		return s.SetCharm(app, state.Refresh{

@@ -185,6 +185,9 @@ func (c *caller) listSpaces(none) (results[space], error) {
 }
 
 func (c *caller) exportBundle(none) (stringResult, error) {
+	if !c.release.exportBundle {
+		return stringResult{}, state.NotImplemented.Errorf("Juju 4.0 doesn't support exporting bundles")
+	}
 	text, err := state.Get(c.model, export.BundleWithProxies)
 	return stringResult{Result: text}, err
 }

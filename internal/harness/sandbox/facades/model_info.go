@@ -10,18 +10,22 @@ import (
 
 type modelInfo struct {
 	modelSummary
-	ControllerUUID string             `json:"controller-uuid"`
-	IsController   bool               `json:"is-controller"`
-	ProviderType   string             `json:"provider-type"`
-	CloudTag       string             `json:"cloud-tag"`
-	Life           state.Life         `json:"life"`
-	Status         entityStatus       `json:"status"`
-	AgentVersion   string             `json:"agent-version"`
-	Users          []modelUser        `json:"users"`
-	Machines       []modelMachine     `json:"machines"`
-	SecretBackends null               `json:"secret-backends"`
-	SLA            null               `json:"sla"`
-	Features       []supportedFeature `json:"supported-features"`
+	ControllerUUID string         `json:"controller-uuid"`
+	IsController   bool           `json:"is-controller"`
+	ProviderType   string         `json:"provider-type"`
+	CloudTag       string         `json:"cloud-tag"`
+	Life           state.Life     `json:"life"`
+	Status         entityStatus   `json:"status"`
+	AgentVersion   string         `json:"agent-version"`
+	Users          []modelUser    `json:"users"`
+	Machines       []modelMachine `json:"machines"`
+	SecretBackends null           `json:"secret-backends"`
+	*modelSLA
+	Features []supportedFeature `json:"supported-features"`
+}
+
+type modelSLA struct {
+	SLA null `json:"sla"`
 }
 
 type modelUser struct {
@@ -74,10 +78,13 @@ func (c *caller) describeModel(tag string) (*modelInfo, error) {
 			return nil, state.ErrPermission
 		}
 		info := &modelInfo{
-			modelSummary:   modelSummary{s.Name, s.UUID, s.Type(), value.UserKind.Tag(s.Owner)},
+			modelSummary:   c.release.summarise(s.Identity),
 			ControllerUUID: c.controller.UUID(), ProviderType: string(s.Cloud), CloudTag: "cloud-" + string(s.Cloud),
 			Life: state.Alive, Status: entityStatus{Status: "available", Since: s.Created.UTC()},
 			AgentVersion: s.Version.String(), Features: supportedFeaturesOf(s),
+		}
+		if c.release.metering {
+			info.modelSLA = &modelSLA{}
 		}
 		for _, name := range slices.Sorted(maps.Keys(s.Users)) {
 			if access.Allows(state.Admin) || name == c.user.Name {

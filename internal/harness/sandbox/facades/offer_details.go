@@ -126,6 +126,7 @@ type offerFilters struct {
 
 type offerFilter struct {
 	Owner       string `json:"owner-name"`
+	Qualifier   string `json:"model-qualifier"`
 	Model       string `json:"model-name"`
 	Offer       string `json:"offer-name"`
 	Application string `json:"application-name"`
@@ -150,6 +151,9 @@ func (c *caller) filterOffers(filters []offerFilter, needed state.Access) (found
 		return found, state.BadRequest.Errorf("at least one offer filter is required")
 	}
 	for _, f := range filters {
+		if c.release.qualifiers {
+			f.Owner = f.Qualifier
+		}
 		m, err := c.modelNamed(f.Owner, f.Model)
 		if err != nil {
 			return found, err

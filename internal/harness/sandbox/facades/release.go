@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/state"
 	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/value"
 )
 
@@ -20,6 +21,10 @@ type Release struct {
 	Facades map[string]int
 	// DefaultBase is for a machine in a model that has no default of its own.
 	DefaultBase value.Base
+	// Rules is for its models.
+	Rules state.Rules
+
+	applicationTraits
 
 	// loginOnly refuses every other call, and every upload.
 	loginOnly bool
@@ -31,8 +36,11 @@ type Release struct {
 	// Each of these says whether the release has something.
 	charmRev        bool // In an application's status.
 	charmUser       bool // In a charm's metadata.
+	exportBundle    bool // Without it, the method is there only to refuse.
 	imageID         bool // As a constraint.
+	metering        bool // An SLA and meter statuses.
 	offerSpaces     bool // Spaces and bindings in an offer's details.
+	qualifiers      bool // For models, in place of their owners.
 	secretChecksums bool // With them, the same content makes no new revision.
 	seriesInURLs    bool // In those that ResolveCharms gives.
 	statusStorage   bool // Storage in a status, if it is asked for.
@@ -45,7 +53,7 @@ const DefaultRelease = "3.6"
 // releases describes each release by how it differs from its neighbour. A difference
 // is in their schemas, unless a comment says how else it is known.
 var releases = map[string]func() Release{
-	"2.9": juju29, "3.1": juju31, "3.3": juju33, "3.5": juju35, "3.6.0": juju360, "3.6": juju36,
+	"2.9": juju29, "3.1": juju31, "3.3": juju33, "3.5": juju35, "3.6.0": juju360, "3.6": juju36, "4.0": juju40,
 }
 
 // ReleaseNames lists the releases that the sandbox can imitate.
@@ -60,6 +68,20 @@ func FindRelease(name string) (Release, error) {
 	return describe(), nil
 }
 
+func juju40() Release {
+	r := juju36()
+	r.Version, r.Schema = value.Version{Major: 4, Patch: 12}, "4.0"
+	maps.Copy(r.Facades, map[string]int{
+		"ApplicationOffers": 6, "Bundle": 8, "Controller": 14, "MachineManager": 11, "ModelConfig": 4, "ModelManager": 11,
+	})
+	delete(r.Facades, "AllWatcher")
+	r.Rules, r.applicationTraits = state.Juju4Rules(), juju4ApplicationTraits()
+	r.metering, r.qualifiers = false, true
+	// Read in Juju's source.
+	r.exportBundle = false
+	return r
+}
+
 func juju36() Release {
 	return Release{
 		Version: value.Version{Major: 3, Minor: 6, Patch: 14},
@@ -71,7 +93,7 @@ func juju36() Release {
 			"Resources": 3, "Secrets": 2, "Spaces": 6, "Storage": 7, "Subnets": 5, "UserManager": 3,
 		},
 		DefaultBase: value.DefaultBase(),
-		charmRev:    true, charmUser: true, imageID: true, secretChecksums: true, statusStorage: true,
+		charmRev:    true, charmUser: true, exportBundle: true, imageID: true, metering: true, secretChecksums: true, statusStorage: true,
 	}
 }
 

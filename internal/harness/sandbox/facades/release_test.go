@@ -56,6 +56,7 @@ func TestReleasesDiffer(t *testing.T) {
 		"3.3":   {withNoble, bases, noRev, absent, spaces, image, "22.04", `"latest-revision":2,"create-time"`},
 		"3.5":   {withNoble, bases, rev, absent, noSpaces, image, "22.04", `"latest-revision":2,"create-time"`},
 		"3.6.0": {bare, bases, rev, absent, noSpaces, image, "24.04", `"latest-revision":1,"latest-revision-checksum"`},
+		"4.0":   {bare, bases, rev, `"Error":null`, noSpaces, image, "24.04", `"latest-revision":1,"latest-revision-checksum"`},
 		"3.6":   {bare, bases, rev, `"Error":null`, noSpaces, image, "24.04", `"latest-revision":1,"latest-revision-checksum"`},
 	} {
 		t.Run(release, func(t *testing.T) {

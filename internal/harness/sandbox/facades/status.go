@@ -44,8 +44,12 @@ type modelStatus struct {
 	Version          string         `json:"version"`
 	AvailableVersion string         `json:"available-version"`
 	Status           detailedStatus `json:"model-status"`
-	SLA              string         `json:"sla"`
-	MeterStatus      struct {
+	*modelMetering
+}
+
+type modelMetering struct {
+	SLA         string `json:"sla"`
+	MeterStatus struct {
 		Color   string `json:"color"`
 		Message string `json:"message"`
 	} `json:"meter-status"`
@@ -65,13 +69,17 @@ type applicationStatus struct {
 	CanUpgradeTo     string                     `json:"can-upgrade-to"`
 	SubordinateTo    []string                   `json:"subordinate-to"`
 	Units            map[string]unitStatus      `json:"units"`
-	MeterStatuses    null                       `json:"meter-statuses"`
-	Status           detailedStatus             `json:"status"`
-	WorkloadVersion  string                     `json:"workload-version"`
-	EndpointBindings map[string]string          `json:"endpoint-bindings"`
-	Scale            int                        `json:"int,omitempty"`
-	ProviderID       string                     `json:"provider-id,omitempty"`
-	PublicAddress    string                     `json:"public-address"`
+	*applicationMetering
+	Status           detailedStatus    `json:"status"`
+	WorkloadVersion  string            `json:"workload-version"`
+	EndpointBindings map[string]string `json:"endpoint-bindings"`
+	Scale            int               `json:"int,omitempty"`
+	ProviderID       string            `json:"provider-id,omitempty"`
+	PublicAddress    string            `json:"public-address"`
+}
+
+type applicationMetering struct {
+	MeterStatuses null `json:"meter-statuses"`
 }
 
 type unitStatus struct {
@@ -132,13 +140,16 @@ func (c *caller) fullStatus(args statusParams) (fullStatus, error) {
 		status := fullStatus{
 			Model: modelStatus{
 				Name: s.Name, Type: s.Type(), CloudTag: value.CloudKind.Tag(string(s.Cloud)), Version: s.Version.String(),
-				Status: detailed(state.Status{Value: "available", Since: s.Created}), SLA: "unsupported",
+				Status: detailed(state.Status{Value: "available", Since: s.Created}),
 			},
 			Machines:            machineStatuses(s, hosts),
 			Applications:        convert(s.Applications, func(app *state.Application) applicationStatus { return c.applicationStatusOf(s, app) }),
 			Saas:                convert(s.Saas, func(saas *state.Saas) saasStatus { return saasStatusOf(s, saas) }),
 			Relations:           each(s.Relations, func(r *state.Relation) relationStatus { return relationStatusOf(s, r) }),
 			ControllerTimestamp: time.Now().UTC(),
+		}
+		if c.release.metering {
+			status.Model.modelMetering = &modelMetering{SLA: "unsupported"}
 		}
 		if c.access(s) == state.Admin {
 			status.Offers = convert(s.Offers, func(o *state.Offer) offerStatus { return offerStatusOf(s, o) })
@@ -176,6 +187,9 @@ func (c *caller) applicationStatusOf(s *state.State, app *state.Application) app
 		Base: baseOf(app.Origin.Base), Exposed: len(app.Exposed) > 0, ExposedEndpoints: exposedEndpointsOf(app),
 		Life: shownLife(app.Life), Relations: relatedTo(s, app.Name), Status: detailed(app.Status()),
 		Scale: app.Scale, PublicAddress: app.Address,
+	}
+	if c.release.metering {
+		status.applicationMetering = &applicationMetering{}
 	}
 	if c.release.charmRev {
 		status.CharmRev = app.Charm.URL.Revision

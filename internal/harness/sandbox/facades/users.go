@@ -68,10 +68,23 @@ type userModel struct {
 }
 
 type modelSummary struct {
-	Name     string `json:"name"`
-	UUID     string `json:"uuid"`
-	Type     string `json:"type"`
-	OwnerTag string `json:"owner-tag"`
+	Name string `json:"name"`
+	UUID string `json:"uuid"`
+	Type string `json:"type"`
+	// A release has one of these two.
+	OwnerTag  string `json:"owner-tag,omitempty"`
+	Qualifier string `json:"qualifier,omitempty"`
+}
+
+// summarise takes the owner's name as the qualifier. Read in Juju's source.
+func (r Release) summarise(model state.Identity) modelSummary {
+	summary := modelSummary{Name: model.Name, UUID: model.UUID, Type: model.Type()}
+	if r.qualifiers {
+		summary.Qualifier = model.Owner
+	} else {
+		summary.OwnerTag = value.UserKind.Tag(model.Owner)
+	}
+	return summary
 }
 
 func (c *caller) listModels(args entity) (list userModelList, err error) {
@@ -81,7 +94,7 @@ func (c *caller) listModels(args entity) (list userModelList, err error) {
 	}
 	for _, m := range c.controller.Models() {
 		if _, migrated := c.controller.Migration(m.UUID); !migrated && c.mayRead(user, m) {
-			list.UserModels = append(list.UserModels, userModel{Model: modelSummary{m.Name, m.UUID, m.Type(), value.UserKind.Tag(m.Owner)}})
+			list.UserModels = append(list.UserModels, userModel{Model: c.release.summarise(m.Identity)})
 		}
 	}
 	return list, nil

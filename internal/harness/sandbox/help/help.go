@@ -13,10 +13,14 @@ var (
 	routes string
 	//go:embed logins.txt
 	logins string
+	//go:embed juju4.txt
+	juju4 string
+	//go:embed juju4_applications.txt
+	juju4Applications string
 )
 
 // Text is the whole reference. Each command has one paragraph, which starts with its usage.
-var Text = general + "\n" + routes + "\n" + logins
+var Text = strings.Join([]string{general, routes, logins, juju4, juju4Applications}, "\n")
 
 // Command returns the paragraph about a command, or "" if there is no such command.
 func Command(name string) string {

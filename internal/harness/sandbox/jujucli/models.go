@@ -1,6 +1,7 @@
 package jujucli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -96,10 +97,12 @@ func destroyModel(flags *gnuflag.FlagSet) action {
 }
 
 type listedModel struct {
-	Name     string `json:"name"`
-	UUID     string `json:"uuid"`
-	Type     string `json:"type"`
-	OwnerTag string `json:"owner-tag"`
+	Name string `json:"name"`
+	UUID string `json:"uuid"`
+	Type string `json:"type"`
+	// Qualifier takes the place of OwnerTag from version 11 of the facade.
+	OwnerTag  string `json:"owner-tag"`
+	Qualifier string `json:"qualifier"`
 }
 
 type shownModels struct {
@@ -130,7 +133,7 @@ func listModels(flags *gnuflag.FlagSet) action {
 		}
 		shown := shownModels{Models: []shownModelSummary{}, Current: strings.TrimPrefix(c.models.Current, c.user+"/")}
 		for _, item := range list.Models {
-			m, owner := item.Model, tagID(item.Model.OwnerTag)
+			m, owner := item.Model, cmp.Or(item.Model.Qualifier, tagID(item.Model.OwnerTag))
 			if name := owner + "/" + m.Name; c.models.Models[name].UUID == m.UUID {
 				shown.Models = append(shown.Models, shownModelSummary{name, m.Name, m.UUID, m.Type, c.controllerName, owner})
 			}

@@ -31,6 +31,17 @@ var device = &shape{
 	Required:   []string{"Type", "Count", "Attributes"},
 }
 
+// availableTo says where Juju 3.6 serves a facade, since Juju 4's schema does not say.
+func availableTo(facade string) []string {
+	switch facade {
+	case "ApplicationOffers", "Controller", "ModelManager", "UserManager":
+		return []string{"controller-user"}
+	case "Admin", "Bundle", "ModelConfig", "Pinger":
+		return []string{"controller-user", "model-user"}
+	}
+	return []string{"model-user"}
+}
+
 func (defs definitions) correct() {
 	for _, def := range defs {
 		for name, property := range def.Properties {

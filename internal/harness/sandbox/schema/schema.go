@@ -60,7 +60,7 @@ func FromEnvironment(release string) (*Schema, error) {
 	return Parse(data)
 }
 
-// Parse reads a schema file of Juju 3, and corrects it to match the wire.
+// Parse reads a schema file, and corrects it to match the wire.
 func Parse(data []byte) (*Schema, error) {
 	var facades []*facade
 	if err := json.Unmarshal(data, &facades); err != nil {
@@ -69,6 +69,9 @@ func Parse(data []byte) (*Schema, error) {
 	s := &Schema{facades: map[string]*facade{"Subnets": subnets()}}
 	for _, f := range facades {
 		f.Schema.Definitions.correct()
+		if f.AvailableTo == nil {
+			f.AvailableTo = availableTo(f.Name)
+		}
 		s.facades[f.Name] = f
 	}
 	return s, nil

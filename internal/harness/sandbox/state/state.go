@@ -1,5 +1,5 @@
-// Package state holds a model in memory, and keeps the rules by which Juju 3.6
-// lets it change.
+// Package state holds a model in memory, and keeps the rules by which Juju lets it
+// change: those of 3.6, except where the model's Rules say otherwise.
 //
 // Each rule says how it is known: seen on Juju, read in Juju's source, or
 // assumed. A refusal has Juju's words where those are known.
@@ -53,6 +53,7 @@ type Identity struct {
 	Version           value.Version
 	// DefaultBase is that version's own, which the setting default-base overrides.
 	DefaultBase value.Base
+	Rules       Rules
 }
 
 // Kubernetes reports whether the model has pods instead of machines.
