@@ -54,6 +54,9 @@ func (m *Model) SkipUnits(application string, n int) error {
 // Strand adds a unit with no machine, as a failed AddUnits leaves, and returns
 // its name.
 func (m *Model) Strand(application string) (name string, err error) {
+	if m.model.Rules.QueuedWrites {
+		return "", fmt.Errorf("cannot strand unit: Juju %s gives each a machine", m.model.Version)
+	}
 	err = m.stage(func(s *state.State) error {
 		unit, err := s.AddUnit(application)
 		if err != nil {
@@ -83,6 +86,9 @@ func (m *Model) FailMachine(id, message string) error {
 
 // FailProfile gives a machine the error that Juju sets when LXD refuses a charm's profile.
 func (m *Model) FailProfile(id, message string) error {
+	if m.model.Rules.NoLXDProfiles {
+		return fmt.Errorf("cannot fail the profile of machine %s: Juju %s has no LXD profiles", id, m.model.Version)
+	}
 	m.Settle()
 	return m.stage(func(s *state.State) error {
 		machine, err := s.Machine(id)

@@ -63,6 +63,11 @@ func (u *uniter) free() bool {
 	return !u.host.halted && !u.inHook() && u.failure == nil && !u.condition.blocks()
 }
 
+// heldUp reports whether the agent needs more than time to get on.
+func (u *uniter) heldUp() bool {
+	return u.host.halted || u.failure != nil || u.condition.blocks() || u.host.run != nil && u.host.run.asleep
+}
+
 // dueHook returns the hook that the unit would run if it had its turn, or nil.
 func (r *round) dueHook(u *uniter) *hook {
 	switch {

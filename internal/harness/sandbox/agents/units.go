@@ -9,7 +9,7 @@ func (r *round) tendUnit(unit *state.Unit) {
 	case app.Life != state.Alive && (unit.Life == state.Alive || app.Removal.Force && !unit.Removal.Force):
 		r.state.DestroyUnit(unit, app.Removal)
 		r.changed = true
-	case unit.Life != state.Alive && (unit.Removal.Force || u == nil):
+	case unit.Life != state.Alive && (unit.Removal.Force || u == nil || r.abandons(u)):
 		r.state.RemoveUnit(unit)
 		r.changed = true
 	case u == nil:
@@ -18,6 +18,14 @@ func (r *round) tendUnit(unit *state.Unit) {
 	default:
 		r.tendUniter(u)
 	}
+}
+
+// abandons reports whether Juju 4 removes a dying unit without its agent. It waits only
+// for relations, storage and subordinates. Seen on Juju. Here an agent that is not held
+// up still has the time to run its last hooks.
+func (r *round) abandons(u *uniter) bool {
+	unattached := len(u.members)+len(u.unit.Storage)+len(u.unit.Subordinates) == 0
+	return r.state.Rules.RemovalJobs && unattached && u.heldUp()
 }
 
 func (r *round) tendUniter(u *uniter) {

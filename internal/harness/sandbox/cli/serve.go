@@ -12,6 +12,7 @@ import (
 
 	"github.com/juju/gnuflag"
 
+	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/controller"
 	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/facades"
 	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/schema"
 	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/server"
@@ -24,11 +25,13 @@ func serve(ctx context.Context, args []string) error {
 	flags := gnuflag.NewFlagSet("serve", gnuflag.ContinueOnError)
 	flags.SetOutput(io.Discard)
 	untilStdinCloses := flags.Bool("until-stdin-closes", false, "")
-	release := flags.String("juju", facades.DefaultRelease, "")
+	var config controller.Config
+	flags.StringVar(&config.Release, "juju", facades.DefaultRelease, "")
+	flags.BoolVar(&config.ReplaceAnnotations, "replace-annotations", false, "")
 	if err := flags.Parse(true, args); err != nil || flags.NArg() != 1 {
-		return usageError("usage: sandbox serve DIR [--juju VERSION] [--until-stdin-closes]")
+		return usageError("usage: sandbox serve DIR [--juju VERSION] [--replace-annotations] [--until-stdin-closes]")
 	}
-	if _, err := facades.FindRelease(*release); err != nil {
+	if err := config.Check(); err != nil {
 		return usageError(err.Error())
 	}
 	ctx, cancel := context.WithCancel(ctx)
@@ -39,11 +42,11 @@ func serve(ctx context.Context, args []string) error {
 			cancel()
 		}()
 	}
-	return serveIn(ctx, flags.Arg(0), *release)
+	return serveIn(ctx, flags.Arg(0), config)
 }
 
 // serveIn runs a server until ctx is done. It keeps its log and address in dir.
-func serveIn(ctx context.Context, dir, release string) (err error) {
+func serveIn(ctx context.Context, dir string, config controller.Config) (err error) {
 	logFile, err := claim(dir)
 	if err != nil {
 		return fmt.Errorf("cannot serve in %s: %w", dir, err)
@@ -53,7 +56,7 @@ func serveIn(ctx context.Context, dir, release string) (err error) {
 	if os.Getenv(schema.Variable) == "" {
 		log.Printf("calls are not checked against Juju's schema, since %s is not set", schema.Variable)
 	}
-	s, err := server.Start(release)
+	s, err := server.Start(config)
 	if err != nil {
 		return err
 	}

@@ -26,6 +26,7 @@ const (
 type Controller struct {
 	*apiserver.Server
 	uuid    string
+	config  Config
 	release facades.Release
 	bakery  *apiserver.Bakery
 
@@ -36,9 +37,32 @@ type Controller struct {
 	migrated map[string]apiserver.Migration
 }
 
-// Start starts a controller that imitates a release, such as "3.6".
-func Start(release string) (*Controller, error) {
+// Config says what a controller is to imitate.
+type Config struct {
+	// Release is a name such as "3.6".
+	Release string
+	// ReplaceAnnotations starts each model with state.State.SetReplacing on.
+	ReplaceAnnotations bool
+}
+
+// Check reports whether there can be such a controller.
+func (c Config) Check() error {
+	_, err := c.release()
+	return err
+}
+
+func (c Config) release() (facades.Release, error) {
+	release, err := facades.FindRelease(c.Release)
+	if err == nil && c.ReplaceAnnotations && !release.Rules.ReplaceableAnnotations {
+		err = fmt.Errorf("cannot replace annotations: Juju %s always merges them", c.Release)
+	}
+	return release, err
+}
+
+// Start starts a controller.
+func Start(config Config) (*Controller, error) {
 	c := &Controller{
+		config:   config,
 		uuid:     uuid.NewString(),
 		bakery:   apiserver.NewBakery(),
 		users:    map[string]facades.User{AdminUser: {Name: AdminUser, Password: AdminPassword, Superuser: true, Created: time.Now()}},
@@ -46,7 +70,7 @@ func Start(release string) (*Controller, error) {
 		migrated: map[string]apiserver.Migration{},
 	}
 	var err error
-	if c.release, err = facades.FindRelease(release); err != nil {
+	if c.release, err = config.release(); err != nil {
 		return nil, err
 	}
 	checks, err := schema.FromEnvironment(c.release.Schema)

@@ -40,6 +40,9 @@ func (c *Controller) newModel(name string, cloud state.Cloud, config map[string]
 		UUID: uuid.NewString(), Name: name, Owner: AdminUser, Cloud: cloud,
 		Version: c.release.Version, DefaultBase: c.release.DefaultBase, Rules: c.release.Rules,
 	}, settings)
+	if err == nil && c.config.ReplaceAnnotations {
+		err = m.Do(func(s *state.State) error { return s.SetReplacing(true) })
+	}
 	if err != nil || cloud == state.MAAS {
 		return m, err
 	}

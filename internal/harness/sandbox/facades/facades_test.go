@@ -46,7 +46,7 @@ func newSiteOf(t *testing.T, release string, cloud state.Cloud) site {
 	s.ok(err)
 	s.schema, err = schema.FromEnvironment(s.release.Schema)
 	s.ok(err)
-	s.controller, err = controller.Start(release)
+	s.controller, err = controller.Start(controller.Config{Release: release})
 	s.ok(err)
 	t.Cleanup(func() { s.ok(s.controller.Close()) })
 

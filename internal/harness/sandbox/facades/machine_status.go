@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/state"
+	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/value"
 )
 
 type machineStatus struct {
@@ -37,14 +38,20 @@ type networkInterface struct {
 
 // machineStatuses gives no hostname or hardware for a machine that is not yet
 // provisioned, and does not show its placement. Read in Juju's source.
-func machineStatuses(s *state.State, machines []*state.Machine) map[string]machineStatus {
+func (c *caller) machineStatuses(s *state.State, machines []*state.Machine) map[string]machineStatus {
 	return keyBy(machines, func(m *state.Machine) (string, machineStatus) {
 		status := machineStatus{
-			ID: m.ID, InstanceID: "pending", Base: baseOf(m.Base), Constraints: m.Constraints.String(), Jobs: []string{hostUnitsJob},
+			ID: m.ID, InstanceID: "pending", Base: baseOf(m.Base), Constraints: c.shownConstraints(m.Constraints), Jobs: []string{hostUnitsJob},
 			AgentStatus:        agentStatus(s, s.MachineAgent(m), m.Life, m.Instance != nil),
 			InstanceStatus:     detailed(m.Provisioning),
 			ModificationStatus: detailed(m.Modification),
-			Containers:         machineStatuses(s, m.Containers),
+			Containers:         c.machineStatuses(s, m.Containers),
+		}
+		if !c.release.instanceTimes {
+			status.InstanceStatus.Since = nil
+		}
+		if s.Rules.NoLXDProfiles {
+			status.ModificationStatus = detailedStatus{} // Read in Juju's source.
 		}
 		if inst := m.Instance; inst != nil {
 			status.InstanceID, status.DisplayName, status.Hostname = inst.ID, inst.DisplayName, inst.Hostname
@@ -55,6 +62,23 @@ func machineStatuses(s *state.State, machines []*state.Machine) map[string]machi
 		}
 		return m.ID, status
 	})
+}
+
+func (c *caller) shownConstraints(cons value.Constraints) string {
+	if !c.release.allConstraints {
+		cons.Tags, cons.Spaces, cons.Zones = nil, nil, nil
+	}
+	return cons.String()
+}
+
+// checkNesting fails the status of a whole model for one container. The words are assumed.
+func (c *caller) checkNesting(s *state.State) error {
+	for _, m := range s.Machines {
+		if !c.release.nestedStatus && m.Host != nil && m.Host.Host != nil {
+			return fmt.Errorf("could not load machines: machine name %q has too many containers", m.ID)
+		}
+	}
+	return nil
 }
 
 // hardwareOf quotes where constraints would escape.

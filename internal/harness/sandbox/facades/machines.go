@@ -66,10 +66,22 @@ func (p addMachineParams) template(model state.Identity) (t state.MachineTemplat
 		return t, nil
 	case state.IsContainerType(to.Scope):
 		t.ContainerType, t.Host = to.Scope, to.Directive
+	case model.Rules.LiteralModelScope:
+		return t, refuseDirective(to.Scope, model)
 	case to.Scope == model.UUID || to.Scope == model.Name:
 		t.Placement = to.Directive
 	default:
 		return t, fmt.Errorf("invalid model name %q", to.Scope)
 	}
 	return t, nil
+}
+
+// refuseDirective refuses every scope that a directive for the cloud could have. Seen on
+// Juju 4. The facade wants the model's UUID, which the layer below it does not know. The
+// words are from Juju's reference and its issue 22222.
+func refuseDirective(scope string, model state.Identity) error {
+	if scope != model.UUID {
+		return fmt.Errorf("invalid model id %q", scope)
+	}
+	return state.ScopeAsContainer(scope)
 }

@@ -65,6 +65,14 @@ func (c *caller) setModelConstraints(args setConstraints) error {
 	return c.model.Do(func(s *state.State) error { return s.SetModelConstraints(c.release.constraints(args.Constraints)) })
 }
 
+// idOf identifies the nth of a model's spaces or blocks.
+func (c *caller) idOf(n int, name string) string {
+	if c.release.uuids {
+		return c.model.UUIDOf(name)
+	}
+	return strconv.Itoa(n)
+}
+
 type block struct {
 	ID      string          `json:"id"`
 	Tag     string          `json:"tag"`
@@ -80,7 +88,7 @@ func (c *caller) listBlocks(none) (blockResults, error) {
 	return state.Get(c.model, func(s *state.State) (list blockResults, _ error) {
 		for i, kind := range state.BlockTypes() {
 			if message, on := s.Blocks[kind]; on {
-				list.Results = append(list.Results, resultOf(&block{strconv.Itoa(i), value.ModelKind.Tag(s.UUID), kind, message}, nil))
+				list.Results = append(list.Results, resultOf(&block{c.idOf(i, string(kind)), value.ModelKind.Tag(s.UUID), kind, message}, nil))
 			}
 		}
 		return list, nil
@@ -106,9 +114,13 @@ type annotationsResult struct {
 	Error failure `json:"error"`
 }
 
+// getAnnotations names the entity in an error on Juju 4. Seen on Juju.
 func (c *caller) getAnnotations(args entities) (results[annotationsResult], error) {
 	return results[annotationsResult]{each(args.Entities, func(e entity) annotationsResult {
 		annotations, err := c.annotationsOf(e.Tag)
+		if err != nil {
+			err = c.release.Rules.Wording(err, fmt.Errorf("while getting annotations to %q: %w", e.Tag, err))
+		}
 		return annotationsResult{entityAnnotations{e.Tag, annotations}, failed(err)}
 	})}, nil
 }
@@ -174,7 +186,7 @@ type subnet struct {
 func (c *caller) listSpaces(none) (results[space], error) {
 	return state.Get(c.model, func(s *state.State) (list results[space], _ error) {
 		for i, sp := range s.Spaces {
-			listed := space{ID: strconv.Itoa(i), Name: sp.Name}
+			listed := space{ID: c.idOf(i, value.SpaceKind.Tag(sp.Name)), Name: sp.Name}
 			if sp.CIDR != "" {
 				listed.Subnets = []subnet{{CIDR: sp.CIDR, Life: state.Alive, SpaceTag: value.SpaceKind.Tag(sp.Name)}}
 			}

@@ -63,6 +63,7 @@ func (c *caller) modelInfo(args entities) (results[result[modelInfo]], error) {
 // describeModel answers anyone who may read the model, and does not tell a model that
 // is absent from one that is forbidden. Only a writer sees its machines, and only an
 // admin its other users. Read in the source of an early Juju 4, and assumed of Juju 3.
+// Juju 4 tells a superuser that a model is absent. Read in its reference.
 func (c *caller) describeModel(tag string) (*modelInfo, error) {
 	uuid, err := value.ModelKind.ID(tag)
 	if err != nil {
@@ -70,6 +71,9 @@ func (c *caller) describeModel(tag string) (*modelInfo, error) {
 	}
 	m := c.controller.Model(uuid)
 	if _, migrated := c.controller.Migration(uuid); m == nil || migrated {
+		if c.user.Superuser {
+			return nil, c.release.Rules.Wording(state.ErrPermission, state.NotFound.Errorf("model %q not found", uuid))
+		}
 		return nil, state.ErrPermission
 	}
 	return state.Get(m, func(s *state.State) (*modelInfo, error) {
@@ -79,15 +83,16 @@ func (c *caller) describeModel(tag string) (*modelInfo, error) {
 		}
 		info := &modelInfo{
 			modelSummary:   c.release.summarise(s.Identity),
-			ControllerUUID: c.controller.UUID(), ProviderType: string(s.Cloud), CloudTag: "cloud-" + string(s.Cloud),
-			Life: state.Alive, Status: entityStatus{Status: "available", Since: s.Created.UTC()},
+			ControllerUUID: c.controller.UUID(), ProviderType: s.CloudType(), CloudTag: "cloud-" + string(s.Cloud),
+			Life: state.Alive, Status: entityStatusOf(state.Status{Value: "available", Since: s.Created}),
 			AgentVersion: s.Version.String(), Features: supportedFeaturesOf(s),
 		}
 		if c.release.metering {
 			info.modelSLA = &modelSLA{}
 		}
+		seesAll := c.user.Superuser || c.release.usersForAdmins && access.Allows(state.Admin)
 		for _, name := range slices.Sorted(maps.Keys(s.Users)) {
-			if access.Allows(state.Admin) || name == c.user.Name {
+			if seesAll || name == c.user.Name {
 				info.Users = append(info.Users, modelUser{ModelTag: tag, Name: name, Access: s.Users[name]})
 			}
 		}

@@ -107,7 +107,7 @@ func (c *caller) describeOffer(s *state.State, o *state.Offer) offerAdminDetails
 		return details
 	}
 	for _, user := range slices.Sorted(maps.Keys(o.Users)) {
-		if user != c.user.Name {
+		if user != c.user.Name && c.listsUser(user) {
 			details.Users = append(details.Users, offerUser{User: user, Access: o.Users[user]})
 		}
 	}
@@ -118,6 +118,12 @@ func (c *caller) describeOffer(s *state.State, o *state.Offer) offerAdminDetails
 		}
 	})
 	return details
+}
+
+// listsUser leaves everyone@external out of an offer's users on Juju 4. Seen on Juju.
+// JIMM makes the list itself.
+func (c *caller) listsUser(user string) bool {
+	return user != state.Everyone || c.release.listsEveryone || c.viaJAAS()
 }
 
 type offerFilters struct {

@@ -2,6 +2,7 @@ package facades
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -41,6 +42,11 @@ func offerURL(s *state.State, name string) string {
 	return value.OfferURL{User: s.Owner, Model: s.Name, Offer: name}.String()
 }
 
+type offerNotFound struct{ url value.OfferURL }
+
+func (e offerNotFound) Error() string { return fmt.Sprintf("application offer %q not found", e.url) }
+func (offerNotFound) Unwrap() error   { return state.NotFound }
+
 // withOffer runs a step on the offer at a URL.
 func (c *caller) withOffer(text string, step func(*state.State, *state.Offer) error) error {
 	url, err := c.parseOfferURL(text)
@@ -54,7 +60,7 @@ func (c *caller) withOffer(text string, step func(*state.State, *state.Offer) er
 	return m.Do(func(s *state.State) error {
 		offer := s.Offers[url.Offer]
 		if offer == nil || c.offerAccess(s, offer) == "" {
-			return state.NotFound.Errorf("application offer %q not found", url)
+			return offerNotFound{url}
 		}
 		return step(s, offer)
 	})
@@ -127,14 +133,19 @@ type destroyOffers struct {
 	Force bool     `json:"force"`
 }
 
+// destroyOffers gives no code on Juju 4 for an offer that has gone. Read in its reference.
 func (c *caller) destroyOffers(args destroyOffers) (results[failure], error) {
 	return try(args.URLs, func(url string) error {
-		return c.withOffer(url, func(s *state.State, offer *state.Offer) error {
+		err := c.withOffer(url, func(s *state.State, offer *state.Offer) error {
 			if c.access(s) != state.Admin {
 				return state.ErrPermission
 			}
 			return s.RemoveOffer(offer, args.Force)
 		})
+		if missing, ok := errors.AsType[offerNotFound](err); ok {
+			return c.release.Rules.Wording(err, fmt.Errorf("%q: offer not found", missing.url.Offer))
+		}
+		return err
 	}), nil
 }
 
@@ -169,7 +180,7 @@ func (c *caller) modifyOfferAccess(args offerAccessChanges) (results[failure], e
 			case !known && !strings.Contains(user, "@"):
 				return state.NotFound.Errorf("could not grant offer access: user %q does not exist locally: user %[1]q not found", user)
 			}
-			return offer.Grant(user, arg.Access)
+			return s.Grant(offer, user, arg.Access)
 		})
 	}), nil
 }

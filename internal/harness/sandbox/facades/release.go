@@ -34,17 +34,26 @@ type Release struct {
 	charmPutRefusal int
 
 	// Each of these says whether the release has something.
+	allConstraints  bool // In a machine's status. Without it, tags, spaces and zones are left out.
 	charmRev        bool // In an application's status.
 	charmUser       bool // In a charm's metadata.
+	crossModelFlag  bool // On the relations that UnitsInfo lists.
 	exportBundle    bool // Without it, the method is there only to refuse.
 	imageID         bool // As a constraint.
+	instanceTimes   bool // In the status of a machine's instance.
+	listsEveryone   bool // Among an offer's users.
 	metering        bool // An SLA and meter statuses.
+	nestedStatus    bool // Without it, a container in a container makes status fail.
 	offerSpaces     bool // Spaces and bindings in an offer's details.
 	qualifiers      bool // For models, in place of their owners.
+	removedStorage  bool // In the replies of removals.
 	secretChecksums bool // With them, the same content makes no new revision.
 	seriesInURLs    bool // In those that ResolveCharms gives.
 	statusStorage   bool // Storage in a status, if it is asked for.
 	supportedSeries bool // From ResolveCharms, in place of supported bases.
+	usersForAdmins  bool // In ModelInfo. Without it, only a superuser sees a model's other users.
+	uuids           bool // As the IDs of spaces and blocks, in place of numbers.
+	zonesOptional   bool // A cloud that has no zones lists none, instead of refusing.
 }
 
 // DefaultRelease names the release that the sandbox imitates unless told otherwise.
@@ -77,8 +86,14 @@ func juju40() Release {
 	delete(r.Facades, "AllWatcher")
 	r.Rules, r.applicationTraits = state.Juju4Rules(), juju4ApplicationTraits()
 	r.metering, r.qualifiers = false, true
-	// Read in Juju's source.
-	r.exportBundle = false
+	// Seen on Juju. An instance was seen to have no time, and that none has is assumed.
+	r.allConstraints, r.instanceTimes, r.listsEveryone, r.nestedStatus, r.uuids = false, false, false, false, true
+	// Read in Juju's source. The flag was read in that of an early Juju 4.
+	r.crossModelFlag, r.exportBundle, r.zonesOptional = false, false, true
+	// Read in Juju's reference.
+	r.usersForAdmins = false
+	// Reported of the releases up to 4.0.13, in Juju's issue 22969.
+	r.removedStorage = false
 	return r
 }
 
@@ -93,7 +108,10 @@ func juju36() Release {
 			"Resources": 3, "Secrets": 2, "Spaces": 6, "Storage": 7, "Subnets": 5, "UserManager": 3,
 		},
 		DefaultBase: value.DefaultBase(),
-		charmRev:    true, charmUser: true, exportBundle: true, imageID: true, metering: true, secretChecksums: true, statusStorage: true,
+
+		allConstraints: true, charmRev: true, charmUser: true, crossModelFlag: true, exportBundle: true, imageID: true,
+		instanceTimes: true, listsEveryone: true, metering: true, nestedStatus: true, removedStorage: true,
+		secretChecksums: true, statusStorage: true, usersForAdmins: true,
 	}
 }
 

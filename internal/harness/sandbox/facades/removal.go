@@ -1,6 +1,7 @@
 package facades
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/state"
@@ -49,6 +50,13 @@ func (info *removalInfo) addStorage(unit *state.Unit, how state.Removal) {
 	}
 }
 
+func (info *removalInfo) dropStorage() {
+	info.DestroyedStorage, info.DetachedStorage = nil, nil
+	for _, container := range info.DestroyedContainers {
+		container.Info.dropStorage()
+	}
+}
+
 // remove runs one item of a removal, which describes what goes in info.
 func (c *caller) remove(kind value.Kind, tag string, step func(s *state.State, id string, info *removalInfo) error) removalResult {
 	var info removalInfo
@@ -58,6 +66,9 @@ func (c *caller) remove(kind value.Kind, tag string, step func(s *state.State, i
 	}
 	if err != nil {
 		return removalResult{failure: failed(err)}
+	}
+	if !c.release.removedStorage {
+		info.dropStorage()
 	}
 	return removalResult{Info: &info}
 }
@@ -118,7 +129,8 @@ func (c *caller) destroyUnit(args destroyUnits) (removalResults, error) {
 		return c.remove(value.UnitKind, arg.Tag, func(s *state.State, name string, info *removalInfo) error {
 			unit, err := s.Unit(name)
 			if err != nil {
-				return fmt.Errorf("unit %q does not exist", name)
+				// Juju 4's code was read in its reference.
+				return s.Rules.Wording(fmt.Errorf("unit %q does not exist", name), err)
 			}
 			if unit.Principal != nil {
 				return fmt.Errorf("unit %q is a subordinate, to remove use remove-relation. Note: this will remove all units of %q", name, unit.Application.Name)
@@ -142,7 +154,8 @@ func (c *caller) destroyMachines(args destroyMachines) (removalResults, error) {
 		return c.remove(value.MachineKind, tag, func(s *state.State, id string, info *removalInfo) error {
 			machine, err := s.Machine(id)
 			if err != nil {
-				return err
+				// Juju 4 gives no code. Seen on Juju.
+				return s.Rules.Wording(err, errors.New("getting machine UUID: machine not found"))
 			}
 			*info = machineRemoval(machine, args.Force || args.DryRun)
 			if args.DryRun {

@@ -136,13 +136,16 @@ func (c *caller) fullStatus(args statusParams) (fullStatus, error) {
 		return fullStatus{}, state.NotImplemented.Errorf("patterns are not implemented")
 	}
 	return state.Get(c.model, func(s *state.State) (fullStatus, error) {
+		if err := c.checkNesting(s); err != nil {
+			return fullStatus{}, err
+		}
 		hosts := slices.DeleteFunc(slices.Clone(s.Machines), func(m *state.Machine) bool { return m.Host != nil })
 		status := fullStatus{
 			Model: modelStatus{
 				Name: s.Name, Type: s.Type(), CloudTag: value.CloudKind.Tag(string(s.Cloud)), Version: s.Version.String(),
 				Status: detailed(state.Status{Value: "available", Since: s.Created}),
 			},
-			Machines:            machineStatuses(s, hosts),
+			Machines:            c.machineStatuses(s, hosts),
 			Applications:        convert(s.Applications, func(app *state.Application) applicationStatus { return c.applicationStatusOf(s, app) }),
 			Saas:                convert(s.Saas, func(saas *state.Saas) saasStatus { return saasStatusOf(s, saas) }),
 			Relations:           each(s.Relations, func(r *state.Relation) relationStatus { return relationStatusOf(s, r) }),

@@ -47,7 +47,7 @@ func (c *caller) unitsInfo(args entities) (reply results[result[unitInfo]], _ er
 	for _, e := range args.Entities {
 		infos, err := state.Get(c.model, func(s *state.State) ([]result[unitInfo], error) {
 			units, err := taggedUnits(s, e.Tag)
-			return each(units, func(unit *state.Unit) result[unitInfo] { return result[unitInfo]{Result: unitInfoOf(s, unit)} }), err
+			return each(units, func(unit *state.Unit) result[unitInfo] { return result[unitInfo]{Result: c.unitInfoOf(s, unit)} }), err
 		})
 		if err != nil {
 			infos = []result[unitInfo]{{failure: failed(err)}}
@@ -57,26 +57,27 @@ func (c *caller) unitsInfo(args entities) (reply results[result[unitInfo]], _ er
 	return reply, nil
 }
 
+// taggedUnits takes the words of Juju 4 from its reference.
 func taggedUnits(s *state.State, tag string) ([]*state.Unit, error) {
 	if name, err := value.UnitKind.ID(tag); err == nil {
 		unit, err := s.Unit(name)
 		if err != nil {
-			return nil, err
+			return nil, s.Rules.Wording(err, state.NotFound.Errorf("unit %s not found", name))
 		}
 		return []*state.Unit{unit}, nil
 	}
 	name, err := value.ApplicationKind.ID(tag)
 	if err != nil {
-		return nil, fmt.Errorf("tag %q is neither unit nor application tag", tag)
+		return nil, s.Rules.Wording(fmt.Errorf("tag %q is neither unit nor application tag", tag), state.NotValid.Errorf("tag %q not valid", tag))
 	}
 	app, err := s.Application(name)
 	if err != nil {
-		return nil, err
+		return nil, s.Rules.Wording(err, state.NotFound.Errorf("application %s not found", name))
 	}
 	return app.Units, nil
 }
 
-func unitInfoOf(s *state.State, unit *state.Unit) *unitInfo {
+func (c *caller) unitInfoOf(s *state.State, unit *state.Unit) *unitInfo {
 	app := unit.Application
 	info := &unitInfo{
 		Tag: value.UnitKind.Tag(unit.Name), Charm: app.Charm.URL.String(), Life: unit.Life, Leader: app.Leader == unit,
@@ -84,6 +85,11 @@ func unitInfoOf(s *state.State, unit *state.Unit) *unitInfo {
 	}
 	if host := unit.Host(); host != nil {
 		info.Machine = host.ID
+	}
+	if !c.release.crossModelFlag {
+		for i := range info.Relations {
+			info.Relations[i].CrossModel = false
+		}
 	}
 	return info
 }

@@ -172,11 +172,11 @@ func exposedEndpointsOf(app *state.Application) map[string]exposedEndpoint {
 type entityStatus struct {
 	Status state.StatusValue `json:"status"`
 	Info   string            `json:"info"`
-	Since  time.Time         `json:"since"`
+	Since  *time.Time        `json:"since"`
 }
 
 func entityStatusOf(s state.Status) entityStatus {
-	return entityStatus{s.Value, s.Message, s.Since.UTC()}
+	return entityStatus{s.Value, s.Message, new(s.Since.UTC())}
 }
 
 // withApplication reads from the application that a tag names.

@@ -30,6 +30,26 @@ var ownFacades = []facade{
 	{"UserManager", []int{3}},
 }
 
+// juju4Facades take the place of those of the same names before a controller that serves
+// them. JIMM offers both sets, and translates. Read in its pull requests.
+var juju4Facades = []facade{
+	{"ApplicationOffers", []int{6}},
+	{"Controller", []int{14}},
+	{"ModelConfig", []int{4}},
+	{"ModelManager", []int{11}},
+}
+
+// facadesBefore lists what JIMM offers before a controller that serves the given facades.
+func facadesBefore(served []facade) []facade {
+	own := slices.Clone(ownFacades)
+	for _, newer := range juju4Facades {
+		if offers(served, message{Facade: newer.Name, Version: newer.Versions[0]}) {
+			own[slices.IndexFunc(own, func(f facade) bool { return f.Name == newer.Name })] = newer
+		}
+	}
+	return own
+}
+
 func offers(facades []facade, call message) bool {
 	return slices.ContainsFunc(facades, func(f facade) bool { return f.Name == call.Facade && slices.Contains(f.Versions, call.Version) })
 }
@@ -69,7 +89,7 @@ func (c *conn) request(ctx context.Context, call message) {
 	switch {
 	case call.Facade == "Admin":
 		c.admin(ctx, call)
-	case c.onModel, served != nil && offers(ownFacades, call) && offers(*served, call):
+	case c.onModel, served != nil && offers(facadesBefore(*served), call) && offers(*served, call):
 		c.controller.forward(call)
 	case ping:
 		c.client.answer(call.ID, object{})

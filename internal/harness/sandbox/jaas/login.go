@@ -48,7 +48,7 @@ func (c *conn) finishLogin(p proof, reply message) {
 	if c.onModel {
 		c.idle.Reset(c.front.config.Idle)
 	} else {
-		result["controller-tag"], result["facades"] = value.ControllerKind.Tag(c.front.uuid), ownFacades
+		result["controller-tag"], result["facades"] = value.ControllerKind.Tag(c.front.uuid), facadesBefore(*c.served.Load())
 	}
 	c.client.answer(reply.ID, result)
 }

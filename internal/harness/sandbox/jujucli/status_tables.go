@@ -16,11 +16,16 @@ func (s *fullStatus) isKubernetes() bool { return s.Model.Type == "caas" }
 func (s *fullStatus) timestamp() string { return s.Timestamp.Local().Format("15:04:05Z07:00") }
 
 func (s *fullStatus) modelTable(controller string) table {
+	const slaColumn = 4
 	m := s.Model
-	return table{
+	t := table{
 		{"Model", "Controller", "Cloud/Region", "Version", "SLA", "Timestamp"},
 		{m.Name, controller, path.Join(tagID(m.CloudTag), m.Region), m.Version, m.SLA, s.timestamp()},
 	}
+	if m.SLA == "" {
+		return t.without(slaColumn)
+	}
+	return t
 }
 
 func (s *fullStatus) saasTable() table {

@@ -8,6 +8,7 @@ import (
 )
 
 func (l *Link) editReply(call Call, message []byte) ([]byte, error) {
+	message = l.addConstraints(call, message)
 	switch call {
 	case "Admin.Login", "Admin.LoginWithClientCredentials", "Admin.LoginWithSessionToken":
 		return edit(message, "response", l.editLogin)

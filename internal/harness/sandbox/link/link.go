@@ -47,6 +47,8 @@ type Link struct {
 	hold     *hold
 	facades  map[string]int
 	version  string
+	// constraints are added to those in replies.
+	constraints map[string]string
 	// statusRaces is how many more statuses lose a race.
 	statusRaces int
 	// starting is how many more requests find the API not yet up.
@@ -61,10 +63,11 @@ func Open(config Config) (*Link, error) {
 		return nil, fmt.Errorf("cannot open link: %w", err)
 	}
 	l := &Link{
-		config:    config,
-		wire:      w,
-		transport: &http.Transport{TLSClientConfig: config.UpstreamTLS},
-		facades:   map[string]int{},
+		config:      config,
+		wire:        w,
+		transport:   &http.Transport{TLSClientConfig: config.UpstreamTLS},
+		facades:     map[string]int{},
+		constraints: map[string]string{},
 	}
 	l.server = &http.Server{
 		Handler: http.HandlerFunc(l.route),
@@ -136,6 +139,7 @@ func (l *Link) Reset() {
 	defer l.mu.Unlock()
 	l.faults, l.hold = nil, nil
 	clear(l.facades)
+	clear(l.constraints)
 	l.version, l.statusRaces, l.starting = "", 0, 0
 }
 

@@ -62,7 +62,10 @@ type call struct {
 const unlimited = 1 << 30
 
 func commands() []command {
-	return slices.Concat(sessionCommands(), charmhubCommands(), modelCommands(), agentCommands(), errorCommands(), linkCommands(), routeCommands(), loginCommands())
+	return slices.Concat(
+		sessionCommands(), charmhubCommands(), modelCommands(), annotationCommands(), agentCommands(), errorCommands(),
+		linkCommands(), routeCommands(), loginCommands(),
+	)
 }
 
 // Knows reports whether a server runs the named command.

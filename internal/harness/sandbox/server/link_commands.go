@@ -43,6 +43,7 @@ type linkChanges struct {
 
 	delay, slow, timeout                 time.Duration
 	facades                              map[string]int
+	constraints                          map[string]string
 	version                              string
 	lose, garble, cut, fail, hold, stall []link.Trigger
 	ignore, drop, pad, rewrite           []link.Trigger
@@ -55,7 +56,7 @@ type linkChanges struct {
 }
 
 func tuneLink(flags *gnuflag.FlagSet) action {
-	changes := &linkChanges{facades: map[string]int{}}
+	changes := &linkChanges{facades: map[string]int{}, constraints: map[string]string{}}
 	flags.BoolVar(&changes.reset, "reset", false, "")
 	flags.BoolVar(&changes.silent, "silent", false, "")
 	flags.BoolVar(&changes.refuse, "refuse", false, "")
@@ -67,6 +68,7 @@ func tuneLink(flags *gnuflag.FlagSet) action {
 	flags.DurationVar(&changes.delay, "delay", 0, "")
 	flags.DurationVar(&changes.timeout, "timeout", time.Minute, "")
 	flags.Var(keyed(changes.facades, natural), "hide-facade", "")
+	flags.Var(keyed(changes.constraints, verbatim), "add-constraint", "")
 	flags.StringVar(&changes.version, "juju-version", "", "")
 	flags.Var(repeated(&changes.lose, link.ParseTrigger), "lose-reply", "")
 	flags.Var(repeated(&changes.garble, link.ParseTrigger), "garble", "")
@@ -150,6 +152,9 @@ func (lc *linkChanges) arm(l *link.Link) {
 	}
 	for name, version := range lc.facades {
 		l.OfferFacade(name, version)
+	}
+	for name, text := range lc.constraints {
+		l.AddConstraint(name, text)
 	}
 	for _, trigger := range lc.lose {
 		l.LoseReply(trigger)

@@ -30,9 +30,9 @@ type Server struct {
 	opened   int
 }
 
-// Start starts a server whose controller imitates a release of Juju, such as "3.6".
-func Start(release string) (*Server, error) {
-	c, err := controller.Start(release)
+// Start starts a server and its controller.
+func Start(config controller.Config) (*Server, error) {
+	c, err := controller.Start(config)
 	if err != nil {
 		return nil, err
 	}

@@ -5,11 +5,12 @@ import (
 	"testing"
 	"weak"
 
+	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/controller"
 	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/facades"
 )
 
 func TestClosedSessionIsFreed(t *testing.T) {
-	s, err := Start(facades.DefaultRelease)
+	s, err := Start(controller.Config{Release: facades.DefaultRelease})
 	if err != nil {
 		t.Fatal(err)
 	}

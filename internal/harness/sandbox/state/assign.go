@@ -12,13 +12,41 @@ import (
 
 // Placement says where a unit is to go. The zero value leaves that to Juju.
 type Placement struct {
-	// Scope is MachineScope, a type of container, or the model's UUID.
+	// Scope is MachineScope, a type of container, or the model's UUID. Juju 4 takes
+	// ModelScope in place of that.
 	Scope     string
 	Directive string
 }
 
 // MachineScope is the scope of a placement on a machine that exists.
 const MachineScope = "#"
+
+// ModelScope stands for the UUID of whichever model is called.
+const ModelScope = "model-uuid"
+
+// parsePlacements puts the model's UUID for ModelScope on Juju 4. That takes any other
+// scope for a type of container, and so refuses the real UUID. Seen on Juju, and reported
+// of 4.0.6. Juju's pull request 22878 mended it after 4.0.12.
+func (s *State) parsePlacements(given []Placement) ([]Placement, error) {
+	if !s.Rules.LiteralModelScope {
+		return given, nil
+	}
+	parsed := slices.Clone(given)
+	for i, p := range given {
+		switch {
+		case p.Scope == ModelScope:
+			parsed[i].Scope = s.UUID
+		case p != Placement{} && p.Scope != MachineScope && !s.hasContainerType(p.Scope):
+			return nil, ScopeAsContainer(p.Scope)
+		}
+	}
+	return parsed, nil
+}
+
+// ScopeAsContainer is Juju 4's refusal of a scope that it does not know.
+func ScopeAsContainer(scope string) error {
+	return fmt.Errorf("invalid placement: invalid container type %q", scope)
+}
 
 func (p Placement) scopeError() error {
 	return fmt.Errorf("placement scope: invalid model UUID %q", p.Scope)
@@ -45,7 +73,7 @@ func (s *State) assign(unit *Unit, p Placement) error {
 	if err != nil {
 		return err
 	}
-	err = checkAssignment(unit, machine)
+	err = s.checkAssignment(unit, machine)
 	// A machine that is made for the unit comes with its storage, but a container does not.
 	if madeForIt := len(s.Machines) > before && machine.Host == nil; err == nil && !madeForIt {
 		err = s.checkAttachments(unit, machine)
@@ -58,9 +86,13 @@ func (s *State) assign(unit *Unit, p Placement) error {
 	return nil
 }
 
-func checkAssignment(unit *Unit, machine *Machine) error {
+// checkAssignment does not look at the base on Juju 4. Seen on Juju.
+func (s *State) checkAssignment(unit *Unit, machine *Machine) error {
 	if unit.Life != Alive {
 		return errors.New("unit is not found or not alive")
+	}
+	if s.Rules.AnyBaseHosts {
+		return machine.checkHosts(machine.Base)
 	}
 	return machine.checkHosts(unit.Application.Origin.Base)
 }
@@ -91,6 +123,9 @@ func (s *State) machineFor(unit *Unit, p Placement) (*Machine, error) {
 	app := unit.Application
 	t := MachineTemplate{Base: app.Origin.Base, Constraints: s.unitConstraints(app)}
 	switch {
+	case p == Placement{} && s.Rules.AlwaysNewMachine:
+		// Seen on Juju. That a container constraint makes no container was read in its source.
+		return s.AddMachine(t)
 	case p == Placement{}:
 		return s.pickMachine(unit, t)
 	case p.Scope == MachineScope && p.Directive == "":
@@ -143,7 +178,7 @@ func (s *State) pickMachine(unit *Unit, t MachineTemplate) (*Machine, error) {
 		empty := !m.used && !m.Forced && len(m.Containers) == 0
 		rightType := container == "" || m.ContainerType() == strings.TrimPrefix(container, "none")
 		if empty && rightType && m.Instance != nil && m.Instance.meets(t.Constraints) &&
-			checkAssignment(unit, m) == nil && s.checkAttachments(unit, m) == nil {
+			s.checkAssignment(unit, m) == nil && s.checkAttachments(unit, m) == nil {
 			return m, nil
 		}
 	}

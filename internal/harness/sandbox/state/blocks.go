@@ -19,12 +19,15 @@ const (
 // BlockTypes lists the blocks, weakest first.
 func BlockTypes() []BlockType { return []BlockType{BlockDestroy, BlockRemove, BlockChange} }
 
-// SwitchBlockOn disables commands, with a message for whoever tries them.
+// SwitchBlockOn disables commands, with a message for whoever tries them. Juju 4
+// does nothing if the block is on already. Read in its source.
 func (s *State) SwitchBlockOn(block BlockType, message string) error {
 	if !slices.Contains(BlockTypes(), block) {
 		return NotValid.Errorf("block type %q not valid", string(block))
 	}
-	s.Blocks[block] = message
+	if _, on := s.Blocks[block]; !on || !s.Rules.FirstBlockMessage {
+		s.Blocks[block] = message
+	}
 	return nil
 }
 

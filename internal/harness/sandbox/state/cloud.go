@@ -9,7 +9,7 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/value"
 )
 
-// Cloud is a kind of model. Its value is both the cloud's name and its type.
+// Cloud is a kind of model. Its value is the cloud's name, and as a rule its type.
 type Cloud string
 
 // The clouds that the controller has.

@@ -49,16 +49,20 @@ const (
 var immutableSettings = []string{"agent-version", "charmhub-url", "firewall-mode", "name", "type", "uuid"}
 
 func (s *State) initConfig(config Settings) error {
-	s.config = Settings{"name": s.Name, "uuid": s.UUID, "type": string(s.Cloud), "agent-version": s.Version.String()}
+	s.config = Settings{"name": s.Name, "uuid": s.UUID, "type": s.CloudType(), "agent-version": s.Version.String()}
 	maps.Copy(s.config, cloudDefaults[s.Cloud])
 	checked, err := s.checkConfig(config)
 	maps.Copy(s.config, checked)
 	return err
 }
 
-// Config returns all the model's settings.
+// Config returns all the model's settings. Juju 4 has calls of their own for the
+// secret backend. Read in its source.
 func (s *State) Config() Settings {
 	config := maps.Clone(modelDefaults)
+	if s.Rules.NoSecretBackendSetting {
+		delete(config, "secret-backend")
+	}
 	maps.Copy(config, s.config)
 	return config
 }
@@ -151,7 +155,7 @@ func (s *State) defaultBase() value.Base {
 
 // SetModelConstraints replaces the model's constraints.
 func (s *State) SetModelConstraints(cons value.Constraints) error {
-	if err := s.Cloud.checkConstraints(cons); err != nil {
+	if err := cmp.Or(s.Cloud.checkConstraints(cons), s.checkSpacesOf(cons)); err != nil {
 		return err
 	}
 	s.Constraints = cons

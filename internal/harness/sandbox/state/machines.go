@@ -1,6 +1,7 @@
 package state
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -104,6 +105,9 @@ func (s *State) AddMachine(t MachineTemplate) (*Machine, error) {
 	if t.Base.IsZero() {
 		t.Base = s.defaultBase()
 	}
+	if err := s.checkOS(t.Base); err != nil {
+		return nil, err
+	}
 	t.Constraints = t.Constraints.WithFallback(s.Constraints)
 	t.Constraints.Container = nil
 	host, err := s.hostFor(t)
@@ -116,16 +120,41 @@ func (s *State) AddMachine(t MachineTemplate) (*Machine, error) {
 	return container, nil
 }
 
+// hasContainerType reports whether the release can make containers of a type. Juju 4
+// has no KVM. Seen on Juju.
+func (s *State) hasContainerType(name string) bool {
+	return name == "lxd" || IsContainerType(name) && !s.Rules.LXDOnly
+}
+
+// checkOS refuses CentOS on Juju 4. Seen on Juju, and the words are from its reference.
+func (s *State) checkOS(base value.Base) error {
+	if s.Rules.UbuntuOnly && base.OS != "ubuntu" {
+		return fmt.Errorf("invalid placement: unknown os type %q, expected ubuntu", base.OS)
+	}
+	return nil
+}
+
+// checkSpacesOf refuses on Juju 4 a space that the model lacks. Read in Juju's reference.
+// That it does so for one that is excluded too is assumed.
+func (s *State) checkSpacesOf(cons value.Constraints) error {
+	for _, space := range valueOf(cons.Spaces) {
+		if name := strings.TrimPrefix(space, "^"); s.Rules.KnownSpaces && s.checkSpace(name) != nil {
+			return fmt.Errorf("cannot set constraints, space %q does not exist", name)
+		}
+	}
+	return nil
+}
+
 func (s *State) checkTemplate(t MachineTemplate) error {
 	switch {
-	case t.ContainerType != "" && !IsContainerType(t.ContainerType):
+	case t.ContainerType != "" && !s.hasContainerType(t.ContainerType):
 		return fmt.Errorf("invalid container type %q", t.ContainerType)
 	case t.ContainerType == "" && t.Host != "":
 		return errors.New("parent machine specified without container type")
 	case t.ContainerType != "" && t.Placement != "":
 		return errors.New("container type and placement are mutually exclusive")
 	}
-	return s.Cloud.checkConstraints(t.Constraints)
+	return cmp.Or(s.Cloud.checkConstraints(t.Constraints), s.checkSpacesOf(t.Constraints))
 }
 
 // hostFor finds or adds the machine that a template is for, or is to go on.
@@ -137,10 +166,14 @@ func (s *State) hostFor(t MachineTemplate) (*Machine, error) {
 		return s.insertMachine(strconv.Itoa(s.next(machineSequence)), t), nil
 	}
 	host, err := s.Machine(t.Host)
-	if err == nil && host.Life != Alive {
+	switch {
+	case err != nil:
+		// Juju 4's words are from its reference.
+		return nil, s.Rules.Wording(err, fmt.Errorf("machine %q not found", t.Host))
+	case host.Life != Alive:
 		return nil, fmt.Errorf("machine %s is not alive", host.ID) // Assumed.
 	}
-	return host, err
+	return host, nil
 }
 
 func (s *State) insertMachine(id string, t MachineTemplate) *Machine {

@@ -77,6 +77,9 @@ type transaction struct {
 
 // commit runs a step after writeTime. Of two transactions that overlap on a
 // document, a fragile one is aborted, or the later if both are. Seen on Juju.
+//
+// Juju 4 aborts none. It tries a transaction again while the database is locked, for up
+// to 25 seconds. Read in its source.
 func (m *Model) commit(t *transaction, step func(*State) error) error {
 	m.begin(t)
 	time.Sleep(writeTime)
@@ -92,7 +95,7 @@ func (m *Model) begin(t *transaction) {
 	for _, other := range m.writing {
 		shared := slices.ContainsFunc(t.documents, func(d string) bool { return slices.Contains(other.documents, d) })
 		switch {
-		case !shared || other.aborted:
+		case !shared || other.aborted || m.Rules.QueuedWrites:
 			continue
 		case t.fragile:
 			t.aborted = true
@@ -124,13 +127,20 @@ func (m *Model) ChangeApplication(name string, step func(*State, *Application) e
 
 // Deploy adds an application, and aborts the adding of any machine.
 func (m *Model) Deploy(d Deployment) error {
-	return m.commit(&transaction{documents: []string{modelDocument}}, func(s *State) error { return s.deploy(d) })
+	return m.commit(&transaction{documents: []string{modelDocument}}, func(s *State) (err error) {
+		if d.Placements, err = s.parsePlacements(d.Placements); err != nil {
+			return fmt.Errorf("cannot deploy %q: %w", d.Name, err)
+		}
+		return s.deploy(d)
+	})
 }
 
 // AddMachine adds a machine or a container, and returns its ID. If it is
 // aborted it leaves nothing, but has used up a number. Seen on Juju.
 func (m *Model) AddMachine(template MachineTemplate) (id string, err error) {
-	defer annotate(&err, "cannot add a new machine")
+	if !m.Rules.Reworded {
+		defer annotate(&err, "cannot add a new machine")
+	}
 	t := &transaction{documents: []string{modelDocument}, fragile: true}
 	err = m.commit(t, func(s *State) error {
 		if t.aborted {
@@ -149,13 +159,17 @@ func (m *Model) AddMachine(template MachineTemplate) (id string, err error) {
 // AddUnits adds n units and gives them machines, one after another. Each
 // placement serves one unit. After an error it returns no names, though the
 // earlier units stay, and so does one that could not be given its machine.
-// Seen on Juju.
+// Seen on Juju 3.
 func (m *Model) AddUnits(application string, n int, placements []Placement) ([]string, error) {
 	if n < 1 {
-		return nil, errors.New("must add at least one unit")
+		const tooFew = "must add at least one unit"
+		return nil, m.Rules.Wording(errors.New(tooFew), NotValid.Errorf(tooFew))
 	}
 	if err := m.Do(func(s *State) error { _, err := s.Application(application); return err }); err != nil {
 		return nil, err
+	}
+	if m.Rules.QueuedWrites {
+		return m.addUnitsTogether(application, n, placements)
 	}
 	var names []string
 	for i := range n {

@@ -2,6 +2,7 @@ package state
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/google/uuid"
@@ -68,6 +69,9 @@ func (s *State) Offer(args OfferArgs) error {
 		return fmt.Errorf("cannot add application offer %q: %w", args.Name, err)
 	}
 	offer := s.Offers[args.Name]
+	if offer != nil && s.Rules.FixedOffers {
+		return offer.checkUnchanged(app, endpoints)
+	}
 	if offer == nil {
 		offer = &Offer{UUID: uuid.NewString(), Name: args.Name, Users: map[string]Access{args.Owner: Admin, Everyone: Read}, beneath: map[string][]Access{}}
 	}
@@ -82,6 +86,16 @@ func (s *State) Offer(args OfferArgs) error {
 		offer.Description = app.Charm.Meta.Description
 	}
 	s.Offers[offer.Name] = offer
+	return nil
+}
+
+// checkUnchanged refuses to change an offer. Seen on Juju 4. The code, and that the same
+// offer may be made again, were read in its reference.
+func (o *Offer) checkUnchanged(app *Application, endpoints map[string]charm.Relation) error {
+	sameName := func(a, b charm.Relation) bool { return a.Name == b.Name }
+	if o.Application != app || !maps.EqualFunc(o.Endpoints, endpoints, sameName) {
+		return BadRequest.Errorf("offer %q already exists, updating offers is not supported", o.Name)
+	}
 	return nil
 }
 
@@ -108,11 +122,13 @@ func (s *State) offeredEndpoints(app *Application, args OfferArgs) (map[string]c
 
 // RemoveOffer refuses an offer that is in use, unless it is forced. Seen on Juju.
 // Juju finds the relations to count or remove by their records, so that of a
-// forgotten connection stays, forced or not. Read in Juju's source.
+// forgotten connection stays, forced or not. Read in Juju's source. The words of
+// Juju 4 are from its reference.
 func (s *State) RemoveOffer(offer *Offer, force bool) error {
 	connections := s.ConnectionsOf(offer)
 	if n := len(connections); n > 0 && !force {
-		return fmt.Errorf("cannot delete application offer %q: offer has %s", offer.Name, count(n, "relation"))
+		return s.Rules.Wording(fmt.Errorf("cannot delete application offer %q: offer has %s", offer.Name, count(n, "relation")),
+			fmt.Errorf("deleting offer %q: cannot delete offer {%[1]q}, it has %d connections", offer.UUID, n))
 	}
 	for _, c := range connections {
 		s.Connections = without(s.Connections, c)
@@ -124,13 +140,14 @@ func (s *State) RemoveOffer(offer *Offer, force bool) error {
 var offerLevels = []Access{Read, Consume, Admin}
 
 // Grant raises a user's access. To repeat it is an error with no code. Read in
-// Juju's source.
-func (o *Offer) Grant(user string, access Access) error {
+// Juju's source, and seen on Juju 4.
+func (s *State) Grant(o *Offer, user string, access Access) error {
 	if !slices.Contains(offerLevels, access) {
 		return NotValid.Errorf("%q offer access not valid", access)
 	}
 	if o.Users[user].Allows(access) {
-		return fmt.Errorf("user already has %q access or greater", access)
+		return s.Rules.Wording(fmt.Errorf("user already has %q access or greater", access),
+			fmt.Errorf("could not grant offer access for %q: user %[1]q already has %q access or greater", user, access))
 	}
 	o.Users[user] = access
 	return nil

@@ -100,16 +100,34 @@ func (s *State) countRelations(e Endpoint) int {
 func (s *State) AddRelation(ends []string) (*Relation, error) {
 	r, err := s.inferRelation(ends)
 	if err != nil {
-		return nil, err
+		return nil, s.Rules.Wording(err, uninferable(ends, err))
 	}
 	if err := s.checkRelation(r); err != nil {
-		return nil, fmt.Errorf("cannot add relation %q: %w", r.Key(), err)
+		return nil, s.Rules.Wording(fmt.Errorf("cannot add relation %q: %w", r.Key(), err), unrelatable(ends, err))
 	}
 	if r.ContainerScoped() {
 		r.Endpoints[0].Scope, r.Endpoints[1].Scope = charm.ContainerScope, charm.ContainerScope
 	}
 	s.insertRelation(r)
 	return r, nil
+}
+
+// uninferable has no code, even for an application that is missing. Read in the
+// reference of Juju 4. The cause keeps the words of Juju 3.
+func uninferable(ends []string, cause error) error {
+	if len(ends) != 2 {
+		return BadRequest.Errorf("a relation should have exactly two endpoints")
+	}
+	return unrelatable(ends, fmt.Errorf("cannot relate endpoints %q and %q: %s", ends[0], ends[1], cause.Error()))
+}
+
+// unrelatable gives a relation that exists no code. Seen on Juju 4. That it says the
+// same of one that is dying is assumed.
+func unrelatable(ends []string, cause error) error {
+	if errors.Is(cause, AlreadyExists) {
+		cause = errors.New("already exists")
+	}
+	return fmt.Errorf("adding relation between endpoints %q and %q: %w", ends[0], ends[1], cause)
 }
 
 func (s *State) insertRelation(r *Relation) {
@@ -162,6 +180,18 @@ func (s *State) checkRelation(r *Relation) error {
 	case a == nil && b == nil:
 		return errors.New("cannot add relation between saas applications")
 	case !r.ContainerScoped():
+		return nil
+	}
+	return s.checkSharedBase(a, b)
+}
+
+// checkSharedBase needs charms that have a base in common or, on Juju 4, applications
+// that were deployed on the same one. Seen on Juju.
+func (s *State) checkSharedBase(a, b *Application) error {
+	switch {
+	case s.Rules.SubordinateSharesBase && !a.Origin.Base.Compatible(b.Origin.Base):
+		return fmt.Errorf("no compatible bases found for application %q and %q", a.Name, b.Name)
+	case s.Rules.SubordinateSharesBase:
 		return nil
 	case len(a.Charm.Bases()) > 0 && !slices.ContainsFunc(a.Charm.Bases(), b.Charm.supports):
 		return errors.New("principal and subordinate applications' bases must match")

@@ -50,8 +50,8 @@ func TestOfferAccess(t *testing.T) {
 	f.app("db", providesSQL)
 	f.ok(f.Offer(OfferArgs{Name: "shared", Application: "db", Owner: "admin", Endpoints: map[string]string{"sql": "sql"}}))
 	offer := f.Offers["shared"]
-	f.ok(offer.Grant("ann", Admin))
-	f.refused(offer.Grant("ann", Consume), "", "user already has")
+	f.ok(f.Grant(offer, "ann", Admin))
+	f.refused(f.Grant(offer, "ann", Consume), "", "user already has")
 	f.ok(offer.Revoke("ann", Admin))
 	f.equal(offer.Users, map[string]Access{"admin": Admin, "ann": Consume, Everyone: Read})
 	f.ok(offer.Revoke("ann", Read))

@@ -22,9 +22,10 @@ func (r Removal) Takes(storage *Storage) bool { return r.DestroyStorage || !stor
 
 // DestroyApplication leaves the application's units alive, for the agents to
 // reach. Seen on Juju. Its offers go too, unless they are in use. Read in Juju's
-// source.
+// source. On Juju 4 the units are dying at once, and since its pull request 22212
+// an offer in use is no obstacle. Read in its source.
 func (s *State) DestroyApplication(app *Application, how Removal) error {
-	if err := s.checkConsumers(app); err != nil {
+	if err := s.checkConsumers(app); err != nil && !s.Rules.ConsumersUnchecked {
 		return fmt.Errorf("cannot destroy application %q: %w", app.Name, err)
 	}
 	s.disconnect(app)
@@ -35,13 +36,27 @@ func (s *State) DestroyApplication(app *Application, how Removal) error {
 		app.Life, app.Removal = Dying, how
 	}
 	for _, r := range s.RelationsOf(app.Name) {
-		s.DestroyRelation(r)
+		if !s.outlives(r, app) {
+			s.DestroyRelation(r)
+		}
 	}
-	// On Kubernetes, Juju waits to hear that nothing is left in the cluster.
-	if !s.Kubernetes() {
+	switch {
+	case s.Rules.RemovalJobs:
+		for _, unit := range app.Units {
+			s.DestroyUnit(unit, how)
+		}
+	case !s.Kubernetes(): // There Juju waits to hear that nothing is left in the cluster.
 		s.RemoveApplication(app)
 	}
 	return nil
+}
+
+// outlives reports whether a relation stays when its application is destroyed. On Juju 4
+// one to a saas does, and the application is then dying for ever. Seen on Juju. That
+// force, or removing the relation afterwards, lets it go is assumed.
+func (s *State) outlives(r *Relation, app *Application) bool {
+	_, other := r.Ends(app.Name)
+	return s.Rules.SaasRelationsStay && s.Saas[other.Application] != nil && !app.Removal.Force
 }
 
 // RemoveApplication removes a dying application that has no units or relations
@@ -58,18 +73,34 @@ func (s *State) RemoveApplication(app *Application) bool {
 }
 
 // DestroyUnit removes at once a principal whose agent never ran, and that has no
-// storage. Read in Juju's source.
+// storage. Read in the source of Juju 3.
 func (s *State) DestroyUnit(unit *Unit, how Removal) {
 	if unit.Life == Alive || how.Force {
 		unit.Life, unit.Removal = Dying, how
 	}
-	if !unit.Started() && unit.Principal == nil && len(unit.Storage) == 0 {
+	switch {
+	case s.Rules.RemovalJobs:
+		destroyIfVacated(unit.Host())
+	case !unit.Started() && unit.Principal == nil && len(unit.Storage) == 0:
 		s.RemoveUnit(unit)
 	}
 }
 
+// destroyIfVacated marks a machine as dying once all its units are, subordinates included,
+// unless it has a container. Juju 4 asks this when a unit begins to die, and never again.
+// Read in its source.
+func destroyIfVacated(m *Machine) {
+	if m == nil || len(m.Containers) > 0 {
+		return
+	}
+	alive := func(u *Unit) bool { return u.Life == Alive }
+	if !slices.ContainsFunc(m.Units, func(u *Unit) bool { return alive(u) || slices.ContainsFunc(u.Subordinates, alive) }) {
+		m.Life = Dying
+	}
+}
+
 // RemoveUnit removes a unit with any subordinates that are left. Its machine
-// starts to go too, unless it has another unit or a container. Seen on Juju.
+// starts to go too, unless it has another unit or a container. Seen on Juju 3.
 func (s *State) RemoveUnit(unit *Unit) {
 	for _, subordinate := range unit.Subordinates {
 		s.RemoveUnit(subordinate)
@@ -87,7 +118,7 @@ func (s *State) RemoveUnit(unit *Unit) {
 	}
 	if m := unit.Machine; m != nil {
 		m.Units = without(m.Units, unit)
-		if len(m.Units)+len(m.Containers) == 0 {
+		if len(m.Units)+len(m.Containers) == 0 && !s.Rules.RemovalJobs {
 			m.Life = Dying
 		}
 	}
@@ -107,13 +138,37 @@ func (s *State) releaseStorage(storage *Storage, how Removal) {
 	}
 }
 
-// DestroyMachine refuses a machine that has a container, or a unit that is not
-// on its way out, unless it is forced. Assumed.
+// DestroyMachine refuses a machine that has a container or a unit, unless it is forced.
 func (s *State) DestroyMachine(m *Machine, force bool) error {
 	if force {
 		m.Life, m.Forced = Dying, true
 		return nil
 	}
+	check := checkVacating
+	if s.Rules.RemovalJobs {
+		check = s.checkVacant
+	}
+	if err := check(m); err != nil {
+		return err
+	}
+	m.Life = Dying
+	return nil
+}
+
+// checkVacant counts dying units too, and gives no code. Read in the source of Juju 4.
+func (s *State) checkVacant(m *Machine) error {
+	const refusal = "removing machine: machine %q: cannot set machine %[1]q to dying without force: machine has %s"
+	switch {
+	case len(m.Containers) > 0:
+		return fmt.Errorf(refusal, s.UUIDOf(m.ID), "containers")
+	case len(m.Units) > 0:
+		return fmt.Errorf(refusal, s.UUIDOf(m.ID), "units")
+	}
+	return nil
+}
+
+// checkVacating lets pass the units that are on their way out. Assumed of Juju 3.
+func checkVacating(m *Machine) error {
 	if len(m.Containers) > 0 {
 		var ids []string
 		for _, container := range m.Containers {
@@ -126,7 +181,6 @@ func (s *State) DestroyMachine(m *Machine, force bool) error {
 			return HasAssignedUnits.Errorf("machine %s has unit %q assigned", m.ID, unit.Name)
 		}
 	}
-	m.Life = Dying
 	return nil
 }
 
@@ -152,10 +206,11 @@ func (s *State) RemoveMachine(m *Machine) {
 }
 
 // DestroyRelation removes at once a relation that no unit is in. Assumed. Any other
-// looks normal in status until its hooks have run. Seen on Juju.
+// looks normal in status until its hooks have run. Seen on Juju. Juju 4 leaves each
+// to a job. Read in its source.
 func (s *State) DestroyRelation(r *Relation) {
 	r.Life = Dying
-	if r.Status.Value == Joining || !s.HasStartedUnit(r) {
+	if !s.Rules.RemovalJobs && (r.Status.Value == Joining || !s.HasStartedUnit(r)) {
 		s.RemoveRelation(r)
 	}
 }

@@ -1,6 +1,8 @@
 package state
 
 import (
+	"slices"
+
 	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/charm"
 	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/value"
 )
@@ -27,11 +29,18 @@ type Saas struct {
 
 // Consume adds a saas. For one that is there already, from the same model, it
 // only adds endpoints. Read in Juju's source.
+//
+// Juju 4 does nothing for an offer that the model consumes already, under any name, and
+// never gives a saas another offer. Read in its reference.
 func (s *State) Consume(saas Saas) error {
 	existing := s.Saas[saas.Name]
 	switch {
 	case !value.IsName(saas.Name):
 		return NotValid.Errorf("cannot add saas application %q: name %[1]q not valid", saas.Name)
+	case s.Rules.OneSaasPerOffer && s.consumes(saas.OfferUUID):
+		return nil
+	case s.Rules.OneSaasPerOffer && (existing != nil || s.Applications[saas.Name] != nil):
+		return AlreadyExists.Errorf("application %q already exists", saas.Name)
 	case s.Applications[saas.Name] != nil:
 		return AlreadyExists.Errorf("cannot add saas application %q: local application with same name already exists", saas.Name)
 	case existing == nil:
@@ -51,6 +60,10 @@ func (s *State) Consume(saas Saas) error {
 	saas.suspensions = map[int]Suspension{}
 	s.Saas[saas.Name] = &saas
 	return nil
+}
+
+func (s *State) consumes(offerUUID string) bool {
+	return slices.ContainsFunc(Sorted(s.Saas), func(saas *Saas) bool { return saas.OfferUUID == offerUUID })
 }
 
 // DestroySaas destroys a saas and its relations. It goes with the last of them.

@@ -10,6 +10,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/google/uuid"
+
 	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/value"
 )
 
@@ -39,6 +41,9 @@ type State struct {
 	// Disconnected marks the machines whose agents have no connection to the controller.
 	Disconnected map[*Machine]bool
 
+	// replacing says that a write of annotations replaces all of an entity's.
+	replacing bool
+
 	config    Settings
 	charms    map[string]*Charm    // By URL.
 	machines  map[string]*Machine  // By ID.
@@ -65,6 +70,19 @@ func (id Identity) Type() string {
 		return "caas"
 	}
 	return "iaas"
+}
+
+// CloudType is the type of the model's cloud. That Juju 4 renames one was read in its source.
+func (id Identity) CloudType() string {
+	if id.Cloud == Manual && id.Rules.Unmanaged {
+		return "unmanaged"
+	}
+	return string(id.Cloud)
+}
+
+// UUIDOf makes up the UUID by which Juju 4 knows something in the model.
+func (id Identity) UUIDOf(name string) string {
+	return uuid.NewSHA1(uuid.Nil, []byte(id.UUID+name)).String()
 }
 
 // Life says whether an entity is being removed. Juju's third stage, dead, is

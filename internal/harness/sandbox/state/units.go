@@ -32,6 +32,8 @@ type Unit struct {
 	Removal Removal
 	// Removed says that it is no longer in the model.
 	Removed bool
+
+	model *Identity
 }
 
 // Resolution is what to do about a failed hook.
@@ -55,12 +57,14 @@ func (u *Unit) Host() *Machine {
 	return u.Machine
 }
 
-// Resolve asks the agent to get past a failed hook.
+// Resolve asks the agent to get past a failed hook. Juju 4 words its refusal otherwise.
+// Seen on Juju. It replaces an earlier request. Read in its reference.
 func (u *Unit) Resolve(how Resolution) error {
 	switch {
 	case u.Agent.Value != Error:
-		return fmt.Errorf("unit %q is not in an error state", u.Name)
-	case u.Resolved != Unresolved:
+		return u.model.Rules.Wording(fmt.Errorf("unit %q is not in an error state", u.Name),
+			fmt.Errorf("resolving unit: checking unit %q status: unit is not in error state", u.model.UUIDOf(u.Name)))
+	case u.Resolved != Unresolved && !u.model.Rules.ResolvesAgain:
 		return fmt.Errorf("cannot set resolved mode for unit %q: already resolved", u.Name)
 	}
 	u.Resolved = how
@@ -112,7 +116,7 @@ func (s *State) AddSubordinate(app *Application, principal *Unit) {
 func (s *State) insertUnit(app *Application, number int) *Unit {
 	unit := &Unit{
 		Name: fmt.Sprintf("%s/%d", app.Name, number), Number: number, Application: app, Life: Alive, Annotations: Annotations{},
-		Agent: NewStatus(Allocating, ""), Workload: NewStatus(Waiting, "waiting for machine"),
+		Agent: NewStatus(Allocating, ""), Workload: NewStatus(Waiting, "waiting for machine"), model: &s.Identity,
 	}
 	app.Units = append(app.Units, unit)
 	for _, store := range sortedKeys(app.Storage) {
