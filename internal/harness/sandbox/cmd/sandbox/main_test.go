@@ -157,7 +157,7 @@ func TestDirectoryHasOneServerAtATime(t *testing.T) {
 
 func TestOnlyKnownJujuIsServed(t *testing.T) {
 	sh := newShell(t, nil)
-	sh.expectFailure("sandbox serve own --juju 4.0", "has only 2.9, 3.1")
+	sh.expectFailure("sandbox serve own --juju 5.0", "has only 2.9, 3.1")
 }
 
 func TestUnknownFlagIsNamed(t *testing.T) {

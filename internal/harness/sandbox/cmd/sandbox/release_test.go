@@ -5,10 +5,10 @@ import (
 	"testing"
 )
 
-func newShellOf(t *testing.T, release string, files map[string]string) *shell {
+func newShellOf(t *testing.T, release string, files map[string]string, flags ...string) *shell {
 	t.Helper()
 	t.Parallel()
-	s, err := startServer(t.TempDir(), "--juju", release)
+	s, err := startServer(t.TempDir(), append(flags, "--juju", release)...)
 	if err != nil {
 		t.Fatal(err)
 	}
