@@ -18,6 +18,9 @@ type storageUpdate struct {
 // source of Juju 4's facade, and assumed of 3.6's.
 func (c *caller) updateApplicationStorage(args storageUpdates) (results[failure], error) {
 	return try(args.Updates, func(arg storageUpdate) error {
+		if c.release.fixedDirectives {
+			return state.NotImplemented.Errorf("UpdateApplicationStorage not implemented")
+		}
 		name, err := value.ApplicationKind.ID(arg.Tag)
 		if err != nil {
 			return err

@@ -6,11 +6,21 @@ package facades
 type applicationTraits struct {
 	noPodSpecMeta     bool // CharmInfo gives neither series nor deployment.
 	storageDirectives bool // SetCharm reads storage-directives, and not storage-constraints.
+
+	// Read in Juju's source.
+	fixedDirectives bool // UpdateApplicationStorage is there only to refuse.
+	neverPersistent bool // ListStorageDetails calls no storage persistent.
+
+	// Read in Juju's reference.
+	fixedPools bool // UpdatePool and RemovePool are there only to refuse.
 }
 
 func juju4ApplicationTraits() applicationTraits {
 	return applicationTraits{
 		noPodSpecMeta:     true,
 		storageDirectives: true,
+		fixedDirectives:   true,
+		neverPersistent:   true,
+		fixedPools:        true,
 	}
 }

@@ -116,7 +116,16 @@ func selects(filter []string, item string) bool {
 	return len(filter) == 0 || slices.Contains(filter, item)
 }
 
-// volumesOf gives neither pool nor size until a volume is provisioned. Assumed.
+// shownPool is empty until storage is provisioned, except on Juju 4, which keeps the pool
+// with the storage instance. Assumed.
+func shownPool(s *state.State, st *state.Storage) string {
+	if !provisioned(st) && !s.Rules.PoolsKnownEarly {
+		return ""
+	}
+	return st.Pool
+}
+
+// volumesOf gives no size until a volume is provisioned. Assumed.
 func volumesOf(s *state.State, machineTags []string) []volumeDetails {
 	var volumes []volumeDetails
 	for _, st := range storageOn(s, machineTags) {
@@ -125,8 +134,9 @@ func volumesOf(s *state.State, machineTags []string) []volumeDetails {
 		}
 		v := volumeDetails{backing: backingOf(st), Tag: value.VolumeKind.Tag(st.Volume)}
 		if provisioned(st) {
-			v.Info = volumeInfo{ID: v.Tag, Pool: st.Pool, Size: st.Size, Persistent: st.Detachable}
+			v.Info = volumeInfo{ID: v.Tag, Size: st.Size, Persistent: st.Detachable}
 		}
+		v.Info.Pool = shownPool(s, st)
 		volumes = append(volumes, v)
 	}
 	return volumes
@@ -143,8 +153,9 @@ func filesystemsOf(s *state.State, machineTags []string) []filesystemDetails {
 			f.VolumeTag = value.VolumeKind.Tag(st.Volume)
 		}
 		if provisioned(st) {
-			f.Info = filesystemInfo{ID: f.Tag, Pool: st.Pool, Size: st.Size}
+			f.Info = filesystemInfo{ID: f.Tag, Size: st.Size}
 		}
+		f.Info.Pool = shownPool(s, st)
 		filesystems = append(filesystems, f)
 	}
 	return filesystems
@@ -179,7 +190,11 @@ func perFilter[R any](c *caller, args storageFilters, list func(*state.State, st
 
 func (c *caller) listStorageDetails(args storageFilters) (listResults[listResult[storageDetails]], error) {
 	return perFilter(c, args, func(s *state.State, _ storageFilter) listResult[storageDetails] {
-		return listResult[storageDetails]{each(s.Storage, storageDetailsOf)}
+		return listResult[storageDetails]{each(s.Storage, func(st *state.Storage) storageDetails {
+			details := storageDetailsOf(st)
+			details.Persistent = details.Persistent && !c.release.neverPersistent
+			return details
+		})}
 	})
 }
 
@@ -230,12 +245,23 @@ func (c *caller) createPool(args poolArgs) (results[failure], error) {
 	return c.changePools(args, (*state.State).CreatePool)
 }
 
+// notYetAvailable is the code of a call that Juju 4 has yet to rewrite. To try again is no use.
+const notYetAvailable state.Code = "not yet available; try again later"
+
+// changeOldPools is changePools for the calls that Juju 4 refuses.
+func (c *caller) changeOldPools(args poolArgs, change func(*state.State, state.Pool) error) (results[failure], error) {
+	if c.release.fixedPools {
+		return results[failure]{}, notYetAvailable.Errorf("not yet available in %s", c.release.Version)
+	}
+	return c.changePools(args, change)
+}
+
 func (c *caller) updatePool(args poolArgs) (results[failure], error) {
-	return c.changePools(args, (*state.State).UpdatePool)
+	return c.changeOldPools(args, (*state.State).UpdatePool)
 }
 
 func (c *caller) removePool(args poolArgs) (results[failure], error) {
-	return c.changePools(args, func(s *state.State, p state.Pool) error { return s.RemovePool(p.Name) })
+	return c.changeOldPools(args, func(s *state.State, p state.Pool) error { return s.RemovePool(p.Name) })
 }
 
 type storagesAdd struct {

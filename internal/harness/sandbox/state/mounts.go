@@ -32,9 +32,9 @@ func checkLocation(store charm.Storage) error {
 
 // checkMountPoint refuses a location that is, holds or lies within the mount point
 // of a filesystem that the machine has already. Filesystems that arrive together are
-// not compared. Read in Juju's source.
+// not compared, and Juju 4 compares none. Read in Juju's source.
 func (s *State) checkMountPoint(machine *Machine, added *Storage) error {
-	if added.Store.Location == "" {
+	if added.Store.Location == "" || s.Rules.HostsUnchecked {
 		return nil
 	}
 	for _, mounted := range s.Storage {

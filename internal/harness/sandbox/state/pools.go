@@ -15,47 +15,6 @@ type Pool struct {
 	Attributes     Settings
 }
 
-// A provider makes storage.
-type provider struct {
-	// hostScoped storage is made by its machine or pod, and dies with it.
-	hostScoped bool
-	// volumes says that it makes block devices, on which Juju puts any filesystem.
-	volumes bool
-	// static storage comes with a new machine, and cannot be added to one or taken
-	// from it.
-	static bool
-}
-
-// The providers that the clouds bring.
-const (
-	maasProvider       = "maas"
-	machinesProvider   = "modelscoped-block"
-	kubernetesProvider = "kubernetes"
-)
-
-// providers has MAAS's as static, though its scope is the model. Read in Juju's source.
-func (id Identity) providers() map[string]provider {
-	providers := map[string]provider{"rootfs": {hostScoped: true}, "tmpfs": {hostScoped: true}}
-	if !id.Kubernetes() {
-		providers["loop"] = provider{hostScoped: true, volumes: true}
-	}
-	providers[id.CloudProvider()] = provider{volumes: true, static: id.Cloud == MAAS}
-	return providers
-}
-
-// CloudProvider names the cloud's own provider of storage. Except on MAAS, that
-// storage outlives its host.
-func (id Identity) CloudProvider() string {
-	switch id.Cloud {
-	case Kubernetes:
-		return kubernetesProvider
-	case MAAS:
-		return maasProvider
-	default:
-		return machinesProvider
-	}
-}
-
 // AllPools lists the pools, and then the providers.
 func (s *State) AllPools() []Pool {
 	pools := Sorted(s.Pools)
@@ -127,6 +86,9 @@ func (s *State) RemovePool(name string) error {
 // defaultPool heeds the model's settings only for a directive that says
 // something. Read in Juju's source.
 func (s *State) defaultPool(kind string, directive value.Storage) string {
+	if s.Rules.CloudDefaultPools {
+		return s.modelPool(kind)
+	}
 	keys := []string{defaultBlockSource}
 	fallback := "loop"
 	if kind == charm.FilesystemStorage {
@@ -140,6 +102,23 @@ func (s *State) defaultPool(kind string, directive value.Storage) string {
 	}
 	if s.Kubernetes() {
 		return kubernetesProvider
+	}
+	return fallback
+}
+
+// modelPool is the pool that the setting for a kind of storage names, or else the one that
+// the cloud recommends, which no call reveals. The setting for block storage says nothing
+// of filesystems. Read in Juju's source.
+func (s *State) modelPool(kind string) string {
+	key, fallback := defaultBlockSource, "loop"
+	if kind == charm.FilesystemStorage {
+		key, fallback = defaultFilesystemSource, "rootfs"
+	}
+	switch {
+	case s.HasPool(s.Setting(key)):
+		return s.Setting(key)
+	case s.recommends(kind):
+		return s.CloudProvider()
 	}
 	return fallback
 }

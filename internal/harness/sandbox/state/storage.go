@@ -3,6 +3,7 @@ package state
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strconv"
 
 	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/charm"
@@ -19,12 +20,14 @@ type Storage struct {
 	Status Status
 
 	// Volume and Filesystem are the IDs of those that it has, once its unit has a
-	// host. An ID has a slash if its host made it. Seen on Juju.
+	// host. An ID has a slash if its host made it, except on Juju 4. Seen on Juju.
 	Volume, Filesystem string
 	// Detachable says that it outlives its unit.
 	Detachable bool
-	// Machine is nil unless the storage is static, and so came with that machine.
+	// Machine is nil unless the storage stays on that machine when its unit goes.
 	Machine *Machine
+	// Stuck says that its host cannot take it, so it stays pending.
+	Stuck bool
 }
 
 // Host returns the machine that the storage is attached to, if there is one.
@@ -37,6 +40,11 @@ func (st *Storage) Host() *Machine {
 
 // Placed reports whether the storage has a volume or a filesystem.
 func (st *Storage) Placed() bool { return st.Volume != "" || st.Filesystem != "" }
+
+// AwaitsStorage reports whether a unit has storage that will never be attached.
+func (u *Unit) AwaitsStorage() bool {
+	return slices.ContainsFunc(u.Storage, func(st *Storage) bool { return st.Stuck })
+}
 
 func (u *Unit) countStorage(store string) int {
 	n := 0
@@ -53,6 +61,9 @@ const defaultStorageSize = 1024
 // storageDirectives gives each of a charm's stores a directive that is whole,
 // and checks it. Seen on Juju.
 func (s *State) storageDirectives(ch *Charm, given map[string]value.Storage) (map[string]value.Storage, error) {
+	if s.Rules.StoresChecked {
+		return s.firstDirectives(ch, given)
+	}
 	for _, name := range sortedKeys(given) {
 		if _, ok := ch.Meta.Storage[name]; !ok {
 			return nil, fmt.Errorf("charm %q has no store called %q", ch.Meta.Name, name)
@@ -90,7 +101,7 @@ func (s *State) checkDirective(store charm.Storage, d value.Storage) error {
 		return fmt.Errorf("at most %d instances supported, %d specified", store.CountMax, d.Count)
 	case d.Size < store.MinimumSize:
 		return fmt.Errorf("minimum storage size is %d MiB, %d MiB specified", store.MinimumSize, d.Size)
-	case err == nil && store.Type == charm.BlockStorage && !p.volumes:
+	case err == nil && !p.supports(store.Type):
 		return fmt.Errorf("%q provider does not support %q storage", s.providerName(d.Pool), store.Type)
 	}
 	return cmp.Or(err, s.checkMedium(d.Pool))
@@ -98,11 +109,12 @@ func (s *State) checkDirective(store charm.Storage, d value.Storage) error {
 
 // checkPoolFor refuses a pool that cannot serve a machine which is in the model
 // already, even one that is still pending. A container can have only what it makes
-// itself, and static storage comes only with a new machine. Read in Juju's source.
+// itself, and static storage comes only with a new machine. Juju 4 has no such check.
+// Read in Juju's source.
 func (s *State) checkPoolFor(machine *Machine, pool string) error {
 	p, err := s.providerOf(pool)
 	switch {
-	case err != nil:
+	case err != nil || s.Rules.HostsUnchecked:
 		return err
 	case machine.Host != nil && !p.hostScoped:
 		return NotSupported.Errorf("adding storage of type %q to %s container not supported", s.providerName(pool), machine.ContainerType())
@@ -177,19 +189,33 @@ func (s *State) placeStorage(unit *Unit) {
 		if err != nil || storage.Placed() {
 			continue
 		}
-		prefix := ""
-		if p.hostScoped {
-			prefix = host + "/"
-		}
-		if p.volumes {
-			storage.Volume = prefix + strconv.Itoa(s.next("volume"))
-		}
-		if storage.Store.Type == charm.FilesystemStorage {
-			storage.Filesystem = prefix + strconv.Itoa(s.next("filesystem"))
-		}
+		s.numberStorage(storage, p, host)
 		storage.Detachable = !p.hostScoped && !p.static
-		if p.static {
-			storage.Machine = unit.Host()
+		if machine := unit.Host(); machine != nil {
+			s.bindStorage(storage, p, machine)
 		}
 	}
+}
+
+func (s *State) numberStorage(storage *Storage, p provider, host string) {
+	prefix := ""
+	if p.hostScoped && !s.Rules.PlainStorageIDs {
+		prefix = host + "/"
+	}
+	if p.volumes {
+		storage.Volume = prefix + strconv.Itoa(s.next("volume"))
+	}
+	if storage.Store.Type == charm.FilesystemStorage {
+		storage.Filesystem = prefix + strconv.Itoa(s.next("filesystem"))
+	}
+}
+
+// bindStorage says what a machine means for storage. On Juju 4, all that the machine made
+// stays until the machine goes. Read in Juju's source. A cloud cannot attach its storage
+// to a container, which is none of its instances. Assumed.
+func (s *State) bindStorage(storage *Storage, p provider, machine *Machine) {
+	if p.static || p.hostScoped && s.Rules.MachinesOwnDisks {
+		storage.Machine = machine
+	}
+	storage.Stuck = s.Rules.HostsUnchecked && machine.Host != nil && !p.hostScoped
 }
