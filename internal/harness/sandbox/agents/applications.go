@@ -54,7 +54,7 @@ func (r *round) electLeader(app *state.Application) {
 // tendStorage attaches storage once its host is there.
 func (r *round) tendStorage() {
 	for _, storage := range r.state.Storage {
-		if storage.Status.Value != state.Pending || !storage.Placed() {
+		if storage.Status.Value != state.Pending || !storage.Placed() || storage.Stuck {
 			continue
 		}
 		if host := storage.Host(); host == nil || host.Started() {

@@ -46,7 +46,8 @@ func (r *round) tendUniter(u *uniter) {
 
 // startUnit gives a unit an agent, once it has somewhere to run and a charm. It stays
 // allocating until its first hook, and gives no cause if the controller lacks the
-// charm. Seen on Juju. The workload's message was read in Juju's source.
+// charm. Seen on Juju. The workload's message, and that it waits for its storage, were
+// read in Juju's source.
 func (r *round) startUnit(unit *state.Unit) {
 	app, h := unit.Application, r.hostOf(unit)
 	if h == nil || h.halted {
@@ -55,7 +56,7 @@ func (r *round) startUnit(unit *state.Unit) {
 	if unit.Workload.Message != state.InitialisingAgent {
 		unit.Workload = state.NewStatus(state.Waiting, state.InitialisingAgent)
 	}
-	if !r.available(app.Charm) {
+	if !r.available(app.Charm) || unit.AwaitsStorage() {
 		return
 	}
 	unit.Charm = app.Charm
