@@ -52,7 +52,7 @@ func closeSession(_ context.Context, c *call) error {
 
 func addModel(flags *gnuflag.FlagSet) action {
 	clouds := map[state.Cloud]*bool{}
-	for _, cloud := range []state.Cloud{state.Kubernetes, state.MAAS, state.Manual} {
+	for _, cloud := range []state.Cloud{state.Kubernetes, state.LXD, state.MAAS, state.Manual, state.OpenStack} {
 		clouds[cloud] = flags.Bool(string(cloud), false, "")
 	}
 	unique := flags.Bool("unique", false, "")
@@ -86,7 +86,7 @@ func chosenCloud(flags map[state.Cloud]*bool) (state.Cloud, error) {
 			continue
 		}
 		if chosen != state.Machines {
-			return "", errors.New("cannot add model: --kubernetes, --maas and --manual exclude each other")
+			return "", errors.New("cannot add model: the flags that name a cloud exclude each other")
 		}
 		chosen = cloud
 	}

@@ -29,9 +29,11 @@ var modelDefaults = Settings{
 }
 
 // cloudDefaults is what a cloud adds to a new model's settings. Seen on Juju for
-// Kubernetes, and read in its source for MAAS.
+// Kubernetes, assumed for LXD, and read in its source for the others.
 var cloudDefaults = map[Cloud]Settings{
-	MAAS: {defaultBlockSource: maasProvider},
+	LXD:       {defaultFilesystemSource: lxdProvider},
+	OpenStack: {defaultBlockSource: cinderProvider},
+	MAAS:      {defaultBlockSource: maasProvider},
 	Kubernetes: {
 		defaultBlockSource: kubernetesProvider, defaultFilesystemSource: kubernetesProvider,
 		operatorStorage: "sandbox", workloadStorage: "sandbox",
@@ -50,7 +52,7 @@ var immutableSettings = []string{"agent-version", "charmhub-url", "firewall-mode
 
 func (s *State) initConfig(config Settings) error {
 	s.config = Settings{"name": s.Name, "uuid": s.UUID, "type": s.CloudType(), "agent-version": s.Version.String()}
-	maps.Copy(s.config, cloudDefaults[s.Cloud])
+	maps.Copy(s.config, s.cloudSettings())
 	checked, err := s.checkConfig(config)
 	maps.Copy(s.config, checked)
 	return err
