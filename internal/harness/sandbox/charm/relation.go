@@ -63,6 +63,12 @@ func (m *Meta) Relations() []Relation {
 	return all
 }
 
+// Relation finds a declared endpoint of any role.
+func (m *Meta) Relation(name string) (Relation, bool) {
+	r := cmp.Or(m.Provides[name], m.Requires[name], m.Peers[name])
+	return r, r != Relation{}
+}
+
 func (m *Meta) checkRelations() error {
 	seen := map[string]bool{}
 	canAttach := false

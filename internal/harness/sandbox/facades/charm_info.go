@@ -110,14 +110,11 @@ func (c *caller) charmInfo(args charmURL) (charmInfo, error) {
 		return charmInfo{}, err
 	}
 	info := charmInfo{
-		URL: args.URL, Revision: ch.URL.Revision, Meta: charmMetaOf(ch.Meta), LXDProfile: ch.LXDProfile,
+		URL: args.URL, Revision: ch.URL.Revision, Meta: charmMetaOf(ch.Meta, c.model.Provides(ch)), LXDProfile: ch.LXDProfile,
 		Config: convert(ch.Config, func(o charm.Option) charmOption { return charmOption(o) }),
 	}
 	if c.release.charmUser {
 		info.Meta.CharmUser = ch.Meta.CharmUser
-	}
-	if c.release.noPodSpecMeta {
-		info.Meta.Series, info.Meta.Deployment = nil, nil
 	}
 	if ch.Manifest != nil {
 		info.Manifest = &charmManifest{each(ch.Manifest.Bases, func(p charm.Platform) charmBase { return charmBase{baseOf(p.Base), p.Architectures} })}
@@ -125,11 +122,11 @@ func (c *caller) charmInfo(args charmURL) (charmInfo, error) {
 	return info, nil
 }
 
-func charmMetaOf(m *charm.Meta) charmMeta {
+func charmMetaOf(m *charm.Meta, provides map[string]charm.Relation) charmMeta {
 	relation := func(r charm.Relation) charmRelation { return charmRelation(r) }
 	return charmMeta{
 		Name: m.Name, Summary: m.Summary, Description: m.Description, Subordinate: m.Subordinate,
-		Provides: convert(m.Provides, relation), Requires: convert(m.Requires, relation), Peers: convert(m.Peers, relation),
+		Provides: convert(provides, relation), Requires: convert(m.Requires, relation), Peers: convert(m.Peers, relation),
 		ExtraBindings: keyBy(m.ExtraBindings, func(name string) (string, string) { return name, name }),
 		Storage:       convert(m.Storage, func(s charm.Storage) charmStorage { return charmStorage(s) }),
 		Resources:     convert(m.Resources, func(r charm.Resource) charmResourceMeta { return charmResourceMeta(r) }),

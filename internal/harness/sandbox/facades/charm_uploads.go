@@ -73,6 +73,9 @@ func (c *caller) addLocalCharm(r *http.Request, body []byte, urlOf func(*charm.C
 	if err != nil {
 		return refuseCharm(err)
 	}
+	if ch, err = c.model.Accept(ch); err != nil {
+		return refuseCharm(state.BadRequest.Errorf("setting charm: %v", err))
+	}
 	return state.Get(c.model, func(s *state.State) (charmsResponse, error) {
 		return charmsResponse{CharmURL: s.AddLocalCharm(url, ch).String()}, nil
 	})

@@ -72,9 +72,17 @@ func (c *caller) resolveCharm(arg resolveCharm) (repository.Resolved, error) {
 	if err != nil {
 		return repository.Resolved{}, err
 	}
-	r, err := id.hub.Resolve(id.url.Name, id.origin)
+	r, err := c.resolve(id)
 	if c.release.seriesInURLs {
 		r.URL.Series = r.Origin.Base.Series()
+	}
+	return r, err
+}
+
+func (c *caller) resolve(id charmID) (repository.Resolved, error) {
+	r, err := id.hub.Resolve(id.url.Name, id.origin)
+	if err == nil && c.release.pinsChecked && id.origin.Revision != nil {
+		err = r.CheckArchitecture()
 	}
 	return r, err
 }
@@ -100,13 +108,16 @@ func (c *caller) addCharm(args addCharm) (originResult, error) {
 	case id.url.Revision < 0:
 		return originResult{}, fmt.Errorf("expected charm URL with revision, got %q", args.URL)
 	}
-	resolved, err := id.hub.Resolve(id.url.Name, id.origin)
+	resolved, err := c.resolve(id)
 	if err != nil {
 		return originResult{}, fmt.Errorf("retrieving essential metadata for charm %q: %w", args.URL, err)
 	}
 	ch, err := resolved.Charm()
 	if err != nil {
 		return originResult{}, err
+	}
+	if ch.Charm, err = c.model.Accept(ch.Charm); err != nil {
+		return originResult{}, fmt.Errorf("setting charm %q: %w", args.URL, err)
 	}
 	ch.URL = id.url
 	return state.Get(c.model, func(s *state.State) (originResult, error) {

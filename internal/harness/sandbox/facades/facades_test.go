@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/apiserver"
+	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/charm"
 	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/charmhub"
 	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/controller"
 	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/facades"
@@ -134,7 +135,19 @@ const (
 func (c client) deployDB() {
 	c.Helper()
 	c.expect("Charms.AddCharm", `{"url":"ch:amd64/db-90",`+dbOrigin+`}`, `"revision":90`)
-	c.expect("Application.Deploy", `{"applications":[{"application":"db","charm-url":"ch:amd64/db-90","num-units":1,"storage":{"data":{"Pool":"persistent"}},`+dbOrigin+`}]}`, succeeded)
+	c.expect("Application.Deploy", `{"applications":[{"application":"db","charm-url":"ch:amd64/db-90","num-units":1,"storage":{"data":{"Pool":"persistent"}},`+c.dbResources()+dbOrigin+`}]}`, succeeded)
+}
+
+// dbResources returns the field that gives db its resource, on a release that needs one.
+func (c client) dbResources() string {
+	if !c.model.Rules.LiveResources {
+		return ""
+	}
+	id, err := state.Get(c.model, func(s *state.State) (string, error) {
+		return s.AddPendingResource("db", state.Resource{Resource: charm.Resource{Name: "seed", Type: charm.FileResource}, Origin: state.UploadOrigin}), nil
+	})
+	c.ok(err)
+	return `"resources":{"seed":"` + id + `"},`
 }
 
 func TestLoginRefuses(t *testing.T) {

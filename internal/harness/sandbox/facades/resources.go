@@ -67,7 +67,8 @@ func (c *caller) addPendingResources(args addPendingResources) (pendingResult, e
 		return pendingResult{failure: failed(err)}, nil
 	}
 	return state.Get(c.model, func(s *state.State) (pendingResult, error) {
-		return pendingResult{PendingIDs: each(resources, func(r state.Resource) string { return s.AddPendingResource(application, r) })}, nil
+		ids, err := s.AddResources(application, args.URL, resources)
+		return pendingResult{failed(err), ids}, nil
 	})
 }
 

@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
+	"fmt"
 	"slices"
 	"time"
 
@@ -155,7 +156,14 @@ func (c *caller) listSecrets(args listSecrets) (results[listedSecret], error) {
 			return list, state.ErrPermission
 		}
 		owner, filter := value.ModelKind.Tag(s.UUID), args.Filter
-		wanted, _ := s.Secret(filter.URI, filter.Label) // A filter that finds nothing is no error.
+		if filter.OwnerTag == owner && c.release.noModelOwner {
+			return list, state.NotValid.Errorf(`secret owner tag kind "model" not valid`)
+		}
+		// A filter that finds nothing is no error, as a rule.
+		wanted, _ := s.Secret(filter.URI, filter.Label)
+		if wanted == nil && filter.URI != "" && c.release.secretMustExist {
+			return list, fmt.Errorf("getting secret by URI %q: secret not found", filter.URI)
+		}
 		for _, secret := range s.Secrets {
 			if filter.OwnerTag != "" && filter.OwnerTag != owner || filter.URI+filter.Label != "" && secret != wanted {
 				continue

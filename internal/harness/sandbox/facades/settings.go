@@ -43,6 +43,9 @@ func (c *caller) setConfigs(args configSetArgs) (results[failure], error) {
 		if err := checkBranch(arg.Generation); err != nil {
 			return err
 		}
+		if arg.ConfigYAML != "" && c.release.noSettingsYAML {
+			return state.NotImplemented.Errorf("config yaml not supported not implemented")
+		}
 		return c.model.ChangeApplication(arg.Application, func(s *state.State, app *state.Application) error {
 			settings, err := parseSettings(arg.Application, arg.Config, arg.ConfigYAML)
 			if err == nil {

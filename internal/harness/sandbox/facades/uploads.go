@@ -22,6 +22,10 @@ func (api *API) uploads() http.Handler {
 		return mux
 	}
 	mux.HandleFunc("POST /model/{uuid}/charms", func(w http.ResponseWriter, r *http.Request) {
+		if api.release.noCharmPost {
+			refuseRoute(w, r, http.StatusNotFound)
+			return
+		}
 		api.serveUpload(w, r, r.PathValue("uuid"), (*caller).postCharm)
 	})
 	mux.HandleFunc("PUT /{bucket}/charms/{object}", func(w http.ResponseWriter, r *http.Request) {

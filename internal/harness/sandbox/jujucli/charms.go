@@ -97,6 +97,11 @@ type charmMeta struct {
 	Name        string                  `json:"name"`
 	Subordinate bool                    `json:"subordinate"`
 	Resources   map[string]resourceMeta `json:"resources"`
+	Options     map[string]optionMeta   `json:"-"`
+}
+
+type optionMeta struct {
+	Type string `json:"type"`
 }
 
 func (c *client) charmMeta(url string) (charmMeta, error) {
@@ -104,8 +109,10 @@ func (c *client) charmMeta(url string) (charmMeta, error) {
 		URL string `json:"url"`
 	}{url}
 	var info struct {
-		Meta charmMeta `json:"meta"`
+		Meta    charmMeta             `json:"meta"`
+		Options map[string]optionMeta `json:"config"`
 	}
 	err := c.model.call("Charms.CharmInfo", params, &info)
+	info.Meta.Options = info.Options
 	return info.Meta, err
 }

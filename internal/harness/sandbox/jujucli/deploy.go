@@ -3,8 +3,10 @@ package jujucli
 import (
 	"cmp"
 	"maps"
+	"strconv"
 
 	"github.com/juju/gnuflag"
+	"gopkg.in/yaml.v2"
 
 	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/value"
 )
@@ -73,6 +75,9 @@ func (c *client) deploy(reference string, params applicationDeploy) error {
 	if meta.Subordinate {
 		params.NumUnits = 0
 	}
+	if err := params.typeFloats(meta); err != nil {
+		return err
+	}
 	if params.Resources, err = c.addStoreResources(params.Application, charm, meta.Resources); err != nil {
 		return err
 	}
@@ -81,6 +86,24 @@ func (c *client) deploy(reference string, params applicationDeploy) error {
 	}
 	c.remarkf("Deployed %q from charm %s on %s", params.Application, charm.URL, charm.Origin.Base)
 	return nil
+}
+
+// typeFloats sends every option in YAML if any is a float, which Juju 4 takes only as a
+// number. The others go too, since Juju 3 resets an empty string that is beside YAML.
+func (d *applicationDeploy) typeFloats(meta charmMeta) error {
+	options, hasFloat := map[string]any{}, false
+	for key, text := range d.Config {
+		options[key] = text
+		if number, err := strconv.ParseFloat(text, 64); err == nil && meta.Options[key].Type == "float" {
+			options[key], hasFloat = number, true
+		}
+	}
+	if !hasFloat {
+		return nil
+	}
+	text, err := yaml.Marshal(map[string]any{d.Application: options})
+	d.Config, d.ConfigYAML = nil, string(text)
+	return err
 }
 
 // platform chooses the architecture and the base to ask for. The command line comes

@@ -11,9 +11,8 @@ import (
 )
 
 type secretsFilter struct {
-	URI      string `json:"uri,omitempty"`
-	Label    string `json:"label,omitempty"`
-	OwnerTag string `json:"owner-tag,omitempty"`
+	URI   string `json:"uri,omitempty"`
+	Label string `json:"label,omitempty"`
 }
 
 // secretDetails is a result of Secrets.ListSecrets.
@@ -133,9 +132,6 @@ func showSecret(flags *gnuflag.FlagSet) action {
 	return func(c *client, args []string) error {
 		var filter secretsFilter
 		filter.URI, filter.Label = splitSecret(args[0])
-		if filter.Label != "" {
-			filter.OwnerTag = c.modelTag()
-		}
 		secrets, err := c.secrets(filter, *reveal, format)
 		if err != nil {
 			return err

@@ -64,6 +64,20 @@ func (hub Charmhub) Resolve(name string, origin state.Origin) (Resolved, error) 
 	}, nil
 }
 
+// CheckArchitecture refuses a charm that was not built for the architecture of the origin.
+func (r Resolved) CheckArchitecture() error {
+	var available []string
+	for _, p := range r.entity.Bases {
+		available = append(available, p.Architecture)
+	}
+	wanted := r.Origin.Architecture
+	if len(available) == 0 || slices.Contains(available, "all") || slices.Contains(available, wanted) {
+		return nil
+	}
+	slices.Sort(available)
+	return fmt.Errorf("requested architecture %q not found in available architectures %v", wanted, slices.Compact(available))
+}
+
 // otherBases returns the bases that a refusal suggests trying, or why there are none.
 func otherBases(refusal *transport.APIError, origin state.Origin) ([]value.Base, error) {
 	switch refusal.Code {

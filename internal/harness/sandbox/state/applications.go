@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/value"
 )
@@ -37,6 +38,9 @@ type Application struct {
 
 	// Removal says how the units of a dying application are to go.
 	Removal Removal
+
+	// named holds the spaces that endpoints were given by name, if the release keeps that.
+	named map[string]string
 }
 
 // Device asks for devices, such as GPUs, for each unit.
@@ -103,7 +107,7 @@ func (s *State) deploy(d Deployment) error {
 		Operator: NewStatus(Unknown, ""),
 	}
 	app.Origin.Revision = cmp.Or(d.Origin.Revision, &ch.URL.Revision)
-	if err := s.Configure(app, d.Settings); err != nil {
+	if err := s.configureFirst(app, d.Settings); err != nil {
 		return err
 	}
 	if err := s.equip(app, d); err != nil {
@@ -132,6 +136,8 @@ func (s *State) deployable(d Deployment) (*Charm, error) {
 	switch {
 	case least.Compare(s.Version) > 0:
 		return nil, fmt.Errorf("charm's min version (%s) is higher than this juju model's version (%s)", least, s.Version)
+	case s.Rules.LiveResources && len(d.Resources) != len(ch.Meta.Resources):
+		return nil, errors.New("not all pending resources for charm provided")
 	case ch.Meta.Name == "juju-controller":
 		return nil, NotSupported.Errorf("manual deploy of the controller charm not supported")
 	case ch.Meta.Subordinate && d.NumUnits != 0:
@@ -165,7 +171,7 @@ func (s *State) equip(app *Application, d Deployment) (err error) {
 	case !value.IsName(d.Name):
 		return errors.New("invalid name")
 	case s.Applications[d.Name] != nil:
-		return AlreadyExists.Errorf("application already exists")
+		return s.uncoded(AlreadyExists.Errorf("application already exists"))
 	case s.Saas[d.Name] != nil:
 		return AlreadyExists.Errorf("saas application with same name already exists")
 	}
@@ -178,23 +184,61 @@ func (s *State) equip(app *Application, d Deployment) (err error) {
 	if app.Constraints, err = s.firstConstraints(app, d.Constraints); err != nil {
 		return err
 	}
-	if err := s.precheckPlacements(app, d.Placements); err != nil {
-		return err
+	// Juju 4 asks the cloud about each unit, and so not at all without one. Read in its source.
+	if d.NumUnits > 0 || !s.Rules.UnitsPrechecked {
+		if err := s.precheckPlacements(app, d.Placements); err != nil {
+			return err
+		}
 	}
-	if app.Bindings, err = s.mergedBindings(nil, app.Charm, d.Bindings); err != nil {
+	if err := s.bindFirst(app, d.Bindings); err != nil {
 		return err
 	}
 	app.Resources, err = s.resolvePending(app, d.Resources)
 	return err
 }
 
+// uncoded takes the code from an error, if the release gives it none. Read in Juju's reference.
+func (id Identity) uncoded(err error) error {
+	if err == nil || !id.Rules.UncodedErrors {
+		return err
+	}
+	return errors.New(err.Error())
+}
+
 // firstConstraints adds an architecture, which is the model's or the default,
 // whatever the charm was built for. Seen on Juju.
 func (s *State) firstConstraints(app *Application, cons value.Constraints) (value.Constraints, error) {
+	if s.Rules.MergedConstraints {
+		return s.mergedConstraints(app, cons)
+	}
 	if !app.Subordinate() && cons.Architecture() == "" {
 		cons.Arch = new(cmp.Or(s.Constraints.Architecture(), value.DefaultArchitecture))
 	}
 	return cons, s.Cloud.checkConstraints(cons)
+}
+
+// mergedConstraints adds those that the model has now, so its later ones do not replace
+// them. Any architecture must be the origin's. Read in Juju's source.
+func (s *State) mergedConstraints(app *Application, cons value.Constraints) (value.Constraints, error) {
+	if app.Subordinate() {
+		return cons, nil
+	}
+	cons = cons.WithFallback(s.Constraints)
+	if arch, built := cons.Architecture(), app.Origin.Architecture; arch != "" && built != "" && arch != built {
+		return cons, errors.New("arch in platform and constraints for application do not match")
+	}
+	return cons, s.checkKnown(cons)
+}
+
+// checkKnown refuses constraints that name a space which the model lacks. Read in Juju's
+// reference.
+func (s *State) checkKnown(cons value.Constraints) error {
+	for _, space := range valueOf(cons.Spaces) {
+		if name := strings.TrimPrefix(space, "^"); s.checkSpace(name) != nil {
+			return fmt.Errorf("invalid application constraints: space %q does not exist", name)
+		}
+	}
+	return s.Cloud.checkConstraints(cons)
 }
 
 // precheckPlacements refuses the whole deployment for one bad placement. The cloud
@@ -270,8 +314,20 @@ func (s *State) addFirstUnits(app *Application, d Deployment) {
 }
 
 // SetConstraints replaces all of an application's constraints, so it can drop
-// the architecture, though not change it. Seen on Juju.
+// the architecture, though not change it. Seen on Juju. Juju 4 looks only at the
+// constraints themselves. Read in its source.
 func (s *State) SetConstraints(app *Application, cons value.Constraints) error {
+	if err := s.checkReplacing(app, cons); err != nil {
+		return err
+	}
+	app.Constraints = cons
+	return nil
+}
+
+func (s *State) checkReplacing(app *Application, cons value.Constraints) error {
+	if s.Rules.MergedConstraints {
+		return s.checkKnown(cons)
+	}
 	if err := s.Cloud.checkConstraints(cons); err != nil {
 		return err
 	}
@@ -284,6 +340,5 @@ func (s *State) SetConstraints(app *Application, cons value.Constraints) error {
 	case app.Life != Alive:
 		return fmt.Errorf("cannot set constraints: %w", errNotAlive)
 	}
-	app.Constraints = cons
 	return nil
 }

@@ -1,6 +1,9 @@
 package state
 
 import (
+	"errors"
+	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/charm"
@@ -57,6 +60,28 @@ func (s *State) Charm(url string) (*Charm, error) {
 	return nil, NotFound.Errorf("charm %q not found", url)
 }
 
+// Accept returns what the model would keep of a charm. Juju 4 wants a manifest. Seen on
+// Juju. Every base in that must be Ubuntu, and it keeps nothing that was only for pod-spec
+// charms or LXD profiles. Read in Juju's reference and its source.
+func (id Identity) Accept(ch *charm.Charm) (*charm.Charm, error) {
+	switch {
+	case !id.Rules.UbuntuManifests:
+		return ch, nil
+	case ch.Manifest == nil:
+		return nil, errors.New("charm manifest not found")
+	case len(ch.Manifest.Bases) == 0:
+		return nil, errors.New("charm manifest not valid")
+	}
+	for _, p := range ch.Manifest.Bases {
+		if p.Base.OS != value.DefaultBase().OS {
+			return nil, fmt.Errorf("base %q: charm base name not supported", p.Base)
+		}
+	}
+	kept, meta := *ch, *ch.Meta
+	kept.Meta, kept.LXDProfile, meta.Series, meta.Deployment = &meta, nil, nil, nil
+	return &kept, nil
+}
+
 // AddCharm records a charm from Charmhub, and reports whether it is new.
 func (s *State) AddCharm(ch *Charm) bool {
 	url := ch.URL.String()
@@ -68,8 +93,12 @@ func (s *State) AddCharm(ch *Charm) bool {
 }
 
 // AddLocalCharm records an upload under a new revision, no lower than the one
-// in url, even if the model has the same files. Seen on Juju.
+// in url, even if the model has the same files. Seen on Juju. Juju 4 takes only the
+// name from url, and adds an architecture. Read in its reference.
 func (s *State) AddLocalCharm(url value.CharmURL, ch *charm.Charm) value.CharmURL {
+	if s.Rules.LocalArchitecture {
+		url = value.CharmURL{Schema: url.Schema, Architecture: value.DefaultArchitecture, Name: url.Name}
+	}
 	least := url.Revision
 	url.Revision = -1
 	sequence := "charmrev-" + url.String()
@@ -77,6 +106,20 @@ func (s *State) AddLocalCharm(url value.CharmURL, ch *charm.Charm) value.CharmUR
 	url.Revision = s.next(sequence)
 	s.charms[url.String()] = &Charm{Charm: ch, URL: url}
 	return url
+}
+
+// dropUnusedCharm forgets, on Juju 4, the charm of an application that has gone, unless
+// something else uses it. Read in Juju's source.
+func (s *State) dropUnusedCharm(ch *Charm) {
+	if !s.Rules.UnusedCharmsGo {
+		return
+	}
+	for _, app := range s.Applications {
+		if app.Charm == ch || slices.ContainsFunc(app.Units, func(u *Unit) bool { return u.Charm == ch }) {
+			return
+		}
+	}
+	delete(s.charms, ch.URL.String())
 }
 
 // formatV2 reports whether a charm has containers or a manifest's bases, and names
@@ -95,12 +138,19 @@ func (c *Charm) supportsOS(os string) bool {
 	return len(c.Bases()) == 0 || slices.ContainsFunc(c.Bases(), func(b value.Base) bool { return b.OS == os })
 }
 
-// bindable lists the endpoints that have a space. The implicit juju-info has
-// none. Seen on Juju.
-func (c *Charm) bindable() []string {
-	names := slices.Clone(c.Meta.ExtraBindings)
-	for _, r := range c.Meta.Relations() {
-		names = append(names, r.Name)
+// Provides returns the endpoints that a charm provides. Only Juju 4 counts juju-info among
+// them. Seen on Juju. An endpoint of that name hides it. Read in Juju's reference.
+func (id Identity) Provides(ch *Charm) map[string]charm.Relation {
+	info := charm.JujuInfo()
+	if _, hidden := ch.Meta.Relation(info.Name); hidden || !id.Rules.JujuInfoDeclared {
+		return ch.Meta.Provides
 	}
-	return names
+	provides := map[string]charm.Relation{info.Name: info}
+	maps.Copy(provides, ch.Meta.Provides)
+	return provides
+}
+
+// bindable lists the endpoints that have a space. An implicit juju-info has none. Seen on Juju.
+func (id Identity) bindable(ch *Charm) []string {
+	return slices.Concat(ch.Meta.ExtraBindings, sortedKeys(id.Provides(ch)), sortedKeys(ch.Meta.Requires), sortedKeys(ch.Meta.Peers))
 }

@@ -16,7 +16,8 @@ import (
 var clusterVersion = value.Version{Major: 1, Minor: 32}
 
 // checkForKubernetes refuses a deployment that a cluster could not run. A refresh or
-// a later setting is not checked so. Read in Juju's source.
+// a later setting is not checked so. Juju 4 refuses only block storage and placements.
+// Read in Juju's source.
 func (s *State) checkForKubernetes(ch *Charm, d Deployment) error {
 	for _, store := range Sorted(ch.Meta.Storage) {
 		if store.Type == charm.BlockStorage {
@@ -24,11 +25,14 @@ func (s *State) checkForKubernetes(ch *Charm, d Deployment) error {
 		}
 	}
 	service := d.Settings.Strings["kubernetes-service-type"]
-	if !slices.Contains([]string{"", "cluster", "loadbalancer", "external", "omit"}, service) {
+	if !slices.Contains([]string{"", "cluster", "loadbalancer", "external", "omit"}, service) && !s.Rules.NoClusterSettings {
 		return NotValid.Errorf("service type %q not valid", service)
 	}
 	if len(d.Placements) > 0 {
 		return NotValid.Errorf("placement directives on k8s models not valid")
+	}
+	if s.Rules.NoClusterSettings {
+		return nil
 	}
 	return cmp.Or(s.checkOperatorStorage(ch), s.checkWorkloadStorage(d.Storage), checkClusterVersion(ch))
 }
@@ -115,7 +119,7 @@ func checkPodChange(old, meta *charm.Meta) error {
 	switch {
 	case !reflect.DeepEqual(old.Deployment, meta.Deployment):
 		what = "deployment info for services"
-	case !maps.EqualFunc(old.Storage, meta.Storage, func(a, b charm.Storage) bool { return reflect.DeepEqual(a, b) }):
+	case !sameStores(old, meta):
 		what = "storage on a statefulset"
 	case !maps.Equal(old.Devices, meta.Devices):
 		what = "node selectors (configured from charm devices)"
@@ -124,6 +128,10 @@ func checkPodChange(old, meta *charm.Meta) error {
 	}
 	return NotSupported.Errorf("Juju on containers does not support updating %s.\n"+
 		"You'll need to deploy a new charm rather than upgrading if you need this change.", what)
+}
+
+func sameStores(old, meta *charm.Meta) bool {
+	return maps.EqualFunc(old.Storage, meta.Storage, func(a, b charm.Storage) bool { return reflect.DeepEqual(a, b) })
 }
 
 // checkDeploymentChange holds on any cloud. Read in Juju's source.

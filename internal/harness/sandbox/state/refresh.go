@@ -33,6 +33,9 @@ func (s *State) SetCharm(app *Application, r Refresh) error {
 	if err != nil {
 		return err
 	}
+	if s.Rules.StrictRefresh {
+		return s.refreshStrictly(app, ch, r)
+	}
 	if err := s.checkKind(app.Charm, ch); err != nil {
 		return err
 	}
@@ -96,12 +99,14 @@ func (s *State) refreshed(app *Application, ch *Charm, r Refresh) (next Applicat
 	return next, err
 }
 
+var errSubordinacy = errors.New("cannot change an application's subordinacy")
+
 // checkReplacement lets only a sidecar charm move to another base. Seen on Juju.
 func checkReplacement(app *Application, ch *Charm, r Refresh) error {
 	base := app.Origin.Base
 	switch {
 	case ch.Meta.Subordinate != app.Subordinate():
-		return errors.New("cannot change an application's subordinacy")
+		return errSubordinacy
 	case !ch.sidecar() && (!ch.supportsOS(base.OS) || !r.ForceBase && !ch.supports(base)):
 		return NotSupported.Errorf("base %q not supported by charm, the charm supported bases are: %v", base, ch.Bases())
 	}

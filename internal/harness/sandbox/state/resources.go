@@ -27,9 +27,29 @@ type Resource struct {
 	Size        int64
 
 	Application string
+	// BesideImage says that its charm has an image. Only Juju 4 heeds that.
+	BesideImage bool
 	// Username and Timestamp are those of the upload.
 	Username  string
 	Timestamp time.Time
+}
+
+// AddResources does what a call to add pending resources does, and returns their IDs.
+// After an error the earlier ones stay.
+func (s *State) AddResources(application, charmURL string, resources []Resource) ([]string, error) {
+	var ids []string
+	for _, r := range resources {
+		if !s.Rules.LiveResources {
+			ids = append(ids, s.AddPendingResource(application, r))
+			continue
+		}
+		id, err := s.addLiveResource(application, charmURL, r)
+		if err != nil {
+			return nil, err
+		}
+		ids = append(ids, id)
+	}
+	return ids, nil
 }
 
 // AddPendingResource keeps a resource for a Deploy or SetCharm to name, and
@@ -64,6 +84,9 @@ func (s *State) UploadResource(u Upload) (Resource, error) {
 	}
 	if want := path.Ext(r.Path); r.Type == charm.FileResource && want != "" && path.Ext(u.Filename) != want {
 		return Resource{}, fmt.Errorf("incorrect extension on resource upload %q, expected %q", u.Filename, want)
+	}
+	if err := checkLiveUpload(r, u); err != nil && s.Rules.LiveResources {
+		return Resource{}, err
 	}
 	r.Origin, r.Revision, r.Fingerprint, r.Size = UploadOrigin, 0, u.Fingerprint, u.Size
 	r.Username, r.Timestamp = u.Username, time.Now()

@@ -1,6 +1,7 @@
 package state
 
 import (
+	"cmp"
 	"crypto/rand"
 	"encoding/base32"
 	"encoding/base64"
@@ -46,6 +47,9 @@ func (sec *Secret) URI() string { return "secret:" + sec.ID }
 // Latest returns the newest revision.
 func (sec *Secret) Latest() SecretRevision { return sec.Revisions[len(sec.Revisions)-1] }
 
+// SecretNotFound is Juju 4's code for a missing secret. Read in its reference.
+const SecretNotFound Code = "secret not found"
+
 // Secret finds a secret by its URI or, if that is empty, by its label.
 func (s *State) Secret(uri, label string) (*Secret, error) {
 	if uri == "" && label == "" {
@@ -57,10 +61,11 @@ func (s *State) Secret(uri, label string) (*Secret, error) {
 			return secret, nil
 		}
 	}
-	if uri == "" {
-		return nil, NotFound.Errorf("secret %q not found", label)
+	code := NotFound
+	if s.Rules.SecretCodes {
+		code = SecretNotFound
 	}
-	return nil, NotFound.Errorf("secret %q not found", uri)
+	return nil, code.Errorf("secret %q not found", cmp.Or(uri, label))
 }
 
 // CreateSecret refuses empty content, and a label that is in use. Read in Juju's source.
@@ -130,7 +135,7 @@ func (s *State) RemoveSecret(secret *Secret, revisions []int) {
 // either is no error. Assumed.
 func (s *State) SetSecretAccess(secret *Secret, application string, granted bool) error {
 	if _, err := s.Application(application); err != nil {
-		return fmt.Errorf("cannot change access to %q for %q: %w", secret.URI(), application, err)
+		return fmt.Errorf("cannot change access to %q for %q: %w", secret.URI(), application, s.uncoded(err))
 	}
 	secret.Grants = without(secret.Grants, application)
 	if granted {

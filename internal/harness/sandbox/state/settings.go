@@ -46,9 +46,10 @@ var (
 )
 
 // ConfigFields returns Juju's own settings, which hide any option of the same
-// name. Read in Juju's source. The caller must not change the map.
+// name. Read in Juju's source. Juju 4 has only trust. Seen on Juju. The caller must
+// not change the map.
 func (id Identity) ConfigFields() map[string]ConfigField {
-	if id.Kubernetes() {
+	if id.Kubernetes() && !id.Rules.NoClusterSettings {
 		return kubernetesFields
 	}
 	return machineFields
@@ -96,7 +97,51 @@ func (s *State) Configure(app *Application, in Input) error {
 	if err != nil {
 		return err
 	}
-	options = merged(app.Options, options)
+	return app.configure(options, config)
+}
+
+// configureFirst gives a new application its settings. Juju 4 merges the two forms before it
+// looks at types, so an empty string stays one. It has no text for a null. Read in its source.
+func (s *State) configureFirst(app *Application, in Input) error {
+	if !s.Rules.OptionsAsText {
+		return s.Configure(app, in)
+	}
+	given := Settings{}
+	maps.Copy(given, in.YAML)
+	for key, text := range in.Strings {
+		given[key] = text
+	}
+	trusted := isTrue(in.YAML["trust"]) || isTrue(in.Strings["trust"])
+	delete(given, "trust")
+	options := Settings{}
+	for _, key := range sortedKeys(given) {
+		v, err := coerceOption(app.Charm.Config, key, given[key])
+		switch {
+		case err != nil:
+			return fmt.Errorf("validating application config: %w", err)
+		case v == nil:
+			return fmt.Errorf("encoding config value for %q: expected %s value, got <nil>", key, app.Charm.Config[key].Type)
+		}
+		options[key] = v
+	}
+	return app.configure(options, Settings{"trust": trusted})
+}
+
+func isTrue(v any) bool {
+	b, _ := coerceLike(false, v) // What is no boolean is not true.
+	return b == true
+}
+
+// coerceOption takes text for an option of any type but float. Seen on Juju.
+func coerceOption(declared charm.Config, name string, v any) (any, error) {
+	if text, ok := v.(string); ok && declared[name].Type != "float" {
+		return declared.Parse(name, text)
+	}
+	return declared.Coerce(name, v)
+}
+
+func (a *Application) configure(options, config Settings) error {
+	options = merged(a.Options, options)
 	size := 0
 	for name, v := range options {
 		text, _ := v.(string)
@@ -105,7 +150,7 @@ func (s *State) Configure(app *Application, in Input) error {
 	if size > maxDocument {
 		return fmt.Errorf("cannot write settings: document is larger than the maximum size %d", maxDocument) // Assumed.
 	}
-	app.Options, app.Config = options, merged(app.Config, config)
+	a.Options, a.Config = options, merged(a.Config, config)
 	return nil
 }
 

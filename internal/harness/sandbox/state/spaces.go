@@ -39,7 +39,7 @@ func (s *State) checkSpace(name string) error {
 // current one, or the default. So a new default moves no endpoint that is bound
 // already: "juju bind" does that by naming them. Read in Juju's source.
 func (s *State) mergedBindings(current map[string]string, ch *Charm, changes map[string]string) (map[string]string, error) {
-	endpoints := ch.bindable()
+	endpoints := s.bindable(ch)
 	for _, endpoint := range sortedKeys(changes) {
 		if endpoint != "" && !slices.Contains(endpoints, endpoint) {
 			return nil, NotValid.Errorf("unknown endpoint %q not valid", endpoint)
@@ -80,12 +80,24 @@ func (s *State) rebound(app *Application, ch *Charm, changes map[string]string, 
 
 // MergeBindings binds some of an application's endpoints.
 func (s *State) MergeBindings(app *Application, changes map[string]string, force bool) error {
+	if s.Rules.BoundByName {
+		return s.bindByName(app, changes, force)
+	}
 	bindings, err := s.rebound(app, app.Charm, changes, force)
 	if err != nil {
 		return fmt.Errorf("merging application bindings: %w", err)
 	}
 	app.Bindings = bindings
 	return nil
+}
+
+// bindFirst gives a new application its bindings.
+func (s *State) bindFirst(app *Application, given map[string]string) (err error) {
+	if s.Rules.BoundByName {
+		return s.bindByName(app, given, false)
+	}
+	app.Bindings, err = s.mergedBindings(nil, app.Charm, given)
+	return err
 }
 
 // Exposure says who may reach an endpoint.
@@ -97,8 +109,10 @@ func Everywhere() Exposure { return Exposure{CIDRs: []string{"0.0.0.0/0", "::/0"
 // Expose replaces the exposure of the given endpoints, and keeps the others'.
 // With none, it opens all of them to everywhere. Seen on Juju.
 func (s *State) Expose(app *Application, changes map[string]Exposure) error {
-	if hostname, _ := app.Config["juju-external-hostname"].(string); s.Kubernetes() && hostname == "" {
-		return fmt.Errorf("cannot expose a container application without a %q value set, run\njuju config %s %[1]s=<value>", "juju-external-hostname", app.Name)
+	const key = "juju-external-hostname"
+	_, needed := s.ConfigFields()[key]
+	if hostname, _ := app.Config[key].(string); needed && hostname == "" {
+		return fmt.Errorf("cannot expose a container application without a %q value set, run\njuju config %s %[1]s=<value>", key, app.Name)
 	}
 	if app.Life != Alive {
 		return fmt.Errorf("cannot set exposed flag for application %q to true: %w", app.Name, errNotAlive)
