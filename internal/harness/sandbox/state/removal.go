@@ -66,6 +66,7 @@ func (s *State) RemoveApplication(app *Application) bool {
 		return false
 	}
 	delete(s.Applications, app.Name)
+	s.dropUnusedCharm(app.Charm)
 	for _, secret := range s.Secrets {
 		secret.Grants = without(secret.Grants, app.Name)
 	}
