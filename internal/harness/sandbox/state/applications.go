@@ -218,15 +218,18 @@ func (s *State) firstConstraints(app *Application, cons value.Constraints) (valu
 }
 
 // mergedConstraints adds those that the model has now, so its later ones do not replace
-// them. Any architecture must be the origin's. Read in Juju's source.
+// them. Any architecture must be the origin's. Read in Juju's source. With none, it adds
+// that one. Seen on Juju.
 func (s *State) mergedConstraints(app *Application, cons value.Constraints) (value.Constraints, error) {
 	if app.Subordinate() {
 		return cons, nil
 	}
 	cons = cons.WithFallback(s.Constraints)
-	if arch, built := cons.Architecture(), app.Origin.Architecture; arch != "" && built != "" && arch != built {
+	arch := cmp.Or(app.Origin.Architecture, cons.Architecture(), value.DefaultArchitecture)
+	if cmp.Or(cons.Architecture(), arch) != arch {
 		return cons, errors.New("arch in platform and constraints for application do not match")
 	}
+	cons.Arch = &arch
 	return cons, s.checkKnown(cons)
 }
 

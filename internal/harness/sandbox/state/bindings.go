@@ -37,12 +37,13 @@ func (s *State) bindByName(app *Application, changes map[string]string, force bo
 	return nil
 }
 
-// checkInSpaces makes no exception for alpha, nor for a machine that has no address yet.
+// checkInSpaces refuses even a machine that has no address yet. Juju checks alpha too, but
+// was seen only where every machine was in that space, so here each counts as being in it.
 func checkInSpaces(units []*Unit, spaces []string) error {
 	var errs []error
 	for _, unit := range units {
 		for _, space := range spaces {
-			if host := unit.Host(); space != "" && host != nil && !host.InSpace(space) {
+			if host := unit.Host(); space != "" && space != AlphaSpace && host != nil && !host.InSpace(space) {
 				errs = append(errs, fmt.Errorf("unit %q not in space %q", unit.Name, space))
 			}
 		}
