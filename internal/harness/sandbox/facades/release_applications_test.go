@@ -1,9 +1,13 @@
 package facades_test
 
 import (
+	"net/http"
+	"net/http/httptest"
 	"strings"
 	"testing"
 
+	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/apiserver"
+	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/facades"
 	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/state"
 )
 
@@ -13,9 +17,19 @@ func TestJuju4CharmCalls(t *testing.T) {
 	const refusal = "not found in available architectures [amd64]"
 	c.expect("Charms.ResolveCharms", `{"resolve":[{"reference":"ch:db",`+pinned+`}]}`, refusal)
 	c.expect("Charms.AddCharm", `{"url":"ch:arm64/db-90",`+pinned+`}`, refusal)
+	c.expect("Resources.ListResources", dbTag, `{"message":"application not found","code":""}`)
 	c.deployDB()
 	c.expect("Charms.CharmInfo", `{"url":"ch:amd64/db-90"}`, `"provides":{"juju-info":{"name":"juju-info","role":"provider"`)
 	c.expect("Application.GetCharmURLOrigin", `{"application":"db"}`, `"source":"charm-hub","type":""`)
+}
+
+func TestJuju4HasNoPostOfCharms(t *testing.T) {
+	s := newSiteOf(t, "4.0", state.Machines)
+	reply := httptest.NewRecorder()
+	facades.New(s.controller, s.release, apiserver.NewBakery()).ServeHTTP(reply, httptest.NewRequestWithContext(t.Context(), http.MethodPost, "/model/"+s.model.UUID+"/charms", nil))
+	if reply.Code != http.StatusNotFound {
+		t.Errorf("got status %d, want %d", reply.Code, http.StatusNotFound)
+	}
 }
 
 func TestJuju4SetsOptionsOnlyFromText(t *testing.T) {

@@ -2,6 +2,7 @@ package facades
 
 import (
 	"crypto/sha512"
+	"errors"
 	"fmt"
 	"time"
 
@@ -122,6 +123,10 @@ func (c *caller) listResources(args entities) (results[resourcesResult], error) 
 		resources, err := withApplication(c, e.Tag, func(_ *state.State, app *state.Application) []resource {
 			return each(state.Sorted(app.Resources), resourceOf)
 		})
+		if errors.Is(err, state.NotFound) {
+			// That Juju 4 gives no code was read in its reference.
+			err = c.model.Rules.Wording(err, errors.New("application not found"))
+		}
 		return resourcesResult{failure: failed(err), Resources: resources}
 	})}, nil
 }

@@ -14,12 +14,10 @@ type ApplicationRules struct {
 	NoClusterSettings bool // Kubernetes has no settings of an application, and no checks of its own.
 	OptionsAsText     bool // Options are kept as text, and only SetConfigs reads a float from that.
 	StrictRefresh     bool // SetCharm refuses more, and sets no options.
-	UncodedErrors     bool // A name that is taken and a missing application have no code.
 	UnitsPrechecked   bool // The cloud sees a deployment's constraints only if it has units.
 
-	// Resources and secrets.
-	LiveResources bool // A pending resource is only for an application that is yet to come.
-	SecretCodes   bool // A missing secret has a code of its own.
+	// Resources.
+	LiveResources bool // Only an application that is yet to come has pending ones, and it needs them all.
 
 	// Storage.
 	CloudDefaultPools bool // A store takes the cloud's own pool, with a directive or without.
@@ -36,9 +34,9 @@ func juju4ApplicationRules() ApplicationRules {
 		UbuntuManifests: true, JujuInfoDeclared: true, LocalArchitecture: true, UnusedCharmsGo: true,
 
 		BoundByName: true, MergedConstraints: true, NoClusterSettings: true, OptionsAsText: true,
-		StrictRefresh: true, UncodedErrors: true, UnitsPrechecked: true,
+		StrictRefresh: true, UnitsPrechecked: true,
 
-		LiveResources: true, SecretCodes: true,
+		LiveResources: true,
 
 		CloudDefaultPools: true, HostsUnchecked: true, MachinesOwnDisks: true, PlainStorageIDs: true,
 		PoolsKnownEarly: true, RevisedProviders: true, StoresChecked: true,

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"strings"
 
 	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/value"
 )
@@ -114,8 +113,11 @@ func (s *State) deploy(d Deployment) error {
 		return fmt.Errorf("cannot add application %q: %w", d.Name, err)
 	}
 	s.Applications[app.Name] = app
+	if err := s.addFirstUnits(app, d); err != nil {
+		delete(s.Applications, app.Name)
+		return fmt.Errorf("cannot deploy %q: %w", d.Name, err)
+	}
 	s.addPeerRelations(app)
-	s.addFirstUnits(app, d)
 	return nil
 }
 
@@ -171,7 +173,9 @@ func (s *State) equip(app *Application, d Deployment) (err error) {
 	case !value.IsName(d.Name):
 		return errors.New("invalid name")
 	case s.Applications[d.Name] != nil:
-		return s.uncoded(AlreadyExists.Errorf("application already exists"))
+		// That Juju 4 gives no code was read in its reference.
+		const taken = "application already exists"
+		return s.Rules.Wording(AlreadyExists.Errorf(taken), errors.New(taken))
 	case s.Saas[d.Name] != nil:
 		return AlreadyExists.Errorf("saas application with same name already exists")
 	}
@@ -195,14 +199,6 @@ func (s *State) equip(app *Application, d Deployment) (err error) {
 	}
 	app.Resources, err = s.resolvePending(app, d.Resources)
 	return err
-}
-
-// uncoded takes the code from an error, if the release gives it none. Read in Juju's reference.
-func (id Identity) uncoded(err error) error {
-	if err == nil || !id.Rules.UncodedErrors {
-		return err
-	}
-	return errors.New(err.Error())
 }
 
 // firstConstraints adds an architecture, which is the model's or the default,
@@ -236,10 +232,8 @@ func (s *State) mergedConstraints(app *Application, cons value.Constraints) (val
 // checkKnown refuses constraints that name a space which the model lacks. Read in Juju's
 // reference.
 func (s *State) checkKnown(cons value.Constraints) error {
-	for _, space := range valueOf(cons.Spaces) {
-		if name := strings.TrimPrefix(space, "^"); s.checkSpace(name) != nil {
-			return fmt.Errorf("invalid application constraints: space %q does not exist", name)
-		}
+	if err := s.checkSpacesOf(cons); err != nil {
+		return fmt.Errorf("invalid application constraints: %w", err)
 	}
 	return s.Cloud.checkConstraints(cons)
 }
@@ -253,6 +247,8 @@ func (s *State) precheckPlacements(app *Application, placements []Placement) err
 	for _, p := range placements {
 		var err error
 		switch {
+		case p.Scope == MachineScope && s.Rules.AnyBaseHosts:
+			continue
 		case p.Scope == MachineScope:
 			err = s.checkFirstHost(app, p.Directive)
 		case p.Scope == s.UUID:
@@ -301,8 +297,10 @@ func checkDevices(ch *Charm, devices map[string]Device) error {
 }
 
 // addFirstUnits reports a unit that has nowhere to go in its status, and not to
-// the caller. Read in Juju's source. Juju assigns these a moment later.
-func (s *State) addFirstUnits(app *Application, d Deployment) {
+// the caller. Read in Juju's source. Juju assigns these a moment later, but Juju 4 does
+// so at once, and then adds none if any fails.
+func (s *State) addFirstUnits(app *Application, d Deployment) error {
+	rollBack := s.checkpoint(app)
 	for i := range d.NumUnits {
 		if s.Kubernetes() {
 			app.Scale++
@@ -310,10 +308,15 @@ func (s *State) addFirstUnits(app *Application, d Deployment) {
 			continue
 		}
 		unit := s.insertUnit(app, s.next(unitSequence(app.Name)))
-		if err := s.assign(unit, placementOf(i, d.Placements)); err != nil {
+		switch err := s.assign(unit, placementOf(i, d.Placements)); {
+		case err != nil && s.Rules.QueuedWrites:
+			rollBack()
+			return err
+		case err != nil:
 			unit.Agent = NewStatus(Error, err.Error())
 		}
 	}
+	return nil
 }
 
 // SetConstraints replaces all of an application's constraints, so it can drop

@@ -7,10 +7,9 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/value"
 )
 
-// newApplicationsFixture has Juju 4's rules of applications, and 3.6's for all else.
 func newApplicationsFixture(t *testing.T, cloud Cloud) fixture {
 	t.Helper()
-	m, err := NewModel(Identity{UUID: "uuid", Name: "test", Owner: "admin", Cloud: cloud, Rules: Rules{ApplicationRules: juju4ApplicationRules()}}, nil)
+	m, err := NewModel(Identity{UUID: "uuid", Name: "test", Owner: "admin", Cloud: cloud, Rules: Juju4Rules()}, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -46,8 +45,10 @@ func TestJuju4KeepsACharmOnlyWhileItIsUsed(t *testing.T) {
 	f.equal(url, "local:amd64/a-0")
 	a, b := f.deployed(Deployment{Name: "a", CharmURL: url, Origin: local}), f.deployed(Deployment{Name: "b", CharmURL: url, Origin: local})
 	f.ok(f.DestroyApplication(a, Removal{}))
+	f.RemoveApplication(a)
 	f.ok(errorOf(f.Charm(url)))
 	f.ok(f.DestroyApplication(b, Removal{}))
+	f.RemoveApplication(b)
 	f.refused(errorOf(f.Charm(url)), NotFound, "not found")
 }
 
@@ -83,6 +84,19 @@ func TestJuju4DeployKeepsAnEmptyStringBesideYAML(t *testing.T) {
 	app := f.deployed(d)
 	f.equal(app.Options, Settings{"title": "", "port": int64(80), "ratio": 3.0})
 	f.equal(app.Config, Settings{"trust": true})
+	f.ok(f.Unconfigure(app, []string{"port", "unknown"}))
+	f.equal(app.Options["port"], nil)
+}
+
+func TestJuju4DeploysAllUnitsOrNothing(t *testing.T) {
+	f := newApplicationsFixture(t, Machines)
+	older := f.machine(MachineTemplate{Base: value.Ubuntu("22.04")})
+	d := f.deployment("a", "peers: {ring: ring}")
+	d.NumUnits, d.Placements = 2, []Placement{{MachineScope, older.ID}, {"lxd", "9"}}
+	f.refused(f.model.Deploy(d), "", `machine "9" not found`)
+	f.equal([]int{len(f.Applications), len(f.Relations), len(older.Units)}, []int{0, 0, 0})
+	d.NumUnits, d.Placements = 1, on(older.ID)
+	f.equal(f.deployed(d).Units[0].Name, "a/0")
 }
 
 func TestJuju4ConstraintsTakeInTheModels(t *testing.T) {

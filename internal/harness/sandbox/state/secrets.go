@@ -62,7 +62,7 @@ func (s *State) Secret(uri, label string) (*Secret, error) {
 		}
 	}
 	code := NotFound
-	if s.Rules.SecretCodes {
+	if s.Rules.Reworded {
 		code = SecretNotFound
 	}
 	return nil, code.Errorf("secret %q not found", cmp.Or(uri, label))
@@ -135,7 +135,8 @@ func (s *State) RemoveSecret(secret *Secret, revisions []int) {
 // either is no error. Assumed.
 func (s *State) SetSecretAccess(secret *Secret, application string, granted bool) error {
 	if _, err := s.Application(application); err != nil {
-		return fmt.Errorf("cannot change access to %q for %q: %w", secret.URI(), application, s.uncoded(err))
+		// That Juju 4 gives no code was read in its reference.
+		return fmt.Errorf("cannot change access to %q for %q: %w", secret.URI(), application, s.Rules.Wording(err, errors.New(err.Error())))
 	}
 	secret.Grants = without(secret.Grants, application)
 	if granted {

@@ -154,7 +154,8 @@ func (a *Application) configure(options, config Settings) error {
 	return nil
 }
 
-// Unconfigure puts settings back to their defaults.
+// Unconfigure puts settings back to their defaults. Juju 4 passes over a key that it does
+// not know. Read in its reference.
 func (s *State) Unconfigure(app *Application, keys []string) error {
 	options, config := Settings{}, Settings{}
 	for _, key := range keys {
@@ -162,7 +163,7 @@ func (s *State) Unconfigure(app *Application, keys []string) error {
 			config[key] = nil
 		} else if _, ok := app.Charm.Config[key]; ok {
 			options[key] = nil
-		} else {
+		} else if !s.Rules.OptionsAsText {
 			return fmt.Errorf("unknown option %q", key)
 		}
 	}
