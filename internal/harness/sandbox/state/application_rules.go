@@ -10,7 +10,7 @@ type ApplicationRules struct {
 
 	// Applications.
 	BoundByName       bool // An endpoint follows the default space, until it is bound by name.
-	MergedConstraints bool // Deploy adds the model's constraints, and any may replace them.
+	MergedConstraints bool // Deploy adds the model's constraints, and SetConstraints refuses less.
 	NoClusterSettings bool // Kubernetes has no settings of an application, and no checks of its own.
 	OptionsAsText     bool // Options are kept as text, and only SetConfigs reads a float from that.
 	StrictRefresh     bool // SetCharm refuses more, and sets no options.
