@@ -20,7 +20,7 @@ CAN_SNAP := $(and $(shell command -v snap),$(shell command -v unsquashfs))
 CONCURRENT := $(addprefix ./internal/,apply charms controller juju/rpc view)
 RACE_SCRIPTS := deploy|faults|offers|remove|wait
 
-.PHONY: help build tools demo sandbox test test-real race lint conformance faults bench snap dist clean
+.PHONY: help build tools demo sandbox test test-juju4 test-real race lint conformance faults bench snap dist clean
 .NOTPARALLEL:
 
 help: ## List the targets
@@ -44,6 +44,10 @@ test: tools $(if $(CAN_SNAP),snap) ## Run every test, end to end too
 	$(if $(BUNDLER_SCHEMAS),,@echo "The check of each call against Juju's API schema is off, since BUNDLER_SCHEMAS is not set.")
 	BUNDLER_SNAP=$(if $(CAN_SNAP),$(abspath $(SNAP))) go test -count 1 -timeout 15m -vet off -parallel 8 ./...
 	go test -C $(SANDBOX) -count 1 -vet off ./...
+
+# What it leaves out names its own release of Juju, or needs none.
+test-juju4: tools ## Run the end-to-end tests on the sandbox's Juju 4.0
+	BUNDLER_JUJU=4.0 go test -count 1 -timeout 15m -vet off -parallel 8 -skip 'OldestJuju|OnEachRelease|Offline' ./juju-bundler
 
 # Without a package, go test prints as it goes. With -v it would print the environment.
 test-real: ## Check the plugin on a real controller, in a new model; CONTROLLER=NAME [FRAMES=FILE]

@@ -20,6 +20,17 @@ const (
 	renewalsAtOnce = 1
 )
 
+// trialWrites is how many more writes of annotations a run's first lease takes on Juju 4.0.
+const trialWrites = 2
+
+// annotationWrite names a run's nth write of annotations as the link does. The lease is the first.
+func annotationWrite(n int) string {
+	if testbed.IsJuju4() {
+		n += trialWrites
+	}
+	return "Annotations.Set:" + strconv.Itoa(n)
+}
+
 // TestDeployMakesOnlyTheCallsThatItNeeds holds the calls that docs/performance.md times to what the work needs.
 func TestDeployMakesOnlyTheCallsThatItNeeds(t *testing.T) {
 	t.Parallel()
@@ -74,6 +85,9 @@ func (r *rig) wantCalls(calls map[string]int, atOnce int, flags ...string) {
 		"ModelConfig.ModelGet": 1, "ModelConfig.GetModelConstraints": 1, "Block.List": 1,
 	}
 	maps.Copy(want, calls)
+	if testbed.IsJuju4() {
+		addCallsOfJuju4(want)
+	}
 	start := time.Now()
 	made, _ := r.traffic(func() {
 		r.check(r.bundler("deploy", flags...))
@@ -91,6 +105,18 @@ func (r *rig) wantCalls(calls map[string]int, atOnce int, flags ...string) {
 	}
 	if diff := cmp.Diff(want, got); diff != "" {
 		r.t.Errorf("calls of deploy %v (-want +got):\n%s", flags, diff)
+	}
+}
+
+func addCallsOfJuju4(calls map[string]int) {
+	// The first lease comes with a trial of whether annotations are merged.
+	if calls["Annotations.Set"] > 0 {
+		calls["Annotations.Set"] += trialWrites
+		calls["Annotations.Get"] += 2
+	}
+	// A plan that deploys anything needs the default pools.
+	if calls["Application.Get"] == 0 || calls["Application.Deploy"] > 0 {
+		calls["Storage.ListPools"] = calls["ModelConfig.ModelGet"]
 	}
 }
 

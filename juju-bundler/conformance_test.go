@@ -96,10 +96,18 @@ func (r *rig) wantAsFileSays(bundle string) {
 	r.t.Helper()
 	expected, err := testbed.Expected(bundle, nil)
 	r.check(err)
+	if testbed.IsJuju4() {
+		for path, constraints := range expected.Under("machines.") {
+			expected[path] = strings.TrimSpace(hiddenByJuju4.ReplaceAllString(constraints, ""))
+		}
+	}
 	if departures := r.facts().Departures(expected); departures != "" {
 		r.t.Fatalf("the model is not what the bundle says:\n%s", departures)
 	}
 }
+
+// hiddenByJuju4 matches the constraints that its status leaves out of a machine's.
+var hiddenByJuju4 = regexp.MustCompile(`(^| )(spaces|tags|zones)=\S*`)
 
 // forEachBundle deploys each bundle on a model of its own, and then runs a test on it.
 // Of the bundles that -bundles names, one that Bundler refuses before it writes is skipped.

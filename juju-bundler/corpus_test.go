@@ -20,6 +20,9 @@ var corpusRefusals = regexp.MustCompile(strings.Join([]string{
 	`which no file defines`,
 	`the model has no machine 0`,
 	`cells-cell1.yaml:\d+: the relation names`,
+	// Juju 4 cannot do it.
+	`this controller cannot make kvm containers`,
+	`this controller needs a subordinate to have its principal's base`,
 	// It has a mistake.
 	`vault.yml:33: cannot parse YAML`,
 	`wordpress-multidoc/bundle.yaml:20: offer "offer1" has no endpoints`,

@@ -15,7 +15,7 @@ import (
 
 func TestFaultDeadAddresses(t *testing.T) {
 	t.Parallel()
-	r := newRig(t, faultBundle).published()
+	r := firstDeploy.prepare(t)
 	silent := listen(t, func(ctx context.Context, _ net.Conn) { <-ctx.Done() })
 	broken := listen(t, func(context.Context, net.Conn) {})
 	// The live one is first, since the stand-in for juju dials no other.
@@ -34,7 +34,7 @@ func TestFaultDeadAddresses(t *testing.T) {
 // that it learns at login, as with a controller of several machines.
 func TestFaultAddressDiesMidway(t *testing.T) {
 	t.Parallel()
-	r := newRig(t, faultBundle).published()
+	r := firstDeploy.prepare(t)
 	second := r.address()
 	first := listen(t, forwardTo(second))
 	r.setAddresses(first.address)
@@ -102,7 +102,7 @@ var apiEndpoints = regexp.MustCompile(`api-endpoints: \['(.*)'\]`)
 
 func (r *rig) controllersFile() (path string, data []byte, endpoints [][]byte) {
 	r.t.Helper()
-	path = filepath.Join(r.Dir, ".juju", "controllers.yaml")
+	path = filepath.Join(r.store(), "controllers.yaml")
 	data, err := os.ReadFile(path)
 	r.check(err)
 	if endpoints = apiEndpoints.FindSubmatch(data); endpoints == nil {

@@ -62,7 +62,12 @@ var (
 		alwaysStruck: []string{"Annotations.Set:1", "Annotations.Set:2", addHosts},
 		hosts:        6, containers: 5, units: 10,
 	}
-	jobs = []*job{firstDeploy, replacingDeploy, {
+	podsDeploy = &job{
+		name: "pods", command: "deploy", bundle: podsBundle, kubernetes: true,
+		alwaysStruck: []string{"Application.Deploy:1"},
+		units:        7,
+	}
+	jobs = []*job{firstDeploy, replacingDeploy, podsDeploy, {
 		name: "refresh", command: "deploy", overlay: "refresh.yaml", flags: []string{"--refresh"}, live: true, newCharms: true,
 		byHand:       []string{"config", "agent", "ratio=0.5"},
 		alwaysStruck: []string{"HTTP.PUT charms:1"},
@@ -98,10 +103,6 @@ var (
 			"secrets.fresh.revision": "1", "secrets.fresh.granted": "comes stays", "secrets.retired.revision": "",
 			"applications.stays.options.users": "the URI of fresh", "applications.comes.options.users": "the URI of fresh",
 		},
-	}, {
-		name: "pods", command: "deploy", bundle: podsBundle, kubernetes: true,
-		alwaysStruck: []string{"Application.Deploy:1"},
-		units:        7,
 	}, {
 		name: "pods-refresh", command: "deploy", bundle: podsBundle, kubernetes: true,
 		overlay: "pods-next.yaml", flags: []string{"--refresh", "--prune", "--no-prompt"}, live: true, newCharms: true,

@@ -11,6 +11,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/txtar"
 
+	"github.com/juju-bundler/juju-bundler/internal/harness/testbed"
 	"github.com/juju-bundler/juju-bundler/internal/plan"
 )
 
@@ -35,6 +36,8 @@ type lapse struct {
 	lasting bool
 	// twice strikes the next call too, for the record, which is written once more.
 	twice bool
+	// onlyJuju3 marks one of a call or field that Juju 4 does without, or whose effect it does not show.
+	onlyJuju3 bool
 }
 
 const (
@@ -72,9 +75,9 @@ func withProvider(r *rig) {
 var errands = []errand{{
 	name: "deploy", command: deployFirst + oneByOne,
 	lapses: []lapse{
-		{call: "Annotations.Set:1", want: `add record-entry lease-bundler-`},
+		{call: "Annotations.Set", want: `add record-entry lease-bundler-`},
 		{call: "Charms.AddCharm", want: `found \d errors?`},
-		{call: "HTTP.PUT charms", want: `1 change failed`},
+		{call: "HTTP.PUT charms", want: `1 change failed|charm resource not found`},
 		{call: "HTTP.PUT resources", want: `set resource licence of application keeper`},
 		{call: "Resources.AddPendingResources", want: `failed`},
 		{call: "Secrets.CreateSecrets", want: `add secret users`},
@@ -84,7 +87,7 @@ var errands = []errand{{
 		{call: "Application.Deploy", field: "constraints", want: `set constraints of application db to cores=2`},
 		{call: "Application.Deploy", field: "endpoint-bindings", want: `set default binding of application db to oam`},
 		{call: "Application.Deploy", field: "storage", want: `set storage data of application db`, lasting: true},
-		{call: "Application.Deploy", field: "resources", want: `set resource seed of application db to 2`},
+		{call: "Application.Deploy", field: "resources", want: `set resource seed of application db to 2`, onlyJuju3: true},
 		{call: "Application.Expose", want: `set exposure of application web`},
 		{call: "MachineManager.AddMachines:1", want: `add 1 machine for bundle machine 0`, lasting: true},
 		{call: "MachineManager.AddMachines:2", want: `add 1 container for web .* on machine 0`},
@@ -95,7 +98,7 @@ var errands = []errand{{
 		{call: "Application.AddUnits", field: "placement", want: `set machine of unit db/1 to 0`, lasting: true},
 		{call: "Application.AddRelation", want: `add relation db:sql web:sql`},
 		{call: "ApplicationOffers.Offer", want: `set endpoints of offer ledger`},
-		{call: "ApplicationOffers.ModifyOfferAccess", want: `set access for everyone@external of offer ledger to consume`},
+		{call: "ApplicationOffers.ModifyOfferAccess", want: `set access for everyone@external of offer ledger to consume`, onlyJuju3: true},
 	},
 }, {
 	name: "deploy in steps", command: deployFirst + " --relate-when-ready --settle 0s",
@@ -109,11 +112,11 @@ var errands = []errand{{
 		{call: "Application.MergeBindings", want: `set default binding of application db to alpha`},
 		{call: "Application.Expose", field: "exposed-endpoints", want: `set exposure sql of application db to 10.0.0.0/8`, lasting: true},
 		{call: "Application.Unexpose", want: `reset exposure of application web`},
-		{call: "ApplicationOffers.ModifyOfferAccess", want: `set access for everyone@external of offer ledger to read`},
+		{call: "ApplicationOffers.ModifyOfferAccess", want: `set access for everyone@external of offer ledger to read`, onlyJuju3: true},
 	},
 }, {
 	name: "storage", prepare: after(deployFirst), command: deployFirst + " --storage db:data=9G",
-	lapses: []lapse{{call: "Application.UpdateApplicationStorage", want: `set storage data of application db to .*9216M`}},
+	lapses: []lapse{{call: "Application.UpdateApplicationStorage", want: `set storage data of application db to .*9216M`, onlyJuju3: true}},
 }, {
 	name: "reset", prepare: after(deployFirst), command: "deploy reset.yaml",
 	lapses: []lapse{{call: "Application.UnsetApplicationsConfig", want: `reset option port of application db`}},
@@ -126,8 +129,8 @@ var errands = []errand{{
 }, {
 	name: "resources", prepare: republished("resources.yaml"), command: deployFirst + " --overlay resources.yaml",
 	lapses: []lapse{
-		{call: "Application.SetCharm", want: `set resource seed of application db to 3`},
-		{call: "Application.SetCharm", field: "resource-ids", want: `set resource licence of application keeper`},
+		{call: "Application.SetCharm", want: `set resource seed of application db to 3`, onlyJuju3: true},
+		{call: "Application.SetCharm", field: "resource-ids", want: `set resource licence of application keeper`, onlyJuju3: true},
 	},
 }, {
 	name: "local charm", prepare: after(deployFirst), command: deployFirst + " --overlay local.yaml",
@@ -150,13 +153,13 @@ var errands = []errand{{
 	name: "remove a machine", command: "remove host.yaml --machines --no-prompt", prepare: after("deploy host.yaml"),
 	lapses: []lapse{
 		{call: "MachineManager.DestroyMachineWithParams", want: `remove machine 0`},
-		{call: "Annotations.Set:2", twice: true, want: `remove record-entry bundler-deployment-site`},
+		{call: annotationWrite(2), twice: true, want: `remove record-entry bundler-deployment-site`},
 	},
 }, {
 	name: "annotate", prepare: after("deploy host.yaml"), command: "deploy host.yaml --overlay annotated.yaml" + oneByOne,
 	lapses: []lapse{
-		{call: "Annotations.Set:3", want: `set annotation tier of application web to front`},
-		{call: "Annotations.Set:4", want: `set annotation rack of machine 0 to b2`},
+		{call: annotationWrite(3), want: `set annotation tier of application web to front`},
+		{call: annotationWrite(4), want: `set annotation rack of machine 0 to b2`},
 	},
 }, {
 	name: "consume", prepare: withProvider, command: "deploy consumer.yaml",
@@ -185,7 +188,7 @@ func TestReadBackCatchesLapses(t *testing.T) {
 	t.Parallel()
 	for _, e := range errands {
 		for _, l := range e.lapses {
-			if l.want == "" {
+			if l.want == "" || (l.onlyJuju3 && testbed.IsJuju4()) {
 				continue
 			}
 			t.Run(strings.TrimSpace(e.name+"/"+l.call+" "+l.field), func(t *testing.T) {
@@ -212,7 +215,7 @@ func TestReadBackCatchesLapses(t *testing.T) {
 func TestRecordThatIsMissingOnceIsWrittenAgain(t *testing.T) {
 	t.Parallel()
 	r := generatedRig(t, "{name: site, applications: {a: {charm: a}}}")
-	r.must("sandbox", "link", "--ignore", "Annotations.Set:2")
+	r.must("sandbox", "link", "--ignore", annotationWrite(2))
 	r.check(r.bundler("deploy"))
 	r.wantNoChanges()
 }
@@ -241,6 +244,10 @@ func TestReadBackLapsesCoverEveryWrite(t *testing.T) {
 				t.Errorf("%s calls %s, which no lapse ignores", e.name, call)
 			}
 		}
+	}
+	if testbed.IsJuju4() {
+		// It cannot make one.
+		made = append(made, plan.KindUpdateStorage)
 	}
 	for _, action := range plan.Actions() {
 		if kind := action.Kind(); !kind.Bookkeeping() && !slices.Contains(made, kind) {

@@ -50,3 +50,35 @@ func TestSecretsAreComparedWhereJujuHasNoChecksums(t *testing.T) {
 		t.Errorf("a reader's diff gave %v", err)
 	}
 }
+
+// TestControllerThatLacksAFacadeIsRefusedFirst hides, one at a time, each facade that a
+// deploy calls. The run may do without it, and otherwise changes nothing.
+func TestControllerThatLacksAFacadeIsRefusedFirst(t *testing.T) {
+	needSandbox(t)
+	t.Parallel()
+	for _, j := range []*job{firstDeploy, podsDeploy} {
+		facades := map[string]bool{}
+		for _, call := range j.reference(t).calls {
+			facade, _, _ := strings.Cut(call, ".")
+			facades[facade] = facade != "Admin" && facade != "HTTP"
+		}
+		for facade, canHide := range facades {
+			if !canHide {
+				continue
+			}
+			t.Run(j.name+"/"+facade, func(t *testing.T) {
+				t.Parallel()
+				r := j.prepare(t)
+				r.must("sandbox", "link", "--hide-facade", facade+"=99")
+				var err error
+				_, writes := r.traffic(func() { err = r.bundler("deploy") })
+				if err == nil {
+					r.must("sandbox", "link", "--reset")
+					j.wantDone(r)
+				} else if !strings.Contains(err.Error(), "no version of the "+facade+" API") || count(writes, "Charms.AddCharm") < len(writes) {
+					t.Errorf("it wrote %v, and gave %v", writes, err)
+				}
+			})
+		}
+	}
+}

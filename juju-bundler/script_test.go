@@ -75,13 +75,16 @@ func TestOfflineScripts(t *testing.T) {
 }
 
 // condition adds [juju3.1] and [juju4], which hold when the sandbox imitates that
-// release, and [stock], which does not hold with the stand-in for juju.
+// release; [updates-storage], for one that can change a live storage directive; and
+// [stock], which does not hold with the stand-in for juju.
 func condition(release, name string) (bool, error) {
 	switch name {
 	case "juju3.1":
 		return release == "3.1", nil
 	case "juju4":
 		return strings.HasPrefix(release, "4."), nil
+	case "updates-storage":
+		return release == "3.6", nil
 	case "stock":
 		return *stockJuju, nil
 	}

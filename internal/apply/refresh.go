@@ -5,10 +5,11 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/juju-bundler/juju-bundler/internal/filter"
+	"github.com/juju-bundler/juju-bundler/internal/natural"
 	"github.com/juju-bundler/juju-bundler/internal/plan"
 	"github.com/juju-bundler/juju-bundler/internal/record"
 	"github.com/juju-bundler/juju-bundler/internal/retry"
-	"github.com/juju-bundler/juju-bundler/internal/sensitive"
 )
 
 // refresh sets again the float options that some controllers reset with the charm.
@@ -23,24 +24,34 @@ func (e *executor) refresh(ctx context.Context, a plan.Refresh) error {
 		// An earlier attempt may have reset some already.
 		maps.Copy(floats, r.Floats[a.Application])
 		maps.Copy(floats, live)
-		noted := maps.Clone(floats)
-		maps.DeleteFunc(noted, func(name, _ string) bool { return isSecretOption(r, a.Application, name) })
-		r.SetFloats(a.Application, noted)
+		r.SetFloats(a.Application, withheld(floats, a.SecretOptions))
 	})
 	if err != nil {
 		return err
 	}
-	if err := e.target.Refresh(ctx, a, e.resources.get(a.Application)); err != nil || len(floats) == 0 {
+	if err := e.target.Refresh(ctx, a, e.resources.get(a.Application)); err != nil {
+		if !replyLost(ctx, err) && maps.Equal(floats, live) {
+			// If this fails, the next run only waits longer than it need.
+			_ = e.forgetFloats(ctx, a.Application)
+		}
 		return err
 	}
-	if err := retry.Transient(ctx, func() error { return e.target.RestoreFloats(ctx, a.Application, floats) }); err != nil {
-		return err
+	maps.DeleteFunc(floats, func(_, value string) bool { return value == record.Withheld })
+	if len(floats) > 0 {
+		if err := retry.Transient(ctx, func() error { return e.target.RestoreFloats(ctx, a.Application, floats) }); err != nil {
+			return err
+		}
 	}
 	return e.forgetFloats(ctx, a.Application)
 }
 
-func isSecretOption(r *record.Record, application, name string) bool {
-	return sensitive.IsSecretName(name) || slices.Contains(r.Sensitive[application].Options, name)
+// withheld returns floats as the record may hold them.
+func withheld(floats map[string]string, secret []string) map[string]string {
+	noted := maps.Clone(floats)
+	for _, name := range filter.Among(secret, natural.Keys(floats)) {
+		noted[name] = record.Withheld
+	}
+	return noted
 }
 
 // configure may be what restores the floats of a refresh that was cut off.

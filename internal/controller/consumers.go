@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"strings"
 
 	"golang.org/x/sync/errgroup"
@@ -44,13 +45,17 @@ func (r Reader) readUnlistedConsumers(ctx context.Context, s *model.Snapshot, ap
 	endpointsOf := func(name string) ([]string, error) {
 		if units := natural.Sorted(model.UnitNames(s.Applications[name].Units)); len(units) > 0 {
 			// The oldest is the least likely to be on its way in or out.
-			return r.api().CrossModelEndpoints(ctx, units[0])
+			return r.crossModelEndpoints(ctx, s, units[0])
 		}
-		if r.server().IsJuju4() {
-			return nil, nil
+		switch {
+		case !r.server().IsJuju4():
+			export, err := exported()
+			return exportedCrossModelEndpoints(s, name, export.Relations), err
+		case s.OffersHidden:
+			// Juju 4 has no export, and would not refuse the removal itself.
+			return nil, errors.New("it has no unit to ask, and only an admin of the model can list its offers")
 		}
-		export, err := exported()
-		return crossModelEndpoints(s, name, export.Relations), err
+		return nil, nil
 	}
 	var group errgroup.Group
 	found := make([]model.UnlistedConsumers, len(applications))
@@ -77,9 +82,22 @@ func (r Reader) readUnlistedConsumers(ctx context.Context, s *model.Snapshot, ap
 	return nil
 }
 
-// crossModelEndpoints returns an application's end of each exported relation whose
+// crossModelEndpoints returns the end that a unit's application has of each relation to
+// another model, whether it consumes or is consumed.
+func (r Reader) crossModelEndpoints(ctx context.Context, s *model.Snapshot, unit string) ([]string, error) {
+	relations, err := r.api().UnitRelations(ctx, unit)
+	var endpoints []string
+	for _, relation := range relations {
+		if relation.CrossModel || (r.server().IsJuju4() && !slices.Contains(s.LocalRelations, relation.ID)) {
+			endpoints = append(endpoints, relation.Endpoint)
+		}
+	}
+	return endpoints, err
+}
+
+// exportedCrossModelEndpoints returns an application's end of each exported relation whose
 // other end is not an application of the model.
-func crossModelEndpoints(s *model.Snapshot, application string, relations [][2]string) []string {
+func exportedCrossModelEndpoints(s *model.Snapshot, application string, relations [][2]string) []string {
 	var endpoints []string
 	for _, ends := range relations {
 		for i, end := range ends {

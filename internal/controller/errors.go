@@ -44,6 +44,9 @@ func (c *connection) classify(err error) error {
 	case means(err, alreadyExists):
 		// A call whose reply was lost has landed since the model was read.
 		return classed{err, model.ErrStale}
+	case means(err, charmGone) && c.server().IsJuju4():
+		// Juju 4 drops a charm with its last application, and the next plan adds it again.
+		return classed{err, model.ErrStale}
 	}
 	return err
 }

@@ -174,11 +174,15 @@ func addUnits(s *model.Snapshot, units map[string]api.UnitStatus, principal *mod
 func addRelations(s *model.Snapshot, relations []api.RelationStatus) {
 	for _, r := range relations {
 		if len(r.Endpoints) != 2 {
+			s.LocalRelations = append(s.LocalRelations, r.ID)
 			continue
 		}
 		relation := model.Relation{Container: r.Scope == string(charm.ScopeContainer), Status: statusOf(r.Status)}
 		for i, end := range r.Endpoints {
 			relation.Ends[i] = object.Endpoint{Application: end.Application, Name: end.Name}
+		}
+		if s.Applications[relation.Ends[0].Application] != nil && s.Applications[relation.Ends[1].Application] != nil {
+			s.LocalRelations = append(s.LocalRelations, r.ID)
 		}
 		s.Relations = append(s.Relations, relation)
 	}

@@ -28,6 +28,7 @@ const (
 	notSupported
 	notYetAvailable
 	manifestRefused
+	charmGone
 	charmhubFault
 	uploadBroken
 	exposeConflict
@@ -98,6 +99,10 @@ var wordings = map[meaning]wording{
 	manifestRefused: {
 		phrases: []string{"charm manifest not found", "charm manifest not valid", "charm base name not supported"}, // Juju 4
 		calls:   []string{"Charms.AddCharm"},
+	},
+	charmGone: {
+		phrases: []string{`charm "" not found`, "charm not found", "charm or charm resource does not exist"},
+		calls:   []string{"Application.Deploy", "Application.SetCharm", "Resources.AddPendingResources"},
 	},
 	// The controller could not talk to Charmhub, as opposed to Charmhub saying no.
 	charmhubFault: {

@@ -101,6 +101,8 @@ type run struct {
 	// waitedFor lists the intents that there is no more need to wait for, and
 	// givenUp those of them of which not everything appeared.
 	waitedFor, givenUp []record.Intent
+	// waitedForRefreshes says that those of earlier rounds and runs have had the time to land.
+	waitedForRefreshes bool
 
 	// unchecked holds the changes that have been made, and not yet seen in the model.
 	unchecked receipts
@@ -115,7 +117,7 @@ func (r *run) round(ctx context.Context) error {
 	defer r.lease.stopRenewing()
 	defer r.asking.Wait()
 	if r.finished == nil || !r.lease.held() {
-		r.finished = nil
+		r.finished, r.waitedForRefreshes = nil, false
 		if err := r.planAndApply(ctx); err != nil {
 			return err
 		}

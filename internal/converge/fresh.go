@@ -67,6 +67,10 @@ func (r *run) reasonToWait(ctx context.Context, snapshot *model.Snapshot, leased
 	if !leased && len(r.lease.live(snapshot.Record.Leases)) > 0 {
 		return func() error { return r.awaitLease(ctx) }
 	}
+	if unseen := unseenRefreshes(snapshot); len(unseen) > 0 && !r.waitedForRefreshes {
+		r.waitedForRefreshes = true
+		return func() error { return r.session.awaitRefreshes(ctx, unseen) }
+	}
 	// The run knows better than the record what became of its own calls.
 	intents := filter.Keep(r.job.intents(snapshot), func(i record.Intent) bool { return i.Run != r.job.Run && !r.hasWaitedFor(i) })
 	if len(intents) > 0 && !r.resumed {

@@ -42,6 +42,8 @@ type MissingContainerImage struct {
 type UnsupportedPodConstraint struct {
 	IsReason
 	Application, Constraint string
+	// OfModel says that the application would get it from the model.
+	OfModel bool
 }
 
 // InvalidPodTag is a tag in the constraints that Kubernetes cannot take as a label.

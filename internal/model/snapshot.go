@@ -52,6 +52,8 @@ type Snapshot struct {
 	Secrets      Secrets
 	Record       record.Record
 
+	// LocalRelations holds Juju's numbers for those within the model, peer relations too.
+	LocalRelations []int
 	// OffersHidden is set when only a model admin could list the offers.
 	OffersHidden bool
 	// Unlisted is keyed by the applications whose consumers were asked for.

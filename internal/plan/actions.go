@@ -102,7 +102,9 @@ type Refresh struct {
 	Resources []ResourceChange
 	// Storage holds the directives that are new with the charm, or that replace one of OldStorage.
 	OldStorage, Storage map[string]storage.Constraints
-	Force               bool
+	// SecretOptions names those whose values the record may not hold.
+	SecretOptions []string
+	Force         bool
 }
 
 // Kind implements Action.

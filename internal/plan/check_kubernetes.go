@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -36,7 +37,7 @@ func checkKubernetes(in Input, app application) diag.List {
 		// Juju makes the other checks only of a new application.
 		return problems
 	}
-	problems = slices.Concat(problems, checkPodConstraints(app), checkServiceType(app))
+	problems = slices.Concat(problems, checkPodConstraints(s, app), checkServiceType(app))
 	if app.metadata() == nil {
 		return problems
 	}
@@ -109,15 +110,15 @@ func checkImages(app application) diag.List {
 	return problems
 }
 
-// checkPodConstraints checks only the application's own. Juju passes over those of the model.
-func checkPodConstraints(app application) diag.List {
-	cons := app.spec.Constraints.Value
+// checkPodConstraints passes over those of the model, as Juju does, unless the application is to get them.
+func checkPodConstraints(s *model.Snapshot, app application) diag.List {
+	cons, own := s.Deployed(app.spec.Constraints.Value), app.spec.Constraints.Value.Keys()
 	unsupported := filter.Keep(cons.Keys(), func(key string) bool { return slices.Contains(notForPods, key) })
 
 	var problems diag.List
-	at := app.spec.Constraints.At
+	at := cmp.Or(app.spec.Constraints.At, app.spec.At)
 	for _, name := range natural.Sorted(unsupported) {
-		problems.Error(at, diag.UnsupportedPodConstraint{Application: app.name, Constraint: name})
+		problems.Error(at, diag.UnsupportedPodConstraint{Application: app.name, Constraint: name, OfModel: !slices.Contains(own, name)})
 	}
 	if cons.Tags == nil {
 		return problems

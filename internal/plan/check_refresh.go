@@ -28,8 +28,9 @@ func checkRefresh(s *model.Snapshot, app application) diag.List {
 	if from.Meta.Subordinate != to.Meta.Subordinate {
 		refuse(diag.ChangesSubordinate)
 	}
-	// A controller that needs a manifest takes every charm to be of the newer format.
-	if from.Format >= charm.FormatV2 && to.Format == charm.FormatV1 && !s.Capabilities.NeedsManifest {
+	// A controller that needs a manifest takes every charm that has one to be of the newer format.
+	mayPass := s.Capabilities.NeedsManifest && (app.choice.Files == nil || len(to.Builds) > 0)
+	if from.Format >= charm.FormatV2 && to.Format == charm.FormatV1 && !mayPass {
 		refuse(diag.DropsManifest)
 	}
 	if !reflect.DeepEqual(from.Meta.Deployment, to.Meta.Deployment) {

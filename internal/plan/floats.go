@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/juju-bundler/juju-bundler/internal/natural"
+	"github.com/juju-bundler/juju-bundler/internal/record"
 	"github.com/juju-bundler/juju-bundler/internal/sensitive"
 )
 
@@ -18,7 +19,8 @@ const FloatType = "float"
 func withLostFloats(in Input, app application) []Setting {
 	options := slices.Clone(app.options)
 	for name, value := range natural.All(in.Model.Record.Floats[app.name]) {
-		if app.live.Settings.Options[name].Set || app.declaredOptions()[name].Type != FloatType || slices.Contains(app.defaults, name) {
+		lost := !app.live.Settings.Options[name].Set && app.declaredOptions()[name].Type == FloatType
+		if !lost || value == record.Withheld || slices.Contains(app.defaults, name) {
 			continue
 		}
 		if i := slices.IndexFunc(options, func(s Setting) bool { return s.Name == name }); i >= 0 {
@@ -42,4 +44,15 @@ func settledFloats(in Input, want wanted) []string {
 		}
 	}
 	return settled
+}
+
+// secretOptions names those that are secret in the bundle, or were when they were set.
+func secretOptions(in Input, app application) []string {
+	names := slices.Clone(in.Model.Record.Sensitive[app.name].Options)
+	for _, s := range app.options {
+		if s.New.IsSecret() {
+			names = append(names, s.Name)
+		}
+	}
+	return names
 }

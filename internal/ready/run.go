@@ -10,6 +10,8 @@ const (
 	Lease Reason = "lease"
 	// Arrivals is a call that was cut short, on which the controller may still be at work.
 	Arrivals Reason = "arrivals"
+	// LateRefresh is the same for a refresh.
+	LateRefresh Reason = "late-refresh"
 	// Unreachable is a controller that has been lost, or that is being upgraded.
 	Unreachable Reason = "unreachable"
 	// Changing is a model that changes so fast that Juju cannot give its status.

@@ -47,6 +47,9 @@ type Sensitive struct {
 	Annotations []string `json:"annotations,omitempty"`
 }
 
+// Withheld stands in Floats for a secret value.
+const Withheld = ""
+
 // SetFloats replaces an application's floats. With none, it erases the entry.
 func (r *Record) SetFloats(application string, options map[string]string) {
 	r.Floats[application] = options

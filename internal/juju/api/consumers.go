@@ -6,24 +6,23 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/juju/names"
 )
 
-// CrossModelEndpoints returns the end that a unit's application has of each relation
-// to another model, whether it consumes or is consumed. Status leaves out the latter.
-// The reply is full of passwords, and those are never decoded.
-func (c Client) CrossModelEndpoints(ctx context.Context, unit string) ([]string, error) {
+// UnitRelation is a relation of a unit's application.
+type UnitRelation struct {
+	ID int `json:"relation-id"`
+	// Endpoint is that application's own end.
+	Endpoint string `json:"endpoint"`
+	// CrossModel may never be set by Juju 4.
+	CrossModel bool `json:"cross-model"`
+}
+
+// UnitRelations lists them all, even those to consumers in other models, which status
+// leaves out. The reply is full of passwords, and those are never decoded.
+func (c Client) UnitRelations(ctx context.Context, unit string) ([]UnitRelation, error) {
 	info, err := one[struct {
 		outcome
 		Result struct {
-			Relations []struct {
-				Endpoint   string `json:"endpoint"`
-				CrossModel bool   `json:"cross-model"`
-			} `json:"relation-data"`
+			Relations []UnitRelation `json:"relation-data"`
 		} `json:"result"`
 	}](ctx, c, "Application.UnitsInfo", tagged(names.UnitTag, unit))
-	var endpoints []string
-	for _, relation := range info.Result.Relations {
-		if relation.CrossModel {
-			endpoints = append(endpoints, relation.Endpoint)
-		}
-	}
-	return endpoints, err
+	return info.Result.Relations, err
 }

@@ -104,6 +104,7 @@ type UnitStatus struct {
 
 // RelationStatus is a relation. One between peers has one endpoint.
 type RelationStatus struct {
+	ID        int    `json:"id"`
 	Scope     string `json:"scope"`
 	Status    Status `json:"status"`
 	Endpoints []struct {

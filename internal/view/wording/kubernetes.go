@@ -21,6 +21,9 @@ func kubernetes(reason diag.Reason) text {
 			hintf("add it to the application, as in: resources: {%s: registry/image:tag}", r.Resource)
 	case diag.UnsupportedPodConstraint:
 		t := messagef("%s: Kubernetes does not support the constraint %s", r.Application, r.Constraint)
+		if r.OfModel {
+			return t.hintf("this controller gives it the model's; drop it there, with juju set-model-constraints")
+		}
 		if r.Constraint == constraints.Cores {
 			return t.hintf("use cpu-power, which counts thousandths of a core there")
 		}
