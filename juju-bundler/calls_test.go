@@ -112,7 +112,7 @@ func addCallsOfJuju4(calls map[string]int) {
 	// The first lease comes with a trial of whether annotations are merged.
 	if calls["Annotations.Set"] > 0 {
 		calls["Annotations.Set"] += trialWrites
-		calls["Annotations.Get"] += 2
+		calls["Annotations.Get"] += 3
 	}
 	// A plan that deploys anything needs the default pools.
 	if calls["Application.Get"] == 0 || calls["Application.Deploy"] > 0 {

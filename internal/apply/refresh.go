@@ -1,9 +1,9 @@
 package apply
 
 import (
+	"cmp"
 	"context"
 	"maps"
-	"slices"
 
 	"github.com/juju-bundler/juju-bundler/internal/filter"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
@@ -29,20 +29,11 @@ func (e *executor) refresh(ctx context.Context, a plan.Refresh) error {
 	if err != nil {
 		return err
 	}
-	if err := e.target.Refresh(ctx, a, e.resources.get(a.Application)); err != nil {
-		if !replyLost(ctx, err) && maps.Equal(floats, live) {
-			// If this fails, the next run only waits longer than it need.
-			_ = e.forgetFloats(ctx, a.Application)
-		}
+	err = e.target.Refresh(ctx, a, e.resources.get(a.Application))
+	if len(floats) == 0 || replyLost(ctx, err) {
 		return err
 	}
-	maps.DeleteFunc(floats, func(_, value string) bool { return value == record.Withheld })
-	if len(floats) > 0 {
-		if err := retry.Transient(ctx, func() error { return e.target.RestoreFloats(ctx, a.Application, floats) }); err != nil {
-			return err
-		}
-	}
-	return e.forgetFloats(ctx, a.Application)
+	return cmp.Or(err, e.restoreFloats(ctx, a.Application, floats))
 }
 
 // withheld returns floats as the record may hold them.
@@ -56,15 +47,18 @@ func withheld(floats map[string]string, secret []string) map[string]string {
 
 // configure may be what restores the floats of a refresh that was cut off.
 func (e *executor) configure(ctx context.Context, a plan.Configure) error {
-	if err := e.target.Perform(ctx, a); err != nil {
-		return redact(err, a)
+	err := redact(e.target.Perform(ctx, a), a)
+	if floats := a.RestoredFloats(); err == nil && len(floats) > 0 {
+		return e.restoreFloats(ctx, a.Application, floats)
 	}
-	if !slices.ContainsFunc(a.Options, func(s plan.Setting) bool { return s.Restores }) {
-		return nil
-	}
-	return e.forgetFloats(ctx, a.Application)
+	return err
 }
 
-func (e *executor) forgetFloats(ctx context.Context, application string) error {
+// restoreFloats takes them off the record once the application is seen to have them.
+func (e *executor) restoreFloats(ctx context.Context, application string, floats map[string]string) error {
+	maps.DeleteFunc(floats, func(_, value string) bool { return value == record.Withheld })
+	if err := retry.Transient(ctx, func() error { return e.target.RestoreFloats(ctx, application, floats) }); err != nil {
+		return err
+	}
 	return e.ledger.edit(ctx, func(r *record.Record) { r.SetFloats(application, nil) })
 }

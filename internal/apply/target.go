@@ -26,8 +26,8 @@ type Target interface {
 	CreateSecret(ctx context.Context, action plan.CreateSecret) (string, error)
 	Deploy(ctx context.Context, action plan.Deploy, resources map[string]string) error
 	Refresh(ctx context.Context, action plan.Refresh, resources map[string]string) error
-	// FloatsAtRisk returns the options that Refresh would reset, and RestoreFloats sets
-	// those of them that the new charm has too.
+	// FloatsAtRisk returns the options that Refresh would reset, and RestoreFloats sees
+	// to it that those of them that the charm now has are set.
 	FloatsAtRisk(ctx context.Context, application string) (map[string]string, error)
 	RestoreFloats(ctx context.Context, application string, floats map[string]string) error
 

@@ -6,7 +6,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/juju-bundler/juju-bundler/internal/filter"
 	"github.com/juju-bundler/juju-bundler/internal/juju/devices"
 	"github.com/juju-bundler/juju-bundler/internal/juju/storage"
 	"github.com/juju-bundler/juju-bundler/internal/model"
@@ -35,9 +34,7 @@ func effectsOfAction(action plan.Action) []Effect {
 		return refreshEffects(a)
 	case plan.Configure:
 		app := object.Application(a.Application)
-		// To restore a float is part of a refresh that was approved.
-		changed := filter.Keep(a.Options, func(s plan.Setting) bool { return !s.Restores })
-		return slices.Concat(settings(Set, app, plan.AspectOption, changed), settings(Reset, app, plan.AspectOption, a.Reset))
+		return slices.Concat(settings(Set, app, plan.AspectOption, a.Options), settings(Reset, app, plan.AspectOption, a.Reset))
 	case plan.Constrain:
 		return []Effect{set(object.Application(a.Application), plan.AspectConstraints, "", a.New.String())}
 	case plan.UpdateStorage:

@@ -73,6 +73,10 @@ func (a Approval) Compare(later *plan.Plan) Difference {
 			// A unit that the plan has added gets a subordinate before their relation goes.
 			continue
 		}
+		if found.restores && allowance.refreshed[e.Object.Name] {
+			// It is the end of that refresh.
+			continue
+		}
 		covered := slices.ContainsFunc(places.asFirstPlanned(found.destination, found.besideUnit), func(earlier Place) bool {
 			e.Place = earlier
 			return allowance.take(e)
@@ -91,14 +95,14 @@ type allowance struct {
 	// sealed holds the effects whose values are sealed, without their seals.
 	sealed map[Effect]bool
 	seal   func(Effect) string
-	// growing holds the applications that get units.
-	growing map[string]bool
+	// growing holds the applications that get units, and refreshed those that get a charm or a resource.
+	growing, refreshed map[string]bool
 	// unrelated lists the relations that are removed.
 	unrelated []object.Relation
 }
 
 func newAllowance(a Approval) allowance {
-	al := allowance{left: map[Effect]int{}, sealed: map[Effect]bool{}, seal: a.Seal, growing: map[string]bool{}}
+	al := allowance{left: map[Effect]int{}, sealed: map[Effect]bool{}, seal: a.Seal, growing: map[string]bool{}, refreshed: map[string]bool{}}
 	for _, e := range a.Effects {
 		al.left[e.comparable()]++
 		if e.Sealed != "" {
@@ -106,6 +110,9 @@ func newAllowance(a Approval) allowance {
 		}
 		if e.Verb == AddUnit {
 			al.growing[e.Object.Name] = true
+		}
+		if e.Aspect == plan.AspectCharm || e.Aspect == plan.AspectResource {
+			al.refreshed[e.Object.Name] = true
 		}
 		if e.Verb == Remove && e.Object.Kind == object.KindRelation {
 			al.unrelated = append(al.unrelated, e.Object.Ends)

@@ -90,6 +90,8 @@ type planned struct {
 	destination layout.DestinationID
 	// besideUnit says that it lands there because a live unit is there.
 	besideUnit bool
+	// restores says that it sets a float again that a refresh has reset.
+	restores bool
 }
 
 func effectsOf(p *plan.Plan) []planned {
@@ -108,6 +110,11 @@ func effectsOf(p *plan.Plan) []planned {
 		case plan.AddUnits:
 			for _, u := range a.Units {
 				land(Effect{Verb: AddUnit, Object: object.Application(a.Application)}, u.Destination)
+			}
+		case plan.Configure:
+			restored := a.RestoredFloats()
+			for _, e := range effectsOfAction(a) {
+				all = append(all, planned{effect: e, restores: restored[e.Name] != ""})
 			}
 		default:
 			for _, e := range effectsOfAction(a) {

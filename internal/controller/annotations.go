@@ -32,7 +32,7 @@ func (w Writer) Annotate(ctx context.Context, entity apply.Entity, values map[st
 	return w.annotateModel(ctx, values)
 }
 
-// annotateModel takes none of the slots for calls in flight, so that a slow call
+// annotateModel takes none of the slots for calls in flight, so that slow changes
 // cannot keep a lease from being renewed.
 func (w Writer) annotateModel(ctx context.Context, values map[string]string) error {
 	if !w.merges() {
@@ -68,7 +68,7 @@ func (w Writer) ClaimLease(ctx context.Context, own record.Lease, lapsed []recor
 		erased[old.Key()] = ""
 	}
 	if w.merges() {
-		return record.ClaimMerged, w.annotateModel(ctx, withLease(erased, own))
+		return record.ClaimMerged, w.annotateModel(ctx, overlaid(erased, own.Annotation()))
 	}
 	claim, err := w.claimWithTrial(ctx, own, erased)
 	return claim, w.classify(err)
@@ -78,34 +78,39 @@ func (w Writer) ClaimLease(ctx context.Context, own record.Lease, lapsed []recor
 // controller that merges ends up with both.
 func (w Writer) claimWithTrial(ctx context.Context, own record.Lease, erased map[string]string) (record.Claim, error) {
 	client, tag := w.api(), names.ModelTag(w.UUID)
-	found, err := client.AnnotationsOf(ctx, tag)
-	if err != nil {
-		return 0, err
-	}
+	own.Tentative = true
 	trial := own
 	trial.ID += "-trial"
-	kept := overlaid(found, erased)
-	for key, value := range kept {
-		if record.IsLease(key) && value != "" {
+	for _, lease := range []record.Lease{trial, own} {
+		found, err := client.AnnotationsOf(ctx, tag)
+		if err != nil {
+			return 0, err
+		}
+		kept := overlaid(found, erased)
+		if kept[trial.Key()] == "" && hasLease(kept) {
 			return record.ClaimWithheld, nil
 		}
-	}
-	for _, lease := range []record.Lease{trial, own} {
-		if err := client.Annotate(ctx, tag, withLease(kept, lease)); err != nil {
+		delete(kept, trial.Key())
+		if err := client.Annotate(ctx, tag, overlaid(kept, lease.Annotation())); err != nil {
 			return 0, err
 		}
 	}
-	if found, err = client.AnnotationsOf(ctx, tag); err != nil || found[trial.Key()] == "" || found[own.Key()] == "" {
+	if found, err := client.AnnotationsOf(ctx, tag); err != nil || found[trial.Key()] == "" || found[own.Key()] == "" {
 		return record.ClaimReplaced, err
 	}
-	err = client.Annotate(ctx, tag, map[string]string{trial.Key(): ""})
+	err := client.Annotate(ctx, tag, map[string]string{trial.Key(): ""})
 	// Until the trial is erased, it has to be among the leases that a next claim finds.
 	w.seenToMerge.Store(err == nil)
 	return record.ClaimMerged, err
 }
 
-func withLease(annotations map[string]string, lease record.Lease) map[string]string {
-	return overlaid(annotations, map[string]string{lease.Key(): lease.Value()})
+func hasLease(annotations map[string]string) bool {
+	for key, value := range annotations {
+		if record.IsLease(key) && value != "" {
+			return true
+		}
+	}
+	return false
 }
 
 // overlaid keeps empty values, by which a controller that merges knows what to delete.

@@ -2,12 +2,15 @@ package controller
 
 import (
 	"context"
+	"fmt"
 	"maps"
 	"strconv"
 
 	"gopkg.in/yaml.v3"
 
+	"github.com/juju-bundler/juju-bundler/internal/english"
 	"github.com/juju-bundler/juju-bundler/internal/model"
+	"github.com/juju-bundler/juju-bundler/internal/natural"
 	"github.com/juju-bundler/juju-bundler/internal/plan"
 )
 
@@ -58,16 +61,25 @@ func (w Writer) FloatsAtRisk(ctx context.Context, name string) (map[string]strin
 
 // RestoreFloats implements apply.Target.
 func (w Writer) RestoreFloats(ctx context.Context, name string, floats map[string]string) error {
-	options, err := w.reader().options(ctx, name)
-	if err != nil {
+	lost, err := w.reader().unsetFloats(ctx, name, floats)
+	if err != nil || len(lost) == 0 {
 		return err
 	}
-	floats = maps.Clone(floats)
-	maps.DeleteFunc(floats, func(key, _ string) bool { return options[key].Set || options[key].Type != plan.FloatType })
-	if len(floats) == 0 {
-		return nil
+	if err := w.api().SetOptions(ctx, name, lost); err != nil {
+		return w.classify(err)
 	}
-	return w.classify(w.api().SetOptions(ctx, name, floats))
+	if lost, err = w.reader().unsetFloats(ctx, name, lost); err == nil && len(lost) > 0 {
+		return fmt.Errorf("cannot restore option %s: the model does not show what the controller accepted", english.Join(natural.Keys(lost)))
+	}
+	return err
+}
+
+// unsetFloats returns those of some floats that an application's charm has, and that are not set.
+func (r Reader) unsetFloats(ctx context.Context, name string, floats map[string]string) (map[string]string, error) {
+	options, err := r.options(ctx, name)
+	unset := maps.Clone(floats)
+	maps.DeleteFunc(unset, func(key, _ string) bool { return options[key].Set || options[key].Type != plan.FloatType })
+	return unset, err
 }
 
 func (r Reader) options(ctx context.Context, name string) (map[string]model.Option, error) {

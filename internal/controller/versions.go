@@ -30,7 +30,7 @@ var capabilitiesOfJuju4 = model.Capabilities{
 	// Machines.
 	NoKVM: true, UbuntuOnly: true, NoDirectives: true, NoMachineReuse: true, HidesTagsSpacesAndZones: true,
 	// Charms.
-	NeedsManifest: true, NoLXDProfiles: true, NoPodSpec: true,
+	NeedsManifest: true, NoLXDProfiles: true, NoPodSpec: true, ConfusesResources: true,
 	// Applications.
 	NoMixedBases: true, NoOfferChanges: true, NoKubernetesSettings: true, CopiesModelConstraints: true, ChecksAlpha: true,
 	// Refreshes.
@@ -60,7 +60,7 @@ func (c *connection) checkVersion() error {
 		return fmt.Errorf("cannot use controller %s: %w", c.Controller, err)
 	}
 	if number := c.server().Version; isUnchecked(number) {
-		logger.Warningf("controller %s runs Juju %s, and this release of Bundler was tested only up to Juju %s", c.Controller, number, newestChecked)
+		logger.Warningf("controller %s runs Juju %s, and this release of Bundler was checked only up to Juju %s", c.Controller, number, newestChecked)
 	}
 	return nil
 }

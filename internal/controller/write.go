@@ -3,6 +3,7 @@ package controller
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/juju-bundler/juju-bundler/internal/juju/api"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
@@ -59,7 +60,7 @@ func (w Writer) constrain(ctx context.Context, a plan.Constrain) error {
 }
 
 func (w Writer) bind(ctx context.Context, a plan.Bind) error {
-	return w.api().MergeBindings(ctx, a.Application, plan.Wanted(a.Bindings))
+	return w.api().MergeBindings(ctx, a.Application, plan.Wanted(slices.Concat(a.Bindings, a.Kept)))
 }
 
 func (w Writer) expose(ctx context.Context, a plan.Expose) error {

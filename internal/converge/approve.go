@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math/rand/v2"
 	"slices"
 
 	"github.com/juju-bundler/juju-bundler/internal/apply"
@@ -13,7 +12,6 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/english"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/plan"
-	"github.com/juju-bundler/juju-bundler/internal/record"
 )
 
 // ErrRefused means that a plan has errors among its problems, or was not approved.
@@ -132,19 +130,6 @@ func (r *run) refuse(cause error) error {
 		return fmt.Errorf("cannot go on: %v", cause)
 	}
 	return fmt.Errorf("%v; %w", cause, ErrRefused)
-}
-
-// takeLease returns with the lease held, or after stepping back for another run.
-func (r *run) takeLease(ctx context.Context, lapsed []record.Lease) error {
-	acquired, err := r.lease.tryAcquire(ctx, r.calls, lapsed)
-	if err != nil {
-		return err
-	}
-	if acquired {
-		r.lease.startRenewing(r.calls)
-		return nil
-	}
-	return sleep(ctx, rand.N(stepBackAtMost))
 }
 
 // recheck plans again just before the removals that follow a change. They go ahead

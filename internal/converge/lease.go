@@ -8,7 +8,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/juju-bundler/juju-bundler/internal/approval"
 	"github.com/juju-bundler/juju-bundler/internal/filter"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/ready"
@@ -26,24 +25,8 @@ const (
 	leaseTerm   = 50 * time.Second
 	leaseUsable = 30 * time.Second
 	renewEvery  = 10 * time.Second
-	// stepBackAtMost spreads out the next attempts of runs that met.
-	stepBackAtMost = time.Second
 	// releaseWithin bounds the effort to erase a lease, which would lapse anyway.
 	releaseWithin = 3 * time.Second
-)
-
-// Where a write replaces all annotations, a run reads them, and writes them back with
-// its lease if there is no other. Of two that do so at once the later writer wins, and
-// both pause before they read again, so that the earlier one sees that.
-const (
-	// claimWithin is the pause, and so how long a claim may take and still be seen by its rivals.
-	claimWithin = 2 * time.Second
-	// slowClaimPause follows a slower one, which may have erased the lease of a run
-	// that is now at work. That run's next renewal puts it back.
-	slowClaimPause = renewEvery + 5*time.Second
-	// overwritesAtMost bounds the claims that are made again for having left no trace.
-	// A run that has ended since may have written over one.
-	overwritesAtMost = 3
 )
 
 // errLeaseLapsed is stale, since another run may have changed the model meanwhile.
@@ -114,53 +97,6 @@ func (l *lease) live(all []record.Lease) []record.Lease {
 	})
 }
 
-// tryAcquire takes the lease unless another run wants it too. It also erases
-// the leases that the caller has found to have lapsed.
-func (l *lease) tryAcquire(ctx, calls context.Context, lapsed []record.Lease) (bool, error) {
-	l.stopRenewing()
-	l.written++
-	l.own.ID, l.own.Expires = fmt.Sprint(l.own.Run, "-", l.written), l.clock.expiry()
-	sent := time.Now()
-	var claim record.Claim
-	err := writeLease(calls, func() (err error) {
-		claim, err = l.model.ClaimLease(calls, l.own, lapsed)
-		return err
-	})
-	if err != nil || claim == record.ClaimWithheld {
-		return false, err
-	}
-	if claim == record.ClaimReplaced {
-		if err := sleep(ctx, pauseAfterClaim(time.Since(sent))); err != nil {
-			return false, err
-		}
-	}
-	stored, err := l.model.Record(calls)
-	if err != nil {
-		return false, err
-	}
-	if len(l.live(stored.Leases)) > 0 {
-		return false, l.release(calls)
-	}
-	shown := slices.ContainsFunc(stored.Leases, func(other record.Lease) bool { return other.ID == l.own.ID })
-	if !shown && claim == record.ClaimReplaced && l.overwritten < overwritesAtMost {
-		l.overwritten++
-		return false, nil
-	}
-	// Otherwise another run erases a lease only once it has lapsed.
-	if !shown && time.Since(sent) < leaseUsable {
-		return false, shortfall([]approval.Effect{approval.EntryEffect(l.own.Key(), l.own.Value())})
-	}
-	l.setRenewed(sent)
-	return true, nil
-}
-
-func pauseAfterClaim(took time.Duration) time.Duration {
-	if took > claimWithin {
-		return slowClaimPause
-	}
-	return claimWithin
-}
-
 func writeLease(ctx context.Context, write func() error) error {
 	err := retry.Transient(ctx, write)
 	if err != nil && !errors.Is(err, model.ErrDenied) {
@@ -184,7 +120,7 @@ func (l *lease) startRenewing(calls context.Context) {
 			}
 			sent := time.Now()
 			own.Expires = clock.expiry()
-			err := l.model.SetLeases(calls, map[string]string{own.Key(): own.Value()})
+			err := l.model.SetLeases(calls, own.Annotation())
 			// A renewal that lands after the lease has lapsed does not bring it back.
 			if err == nil && l.held() {
 				l.setRenewed(sent)

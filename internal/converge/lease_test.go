@@ -185,20 +185,37 @@ func TestRunThatFindsMoreThanItPlannedFails(t *testing.T) {
 }
 
 func TestSlowClaimThatErasesAHoldersLeaseStepsBack(t *testing.T) {
-	inWorld(t, func(t *testing.T, w *world, job converge.Job) {
-		w.replaces, w.itemTakes = true, time.Second
-		late := w.newProcess(0)
-		// It reads the annotations before the holder's claim, and its own lands when that run is at work.
-		late.client.firstLeaseTakes = 4 * time.Second
-		var running sync.WaitGroup
-		running.Go(func() {
-			if err := late.run(job); err != nil || len(late.events) > 0 {
-				t.Errorf("got %v, after %d changes", err, len(late.events))
+	for name, faults := range map[string][]fault{"answered": nil, "with its reply lost": {{at: 3, when: afterCall}}} {
+		t.Run(name, func(t *testing.T) {
+			inWorld(t, func(t *testing.T, w *world, job converge.Job) {
+				w.replaces, w.itemTakes = true, time.Second
+				late := w.newProcess(0, faults...)
+				// It reads the annotations before the holder's claim, and its own lands when that run is at work.
+				late.client.firstLeaseTakes = 4 * time.Second
+				var running sync.WaitGroup
+				running.Go(func() {
+					if err := late.run(job); err != nil || len(late.events) > 0 || !late.waits[ready.Rivals] {
+						t.Errorf("got %v, after %d changes and waits for %v", err, len(late.events), late.waits)
+					}
+				})
+				time.Sleep(time.Millisecond)
+				w.apply(job, 0)
+				running.Wait()
+				w.requireSixty()
+			})
+		})
+	}
+}
+
+func TestSlowClaimSucceedsUnlessItOutlastsTheLease(t *testing.T) {
+	for takes, succeeds := range map[time.Duration]bool{15 * time.Second: true, 25 * time.Second: false} {
+		inWorld(t, func(t *testing.T, w *world, job converge.Job) {
+			w.replaces = true
+			process := w.newProcess(0)
+			process.client.firstLeaseTakes = takes
+			if err := process.run(job); (err == nil) != succeeds || hasMachines(w) != succeeds {
+				t.Errorf("a claim that took %s gave %v", takes, err)
 			}
 		})
-		time.Sleep(time.Millisecond)
-		w.apply(job, 0)
-		running.Wait()
-		w.requireSixty()
-	})
+	}
 }

@@ -52,7 +52,8 @@ func (c *client) Annotate(_ context.Context, entity apply.Entity, values map[str
 }
 
 func (c *client) ClaimLease(_ context.Context, own record.Lease, lapsed []record.Lease) (record.Claim, error) {
-	values, claim := map[string]string{own.Key(): own.Value()}, record.ClaimMerged
+	own.Tentative = c.w.replaces
+	values, claim := own.Annotation(), record.ClaimMerged
 	for _, old := range lapsed {
 		values[old.Key()] = ""
 	}

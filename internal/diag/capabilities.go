@@ -6,6 +6,7 @@ var capabilityReasons = []Reason{
 	UnsupportedKVM{}, UnsupportedDirective{}, UnsupportedOS{}, UnsupportedImageID{}, ManifestRequired{},
 	LXDProfileIgnored{}, UnsupportedRefresh{}, UnsupportedMixedBases{}, UnsupportedKubernetesSetting{},
 	UnsupportedOfferChange{}, ManifestListsOtherOS{}, UnsupportedPodSpec{}, UnsupportedMAASStorage{}, ProhibitedLocation{},
+	SecretFloatLost{}, MixedResources{},
 }
 
 // Requester is the bundle machine or the application that asks for something. At
@@ -113,4 +114,16 @@ type UnsupportedKubernetesSetting struct {
 type UnsupportedOfferChange struct {
 	IsReason
 	Offer string
+}
+
+// SecretFloatLost is a float that a refresh has reset, and whose value neither the record nor the bundle has.
+type SecretFloatLost struct {
+	IsReason
+	Application, Option string
+}
+
+// MixedResources is a file to upload for a charm that has an image too, on a controller that may confuse them.
+type MixedResources struct {
+	IsReason
+	Application, Resource string
 }

@@ -37,6 +37,8 @@ type Capabilities struct {
 	// NoPendingResources means that a live application takes up a resource as soon
 	// as it is added, and not at the refresh that follows.
 	NoPendingResources bool
+	// ConfusesResources means that the upload of a file may fail if its charm has an image too.
+	ConfusesResources bool
 	// NoKubernetesSettings means that an application has no settings for its
 	// service or ingress, such as kubernetes-service-type.
 	NoKubernetesSettings bool

@@ -145,6 +145,9 @@ func (UpdateStorage) Kind() Kind { return KindUpdateStorage }
 type Bind struct {
 	Application string
 	Bindings    []Setting
+	// Kept holds the endpoints that stay in the old default space when the default changes.
+	// They are sent too, since Juju 4 moves any that has never been named.
+	Kept []Setting
 }
 
 // Kind implements Action.

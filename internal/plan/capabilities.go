@@ -29,7 +29,7 @@ func checkCapabilities(in Input, want wanted) diag.List {
 	}
 	for _, app := range want.applications {
 		problems = slices.Concat(problems,
-			checkNewCharm(can, app), checkLocations(can, app), checkRefreshLimits(can, app),
+			checkNewCharm(can, app), checkLocations(can, app), checkMixedResources(can, app), checkRefreshLimits(can, app),
 			checkKubernetesSettings(in.Model, app), checkOfferChanges(in.Model, app))
 	}
 	problems = slices.Concat(problems, checkSubordinateBases(in, want), checkImageIDs(in, want))
@@ -110,6 +110,19 @@ func checkLocations(can model.Capabilities, app application) diag.List {
 				subject := diag.ApplicationStorage{Application: app.name, Name: name}
 				problems.Error(app.spec.Charm.At, diag.ProhibitedLocation{Storage: subject, Location: declared.Location, Prefix: prefix})
 			}
+		}
+	}
+	return problems
+}
+
+func checkMixedResources(can model.Capabilities, app application) diag.List {
+	if !can.ConfusesResources || app.metadata() == nil || len(app.metadata().Meta.Containers) == 0 {
+		return nil
+	}
+	var problems diag.List
+	for _, r := range neededResources(app) {
+		if r.Uploaded && r.Meta.Type != charm.TypeContainerImage {
+			problems.Warn(app.spec.Resources[r.Meta.Name].At, diag.MixedResources{Application: app.name, Resource: r.Meta.Name})
 		}
 	}
 	return problems

@@ -39,7 +39,7 @@ func spacesToVerify(in Input, app application) []string {
 		spaces = slices.AppendSeq(spaces, maps.Values(bindings))
 	}
 	changed := changedBindings(app)
-	named := slices.Collect(maps.Values(Wanted(changed)))
+	named := slices.Collect(maps.Values(Wanted(slices.Concat(changed, keptBindings(app)))))
 	if len(changed) > 0 {
 		kept := func(endpoint string) bool {
 			return !slices.ContainsFunc(changed, func(s Setting) bool { return s.Name == endpoint })

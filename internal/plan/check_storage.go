@@ -19,8 +19,7 @@ type hosting struct {
 	placed, inContainer bool
 }
 
-// findHosting returns that of each application's new units. Those of a subordinate go
-// beside its principals' new units, and beside the live ones that it is yet to be related to.
+// findHosting returns that of each application's new units.
 func findHosting(in Input, want wanted) map[string]hosting {
 	l, byApplication := in.Layout, map[string]hosting{}
 	for _, u := range l.Units {
@@ -29,6 +28,15 @@ func findHosting(in Input, want wanted) map[string]hosting {
 		h.inContainer = h.inContainer || d.Host != 0 || model.ContainerOf(d.Machine.ID) != ""
 		byApplication[u.Application] = h
 	}
+	if in.Model.Capabilities.NoRootfsFallback {
+		addSubordinateHosting(byApplication, in, want)
+	}
+	return byApplication
+}
+
+// addSubordinateHosting puts a subordinate's units beside its principals' new ones, and
+// beside the live ones that it is yet to be related to.
+func addSubordinateHosting(byApplication map[string]hosting, in Input, want wanted) {
 	for _, r := range filter.Keep(want.relations, func(r statedRelation) bool { return r.relation.Container }) {
 		for i, end := range r.relation.Ends {
 			if own := in.charm(end.Application); own == nil || own.Metadata == nil || !own.Meta.Subordinate {
@@ -43,7 +51,6 @@ func findHosting(in Input, want wanted) map[string]hosting {
 			byApplication[end.Application] = h
 		}
 	}
-	return byApplication
 }
 
 // with adds live units to the new ones.

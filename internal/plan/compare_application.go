@@ -89,7 +89,7 @@ func values[T any](fields map[string]bundle.Field[T]) map[string]T {
 func compareSettings(in Input, app application) ([]Action, findings) {
 	var actions []Action
 	if bindings := changedBindings(app); len(bindings) > 0 {
-		actions = append(actions, Bind{Application: app.name, Bindings: bindings})
+		actions = append(actions, Bind{Application: app.name, Bindings: bindings, Kept: keptBindings(app)})
 	}
 	if app.settingsUnknown() {
 		return actions, findings{}

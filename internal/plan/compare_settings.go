@@ -27,7 +27,8 @@ func compareOptions(in Input, app application) (Configure, findings) {
 		return classify(name, live[name].Value, wasSecret)
 	}
 	stated := map[string]bool{trustOption: app.spec.Trust.Stated}
-	for _, s := range withLostFloats(in, app) {
+	options, problems := withLostFloats(in, app)
+	for _, s := range options {
 		stated[s.Name] = true
 		// A default may change with the charm, so across a refresh it is no match.
 		lasting := live[s.Name].Set || !app.choice.Refresh || s.Name == trustOption
@@ -41,7 +42,7 @@ func compareOptions(in Input, app application) (Configure, findings) {
 			configure.Reset = append(configure.Reset, Setting{Name: name}.replacing(liveValue(name)))
 		}
 	}
-	var found findings
+	found := findings{problems: problems}
 	if app.spec.Trust.Value && !in.Options.Trust && live[trustOption].Value != "true" {
 		found.leave(Difference{Kind: Untrusted, Subject: app.object()})
 	}
@@ -98,7 +99,7 @@ func compareConstraints(s *model.Snapshot, app application) ([]Action, findings)
 }
 
 // changedBindings moves each endpoint that was on the old default along with it,
-// as "juju bind" does. The controller itself moves none.
+// as "juju bind" does. Juju 3 itself moves none.
 func changedBindings(app application) []Setting {
 	live := app.live.Bindings
 	fallback := cmp.Or(app.spec.Bindings[""].Value, live[""])
@@ -118,6 +119,21 @@ func changedBindings(app application) []Setting {
 		}
 	}
 	return changed
+}
+
+// keptBindings returns nil unless the default changes.
+func keptBindings(app application) []Setting {
+	old := app.live.Bindings[""]
+	if cmp.Or(app.spec.Bindings[""].Value, old) == old {
+		return nil
+	}
+	var kept []Setting
+	for endpoint, space := range natural.All(app.spec.Bindings) {
+		if space.Value == old && app.live.Bindings[endpoint] == old {
+			kept = append(kept, Setting{Name: endpoint, Old: sensitive.Plain(old), New: sensitive.Plain(old)})
+		}
+	}
+	return kept
 }
 
 // keepsEndpoint reports whether a live endpoint outlasts any refresh.

@@ -1,9 +1,13 @@
 package plan
 
 import (
+	"maps"
 	"slices"
 
+	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/filter"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
+	"github.com/juju-bundler/juju-bundler/internal/object"
 	"github.com/juju-bundler/juju-bundler/internal/record"
 	"github.com/juju-bundler/juju-bundler/internal/sensitive"
 )
@@ -14,36 +18,57 @@ import (
 // FloatType is a charm's name for the type of such an option.
 const FloatType = "float"
 
-// withLostFloats adds to an application's options the floats that it has lost, unless
-// the bundle wants something else for them.
-func withLostFloats(in Input, app application) []Setting {
+// lostFloats returns those on record that a live application lacks, and whose defaults the bundle does not ask for.
+func lostFloats(in Input, app application) map[string]string {
+	lost := maps.Clone(in.Model.Record.Floats[app.name])
+	maps.DeleteFunc(lost, func(name, _ string) bool {
+		isFloat := app.declaredOptions()[name].Type == FloatType
+		return app.live == nil || !isFloat || app.liveSettings().Options[name].Set || slices.Contains(app.defaults, name)
+	})
+	return lost
+}
+
+// withLostFloats adds them to an application's options, unless the bundle has another value.
+func withLostFloats(in Input, app application) ([]Setting, diag.List) {
 	options := slices.Clone(app.options)
-	for name, value := range natural.All(in.Model.Record.Floats[app.name]) {
-		lost := !app.live.Settings.Options[name].Set && app.declaredOptions()[name].Type == FloatType
-		if !lost || value == record.Withheld || slices.Contains(app.defaults, name) {
-			continue
-		}
-		if i := slices.IndexFunc(options, func(s Setting) bool { return s.Name == name }); i >= 0 {
+	var problems diag.List
+	for name, value := range natural.All(lostFloats(in, app)) {
+		switch i := slices.IndexFunc(options, func(s Setting) bool { return s.Name == name }); {
+		case i >= 0:
 			options[i].Restores = sameValue(options[i], value)
-		} else {
+		case value == record.Withheld:
+			problems.Warn(app.spec.At, diag.SecretFloatLost{Application: app.name, Option: name})
+		default:
 			options = append(options, Setting{Name: name, New: sensitive.Plain(value), Type: FloatType, Restores: true})
 		}
 	}
-	return options
+	return options, problems
 }
 
-// settledFloats names the applications of whose recorded floats none is left to restore.
-func settledFloats(in Input, want wanted) []string {
-	var settled []string
+// RestoredFloats returns the values of the options that are marked as such.
+func (c Configure) RestoredFloats() map[string]string {
+	return Wanted(filter.Keep(c.Options, func(s Setting) bool { return s.Restores }))
+}
+
+// floatsToRestore returns what is to stay on record of each application that has floats there.
+func floatsToRestore(in Input, want wanted) map[string]map[string]string {
+	floats := map[string]map[string]string{}
 	for _, app := range want.applications {
-		if in.Model.Record.Floats[app.name] == nil || app.settingsUnknown() {
-			continue
-		}
-		if app.live == nil || !slices.ContainsFunc(withLostFloats(in, app), func(s Setting) bool { return s.Restores }) {
-			settled = append(settled, app.name)
+		if in.Model.Record.Floats[app.name] != nil {
+			options, _ := withLostFloats(in, app)
+			floats[app.name] = Configure{Options: options}.RestoredFloats()
 		}
 	}
-	return settled
+	return floats
+}
+
+// noFloats returns the edit that forgets those of the applications among some objects.
+func noFloats(going []object.Object) map[string]map[string]string {
+	floats := map[string]map[string]string{}
+	for _, name := range object.IDs(object.KindApplication, going) {
+		floats[name] = nil
+	}
+	return floats
 }
 
 // secretOptions names those that are secret in the bundle, or were when they were set.

@@ -19,7 +19,7 @@ func openRecord(in Input, want wanted, w work, r removal) *Record {
 		Deployment:   nextDeployment(in, want, r.before),
 		Sources:      nextSources(in, want, r, r.before),
 		Sensitive:    nextSensitive(in, want),
-		ForgetFloats: settledFloats(in, want),
+		Floats:       floatsToRestore(in, want),
 		EraseIntents: in.applicationsInScope(),
 		Deferred:     in.Layout.Deferred,
 		DropEntries:  in.Options.DropEntries,
@@ -86,7 +86,9 @@ func closeRecord(in Input, want wanted, r removal) (afterUnits, afterRemovals *R
 		afterUnits = &Record{EraseIntents: in.applicationsInScope()}
 	}
 	if !r.empty() {
-		afterRemovals = &Record{Deployment: nextDeployment(in, want, r.after), Sources: nextSources(in, want, r, r.after), AfterRemovals: true}
+		afterRemovals = &Record{
+			Deployment: nextDeployment(in, want, r.after), Sources: nextSources(in, want, r, r.after), Floats: noFloats(r.objects), AfterRemovals: true,
+		}
 	}
 	return afterUnits, afterRemovals
 }

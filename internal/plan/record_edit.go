@@ -21,8 +21,8 @@ type Record struct {
 	Sources          *record.Sources
 	// Sensitive replaces each application's entry. One with no names erases it.
 	Sensitive []record.Sensitive
-	// ForgetFloats names the applications whose floats need no restoring.
-	ForgetFloats []string
+	// Floats replaces each application's entry. One with no options erases it.
+	Floats map[string]map[string]string
 
 	// EraseIntents names the applications whose intents to erase.
 	EraseIntents []string
@@ -65,8 +65,8 @@ func (e Record) Edit(r *record.Record) {
 			delete(r.Sensitive, s.Application)
 		}
 	}
-	for _, application := range e.ForgetFloats {
-		r.SetFloats(application, nil)
+	for application, options := range e.Floats {
+		r.SetFloats(application, options)
 	}
 
 	r.EraseIntents(e.EraseIntents)

@@ -47,7 +47,7 @@ func (r Receipt) remainingOf(live *model.Application) []Action {
 	case UpdateStorage:
 		return remainingStorage(live, a.New)
 	case Bind:
-		return remainingBindings(live, a.Bindings)
+		return remainingBindings(live, slices.Concat(a.Bindings, a.Kept))
 	case Expose:
 		return remainingExposure(live, a)
 	case Scale:

@@ -82,10 +82,9 @@ func recordRemoval(in Input, going, staying []object.Object) *Record {
 			}
 		}
 	}
-	edit := Record{EraseIntents: in.applicationsInScope(), Deferred: in.Leftovers, DropEntries: in.Options.DropEntries, AfterRemovals: true}
+	edit := Record{EraseIntents: in.applicationsInScope(), Deferred: in.Leftovers, Floats: noFloats(going), DropEntries: in.Options.DropEntries, AfterRemovals: true}
 	for _, name := range object.IDs(object.KindApplication, going) {
 		edit.Sensitive = append(edit.Sensitive, record.Sensitive{Application: name})
-		edit.ForgetFloats = append(edit.ForgetFloats, name)
 	}
 	if len(objects) > 0 {
 		left := record.NewDeployment(old.Name, objects)

@@ -10,7 +10,9 @@ const (
 	Lease Reason = "lease"
 	// Arrivals is a call that was cut short, on which the controller may still be at work.
 	Arrivals Reason = "arrivals"
-	// LateRefresh is the same for a refresh.
+	// Rivals is any run whose lease this one may have erased, and which has yet to renew it.
+	Rivals Reason = "rivals"
+	// LateRefresh is a refresh that was cut short, and may yet land.
 	LateRefresh Reason = "late-refresh"
 	// Unreachable is a controller that has been lost, or that is being upgraded.
 	Unreachable Reason = "unreachable"

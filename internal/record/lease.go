@@ -22,6 +22,8 @@ type Lease struct {
 	PID  int    `json:"pid"`
 	// Expires is by the controller's clock.
 	Expires time.Time `json:"expires"`
+	// Tentative marks one whose write may have erased another's, until it is first renewed.
+	Tentative bool `json:"tentative,omitempty"`
 }
 
 // Claim is how a controller has taken a run's new lease.
@@ -50,6 +52,11 @@ func (l Lease) Key() string {
 func (l Lease) Value() string {
 	value, _ := json.Marshal(l) // Its fields always encode.
 	return string(value)
+}
+
+// Annotation returns its Key with its Value.
+func (l Lease) Annotation() map[string]string {
+	return map[string]string{l.Key(): l.Value()}
 }
 
 // parseLease takes a lease that cannot be read for one that has expired, so that

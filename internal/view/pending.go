@@ -66,6 +66,8 @@ func describeRunPending(p ready.Pending) string {
 		return fmt.Sprintf("another run to finish with the model: %s on %s, process %d, holds its lease", p.Holder.User, p.Holder.Host, p.Holder.PID)
 	case ready.Arrivals:
 		return "the controller to finish adding the machines and units that were asked for"
+	case ready.Rivals:
+		return "any other run on the model to renew its lease"
 	case ready.LateRefresh:
 		return "the controller to finish a refresh that was asked for"
 	case ready.Unreachable:

@@ -23,8 +23,8 @@ func capabilities(reason diag.Reason) text {
 	case diag.UnsupportedImageID:
 		return messagef("%s: this controller would ignore the constraint image-id", requester(r.For)).hintf("it came with Juju 3.2")
 	case diag.ManifestRequired:
-		return messagef("%s: charm %s has no manifest.yaml, and this controller needs one", r.Application, r.Charm).
-			hintf("pack it with charmcraft, or add a manifest.yaml that lists its bases")
+		return messagef("%s: charm %s has no manifest.yaml that lists a base, and this controller needs one", r.Application, r.Charm).
+			hintf("pack it with charmcraft, or write that file")
 	case diag.ManifestListsOtherOS:
 		return messagef("%s: charm %s is also built for %s, and this controller takes only charms that are for Ubuntu alone", r.Application, r.Charm, r.Base).
 			hintf("choose another revision, or drop that base from its manifest.yaml")
@@ -37,6 +37,12 @@ func capabilities(reason diag.Reason) text {
 	case diag.ProhibitedLocation:
 		return aboutStorage(r.Storage, "has the location %s, and this controller allows none that begins with %s", r.Location, r.Prefix).
 			hintf("choose another revision, or change the location in the charm's metadata")
+	case diag.SecretFloatLost:
+		return messagef("%s: an interrupted refresh has reset option %s, whose value is secret and so was not recorded", r.Application, r.Option).
+			hintf("state it in the bundle, or set it again with juju config")
+	case diag.MixedResources:
+		return messagef("%s: this controller may take the file for resource %s to be an image, and fail its upload", r.Application, r.Resource).
+			hintf("if it does, use a revision of that resource from Charmhub")
 	case diag.LXDProfileIgnored:
 		return messagef("%s: this controller ignores the LXD profile of charm %s", r.Application, r.Charm)
 	case diag.UnsupportedRefresh:

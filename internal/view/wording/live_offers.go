@@ -31,7 +31,8 @@ func liveOffers(reason diag.Reason) text {
 	case diag.RemovingWhatIsConsumed:
 		return messagef("cannot remove %s: it has %s", r.Object, OfferUse(r.Use)).hintf("remove those first; remove --force breaks them")
 	case diag.ConsumersUnknown:
-		return messagef("cannot tell whether other models use application %s: %s", r.Application, r.Cause).hintf("try again; remove --force goes on regardless")
+		return messagef("cannot tell whether other models use application %s: %s", r.Application, r.Cause).
+			hintf("try again, or as an admin of the model; remove --force goes on regardless")
 	}
 	return text{}
 }

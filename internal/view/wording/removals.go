@@ -33,7 +33,7 @@ func removals(reason diag.Reason) text {
 			hintf("--destroy-storage allows that, and destroys detachable storage too")
 	case diag.StorageFateUnknown:
 		return messagef("this controller does not tell whether storage %s would outlive its unit, so it counts as lost", english.Join(r.Storage)).
-			hintf("--destroy-storage destroys it, and detachable storage too; to keep it, first run juju detach-storage")
+			hintf("--destroy-storage destroys it, and detachable storage too; to leave its fate to Juju, remove the unit with juju")
 	}
 	return text{}
 }

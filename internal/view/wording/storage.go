@@ -62,7 +62,7 @@ func poolUnusableInContainer(r diag.PoolUnusableInContainer) text {
 		local = "loop"
 	}
 	return aboutStorage(r.Storage, "comes from %s by default, and Juju cannot attach that to a container", r.Pool).
-		hintf("place %s on a machine, or name a pool, as in: storage: {%s: %s}", r.Storage.Application, r.Storage.Name, local)
+		hintf("keep its units out of containers, or name a pool, as in: storage: {%s: %s}", r.Storage.Name, local)
 }
 
 // aboutStorage returns a message whose subject is the storage.
