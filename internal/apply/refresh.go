@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"context"
 	"maps"
+	"slices"
 
-	"github.com/juju-bundler/juju-bundler/internal/filter"
-	"github.com/juju-bundler/juju-bundler/internal/natural"
 	"github.com/juju-bundler/juju-bundler/internal/plan"
 	"github.com/juju-bundler/juju-bundler/internal/record"
 	"github.com/juju-bundler/juju-bundler/internal/retry"
+	"github.com/juju-bundler/juju-bundler/internal/sensitive"
 )
 
 // refresh sets again the float options that some controllers reset with the charm.
@@ -24,7 +24,7 @@ func (e *executor) refresh(ctx context.Context, a plan.Refresh) error {
 		// An earlier attempt may have reset some already.
 		maps.Copy(floats, r.Floats[a.Application])
 		maps.Copy(floats, live)
-		r.SetFloats(a.Application, withheld(floats, a.SecretOptions))
+		r.SetFloats(a.Application, withheld(floats, r.Sensitive[a.Application].Options))
 	})
 	if err != nil {
 		return err
@@ -36,11 +36,13 @@ func (e *executor) refresh(ctx context.Context, a plan.Refresh) error {
 	return cmp.Or(err, e.restoreFloats(ctx, a.Application, floats))
 }
 
-// withheld returns floats as the record may hold them.
-func withheld(floats map[string]string, secret []string) map[string]string {
+// withheld returns floats as the record may hold them, without the values that are masked.
+func withheld(floats map[string]string, wasSecret []string) map[string]string {
 	noted := maps.Clone(floats)
-	for _, name := range filter.Among(secret, natural.Keys(floats)) {
-		noted[name] = record.Withheld
+	for name := range floats {
+		if sensitive.IsSecretName(name) || slices.Contains(wasSecret, name) {
+			noted[name] = record.Withheld
+		}
 	}
 	return noted
 }

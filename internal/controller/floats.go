@@ -69,7 +69,7 @@ func (w Writer) RestoreFloats(ctx context.Context, name string, floats map[strin
 		return w.classify(err)
 	}
 	if lost, err = w.reader().unsetFloats(ctx, name, lost); err == nil && len(lost) > 0 {
-		return fmt.Errorf("cannot restore option %s: the model does not show what the controller accepted", english.Join(natural.Keys(lost)))
+		return fmt.Errorf("cannot restore %s: the model does not show what the controller accepted", english.Join(natural.Keys(lost)))
 	}
 	return err
 }

@@ -102,9 +102,7 @@ type Refresh struct {
 	Resources []ResourceChange
 	// Storage holds the directives that are new with the charm, or that replace one of OldStorage.
 	OldStorage, Storage map[string]storage.Constraints
-	// SecretOptions names those whose values the record may not hold.
-	SecretOptions []string
-	Force         bool
+	Force               bool
 }
 
 // Kind implements Action.

@@ -97,6 +97,19 @@ relations: [[a:sqll, b]]`,
 	}})
 }
 
+func TestBindingToAlphaNeedsAnAddressOnlyWhereJujuChecksIt(t *testing.T) {
+	const (
+		model = `
+machines: {0: {units: [a/0], spaces: [oam]}}
+applications: {a: {bindings: {"": oam, sql: oam}}}`
+		bundle = "applications: {a: {charm: a, num_units: 1, bindings: {sql: alpha}}}"
+	)
+	check(t, deploy, []decision{
+		{name: "unchecked", model: model, bundle: bundle, want: "bind a sql=alpha"},
+		{name: "checked", model: "capabilities: {checksalpha: true}" + model, bundle: bundle, problems: []string{"error cannot be bound to space alpha"}},
+	})
+}
+
 func TestOverrideThatNoCharmHasIsAnErrorOnlyIfItWasTyped(t *testing.T) {
 	b, _ := loadtest.Load(t, "t: {services: {a: {charm: ch:a}}, overrides: {colour: blue, pasword: x}}", load.Options{Sets: []string{"*.colour=red"}})
 	bundletest.CheckProblems(t, deploy(t, plan.Input{Bundle: b, Model: modeltest.Parse(t, "")}).Problems,

@@ -88,7 +88,6 @@ func planRefresh(in Input, app application, resources *resourceWork) Action {
 			}
 		}
 	}
-	refresh.SecretOptions = secretOptions(in, app)
 	refresh.OldStorage, refresh.Storage = storageWithRefresh(in.Model, app)
 	return refresh
 }

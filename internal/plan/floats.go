@@ -70,14 +70,3 @@ func noFloats(going []object.Object) map[string]map[string]string {
 	}
 	return floats
 }
-
-// secretOptions names those that are secret in the bundle, or were when they were set.
-func secretOptions(in Input, app application) []string {
-	names := slices.Clone(in.Model.Record.Sensitive[app.name].Options)
-	for _, s := range app.options {
-		if s.New.IsSecret() {
-			names = append(names, s.Name)
-		}
-	}
-	return names
-}
