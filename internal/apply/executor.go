@@ -119,7 +119,10 @@ func (e *executor) attempt(ctx context.Context, c plan.Change) ([]string, error)
 	case plan.Refresh:
 		return nil, e.refresh(ctx, a)
 	case plan.Configure:
-		return nil, e.configure(ctx, a)
+		if a.Restores {
+			return nil, e.restoreFloats(ctx, a.Application, plan.Wanted(a.Options))
+		}
+		return nil, redact(e.target.Perform(ctx, a), a)
 	case plan.CreateSecret:
 		return nil, e.createSecret(ctx, a)
 	case plan.Annotate:

@@ -3,9 +3,12 @@ package apply
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"maps"
 	"slices"
 
+	"github.com/juju-bundler/juju-bundler/internal/english"
+	"github.com/juju-bundler/juju-bundler/internal/natural"
 	"github.com/juju-bundler/juju-bundler/internal/plan"
 	"github.com/juju-bundler/juju-bundler/internal/record"
 	"github.com/juju-bundler/juju-bundler/internal/retry"
@@ -47,20 +50,11 @@ func withheld(floats map[string]string, wasSecret []string) map[string]string {
 	return noted
 }
 
-// configure may be what restores the floats of a refresh that was cut off.
-func (e *executor) configure(ctx context.Context, a plan.Configure) error {
-	err := redact(e.target.Perform(ctx, a), a)
-	if floats := a.RestoredFloats(); err == nil && len(floats) > 0 {
-		return e.restoreFloats(ctx, a.Application, floats)
-	}
-	return err
-}
-
 // restoreFloats takes them off the record once the application is seen to have them.
 func (e *executor) restoreFloats(ctx context.Context, application string, floats map[string]string) error {
 	maps.DeleteFunc(floats, func(_, value string) bool { return value == record.Withheld })
 	if err := retry.Transient(ctx, func() error { return e.target.RestoreFloats(ctx, application, floats) }); err != nil {
-		return err
+		return fmt.Errorf("cannot restore %s: %w", english.Join(natural.Keys(floats)), err)
 	}
 	return e.ledger.edit(ctx, func(r *record.Record) { r.SetFloats(application, nil) })
 }

@@ -111,14 +111,10 @@ func effectsOf(p *plan.Plan) []planned {
 			for _, u := range a.Units {
 				land(Effect{Verb: AddUnit, Object: object.Application(a.Application)}, u.Destination)
 			}
-		case plan.Configure:
-			restored := a.RestoredFloats()
-			for _, e := range effectsOfAction(a) {
-				all = append(all, planned{effect: e, restores: restored[e.Name] != ""})
-			}
 		default:
+			configure, _ := a.(plan.Configure)
 			for _, e := range effectsOfAction(a) {
-				all = append(all, planned{effect: e})
+				all = append(all, planned{effect: e, restores: configure.Restores})
 			}
 		}
 	}

@@ -2,15 +2,13 @@ package controller
 
 import (
 	"context"
-	"fmt"
+	"errors"
 	"maps"
 	"strconv"
 
 	"gopkg.in/yaml.v3"
 
-	"github.com/juju-bundler/juju-bundler/internal/english"
 	"github.com/juju-bundler/juju-bundler/internal/model"
-	"github.com/juju-bundler/juju-bundler/internal/natural"
 	"github.com/juju-bundler/juju-bundler/internal/plan"
 )
 
@@ -28,7 +26,7 @@ func deployOptions(a plan.Deploy, juju4 bool) (options map[string]string, docume
 	}
 	for _, option := range a.Options {
 		text := options[option.Name]
-		if number, err := strconv.ParseFloat(text, 64); option.Type == plan.FloatType && err == nil {
+		if number, err := strconv.ParseFloat(text, 64); option.Type == model.FloatType && err == nil {
 			typed[option.Name] = number
 		} else if text == "" {
 			typed[option.Name] = ""
@@ -50,13 +48,7 @@ func (w Writer) FloatsAtRisk(ctx context.Context, name string) (map[string]strin
 		return nil, nil
 	}
 	options, err := w.reader().options(ctx, name)
-	floats := map[string]string{}
-	for key, option := range options {
-		if option.Set && option.Type == plan.FloatType {
-			floats[key] = option.Value
-		}
-	}
-	return floats, err
+	return model.NonDefaultFloats(options), err
 }
 
 // RestoreFloats implements apply.Target.
@@ -69,7 +61,7 @@ func (w Writer) RestoreFloats(ctx context.Context, name string, floats map[strin
 		return w.classify(err)
 	}
 	if lost, err = w.reader().unsetFloats(ctx, name, lost); err == nil && len(lost) > 0 {
-		return fmt.Errorf("cannot restore %s: the model does not show what the controller accepted", english.Join(natural.Keys(lost)))
+		return errors.New("the model does not show what the controller accepted")
 	}
 	return err
 }
@@ -78,7 +70,7 @@ func (w Writer) RestoreFloats(ctx context.Context, name string, floats map[strin
 func (r Reader) unsetFloats(ctx context.Context, name string, floats map[string]string) (map[string]string, error) {
 	options, err := r.options(ctx, name)
 	unset := maps.Clone(floats)
-	maps.DeleteFunc(unset, func(key, _ string) bool { return options[key].Set || options[key].Type != plan.FloatType })
+	maps.DeleteFunc(unset, func(key, _ string) bool { return options[key].Set || options[key].Type != model.FloatType })
 	return unset, err
 }
 

@@ -34,7 +34,7 @@ var capabilitiesOfJuju4 = model.Capabilities{
 	// Applications.
 	NoMixedBases: true, NoOfferChanges: true, NoKubernetesSettings: true, CopiesModelConstraints: true, ChecksAlpha: true,
 	// Refreshes.
-	StrictRefresh: true, NoNewResources: true, NoPendingResources: true, NoDeviceCheck: true,
+	StrictRefresh: true, ResetsFloats: true, NoNewResources: true, NoPendingResources: true, NoDeviceCheck: true,
 	// Storage.
 	NoRootfsFallback: true, NoMAASStorage: true, ProhibitedLocations: []string{"/charm", "/var/lib/juju/storage"},
 }

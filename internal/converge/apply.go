@@ -101,8 +101,8 @@ type run struct {
 	// waitedFor lists the intents that there is no more need to wait for, and
 	// givenUp those of them of which not everything appeared.
 	waitedFor, givenUp []record.Intent
-	// waitedForRefreshes says that those of earlier rounds and runs have had the time to land.
-	waitedForRefreshes bool
+	// cutOff is when the run last learnt that a refresh or a resource may have got no reply.
+	cutOff time.Time
 
 	// unchecked holds the changes that have been made, and not yet seen in the model.
 	unchecked receipts
@@ -117,7 +117,7 @@ func (r *run) round(ctx context.Context) error {
 	defer r.lease.stopRenewing()
 	defer r.asking.Wait()
 	if r.finished == nil || !r.lease.held() {
-		r.finished, r.waitedForRefreshes = nil, false
+		r.finished = nil
 		if err := r.planAndApply(ctx); err != nil {
 			return err
 		}
@@ -142,6 +142,7 @@ func (r *run) planAndApply(ctx context.Context) error {
 		Recheck:  func(_ context.Context, c plan.Change) error { return r.recheck(ctx, p, c) },
 		ReadBack: func(context.Context) error { return r.checkSoFar(ctx) },
 	})
+	r.noteLostReplies(result)
 	if result.Unanswered != nil {
 		r.unanswered = result.Unanswered
 	}

@@ -69,13 +69,7 @@ func (r *run) awaitRivals(ctx context.Context, slow bool) error {
 	if !slow {
 		return sleep(ctx, claimWithin)
 	}
-	start := time.Now()
-	return r.session.poll(ctx, func() (ready.Progress, error) {
-		if time.Since(start) >= leaseUsable {
-			return ready.Progress{}, nil
-		}
-		return waitingFor(ready.Pending{Reason: ready.Rivals}), nil
-	})
+	return r.session.pause(ctx, time.Now().Add(leaseUsable), ready.Rivals)
 }
 
 // confirm reads the leases after a claim that was sent at some time. It leaves the run's

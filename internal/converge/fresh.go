@@ -24,10 +24,16 @@ func (r *run) freshPlan(ctx context.Context) (snapshot *model.Snapshot, p *plan.
 		wait := r.reasonToWait(ctx, snapshot, leased)
 		if wait == nil {
 			p, err = Plan(ctx, r.storeFor(snapshot), snapshot, r.jobFor(snapshot))
-			if err != nil || len(p.Dying) == 0 || p.Problems.Errors() > 0 {
+			switch {
+			case err != nil || p.Problems.Errors() > 0:
 				return snapshot, p, leased, err
+			case len(p.Dying) > 0:
+				wait = func() error { return r.session.awaitGone(ctx, ctx, p.Dying) }
+			case r.mayBeUndone(snapshot, p):
+				wait = func() error { return r.session.pause(ctx, r.cutOff.Add(quietFor), ready.LateCall) }
+			default:
+				return snapshot, p, leased, nil
 			}
-			wait = func() error { return r.session.awaitGone(ctx, ctx, p.Dying) }
 		}
 		if err := wait(); err != nil {
 			return nil, nil, false, err
@@ -46,6 +52,7 @@ func (r *run) read(ctx context.Context) (*model.Snapshot, error) {
 	}
 	r.lease.clock = clock
 	r.lease.own.User = snapshot.User
+	r.noteKilledRun(snapshot.Record.Leases)
 	return snapshot, nil
 }
 
@@ -66,10 +73,6 @@ func (r *run) askStoreEarly(ctx context.Context, status *model.Snapshot) {
 func (r *run) reasonToWait(ctx context.Context, snapshot *model.Snapshot, leased bool) func() error {
 	if !leased && len(r.lease.live(snapshot.Record.Leases)) > 0 {
 		return func() error { return r.awaitLease(ctx) }
-	}
-	if unseen := unseenRefreshes(snapshot); len(unseen) > 0 && !r.waitedForRefreshes {
-		r.waitedForRefreshes = true
-		return func() error { return r.session.awaitRefreshes(ctx, unseen) }
 	}
 	// The run knows better than the record what became of its own calls.
 	intents := filter.Keep(r.job.intents(snapshot), func(i record.Intent) bool { return i.Run != r.job.Run && !r.hasWaitedFor(i) })

@@ -57,6 +57,16 @@ func (s *Session) poll(ctx context.Context, look func() (ready.Progress, error))
 	}
 }
 
+// pause waits until a time, and says what for.
+func (s *Session) pause(ctx context.Context, until time.Time, reason ready.Reason) error {
+	return s.poll(ctx, func() (ready.Progress, error) {
+		if time.Now().Before(until) {
+			return waitingFor(ready.Pending{Reason: reason}), nil
+		}
+		return ready.Progress{}, nil
+	})
+}
+
 func (s *Session) tellWaiting(stalls *ready.Stalls, progress ready.Progress) {
 	s.Observer.Waiting(progress)
 	if stall, due := stalls.Look(progress, time.Now()); due {

@@ -6,7 +6,7 @@ var capabilityReasons = []Reason{
 	UnsupportedKVM{}, UnsupportedDirective{}, UnsupportedOS{}, UnsupportedImageID{}, ManifestRequired{},
 	LXDProfileIgnored{}, UnsupportedRefresh{}, UnsupportedMixedBases{}, UnsupportedKubernetesSetting{},
 	UnsupportedOfferChange{}, ManifestListsOtherOS{}, UnsupportedPodSpec{}, UnsupportedMAASStorage{}, ProhibitedLocation{},
-	SecretFloatLost{}, MixedResources{},
+	SecretFloatLost{}, MixedResources{}, NotAMAASDisk{},
 }
 
 // Requester is the bundle machine or the application that asks for something. At
@@ -64,6 +64,13 @@ type UnsupportedMAASStorage struct {
 	Pool    string
 }
 
+// NotAMAASDisk is a directive with no pool, which would be for MAAS's disks if the controller could ask for any.
+type NotAMAASDisk struct {
+	IsReason
+	Storage ApplicationStorage
+	Pool    string
+}
+
 // ProhibitedLocation is a filesystem whose charm mounts it where the controller allows none.
 type ProhibitedLocation struct {
 	IsReason
@@ -113,7 +120,7 @@ type UnsupportedKubernetesSetting struct {
 // UnsupportedOfferChange is a live offer with other endpoints, on a controller that cannot change them.
 type UnsupportedOfferChange struct {
 	IsReason
-	Offer string
+	Model, Offer string
 }
 
 // SecretFloatLost is a float that a refresh has reset, and whose value neither the record nor the bundle has.

@@ -5,7 +5,7 @@ import "github.com/juju-bundler/juju-bundler/internal/object"
 var exportReasons = []Reason{
 	UnknownExportName{}, LocalCharmExported{}, CharmStoreCharmExported{}, ResourcesNotExported{},
 	StorageNotExported{}, OffersNotExported{}, MachinesNotExported{}, ContainersNotExported{},
-	SecretsNotExported{}, IncludesNotExported{}, LocalCharmNotPinned{},
+	SecretsNotExported{}, IncludesNotExported{}, LocalCharmNotPinned{}, HiddenConstraintsNotExported{},
 }
 
 // UnknownExportName is a deployment to export that the model's record does not have.
@@ -32,6 +32,9 @@ type ResourcesNotExported struct {
 	Application string
 	Resources   []string
 }
+
+// HiddenConstraintsNotExported is a model with machines, on a controller that does not report all of their constraints.
+type HiddenConstraintsNotExported struct{ IsReason }
 
 // StorageNotExported is an application with storage, on a controller that does not report directives.
 type StorageNotExported struct {

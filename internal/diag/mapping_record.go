@@ -4,7 +4,7 @@ import "github.com/juju-bundler/juju-bundler/internal/object"
 
 var mappingRecordReasons = []Reason{
 	RecordedMachineReused{}, RecordDisagrees{}, RecordedMachineGone{}, RecordedMachineLost{}, UnitsLeftRecordedMachine{},
-	UnusedLeftovers{}, TooManyAppeared{},
+	UnusedLeftovers{}, TooManyAppeared{}, LeftoversLookAlike{},
 }
 
 // RecordedMachine is what the record holds of a bundle machine.
@@ -75,4 +75,11 @@ type TooManyAppeared struct {
 	Empty           []object.MachineRef
 	// Entries would choose among them. There are none unless all were for bundle machines.
 	Entries []string
+}
+
+// LeftoversLookAlike means that some machines of an interrupted run have gone, and status does not tell the rest apart.
+type LeftoversLookAlike struct {
+	IsReason
+	Asked int
+	Empty []object.MachineRef
 }

@@ -42,7 +42,11 @@ func addMachines(s *model.Snapshot, b *bundle.Bundle, values *valueWriter) (map[
 			hosts[id] = name
 		}
 	}
-	return hosts, place(b, units, ids)
+	problems := place(b, units, ids)
+	if s.Capabilities.HidesTagsSpacesAndZones && len(ids) > 0 {
+		problems.Warn(diag.Pos{}, diag.HiddenConstraintsNotExported{})
+	}
+	return hosts, problems
 }
 
 // hostname matches a name that --map-machines cannot take for anything else.

@@ -76,6 +76,20 @@ type Option struct {
 	Set bool
 }
 
+// FloatType is the Type of an option that holds a floating-point number.
+const FloatType = "float"
+
+// NonDefaultFloats returns the values of the floats among some options that do not have their defaults.
+func NonDefaultFloats(options map[string]Option) map[string]string {
+	floats := map[string]string{}
+	for name, option := range options {
+		if option.Set && option.Type == FloatType {
+			floats[name] = option.Value
+		}
+	}
+	return floats
+}
+
 // Resource is the resource that an application has in use.
 type Resource struct {
 	Uploaded bool

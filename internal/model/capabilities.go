@@ -32,6 +32,8 @@ type Capabilities struct {
 	// StrictRefresh means that a refresh cannot drop any storage or peer endpoint, nor
 	// raise the least size or count of storage, and cannot be forced past a relation limit.
 	StrictRefresh bool
+	// ResetsFloats means that a refresh sets every float option back to its default.
+	ResetsFloats bool
 	// NoDeviceCheck means that a refresh on Kubernetes is not checked for other devices.
 	NoDeviceCheck bool
 	// NoPendingResources means that a live application takes up a resource as soon

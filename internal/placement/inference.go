@@ -24,6 +24,8 @@ type inference struct {
 type demandClass struct {
 	demand demand
 	filter Entry
+	// hardware is what the bundle machine's own constraints ask for.
+	hardware hardware
 	// scores leaves out the classes that score nothing.
 	scores map[*supplyClass]int64
 }
@@ -58,7 +60,7 @@ func newInference(in *input, rows []decision, mapped map[string]*model.Machine) 
 	}
 	classes := map[string]*demandClass{}
 	for _, row := range rows {
-		key := fmt.Sprint(row.of.demand, row.entry.By, row.entry.Value)
+		key := fmt.Sprint(row.of.demand, row.entry.By, row.entry.Value, row.of.spec.Constraints.Value)
 		if classes[key] == nil {
 			classes[key] = newDemandClass(row, meeting)
 		}
@@ -96,7 +98,7 @@ func hostsWithEvidence(in *input, mapped map[string]*model.Machine) (hosts []*mo
 
 // newDemandClass scores a row against the classes that meet any of its needs.
 func newDemandClass(row decision, meeting map[need][]*supplyClass) *demandClass {
-	class := &demandClass{demand: row.of.demand, filter: row.entry, scores: map[*supplyClass]int64{}}
+	class := &demandClass{demand: row.of.demand, filter: row.entry, hardware: hardwareOf(row.of.spec.Constraints.Value), scores: map[*supplyClass]int64{}}
 	for n := range class.demand {
 		for _, supply := range meeting[n] {
 			class.scores[supply] = supply.score(class.demand)
@@ -115,24 +117,32 @@ func (inf inference) score(d demand, m *model.Machine) int64 {
 }
 
 // cost makes an assignment cheapest if it accounts for the most units, and among
-// those has the most favoured pairs.
-func (inf inference) cost(class *demandClass, column int, favoured func() bool) int64 {
+// those has the most favour. No pair has more than mostFavour.
+func (inf inference) cost(class *demandClass, column int, favour func() int64) int64 {
 	var cost int64
 	if column != assign.None {
-		cost = -int64(len(inf.rows)+1) * class.scores[inf.columnClass[column]]
+		cost = -(int64(len(inf.rows))*inf.mostFavour() + 1) * class.scores[inf.columnClass[column]]
 		if cost == 0 || !class.filter.admits(inf.columns[column]) {
 			return assign.Forbidden
 		}
 	}
-	if favoured() {
-		cost--
-	}
-	return cost
+	return cost - favour()
 }
 
-// best returns each row's host, or nil. Where more hosts fit than there are
-// rows, those that bear a bundle machine's number are taken. Rows that are alike
-// take their hosts in natural order.
+// favourOfFit outweighs a favour of one for every row.
+func (inf inference) favourOfFit() int64 { return int64(len(inf.rows)) + 1 }
+func (inf inference) mostFavour() int64  { return inf.favourOfFit() + 1 }
+
+func oneIf(holds bool) int64 {
+	if holds {
+		return 1
+	}
+	return 0
+}
+
+// best returns each row's host, or nil. Between hosts with the same units, one that
+// meets the bundle machine's constraints wins, and then one that bears a bundle
+// machine's number. Rows that are alike take their hosts in natural order.
 func (inf inference) best() []*model.Machine {
 	best := make([]*model.Machine, len(inf.rows))
 	if len(inf.columns) == 0 {
@@ -143,7 +153,12 @@ func (inf inference) best() []*model.Machine {
 		hasBundleID[column] = inf.in.machineNamed[m.ID] != nil
 	}
 	cost := func(class *demandClass, column int) int64 {
-		return inf.cost(class, column, func() bool { return column != assign.None && hasBundleID[column] })
+		return inf.cost(class, column, func() int64 {
+			if column == assign.None {
+				return 0
+			}
+			return inf.favourOfFit()*oneIf(class.hardware.fits(inf.columns[column])) + oneIf(hasBundleID[column])
+		})
 	}
 	for row, column := range assign.Solve(inf.rowClass, len(inf.columns), cost) {
 		if column != assign.None {
@@ -189,7 +204,7 @@ func (inf inference) ambiguous(best []*model.Machine) bool {
 		return unitsAdded(row.class, column) != addedOn[column]
 	}
 	cost := func(row rowOutcome, column int) int64 {
-		return inf.cost(row.class, column, func() bool { return differs(row, column) })
+		return inf.cost(row.class, column, func() int64 { return oneIf(differs(row, column)) })
 	}
 	for row, column := range assign.Solve(outcomes, len(inf.columns), cost) {
 		if differs(outcomes[row], column) {

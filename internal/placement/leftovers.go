@@ -23,6 +23,7 @@ type leftoverMachines struct {
 // batch is the requests of one intent whose machines look alike, with the
 // machines that have appeared for them.
 type batch struct {
+	model    *model.Snapshot
 	intent   *record.Intent
 	requests []record.Request
 	// appeared is in the order in which Juju numbered the machines. It includes
@@ -103,14 +104,14 @@ func batchesOf(s *model.Snapshot, intent *record.Intent) []batch {
 			// An earlier run has found its machine, so it is a batch of its own.
 			accounted[r.Machine] = true
 			if m := s.Machines[r.Machine]; m != nil && !m.Dying {
-				batches = append(batches, batch{intent: intent, requests: []record.Request{r}, appeared: []*model.Machine{m}})
+				batches = append(batches, batch{model: s, intent: intent, requests: []record.Request{r}, appeared: []*model.Machine{m}})
 			}
 			continue
 		}
 		e := expectationOf(s, r)
 		if _, known := position[e.appearance]; !known {
 			position[e.appearance] = len(batches)
-			batches = append(batches, batch{intent: intent})
+			batches = append(batches, batch{model: s, intent: intent})
 			byParent[e.parent] = append(byParent[e.parent], e)
 		}
 		b := &batches[position[e.appearance]]
@@ -127,7 +128,9 @@ func batchesOf(s *model.Snapshot, intent *record.Intent) []batch {
 		}
 		if a, found := closestAppearance(s, byParent[parentOf(id)], m); found {
 			b := &batches[position[a]]
-			b.appeared = append(b.appeared, m)
+			if slices.ContainsFunc(b.requests, func(r record.Request) bool { return mayBeFor(s, m, r) }) {
+				b.appeared = append(b.appeared, m)
+			}
 		}
 	}
 	return batches
@@ -195,10 +198,10 @@ func containsAll(all, some []string) bool {
 	return true
 }
 
-// inDoubt reports whether more machines appeared than were asked for. Then some
-// are another writer's, and there is no telling which.
+// inDoubt reports whether there is no telling which machine is for which request, as
+// when more appeared than were asked for, and so some are another writer's.
 func (b batch) inDoubt() bool {
-	return len(b.appeared) > len(b.requests)
+	return len(b.appeared) > len(b.requests) || b.isJumbled()
 }
 
 // leftovers pairs the machines of a batch that is not in doubt with their
@@ -208,7 +211,7 @@ func (b batch) leftovers() []leftover {
 	var leftovers []leftover
 	waiting := slices.Clone(b.requests)
 	for _, m := range b.appeared {
-		i := slices.IndexFunc(waiting, func(r record.Request) bool { return couldMeet(m, "", r.Directive) })
+		i := slices.IndexFunc(waiting, func(r record.Request) bool { return couldMeet(m, "", r.Directive) && mayBeFor(b.model, m, r) })
 		if i < 0 {
 			continue
 		}

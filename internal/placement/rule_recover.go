@@ -164,7 +164,7 @@ func checkLeftovers(in *input, decided decisions, drafted draft) (problems diag.
 		unused := filter.Keep(b.appeared, func(m *model.Machine) bool { return holdsNoUnit(m) && !claimed[m] })
 		destinations := waiting[appearanceOf(in.req.Model, b.requests[0])]
 		if b.inDoubt() && len(unused) > 0 && len(destinations) > 0 {
-			problems.Error(destinations[0].at, tooManyAppeared(in, decided, b, unused, destinations))
+			problems.Error(destinations[0].at, reasonForDoubt(in, decided, b, unused, destinations))
 			continue
 		}
 		kept := map[string]bool{}
@@ -179,7 +179,10 @@ func checkLeftovers(in *input, decided decisions, drafted draft) (problems diag.
 	return problems
 }
 
-func tooManyAppeared(in *input, decided decisions, b batch, unused []*model.Machine, destinations []destination) diag.Reason {
+func reasonForDoubt(in *input, decided decisions, b batch, unused []*model.Machine, destinations []destination) diag.Reason {
+	if len(b.appeared) < len(b.requests) {
+		return diag.LeftoversLookAlike{Asked: len(b.requests), Empty: refs(unused)}
+	}
 	var entries []string
 	for i, dest := range destinations {
 		if dest.bundleMachine != nil && i < len(unused) {

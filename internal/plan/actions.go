@@ -114,6 +114,8 @@ type Configure struct {
 	Options     []Setting
 	// Reset holds the options that go back to their defaults.
 	Reset []Setting
+	// Restores says that the options are floats, and go back to what they were before a refresh that was cut off.
+	Restores bool
 }
 
 // Kind implements Action.

@@ -215,7 +215,7 @@ func checkOfferChanges(s *model.Snapshot, app application) diag.List {
 	for name, offer := range natural.All(app.spec.Offers) {
 		live := s.Offers[name]
 		if s.Capabilities.NoOfferChanges && live != nil && !slices.Equal(natural.Sorted(offer.Endpoints), live.Endpoints) {
-			problems.Error(offer.At, diag.UnsupportedOfferChange{Offer: name})
+			problems.Error(offer.At, diag.UnsupportedOfferChange{Model: s.Name, Offer: name})
 		}
 	}
 	return problems

@@ -140,6 +140,8 @@ func checkPool(s *model.Snapshot, at diag.Pos, app application, declared charm.S
 		problems.Error(at, diag.PoolLacksBlockDevices{Storage: subject, Pool: pool})
 	case kind == "maas" && s.Capabilities.NoMAASStorage && pool != app.liveSettings().Storage[declared.Name].Pool:
 		problems.Error(at, diag.UnsupportedMAASStorage{Storage: subject, Pool: pool})
+	case s.Cloud == model.MAAS && s.Capabilities.NoMAASStorage && directive.Pool == "" && app.spec.Storage[declared.Name].Stated && attached:
+		problems.Warn(at, diag.NotAMAASDisk{Storage: subject, Pool: pool})
 	case attached && h.inContainer && !storage.ProviderType(kind).AllowedInContainer():
 		problems.Error(at, diag.PoolUnusableInContainer{Storage: subject, Pool: pool, ByDefault: directive.Pool == "", Block: declared.Type == charm.StorageBlock})
 	case attached && h.placed && kind == "maas":

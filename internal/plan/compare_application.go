@@ -8,7 +8,9 @@ import (
 // applicationWork holds the actions on one application, by the part that each
 // plays in the order of a plan. Any may be missing.
 type applicationWork struct {
-	name      string
+	name string
+	// restore ends a refresh that was cut off.
+	restore   *Configure
 	upload    *Upload
 	resources *resourceWork
 	storage   *UpdateStorage
@@ -31,6 +33,9 @@ func compareApplication(in Input, app application) (applicationWork, findings) {
 		w.install = planDeploy(in, app)
 	} else {
 		w.storage, found = compareStorage(in, app)
+		var lost diag.List
+		w.restore, lost = planRestore(in, app)
+		found.add(findings{problems: lost})
 		w.install = planRefresh(in, app, w.resources)
 		found.add(reportKeptCharm(app))
 		found.add(reportFixed(in.Bundle, app))

@@ -39,7 +39,7 @@ func compareExposure(s *model.Snapshot, app application) (*Expose, findings) {
 	if len(changed) == 0 {
 		return nil, found
 	}
-	if s.Kubernetes && !app.hasHostname() {
+	if s.Kubernetes && !s.Capabilities.NoKubernetesSettings && !app.hasHostname() {
 		found.problems.Error(cmp.Or(expose.At, app.spec.At), diag.ExposedWithoutHostname{Application: app.name, Option: hostnameOption})
 	}
 	return &Expose{Application: app.name, Old: live, Endpoints: changed}, found

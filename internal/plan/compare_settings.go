@@ -15,7 +15,7 @@ import (
 // those that were set by hand.
 func compareOptions(in Input, app application) (Configure, findings) {
 	configure := Configure{Application: app.name}
-	live := app.live.Settings.Options
+	live := restoredOptions(in, app)
 	wasSecret := in.Model.Record.Sensitive[app.name].Options
 	liveValue := func(name string) sensitive.Value {
 		if app.declaredOptions()[name].Type == "boolean" {
@@ -27,12 +27,11 @@ func compareOptions(in Input, app application) (Configure, findings) {
 		return classify(name, live[name].Value, wasSecret)
 	}
 	stated := map[string]bool{trustOption: app.spec.Trust.Stated}
-	options, problems := withLostFloats(in, app)
-	for _, s := range options {
+	for _, s := range app.options {
 		stated[s.Name] = true
 		// A default may change with the charm, so across a refresh it is no match.
 		lasting := live[s.Name].Set || !app.choice.Refresh || s.Name == trustOption
-		if s.Restores || !lasting || !sameValue(s, live[s.Name].Value) {
+		if !lasting || !sameValue(s, live[s.Name].Value) {
 			configure.Options = append(configure.Options, s.replacing(liveValue(s.Name)))
 		}
 	}
@@ -42,7 +41,7 @@ func compareOptions(in Input, app application) (Configure, findings) {
 			configure.Reset = append(configure.Reset, Setting{Name: name}.replacing(liveValue(name)))
 		}
 	}
-	found := findings{problems: problems}
+	var found findings
 	if app.spec.Trust.Value && !in.Options.Trust && live[trustOption].Value != "true" {
 		found.leave(Difference{Kind: Untrusted, Subject: app.object()})
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
 	"github.com/juju-bundler/juju-bundler/internal/diag"
 	"github.com/juju-bundler/juju-bundler/internal/juju/charm"
+	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
 	"github.com/juju-bundler/juju-bundler/internal/sensitive"
 )
@@ -106,7 +107,7 @@ func coerce(text bundle.Text, optionType string) (sensitive.Value, bool) {
 			return sensitive.Value{}, false
 		}
 		return text.Content.WithText(strconv.FormatInt(n, 10)), true
-	case FloatType:
+	case model.FloatType:
 		f, err := strconv.ParseFloat(trimmed, 64)
 		if err != nil || math.IsInf(f, 0) || math.IsNaN(f) {
 			return sensitive.Value{}, false

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"time"
@@ -25,6 +26,7 @@ func order(w work) []Change {
 	g := &graph{installed: map[string]ChangeID{}, ready: map[string][]ChangeID{}}
 	w, staged := splitStaged(w)
 	g.start = g.record(w.opening)
+	g.restoreFloats(w.applications)
 	inputs := g.addInputs(w.applications)
 	g.addSecrets(w)
 	forRefreshes, forRelations := filter.Split(w.makeRoom, w.blocksRefresh)
@@ -88,6 +90,17 @@ func (g *graph) record(edit *Record, after ...ChangeID) ChangeID {
 		return 0
 	}
 	return g.add(*edit, after...)
+}
+
+// restoreFloats comes before any wait, since an application may not become ready without them.
+func (g *graph) restoreFloats(applications []applicationWork) {
+	var restores []ChangeID
+	for _, app := range applications {
+		if app.restore != nil {
+			restores = append(restores, g.then(*app.restore))
+		}
+	}
+	g.start = cmp.Or(g.gate(EarlierChangesDone, restores), g.start)
 }
 
 // addInputs adds the uploads and resources, and returns those of each application.

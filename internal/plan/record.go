@@ -19,7 +19,7 @@ func openRecord(in Input, want wanted, w work, r removal) *Record {
 		Deployment:   nextDeployment(in, want, r.before),
 		Sources:      nextSources(in, want, r, r.before),
 		Sensitive:    nextSensitive(in, want),
-		Floats:       floatsToRestore(in, want),
+		Floats:       nextFloats(in, want),
 		EraseIntents: in.applicationsInScope(),
 		Deferred:     in.Layout.Deferred,
 		DropEntries:  in.Options.DropEntries,

@@ -40,6 +40,10 @@ func (r Receipt) remainingOf(live *model.Application) []Action {
 			remainingStorage(live, a.Storage),
 		)
 	case Configure:
+		if a.Restores {
+			// It was checked when it was made, and a later change may have set other values.
+			return nil
+		}
 		return remainingOptions(live, a)
 	case Constrain:
 		has := settingsOf(live).Constraints

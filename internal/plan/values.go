@@ -41,8 +41,6 @@ type Setting struct {
 	Type string
 	// Secret is the one that an option refers to. Its URI is set in place of New.
 	Secret SecretRef
-	// Restores marks a float that goes back to what it was before a refresh that was cut off.
-	Restores bool
 }
 
 // replacing returns the setting with the value that the model has now.

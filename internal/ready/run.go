@@ -12,8 +12,8 @@ const (
 	Arrivals Reason = "arrivals"
 	// Rivals is any run whose lease this one may have erased, and which has yet to renew it.
 	Rivals Reason = "rivals"
-	// LateRefresh is a refresh that was cut short, and may yet land.
-	LateRefresh Reason = "late-refresh"
+	// LateCall is a refresh or an upload that was cut short, and may yet land.
+	LateCall Reason = "late-call"
 	// Unreachable is a controller that has been lost, or that is being upgraded.
 	Unreachable Reason = "unreachable"
 	// Changing is a model that changes so fast that Juju cannot give its status.

@@ -68,8 +68,8 @@ func describeRunPending(p ready.Pending) string {
 		return "the controller to finish adding the machines and units that were asked for"
 	case ready.Rivals:
 		return "any other run on the model to renew its lease"
-	case ready.LateRefresh:
-		return "the controller to finish a refresh that was asked for"
+	case ready.LateCall:
+		return "the controller to finish any refresh or upload that was cut short"
 	case ready.Unreachable:
 		return "the controller to be available again"
 	case ready.Changing:

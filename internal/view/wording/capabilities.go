@@ -34,6 +34,9 @@ func capabilities(reason diag.Reason) text {
 	case diag.UnsupportedMAASStorage:
 		return aboutStorage(r.Storage, "comes from %s, and this controller cannot ask MAAS for disks", r.Pool).
 			hintf("drop the directive, and name the disks in an option")
+	case diag.NotAMAASDisk:
+		return aboutStorage(r.Storage, "names no pool, and so comes from %s; this controller cannot ask MAAS for disks", r.Pool).
+			hintf("name that pool if it will do, or else drop the directive and name the disks in an option")
 	case diag.ProhibitedLocation:
 		return aboutStorage(r.Storage, "has the location %s, and this controller allows none that begins with %s", r.Location, r.Prefix).
 			hintf("choose another revision, or change the location in the charm's metadata")
@@ -57,7 +60,7 @@ func capabilities(reason diag.Reason) text {
 			hintf("drop it, and relate the application to an ingress charm")
 	case diag.UnsupportedOfferChange:
 		return messagef("offer %s: this controller cannot change the endpoints of an offer", r.Offer).
-			hintf("offer them under another name, or first run: juju remove-offer %s", r.Offer)
+			hintf("offer them under another name, or first run: juju remove-offer %s.%s", r.Model, r.Offer)
 	}
 	return text{}
 }

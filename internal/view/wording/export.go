@@ -24,6 +24,8 @@ func export(reason diag.Reason) text {
 		return messagef("any offers are left out, since only an admin of the model can list them")
 	case diag.MachinesNotExported:
 		return machinesNotExported(r)
+	case diag.HiddenConstraintsNotExported:
+		return messagef("any tags, spaces and zones among the machines' constraints are left out, as this controller does not tell them")
 	case diag.ContainersNotExported:
 		return messagef("these units get a container of their own, since a bundle cannot nest containers "+
 			"or put two units of one application in one: %s", english.Join(r.Units))

@@ -27,6 +27,10 @@ func mappingRecord(reason diag.Reason) text {
 			hintf("to follow the units, add %s; to keep the record, use %s", mapFlag(r.FollowUnits...), r.KeepRecord)
 	case diag.UnusedLeftovers:
 		return messagef("this run has no use for machine %s, which an interrupted one may have made", list(r.Machines))
+	case diag.LeftoversLookAlike:
+		return messagef("an interrupted run asked for %s with different tags, spaces or zones, and this controller does not tell which of them left %s",
+			english.Count(r.Asked, "machine"), list(r.Empty)).
+			hintf("run again once they have started, or name them in --map-machines, or remove them with juju remove-machine")
 	case diag.TooManyAppeared:
 		t := messagef("an interrupted run asked for %s, but %d alike have appeared; the empty ones are %s",
 			english.Count(r.Asked, "machine"), r.Appeared, list(r.Empty))
