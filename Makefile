@@ -47,7 +47,7 @@ test: tools $(if $(CAN_SNAP),snap) ## Run every test, end to end too
 
 # What it leaves out names its own release of Juju, or needs none.
 test-juju4: tools ## Run the end-to-end tests on the sandbox's Juju 4.0
-	BUNDLER_JUJU=4.0 go test -count 1 -timeout 15m -vet off -parallel 8 -skip 'OldestJuju|OnEachRelease|Offline' ./juju-bundler
+	BUNDLER_JUJU=4.0 go test -count 1 -timeout 15m -vet off -parallel 16 -skip 'OldestJuju|OnEachRelease|Offline' ./juju-bundler
 
 # Without a package, go test prints as it goes. With -v it would print the environment.
 test-real: ## Check the plugin on a real controller, in a new model; CONTROLLER=NAME [FRAMES=FILE]

@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
-	"github.com/juju-bundler/juju-bundler/internal/english"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
 	"github.com/juju-bundler/juju-bundler/internal/plan"
 	"github.com/juju-bundler/juju-bundler/internal/record"
@@ -54,7 +54,7 @@ func withheld(floats map[string]string, wasSecret []string) map[string]string {
 func (e *executor) restoreFloats(ctx context.Context, application string, floats map[string]string) error {
 	maps.DeleteFunc(floats, func(_, value string) bool { return value == record.Withheld })
 	if err := retry.Transient(ctx, func() error { return e.target.RestoreFloats(ctx, application, floats) }); err != nil {
-		return fmt.Errorf("cannot restore %s: %w", english.Join(natural.Keys(floats)), err)
+		return fmt.Errorf("cannot restore %s: %w", strings.Join(natural.Keys(floats), ", "), err)
 	}
 	return e.ledger.edit(ctx, func(r *record.Record) { r.SetFloats(application, nil) })
 }
