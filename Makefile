@@ -68,7 +68,7 @@ conformance: tools ## Deploy each bundle under BUNDLES=DIR, and check the model 
 	go test ./juju-bundler -run '^Test(Conformance|ExportRoundTrip)$$' -timeout 0 -parallel 4 -v -bundles=$(abspath $(BUNDLES))
 
 faults: tools ## Break a deploy, refresh, prune and removal at every call
-	go test ./juju-bundler -run '^TestFault' -timeout 0 -parallel 8 -v -faults.all
+	go test ./juju-bundler -run '^TestFault' -timeout 0 -parallel 16 -v -faults.all
 
 bench: tools build ## Time the plugin on the sandbox; BENCH=ARGS
 	go run ./internal/harness/bench $(BENCH)

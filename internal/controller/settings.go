@@ -2,6 +2,7 @@ package controller
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"sync"
 
@@ -55,7 +56,7 @@ func (r Reader) readDetails(ctx context.Context, s *model.Snapshot, needs model.
 		}
 	}
 	read(&group, refreshes && !s.Kubernetes && !needs.Storage, &s.Storage, func() ([]model.Storage, error) { return r.storage(ctx) })
-	read(&group, needs.Deploys && s.Kubernetes && (deploys || refreshes), &s.ClusterVersion, func() (version.Number, error) { return r.clusterVersion(ctx), nil })
+	read(&group, needs.Deploys && s.Kubernetes && (deploys || refreshes), &s.ClusterVersion, func() (version.Number, error) { return r.clusterVersion(ctx) })
 	group.Go(func() error { return r.readAnnotations(ctx, tags, annotated) })
 	group.Go(func() error { return r.readDirectives(ctx, withStorage, export) })
 	group.Go(func() error { return r.readResources(ctx, withResources) })
@@ -72,17 +73,19 @@ func (r Reader) readDetails(ctx context.Context, s *model.Snapshot, needs model.
 func hasStorage(app *model.Application) bool { return len(app.Settings.Storage) > 0 }
 
 // clusterVersion returns zero if the controller does not tell, as when it cannot reach the cluster.
-func (r Reader) clusterVersion(ctx context.Context) version.Number {
+func (r Reader) clusterVersion(ctx context.Context) (version.Number, error) {
+	var features map[string]string
 	l, err := r.controllerLink(ctx, r.Controller)
-	if err != nil {
-		return version.Zero
+	if err == nil {
+		if features, err = l.api().Features(ctx, r.UUID); errors.Is(err, model.ErrDisconnected) {
+			return version.Zero, err
+		}
 	}
-	features, err := l.api().Features(ctx, r.UUID)
 	if err != nil {
 		logger.Debugf("cannot read the version of Kubernetes: %v", err)
 	}
 	number, _ := version.ParseLoose(features[charm.KubernetesAPI])
-	return number
+	return number, nil
 }
 
 func (r Reader) readOptions(ctx context.Context, app *model.Application) error {
