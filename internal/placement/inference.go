@@ -24,8 +24,8 @@ type inference struct {
 type demandClass struct {
 	demand demand
 	filter Entry
-	// hardware is what the bundle machine's own constraints ask for.
-	hardware hardware
+	// suitable holds the columns that the bundle machine's own constraints allow.
+	suitable columnSet
 	// scores leaves out the classes that score nothing.
 	scores map[*supplyClass]int64
 }
@@ -58,15 +58,39 @@ func newInference(in *input, rows []decision, mapped map[string]*model.Machine) 
 			meeting[n] = append(meeting[n], class)
 		}
 	}
-	classes := map[string]*demandClass{}
+	// Rows stay alike unless their constraints tell the hosts apart.
+	type classKey struct {
+		wants    string
+		suitable columnSet
+	}
+	classes, suitableFor := map[classKey]*demandClass{}, map[string]columnSet{}
 	for _, row := range rows {
-		key := fmt.Sprint(row.of.demand, row.entry.By, row.entry.Value, row.of.spec.Constraints.Value)
+		asked := row.of.spec.Constraints.Value
+		if _, known := suitableFor[asked.String()]; !known {
+			suitableFor[asked.String()] = inf.suitableColumns(hardwareOf(asked))
+		}
+		key := classKey{fmt.Sprint(row.of.demand, row.entry.By, row.entry.Value), suitableFor[asked.String()]}
 		if classes[key] == nil {
-			classes[key] = newDemandClass(row, meeting)
+			classes[key] = newDemandClass(row, key.suitable, meeting)
 		}
 		inf.rowClass = append(inf.rowClass, classes[key])
 	}
 	return inf
+}
+
+// columnSet has a byte for each column, which is 1 for a member. As a string, it can be a key.
+type columnSet string
+
+// suitableColumns returns them all if no host has the hardware, since it then says nothing.
+func (inf inference) suitableColumns(needed hardware) columnSet {
+	anyFits := slices.ContainsFunc(inf.columns, needed.fits)
+	set := make([]byte, len(inf.columns))
+	for column, m := range inf.columns {
+		if !anyFits || needed.fits(m) {
+			set[column] = 1
+		}
+	}
+	return columnSet(set)
 }
 
 // hostsWithEvidence returns the unmapped hosts that hold evidence, and the class of each.
@@ -97,8 +121,8 @@ func hostsWithEvidence(in *input, mapped map[string]*model.Machine) (hosts []*mo
 }
 
 // newDemandClass scores a row against the classes that meet any of its needs.
-func newDemandClass(row decision, meeting map[need][]*supplyClass) *demandClass {
-	class := &demandClass{demand: row.of.demand, filter: row.entry, hardware: hardwareOf(row.of.spec.Constraints.Value), scores: map[*supplyClass]int64{}}
+func newDemandClass(row decision, suitable columnSet, meeting map[need][]*supplyClass) *demandClass {
+	class := &demandClass{demand: row.of.demand, filter: row.entry, suitable: suitable, scores: map[*supplyClass]int64{}}
 	for n := range class.demand {
 		for _, supply := range meeting[n] {
 			class.scores[supply] = supply.score(class.demand)
@@ -157,7 +181,7 @@ func (inf inference) best() []*model.Machine {
 			if column == assign.None {
 				return 0
 			}
-			return inf.favourOfFit()*oneIf(class.hardware.fits(inf.columns[column])) + oneIf(hasBundleID[column])
+			return inf.favourOfFit()*int64(class.suitable[column]) + oneIf(hasBundleID[column])
 		})
 	}
 	for row, column := range assign.Solve(inf.rowClass, len(inf.columns), cost) {
