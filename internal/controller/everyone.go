@@ -21,14 +21,14 @@ func (r Reader) readEveryone(ctx context.Context, offers map[string]*model.Offer
 	if !r.server().IsJuju4() || len(offers) == 0 {
 		return nil
 	}
-	found, err := r.annotations(ctx, []string{names.ModelTag(r.UUID)})
+	found, err := r.api().AnnotationsOf(ctx, names.ModelTag(r.UUID))
 	if err != nil {
 		return fmt.Errorf("cannot read who may use the offers: %w", err)
 	}
 	for name, offer := range offers {
 		if offer.Access != nil && offer.Access[permission.Everyone] == "" {
 			// A new offer can be read by everyone.
-			offer.Access[permission.Everyone] = cmp.Or(found[0][everyoneKey(name)], string(permission.ReadAccess))
+			offer.Access[permission.Everyone] = cmp.Or(found[everyoneKey(name)], string(permission.ReadAccess))
 		}
 	}
 	return nil

@@ -9,6 +9,9 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/model"
 )
 
+// A poolLister calls pools at most once for a snapshot.
+type poolLister func() (map[string]string, error)
+
 // pools returns the provider of each, or nil if the controller cannot list them.
 func (r Reader) pools(ctx context.Context) (map[string]string, error) {
 	listed, err := r.api().Pools(ctx)

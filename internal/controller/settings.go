@@ -20,7 +20,7 @@ import (
 type exporter func() (api.Export, error)
 
 // readDetails is the second wave. Each call fills in fields that no other touches.
-func (r Reader) readDetails(ctx context.Context, s *model.Snapshot, needs model.Needs) error {
+func (r Reader) readDetails(ctx context.Context, s *model.Snapshot, needs model.Needs, listPools poolLister) error {
 	var group errgroup.Group
 	export := sync.OnceValues(func() (api.Export, error) { return r.api().Export(ctx) })
 	var tags []string
@@ -55,7 +55,7 @@ func (r Reader) readDetails(ctx context.Context, s *model.Snapshot, needs model.
 			tags, annotated = append(tags, names.MachineTag(id)), append(annotated, &m.Annotations)
 		}
 	}
-	read(&group, refreshes && !s.Kubernetes && !needs.Storage, &s.Storage, func() ([]model.Storage, error) { return r.storage(ctx) })
+	read(&group, refreshes && !s.Kubernetes && !needs.Storage, &s.Storage, func() ([]model.Storage, error) { return r.storage(ctx, listPools) })
 	read(&group, needs.Deploys && s.Kubernetes && (deploys || refreshes), &s.ClusterVersion, func() (version.Number, error) { return r.clusterVersion(ctx) })
 	group.Go(func() error { return r.readAnnotations(ctx, tags, annotated) })
 	group.Go(func() error { return r.readDirectives(ctx, withStorage, export) })
@@ -66,7 +66,7 @@ func (r Reader) readDetails(ctx context.Context, s *model.Snapshot, needs model.
 		return err
 	}
 	usesPools := slices.ContainsFunc(withStorage, hasStorage) || (s.Capabilities.NoRootfsFallback && !s.Kubernetes && (deploys || refreshes))
-	read(&group, needs.Deploys && !needs.Pools && usesPools, &s.Pools.Providers, func() (map[string]string, error) { return r.pools(ctx) })
+	read(&group, needs.Deploys && !needs.Pools && usesPools, &s.Pools.Providers, listPools)
 	return group.Wait()
 }
 

@@ -3,6 +3,7 @@ package controller
 import (
 	"context"
 	"fmt"
+	"sync"
 
 	"golang.org/x/sync/errgroup"
 
@@ -29,6 +30,7 @@ func (r Reader) Snapshot(ctx context.Context, needs model.Needs) (*model.Snapsho
 		attached []model.Storage
 		blocks   model.Blocks
 	)
+	listPools := sync.OnceValues(func() (map[string]string, error) { return r.pools(ctx) })
 	read(&group, true, &s, func() (*model.Snapshot, error) { return r.Status(ctx) })
 	read(&group, !needs.Brief, &config, func() (modelConfig, error) { return r.config(ctx) })
 	read(&group, !needs.Brief, &cons, func() (constraints.Value, error) { return r.constraints(ctx) })
@@ -36,8 +38,8 @@ func (r Reader) Snapshot(ctx context.Context, needs model.Needs) (*model.Snapsho
 	read(&group, !needs.Brief, &blocks, func() (model.Blocks, error) { return r.blocks(ctx) })
 	read(&group, needs.Spaces && !r.Kubernetes, &named, func() ([]string, error) { return r.spaces(ctx) })
 	read(&group, needs.Zones && !r.Kubernetes, &zones, func() ([]string, error) { return r.zones(ctx) })
-	read(&group, needs.Pools, &pools, func() (map[string]string, error) { return r.pools(ctx) })
-	read(&group, needs.Storage, &attached, func() ([]model.Storage, error) { return r.storage(ctx) })
+	read(&group, needs.Pools, &pools, listPools)
+	read(&group, needs.Storage, &attached, func() ([]model.Storage, error) { return r.storage(ctx, listPools) })
 	if err := group.Wait(); err != nil {
 		return nil, err
 	}
@@ -49,7 +51,7 @@ func (r Reader) Snapshot(ctx context.Context, needs model.Needs) (*model.Snapsho
 	if needs.OnStatus != nil {
 		needs.OnStatus(s)
 	}
-	if err := r.readDetails(ctx, s, needs); err != nil {
+	if err := r.readDetails(ctx, s, needs, listPools); err != nil {
 		return nil, err
 	}
 	if r.server().IsJuju4() {
@@ -120,14 +122,14 @@ func (r Reader) constraints(ctx context.Context) (constraints.Value, error) {
 
 // Record reads the record and the leases.
 func (r Reader) Record(ctx context.Context) (record.Record, error) {
-	found, err := r.annotations(ctx, []string{names.ModelTag(r.UUID)})
+	found, err := r.api().AnnotationsOf(ctx, names.ModelTag(r.UUID))
 	if err != nil {
 		return record.Record{}, fmt.Errorf("cannot read the record: %w", err)
 	}
-	return record.Parse(found[0])
+	return record.Parse(found)
 }
 
-// annotations returns those of each entity, in order. One that has just gone has none.
+// annotations returns those of each machine or application, in order. One that has just gone has none.
 func (r Reader) annotations(ctx context.Context, tags []string) ([]map[string]string, error) {
 	results, err := r.api().Annotations(ctx, tags)
 	if err != nil {
@@ -135,11 +137,9 @@ func (r Reader) annotations(ctx context.Context, tags []string) ([]map[string]st
 	}
 	found := make([]map[string]string, len(tags))
 	for i, result := range results {
-		if err := result.Err; err != nil {
-			// Juju 3.6 calls an entity that it cannot find unauthorized.
-			if !means(err, gone, unauthorized) || tags[i] == names.ModelTag(r.UUID) {
-				return nil, err
-			}
+		// Juju 3.6 calls an entity that it cannot find unauthorized.
+		if err := result.Err; err != nil && !means(err, gone, unauthorized) {
+			return nil, err
 		}
 		found[i] = result.Values
 	}

@@ -14,7 +14,7 @@ import (
 )
 
 // storage lists what is attached to units.
-func (r Reader) storage(ctx context.Context) ([]model.Storage, error) {
+func (r Reader) storage(ctx context.Context, listPools poolLister) ([]model.Storage, error) {
 	filesystems, filesystemsErr := r.api().Filesystems(ctx)
 	volumes, volumesErr := r.api().Volumes(ctx)
 	err := cmp.Or(filesystemsErr, volumesErr)
@@ -27,7 +27,7 @@ func (r Reader) storage(ctx context.Context) ([]model.Storage, error) {
 	if !r.server().IsJuju4() {
 		return attachedStorage(slices.Concat(filesystems, volumes), fateByID)
 	}
-	providers, err := r.pools(ctx)
+	providers, err := listPools()
 	if err != nil {
 		return nil, err
 	}

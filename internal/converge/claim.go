@@ -60,7 +60,7 @@ func (l *lease) claim(ctx context.Context, lapsed []record.Lease) (claim record.
 
 // isUnsettled reports whether a lease is of a recent claim that was cut off, and so may have been slow.
 func (l *lease) isUnsettled(old record.Lease) bool {
-	return old.Tentative && old.Expires.After(l.clock.earliest())
+	return old.Tentative && !l.hasExpired(old)
 }
 
 // awaitRivals pauses after a claim that has replaced the annotations. A slow one may have

@@ -20,7 +20,7 @@ import (
 // another host has taken longer than quietFor to lapse.
 func (r *run) noteKilledRun(leases []record.Lease) {
 	killed := slices.ContainsFunc(leases, func(l record.Lease) bool {
-		return slices.Contains(r.lease.ended, l.Run) && l.Expires.After(r.lease.clock.earliest())
+		return slices.Contains(r.lease.ended, l.Run) && !r.lease.hasExpired(l)
 	})
 	if killed && r.cutOff.IsZero() {
 		r.cutOff = time.Now()

@@ -82,10 +82,15 @@ func (l *lease) setRenewed(at time.Time) {
 	l.renewed = at
 }
 
+// hasExpired goes by the controller's clock, and says no while in doubt.
+func (l *lease) hasExpired(other record.Lease) bool {
+	return !other.Expires.After(l.clock.earliest())
+}
+
 // live returns the other runs' leases that have not lapsed.
 func (l *lease) live(all []record.Lease) []record.Lease {
 	return filter.Keep(all, func(other record.Lease) bool {
-		if other.Run == l.own.Run || slices.Contains(l.ended, other.Run) || !other.Expires.After(l.clock.earliest()) {
+		if other.Run == l.own.Run || slices.Contains(l.ended, other.Run) || l.hasExpired(other) {
 			return false
 		}
 		// Whatever its expiry says, a lease that nobody renews has lapsed after its term.

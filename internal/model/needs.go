@@ -11,7 +11,7 @@ type Needs struct {
 	Pools              bool
 	// Deploys also asks for what turns out to bear on a deploy: the offer of each saas that
 	// the model lacks, the version of Kubernetes if an application may get a charm, the pools
-	// if one has storage, and the offers if status does not say which endpoints its consumers use.
+	// if one has storage or may get the default's, and the offers if status does not say which endpoints its consumers use.
 	Deploys bool
 	Storage bool
 	// Offers asks for this model's, with their users.

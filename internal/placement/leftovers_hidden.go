@@ -5,7 +5,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/juju-bundler/juju-bundler/internal/filter"
 	"github.com/juju-bundler/juju-bundler/internal/juju/constraints"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/record"
@@ -40,10 +39,11 @@ func (b batch) isJumbled() bool {
 		return false
 	}
 	_, first := askedFor(b.requests[0])
+	somePending := slices.ContainsFunc(b.appeared, func(m *model.Machine) bool { return !provisioned(m) })
 	return slices.ContainsFunc(b.requests, func(r record.Request) bool {
 		_, asked := askedFor(r)
 		spacesDiffer := !constraints.Value{Spaces: asked.Spaces}.Equal(constraints.Value{Spaces: first.Spaces})
-		return spacesDiffer || (!asked.Equal(first) && len(filter.Keep(b.appeared, provisioned)) < len(b.appeared))
+		return spacesDiffer || (somePending && !asked.Equal(first))
 	})
 }
 

@@ -52,9 +52,13 @@ func floatsToRestore(in Input, app application) map[string]string {
 
 // restoredOptions returns a live application's options as they will be after planRestore.
 func restoredOptions(in Input, app application) map[string]model.Option {
+	floats := floatsToRestore(in, app)
+	if len(floats) == 0 {
+		return app.live.Settings.Options
+	}
 	options := map[string]model.Option{}
 	maps.Copy(options, app.live.Settings.Options)
-	for name, value := range floatsToRestore(in, app) {
+	for name, value := range floats {
 		options[name] = model.Option{Value: value, Type: model.FloatType, Set: true}
 	}
 	return options

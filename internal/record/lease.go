@@ -35,7 +35,7 @@ const (
 	// ClaimReplaced means that the write has replaced all of the model's annotations. It may
 	// have erased a lease that came a moment before, and one that comes after may erase it.
 	ClaimReplaced
-	// ClaimWithheld means that nothing was written, since that might have undone the
+	// ClaimWithheld means that the lease was not written, since that might have undone the
 	// work of a run whose lease has just appeared.
 	ClaimWithheld
 )
