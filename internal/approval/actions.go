@@ -36,7 +36,7 @@ func effectsOfAction(action plan.Action) []Effect {
 		app := object.Application(a.Application)
 		return slices.Concat(settings(Set, app, plan.AspectOption, a.Options), settings(Reset, app, plan.AspectOption, a.Reset))
 	case plan.Constrain:
-		return []Effect{set(object.Application(a.Application), plan.AspectConstraints, "", a.New.String())}
+		return []Effect{set(object.Application(a.Application), plan.AspectConstraints, "", a.New.String()).replacing(a.Old.String())}
 	case plan.UpdateStorage:
 		return setEach(object.Application(a.Application), plan.AspectStorage, a.New, storage.Constraints.String)
 	case plan.Bind:
@@ -46,7 +46,7 @@ func effectsOfAction(action plan.Action) []Effect {
 	case plan.Scale:
 		app := object.Application(a.Application)
 		fewer := slices.Repeat([]Effect{{Verb: ScaleDown, Object: app}}, max(0, a.Old-a.New))
-		return append(fewer, set(app, plan.AspectScale, "", strconv.Itoa(a.New)))
+		return append(fewer, set(app, plan.AspectScale, "", strconv.Itoa(a.New)).replacing(strconv.Itoa(a.Old)))
 	case plan.Annotate:
 		if a.BundleMachine != "" {
 			return settings(Set, object.Machine(a.BundleMachine), plan.AspectAnnotation, a.Values)
@@ -80,7 +80,7 @@ func set(o object.Object, aspect plan.Aspect, name, value string) Effect {
 func settings(verb Verb, o object.Object, aspect plan.Aspect, list []plan.Setting) []Effect {
 	effects := make([]Effect, len(list))
 	for i, s := range list {
-		effects[i] = Effect{Verb: verb, Object: o, Aspect: aspect, Name: s.Name}
+		effects[i] = Effect{Verb: verb, Object: o, Aspect: aspect, Name: s.Name, Was: s.Old}
 		if verb == Set {
 			effects[i].Value = s.New
 		}
@@ -97,11 +97,16 @@ func setEach[T any](o object.Object, aspect plan.Aspect, values map[string]T, sp
 }
 
 func setCharm(application string, ch plan.Charm) Effect {
-	exact := Charm{Name: ch.Ref.Name, Digest: ch.Digest, Base: ch.Base.DisplayString(), Arch: ch.Ref.Arch}
-	if !ch.Ref.Local {
-		exact.Channel, exact.Revision = ch.Ref.Channel.String(), ch.Ref.Revision
-	}
+	exact := charmOf(ch.Ref)
+	exact.Digest, exact.Base, exact.Arch = ch.Digest, ch.Base.DisplayString(), ch.Ref.Arch
 	return Effect{Verb: Set, Object: object.Application(application), Aspect: plan.AspectCharm, Charm: exact}
+}
+
+func charmOf(ref model.CharmRef) Charm {
+	if ref.Local {
+		return Charm{Name: ref.Name}
+	}
+	return Charm{Name: ref.Name, Channel: ref.Channel.String(), Revision: ref.Revision}
 }
 
 func deployEffects(a plan.Deploy) []Effect {
@@ -127,7 +132,9 @@ func refreshEffects(a plan.Refresh) []Effect {
 	if a.Charm.Ref.URL == a.Old.URL && a.Charm.Ref.Channel == a.Old.Channel {
 		return effects
 	}
-	return append(effects, setCharm(a.Application, a.Charm))
+	refresh := setCharm(a.Application, a.Charm)
+	refresh.WasCharm = charmOf(a.Old)
+	return append(effects, refresh)
 }
 
 func resourceEffects(a plan.AddResources) []Effect {

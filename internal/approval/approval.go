@@ -30,6 +30,7 @@ func Of(p *plan.Plan) Approval {
 	for _, found := range effectsOf(p) {
 		a.Effects = append(a.Effects, found.effect)
 	}
+	a.Effects = append(a.Effects, overrideEffects(p.Unread)...)
 	return a
 }
 
@@ -50,6 +51,8 @@ type Difference struct {
 	Excess []Effect
 	// Missing is what only the approved plan does, which may have been done since.
 	Missing []Effect
+	// Overtaken is what only the approved plan does, and the model has gone past.
+	Overtaken []Effect
 }
 
 // Excess returns the effects of a later plan that the approval does not cover.

@@ -12,8 +12,7 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/sensitive"
 )
 
-// Effect is one thing that a plan does to a model. It says nothing of what the
-// model had before, or of the order.
+// Effect is one thing that a plan does to a model. It says nothing of the order.
 type Effect struct {
 	Verb Verb `json:"do"`
 	// Object is what is added, changed or removed. For a new unit it is the
@@ -30,6 +29,9 @@ type Effect struct {
 	Charm Charm `json:"charm,omitzero"`
 	// Place is where a unit, machine or container goes.
 	Place Place `json:"place,omitzero"`
+	// Was and WasCharm are what Value and Charm replace. They are for the reader, and are never compared.
+	Was      sensitive.Value `json:"was,omitzero"`
+	WasCharm Charm           `json:"was-charm,omitzero"`
 }
 
 // Verb is what an effect does.
@@ -75,12 +77,17 @@ type Charm struct {
 // comparable returns the effect with its value in one form. The same text can be
 // secret in one plan and not in the next, depending on the value that it replaces.
 func (e Effect) comparable() Effect {
-	e.Value = sensitive.Secret(e.Value.Reveal())
+	e.Value, e.Was, e.WasCharm = sensitive.Secret(e.Value.Reveal()), sensitive.Value{}, Charm{}
 	return e
 }
 
 func (e Effect) withSeal(seal string) Effect {
-	e.Value, e.Sealed = sensitive.Value{}, seal
+	e.Value, e.Was, e.Sealed = sensitive.Value{}, sensitive.Value{}, seal
+	return e
+}
+
+func (e Effect) replacing(old string) Effect {
+	e.Was = sensitive.Plain(old)
 	return e
 }
 

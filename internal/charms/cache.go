@@ -15,7 +15,7 @@ type cache struct {
 	store     Store
 	charmhub  *breaker
 	releases  memo[Query, Release]
-	released  memo[Query, map[string]int]
+	released  memo[Query, map[string]Listing]
 	described memo[build, *Metadata]
 	installed memo[string, *Metadata]
 	files     memo[string, *Files]
@@ -34,8 +34,8 @@ func (c *cache) resolve(ctx context.Context, q Query) (Release, error) {
 	return c.releases.get(ctx, q, through(c.charmhub, func() (Release, error) { return c.store.Resolve(ctx, q) }))
 }
 
-func (c *cache) resources(ctx context.Context, q Query) (map[string]int, error) {
-	return c.released.get(ctx, q, through(c.charmhub, func() (map[string]int, error) { return c.store.Resources(ctx, q) }))
+func (c *cache) resources(ctx context.Context, q Query) (map[string]Listing, error) {
+	return c.released.get(ctx, q, through(c.charmhub, func() (map[string]Listing, error) { return c.store.Resources(ctx, q) }))
 }
 
 func (c *cache) describe(ctx context.Context, ch Charm, force bool) (*Metadata, error) {

@@ -115,31 +115,58 @@ func (c *chooser) channelResources(ctx context.Context, ch Charm, names []string
 	pin, _, _ := c.pinIn(ch.Channel)
 	revisions := map[string]int{}
 	for _, name := range names {
-		revision, found := pin.Resources[name]
-		if !found {
-			released, err := c.cache.resources(ctx, headOf(ch))
-			if err != nil {
-				return nil, fmt.Errorf("cannot list the resources of %s in %s: %w", ch.Name, ch.Channel, err)
-			}
-			revision, found = released[name]
-		}
-		if found {
+		if revision, pinned := pin.Resources[name]; pinned {
 			revisions[name] = revision
+			continue
+		}
+		listings, err := c.listResources(ctx, ch)
+		if err != nil {
+			return nil, err
+		}
+		if listing, found := listings[name]; found {
+			revisions[name] = listing.Revision
 		}
 	}
 	return revisions, nil
 }
 
-// resourcesForNewCharm returns the revisions that come with a deploy or a refresh.
-func (c *chooser) resourcesForNewCharm(ctx context.Context, ch Charm) (map[string]int, error) {
-	if ch.Local || ch.Metadata == nil {
-		return nil, nil
+func (c *chooser) listResources(ctx context.Context, ch Charm) (map[string]Listing, error) {
+	listings, err := c.cache.resources(ctx, headOf(ch))
+	if err != nil {
+		return nil, fmt.Errorf("cannot list the resources of %s in %s: %w", ch.Name, ch.Channel, err)
 	}
-	revisions, err := c.channelResources(ctx, ch, filter.Keep(natural.Keys(ch.Meta.Resources), c.followsStore))
+	return listings, nil
+}
+
+// declaredResources returns nil if not even the channel can be read.
+func (c *chooser) declaredResources(ctx context.Context, ch Charm) (map[string]charm.ResourceMeta, error) {
+	if ch.Metadata != nil {
+		return ch.Meta.Resources, nil
+	}
+	listings, err := c.listResources(ctx, ch)
 	if errors.Is(err, ErrUnchecked) {
 		return nil, nil
 	}
-	return revisions, err
+	// The revision to be deployed may have a resource that the channel's head lacks.
+	declared, likeliest := map[string]charm.ResourceMeta{}, charm.TypeFile
+	if c.Model.Kubernetes {
+		likeliest = charm.TypeContainerImage
+	}
+	for name := range c.app.Resources {
+		declared[name] = charm.ResourceMeta{Name: name, Type: likeliest}
+	}
+	for name, listing := range listings {
+		declared[name] = listing.Meta
+	}
+	return declared, err
+}
+
+// resourcesForNewCharm returns the revisions that come with a deploy or a refresh.
+func (c *chooser) resourcesForNewCharm(ctx context.Context, choice *Choice) (map[string]int, error) {
+	if choice.Local {
+		return nil, nil
+	}
+	return c.channelResources(ctx, choice.Charm, filter.Keep(natural.Keys(choice.DeclaredResources), c.followsStore))
 }
 
 // followResources treats the resources of an application that runs its channel's

@@ -54,7 +54,7 @@ func TestPinStandsForTheHeadOfItsChannel(t *testing.T) {
 	}
 }
 
-func (s slow) Resources(ctx context.Context, q charms.Query) (map[string]int, error) {
+func (s slow) Resources(ctx context.Context, q charms.Query) (map[string]charms.Listing, error) {
 	time.Sleep(time.Second)
 	return s.Store.Resources(ctx, q)
 }

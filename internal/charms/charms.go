@@ -19,8 +19,8 @@ const AnyRevision = -1
 type Store interface {
 	// Resolve finds the revision that a query means.
 	Resolve(ctx context.Context, q Query) (Release, error)
-	// Resources returns the revision of each resource at the head of a channel.
-	Resources(ctx context.Context, q Query) (map[string]int, error)
+	// Resources returns, by name, the resources at the head of a channel.
+	Resources(ctx context.Context, q Query) (map[string]Listing, error)
 	// Describe reads a store charm's metadata, and may add the charm to the
 	// model in order to do so.
 	Describe(ctx context.Context, ref model.CharmRef, on base.Base, force bool) (*Metadata, error)
@@ -50,6 +50,12 @@ type Release struct {
 	Base base.Base
 	// Bases are those on offer, as far as the store said.
 	Bases []base.Base
+}
+
+// Listing is a resource that a channel holds.
+type Listing struct {
+	Meta     charm.ResourceMeta
+	Revision int
 }
 
 // Metadata is what a charm declares.
@@ -100,6 +106,8 @@ type Choice struct {
 	Passed *model.CharmRef
 	// Unverified marks a live local charm whose record does not tell if its files have changed.
 	Unverified bool
+	// DeclaredResources are those of the charm's metadata or, without that, of its channel.
+	DeclaredResources map[string]charm.ResourceMeta
 	// Resources holds those that the bundle states.
 	Resources map[string]Resource
 	// StoreResources holds the revisions to take of resources that the bundle does
@@ -131,7 +139,9 @@ type Offline struct{}
 func (Offline) Resolve(context.Context, Query) (Release, error) { return Release{}, ErrUnchecked }
 
 // Resources implements Store.
-func (Offline) Resources(context.Context, Query) (map[string]int, error) { return nil, ErrUnchecked }
+func (Offline) Resources(context.Context, Query) (map[string]Listing, error) {
+	return nil, ErrUnchecked
+}
 
 // Describe implements Store.
 func (Offline) Describe(context.Context, model.CharmRef, base.Base, bool) (*Metadata, error) {

@@ -26,8 +26,8 @@ func (r *remembering) Resolve(ctx context.Context, q Query) (Release, error) {
 	return recall(&r.releases, q, through(r.charmhub, func() (Release, error) { return r.store.Resolve(ctx, q) }))
 }
 
-func (r *remembering) Resources(ctx context.Context, q Query) (map[string]int, error) {
-	return recall(&r.released, q, func() (map[string]int, error) { return r.store.Resources(ctx, q) })
+func (r *remembering) Resources(ctx context.Context, q Query) (map[string]Listing, error) {
+	return recall(&r.released, q, func() (map[string]Listing, error) { return r.store.Resources(ctx, q) })
 }
 
 func (r *remembering) Describe(ctx context.Context, ref model.CharmRef, on base.Base, force bool) (*Metadata, error) {

@@ -188,7 +188,7 @@ func (c *chooser) run(ctx context.Context) error {
 	case err != nil:
 		c.problems.Error(c.app.Charm.At, diag.CharmUnavailable{Application: c.app.Name, Cause: err.Error()})
 	default:
-		choice.Resources = readResources(c.app, &choice.Charm, &c.problems)
+		choice.Resources = readResources(c.app, choice, &c.problems)
 		c.choice = choice
 	}
 	return nil
@@ -218,13 +218,13 @@ func (c *chooser) choose(ctx context.Context) (*Choice, error) {
 	if err != nil && !errors.Is(err, ErrUnchecked) {
 		return nil, err
 	}
-	if !newCharm {
-		return choice, nil
+	if choice.DeclaredResources, err = c.declaredResources(ctx, choice.Charm); err != nil || !newCharm {
+		return choice, err
 	}
 	if err := c.checkArch(choice.Charm); err != nil && !c.Consent.Force {
 		return nil, err
 	}
-	choice.StoreResources, err = c.resourcesForNewCharm(ctx, choice.Charm)
+	choice.StoreResources, err = c.resourcesForNewCharm(ctx, choice)
 	return choice, err
 }
 

@@ -70,15 +70,15 @@ func openRegular(path string) (*os.File, error) {
 	return os.Open(path)
 }
 
-func readResources(app *bundle.Application, ch *Charm, problems *diag.List) map[string]Resource {
-	if ch.Metadata == nil {
+func readResources(app *bundle.Application, ch *Choice, problems *diag.List) map[string]Resource {
+	if ch.Metadata == nil && ch.DeclaredResources == nil {
 		return nil
 	}
 	read := map[string]Resource{}
 	for name, stated := range natural.All(app.Resources) {
-		meta, known := ch.Meta.Resources[name]
+		meta, known := ch.DeclaredResources[name]
 		if !known {
-			resource := diag.NotAmong(name, natural.Keys(ch.Meta.Resources))
+			resource := diag.NotAmong(name, natural.Keys(ch.DeclaredResources))
 			problems.Error(stated.At, diag.UnknownCharmResource{Application: app.Name, Charm: ch.Name, Resource: resource})
 			continue
 		}

@@ -13,7 +13,6 @@ import (
 	"github.com/juju/utils/v3"
 
 	"github.com/juju-bundler/juju-bundler/internal/converge"
-	"github.com/juju-bundler/juju-bundler/internal/english"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
 	"github.com/juju-bundler/juju-bundler/internal/plan"
 	"github.com/juju-bundler/juju-bundler/internal/planfile"
@@ -70,9 +69,6 @@ func (p *planning) describeRun() planfile.Run {
 
 // savePlan writes the file that --out names.
 func (p *planning) savePlan(e *env, planned *plan.Plan) error {
-	if len(planned.Unchecked) > 0 {
-		return fmt.Errorf("cannot save the plan: the charms of %s could not be read; this host needs a route to the model's charmhub-url", english.Join(planned.Unchecked))
-	}
 	run := p.describeRun()
 	run.Controller = e.client.ControllerUUID()
 	text, err := planfile.New(planned, run).Encode()
@@ -140,6 +136,6 @@ func (p *planning) readSavedPlan(ctx context.Context, e *env) error {
 	}
 	run.Controller = e.client.ControllerUUID()
 	allowed, sameBundle := file.Approval(run)
-	p.job.Reviewed, p.job.Pins = &converge.Reviewed{Approval: allowed, SameBundle: sameBundle}, file.Pins()
+	p.job.Reviewed, p.job.Pins = &converge.Reviewed{Approval: allowed, SameBundle: sameBundle, Unread: file.Unread}, file.Pins()
 	return nil
 }

@@ -97,17 +97,18 @@ func supportedBases(found api.Resolved) ([]base.Base, error) {
 }
 
 // Resources implements charms.Store.
-func (r Reader) Resources(ctx context.Context, q charms.Query) (map[string]int, error) {
+func (r Reader) Resources(ctx context.Context, q charms.Query) (map[string]charms.Listing, error) {
 	ref := model.CharmRef{Name: q.Name, Revision: charms.AnyRevision, Channel: q.Channel, Arch: q.Arch}
 	listed, err := r.api().ChannelResources(ctx, q.Name, originOf(ref, q.Base))
 	if err != nil {
 		return nil, r.classify(err)
 	}
-	revisions := make(map[string]int, len(listed))
+	listings := make(map[string]charms.Listing, len(listed))
 	for _, resource := range listed {
-		revisions[resource.Name] = resource.Revision
+		meta := charm.ResourceMeta{Name: resource.Name, Type: charm.ResourceType(resource.Type), Path: resource.Path}
+		listings[resource.Name] = charms.Listing{Meta: meta, Revision: resource.Revision}
 	}
-	return revisions, nil
+	return listings, nil
 }
 
 // Describe implements charms.Store. The controller tells a charm's metadata only

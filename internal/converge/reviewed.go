@@ -2,6 +2,8 @@ package converge
 
 import (
 	"errors"
+	"fmt"
+	"slices"
 
 	"github.com/juju-bundler/juju-bundler/internal/approval"
 	"github.com/juju-bundler/juju-bundler/internal/plan"
@@ -13,17 +15,25 @@ type Reviewed struct {
 	// SameBundle says that the job's bundle is the one that the plan was made from.
 	// With another, a run could stay within the plan and do only part of it.
 	SameBundle bool
+	// Unread names the applications whose charms could not be read when it was saved.
+	Unread []string
 }
+
+var errStalePlan = errors.New("the saved plan is stale")
 
 // Check returns an error if a fresh plan may not be applied, and how that plan
 // differs from the reviewed one.
 func (r *Reviewed) Check(p *plan.Plan) (approval.Difference, error) {
 	difference := r.Approval.Compare(p)
-	switch {
-	case !r.SameBundle:
-		return difference, errors.New("the saved plan is stale: the bundle, or a file that it includes, has changed")
-	case len(difference.Excess) > 0:
-		return approval.Difference{Excess: difference.Excess}, errors.New("the saved plan is stale: this run would do something that it does not list")
+	if !r.SameBundle {
+		return difference.WithoutSpelling(nil), fmt.Errorf("%w: the bundle, or a file that it includes, has changed", errStalePlan)
+	}
+	difference = difference.WithoutSpelling(slices.Concat(r.Unread, p.UnreadApplications()))
+	if len(difference.Excess) > 0 {
+		return approval.Difference{Excess: difference.Excess}, fmt.Errorf("%w: this run would do something that it does not list", errStalePlan)
+	}
+	if overtaken := approval.Overtaken(difference.Missing, p); len(overtaken) > 0 {
+		return approval.Difference{Overtaken: overtaken}, fmt.Errorf("%w: the model has gone past a revision that it lists", errStalePlan)
 	}
 	return approval.Difference{}, nil
 }

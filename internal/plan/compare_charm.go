@@ -48,12 +48,12 @@ func planResources(can model.Capabilities, app application) *resourceWork {
 // neededResources returns the resources to register: those stated and not yet
 // in use, those to take from the store, and with a new charm those that it lacks.
 func neededResources(app application) []charms.Resource {
-	if app.metadata() == nil || app.settingsUnknown() {
+	if app.settingsUnknown() {
 		return nil
 	}
 	newCharm := app.live == nil || app.choice.Refresh
 	var needed []charms.Resource
-	for name, meta := range natural.All(app.metadata().Meta.Resources) {
+	for name, meta := range natural.All(app.choice.DeclaredResources) {
 		live, present := app.liveSettings().Resources[name]
 		stated, isStated := app.choice.Resources[name]
 		revision, fromStore := app.choice.StoreResources[name]

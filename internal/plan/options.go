@@ -86,7 +86,7 @@ func statedOptions(b *bundle.Bundle, app application) map[string]bundle.Text {
 	maps.Copy(stated, app.spec.Options)
 	for name, override := range b.Overrides {
 		_, declared := app.declaredOptions()[name]
-		if declared && !stated[name].Explicit {
+		if own, isStated := stated[name]; (declared || (isStated && app.metadata() == nil)) && !own.Explicit {
 			stated[name] = override
 		}
 	}

@@ -23,8 +23,8 @@ type Plan struct {
 	Losses      Losses
 	// Revisions holds, by application, what the plan takes from Charmhub or keeps.
 	Revisions map[string]charms.Pin
-	// Unchecked names the applications whose charms could not be read.
-	Unchecked []string
+	// Unread lists the applications whose charms could not be read.
+	Unread []UnreadCharm
 	// Dying lists what must go before the plan holds.
 	Dying    []object.Object
 	Problems diag.List

@@ -39,7 +39,9 @@ type File struct {
 	Stages [][]string `json:"stages,omitempty"`
 	// Revisions holds, by application, what the plan took from Charmhub or keeps.
 	Revisions map[string]Revisions `json:"revisions"`
-	Changes   []Change             `json:"changes"`
+	// Unread names the applications whose charms could not be read.
+	Unread  []string `json:"unread,omitempty"`
+	Changes []Change `json:"changes"`
 }
 
 // Command is the one that a plan is for.
@@ -86,7 +88,7 @@ func New(p *plan.Plan, run Run) File {
 	f := File{
 		Version: Version, Command: run.Command, Flags: run.Flags, Salt: rand.Text(),
 		Model:     Model{Name: p.Model.Name, UUID: p.Model.UUID, NextMachine: p.Model.NextMachine},
-		Revisions: map[string]Revisions{}, Changes: []Change{},
+		Revisions: map[string]Revisions{}, Unread: p.UnreadApplications(), Changes: []Change{},
 	}
 	sealer := newSealer(f.Salt, run.Controller)
 	f.Bundle = sealer.sealBundle(run.Bundle)

@@ -14,16 +14,24 @@ import (
 // Deviated says how the plan that was just announced differs from the approved one.
 func (r *Report) Deviated(difference approval.Difference) {
 	r.update(func() {
-		r.listEffects("Not in the earlier plan", difference.Excess)
-		r.listEffects("Only in the earlier plan, or done already", difference.Missing)
+		r.list("Not in the earlier plan", r.Out.describeEffects(difference.Excess))
+		r.list("Only in the earlier plan, or done already", r.Out.describeEffects(difference.Missing))
+		r.list("Changed since the earlier plan", each(difference.Overtaken, describeOvertaken))
 	})
 }
 
-func (r *Report) listEffects(title string, effects []approval.Effect) {
-	if len(effects) == 0 {
+func describeOvertaken(e approval.Effect) string {
+	if e.Aspect == plan.AspectCharm {
+		return fmt.Sprintf("%s has revision %d of its charm, and the plan has %d", e.Object, e.WasCharm.Revision, e.Charm.Revision)
+	}
+	return fmt.Sprintf("%s has revision %s of resource %s, and the plan has %s", e.Object, e.Was, e.Name, e.Value)
+}
+
+func (r *Report) list(title string, phrases []string) {
+	if len(phrases) == 0 {
 		return
 	}
-	phrases, to := r.Out.describeEffects(effects), r.Out
+	to := r.Out
 	if r.streams() {
 		r.Out.encode(jsonNote{header("note"), title + ": " + strings.Join(phrases, "; ") + "."})
 		return

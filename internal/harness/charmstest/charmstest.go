@@ -77,16 +77,16 @@ func (s Store) Resolve(_ context.Context, q charms.Query) (charms.Release, error
 }
 
 // Resources implements charms.Store. Every channel has revision 1 of each.
-func (Store) Resources(_ context.Context, q charms.Query) (map[string]int, error) {
+func (Store) Resources(_ context.Context, q charms.Query) (map[string]charms.Listing, error) {
 	metadata, err := describe(q.Name)
 	if err != nil {
 		return nil, err
 	}
-	revisions := map[string]int{}
-	for name := range metadata.Meta.Resources {
-		revisions[name] = 1
+	listings := map[string]charms.Listing{}
+	for name, meta := range metadata.Meta.Resources {
+		listings[name] = charms.Listing{Meta: meta, Revision: 1}
 	}
-	return revisions, nil
+	return listings, nil
 }
 
 // Describe implements charms.Store.
@@ -101,6 +101,14 @@ func (Store) Installed(_ context.Context, url string) (*charms.Metadata, error) 
 		return nil, err
 	}
 	return describe(parsed.Name)
+}
+
+// Bastion is a Store as a dry run sees it on a host with no route to Charmhub.
+type Bastion struct{ Store }
+
+// Describe implements charms.Store.
+func (Bastion) Describe(context.Context, model.CharmRef, base.Base, bool) (*charms.Metadata, error) {
+	return nil, charms.ErrUnchecked
 }
 
 // described spares property tests from parsing the same YAML for every plan.
