@@ -64,6 +64,17 @@ func damage(ts *testscript.TestScript, negated bool, args []string) {
 	}))
 }
 
+// eraseRecord leaves the model as stock Juju would have deployed it.
+func (r *rig) eraseRecord() {
+	r.t.Helper()
+	r.check(editAnnotations(r.store(), func(values map[string]string) map[string]string {
+		for key := range values {
+			values[key] = ""
+		}
+		return values
+	}))
+}
+
 // editAnnotations gives edit the annotations of a store's current model, and sets those that it returns.
 func editAnnotations(store string, edit func(map[string]string) map[string]string) error {
 	ctx := context.Background()

@@ -40,6 +40,7 @@ func TestRealExportsDeploy(t *testing.T) {
 			}
 			r.wantAsBundleSays()
 			r.wantNoChanges(c.flags...)
+			r.checkRoundTrip(r.bundle, c.modelFlags)
 		})
 	}
 }

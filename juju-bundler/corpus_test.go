@@ -30,6 +30,7 @@ var corpusRefusals = regexp.MustCompile(strings.Join([]string{
 }, "|"))
 
 // TestCorpusDeploysOrIsRefusedFirst takes every public bundle, and each target of every juju-deployer file.
+// Each one that deploys must also survive an export.
 func TestCorpusDeploysOrIsRefusedFirst(t *testing.T) {
 	needSandbox(t)
 	t.Parallel()
@@ -37,11 +38,13 @@ func TestCorpusDeploysOrIsRefusedFirst(t *testing.T) {
 		for _, file := range bundletest.Corpus(t, kind) {
 			t.Run(file.Name, func(t *testing.T) {
 				t.Parallel()
-				r := newRig(t, file.Path)
+				var modelFlags []string
 				if kind == "k8s-bundle" {
-					r.switchToNewModel("other", "--kubernetes")
+					modelFlags = []string{"--kubernetes"}
 				}
-				r.deployOrBeRefused(file.Path, anyBundleFlags...)
+				if r := newRig(t, file.Path, modelFlags...); r.deployOrBeRefused(file.Path, anyBundleFlags...) {
+					r.checkRoundTrip(file.Path, modelFlags)
+				}
 			})
 		}
 	}
@@ -55,6 +58,7 @@ func TestCorpusDeploysOrIsRefusedFirst(t *testing.T) {
 				rendered, _ := r.Run("juju-bundler", "render", file.Path, "--target", target, "--lenient")
 				r.check(os.WriteFile(words, []byte(rendered), 0o600))
 				if r.deployOrBeRefused(words, append([]string{"--target", target}, anyBundleFlags...)...) {
+					r.checkRoundTrip(words, nil)
 					r = newRig(t, file.Path)
 				}
 			}

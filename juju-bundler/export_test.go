@@ -12,65 +12,73 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/harness/testbed"
 )
 
-// TestExportRoundTrip exports each bundle's model, and deploys that on an empty one.
 func TestExportRoundTrip(t *testing.T) {
-	forEachBundle(t, (*rig).checkRoundTrip)
+	forEachBundle(t, func(r *rig, modelFlags []string) { r.checkRoundTrip(r.bundle, modelFlags) })
 }
 
-func (r *rig) checkRoundTrip(modelFlags []string) {
-	source, want := r.bundle, r.facts()
-	text := r.export()
-	if again := r.export(); again != text {
-		r.t.Errorf("a second export differs:\n%s", cmp.Diff(text, again))
+// checkRoundTrip exports the model with its record, and then with the record erased, as
+// if stock Juju had deployed it. The source file names the spaces and pools that it needs.
+func (r *rig) checkRoundTrip(source string, modelFlags []string) {
+	r.t.Helper()
+	recorded := r.checkedExport()
+	r.checkCopy(recorded, source, modelFlags)
+	r.eraseRecord()
+	if erased := r.checkedExport(); erased.text != recorded.text {
+		r.checkCopy(erased, source, modelFlags)
 	}
-	r.bundle = filepath.Join(r.t.TempDir(), "bundle.yaml")
-	r.check(os.WriteFile(r.bundle, []byte(text), 0o600))
-	r.t.Log(text)
-	r.check(r.bundler("diff", "--strict", "--whole-model"))
-	if strings.Contains(text, "charm: local:") {
+}
+
+// exported is what "export --out" wrote as its bundle.yaml.
+type exported struct{ path, text string }
+
+func (r *rig) export() exported {
+	r.t.Helper()
+	dir := r.t.TempDir()
+	r.must("juju", "bundler", "export", "--out", dir)
+	path := filepath.Join(dir, "bundle.yaml")
+	text, err := os.ReadFile(path)
+	r.check(err)
+	return exported{path, string(text)}
+}
+
+// checkedExport wants an export that is always the same, that stock Juju takes, and that
+// matches the model with its site file and without.
+func (r *rig) checkedExport() exported {
+	r.t.Helper()
+	e := r.export()
+	r.t.Log(e.text)
+	if diff := cmp.Diff(e.text, r.export().text); diff != "" {
+		r.t.Errorf("a second export differs:\n%s", diff)
+	}
+	loadtest.MustReadPlain(r.t, e.text)
+	r.must("juju", "bundler", "diff", "--strict", "--whole-model", e.path)
+	r.must("juju", "bundler", "diff", "--strict", "--whole-model", "-f", filepath.Join(filepath.Dir(e.path), "site.yaml"))
+	return e
+}
+
+// checkCopy wants an export to make the same model again, which then exports the same.
+func (r *rig) checkCopy(e exported, source string, modelFlags []string) {
+	r.t.Helper()
+	if strings.Contains(e.text, "charm: local:") {
 		r.t.Log("no other model has its local charms")
 		return
 	}
+	original, want := r.Model, r.facts()
 	r.switchToNewModel("copy", modelFlags...)
 	r.must("sandbox", "prepare", source)
-	r.check(r.bundler("deploy", "--trust"))
-	got, second := r.facts(), r.export()
-	uploads := uploadsLeftOut(r.t, text, second)
-	if diff := withoutFacts(got, uploads).Diff(withoutFacts(want, uploads)); diff != "" {
-		r.t.Errorf("the export gives another model:\n%s", diff)
-	}
-	if diff := cmp.Diff(loadtest.Renumbered(r.t, text), loadtest.Renumbered(r.t, second)); diff != "" && len(uploads) == 0 {
+	r.must("juju", "bundler", "deploy", e.path, "--trust")
+	r.wantFacts("the export gives another model", want)
+	if diff := cmp.Diff(e.renumbered(r.t), r.export().renumbered(r.t)); diff != "" {
 		r.t.Errorf("that model exports differently (-first +second):\n%s", diff)
 	}
+	r.Model = original
+	r.must("juju", "switch", original)
 }
 
-func (r *rig) export() string {
-	r.t.Helper()
-	return r.must("juju", "bundler", "export", "--show-secrets") + "\n"
-}
-
-// uploadsLeftOut returns the paths of the facts about resources that the first
-// export lacks. They were uploads, so the second model has the store's.
-func uploadsLeftOut(t *testing.T, first, second string) []string {
+// renumbered leaves the paths of its files as they are written.
+func (e exported) renumbered(t *testing.T) string {
 	t.Helper()
-	var paths []string
-	before := loadtest.MustLoad(t, first).Applications
-	for name, app := range loadtest.MustLoad(t, second).Applications {
-		for resource := range app.Resources {
-			if _, had := before[name].Resources[resource]; !had {
-				paths = append(paths, "applications."+name+".resources."+resource)
-			}
-		}
-	}
-	return paths
-}
-
-func withoutFacts(facts testbed.Facts, paths []string) testbed.Facts {
-	kept := facts.Under("")
-	for _, path := range paths {
-		delete(kept, path)
-	}
-	return kept
+	return loadtest.Renumbered(t, strings.ReplaceAll(e.text, "include-file://", "file://"))
 }
 
 func TestExportCallsDoNotGrowWithUnits(t *testing.T) {

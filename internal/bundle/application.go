@@ -1,7 +1,10 @@
 package bundle
 
 import (
+	"errors"
+	"io/fs"
 	"os"
+	"path/filepath"
 	"strconv"
 	"strings"
 
@@ -143,10 +146,21 @@ func (d *decoder) resources(n *yamltree.Node) map[string]Resource {
 		} else if revision, err := strconv.Atoi(text); err == nil {
 			put(&resources, entry.Key, Resource{At: entry.SetAt(), Revision: revision})
 		} else if text != "" {
-			put(&resources, entry.Key, Resource{At: entry.SetAt(), Source: text, Path: d.resourcePath(text, entry.Value.Origin)})
+			resource := Resource{At: entry.SetAt(), Source: text, Path: d.resourcePath(text, entry.Value.Origin)}
+			if d.skipMissing && resource.isMissingFile() {
+				d.bundle.Skipped = append(d.bundle.Skipped, Skipped{At: resource.At})
+				continue
+			}
+			put(&resources, entry.Key, resource)
 		}
 	}
 	return resources
+}
+
+// isMissingFile is false for any source that could name an image.
+func (r Resource) isMissingFile() bool {
+	_, err := os.Stat(r.Path)
+	return r.Path != "" && errors.Is(err, fs.ErrNotExist) && (strings.HasPrefix(r.Source, ".") || filepath.IsAbs(r.Source))
 }
 
 // resourcePath returns where a resource's file would be, or "" if it can have

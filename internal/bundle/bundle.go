@@ -128,7 +128,7 @@ type Text struct {
 	Explicit bool
 }
 
-// Skipped is a value whose include is missing.
+// Skipped is a value whose include is missing, or a resource whose file is.
 type Skipped struct {
 	At diag.Pos
 	// Option is its name, if it is an option. Application is empty for an override.

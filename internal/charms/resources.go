@@ -2,15 +2,11 @@ package charms
 
 import (
 	"bytes"
-	"crypto/sha512"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
-
-	"gopkg.in/yaml.v2"
 
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
 	"github.com/juju-bundler/juju-bundler/internal/bundle/yamltree"
@@ -50,7 +46,7 @@ func (r Resource) Open() (io.ReadSeekCloser, error) {
 		return struct {
 			io.ReadSeeker
 			io.Closer
-		}{bytes.NewReader(details), io.NopCloser(nil)}, err
+		}{bytes.NewReader(details.Encode()), io.NopCloser(nil)}, err
 	}
 	if r.Path == "" {
 		return nil, errors.New("a downloaded bundle may read no local file")
@@ -112,47 +108,36 @@ func (r *Resource) readUpload(path string) error {
 	defer contents.Close()
 	fingerprint, err := charm.GenerateFingerprint(contents)
 	r.Fingerprint = fingerprint.String()
-	if err == nil && r.Meta.Type == charm.TypeContainerImage {
-		r.JSONFingerprint, err = jsonFingerprint(r.Source, r.Path)
+	if err != nil || r.Meta.Type != charm.TypeContainerImage {
+		return err
 	}
+	details, err := imageDetails(r.Source, r.Path)
+	r.JSONFingerprint = details.JSONFingerprint()
 	return err
 }
 
-func jsonFingerprint(source, path string) (string, error) {
-	data, err := imageDetails(source, path)
-	if err != nil {
-		return "", err
-	}
-	details, err := charm.UnmarshalDockerResource(data)
-	if err != nil {
-		return "", err
-	}
-	data, err = json.Marshal(details)
-	return fmt.Sprintf("%x", sha512.Sum384(data)), err
-}
-
-// imageDetails encodes an image as Juju's own client does, so that what it
-// uploaded has the same fingerprint. source is a file of details, or a reference.
-func imageDetails(source, path string) ([]byte, error) {
+// imageDetails reads an image's source, which is a file of details or a reference.
+func imageDetails(source, path string) (charm.DockerImageDetails, error) {
+	var none charm.DockerImageDetails
 	file, err := openRegular(path)
 	if errors.Is(err, fs.ErrPermission) {
-		return nil, err
+		return none, err
 	}
 	if err != nil {
 		if charm.ValidateDockerRegistryPath(source) != nil {
-			return nil, fmt.Errorf("%q is neither a file nor an image reference", source)
+			return none, fmt.Errorf("%q is neither a file nor an image reference", source)
 		}
-		return yaml.Marshal(charm.DockerImageDetails{RegistryPath: source})
+		return charm.DockerImageDetails{RegistryPath: source}, nil
 	}
 	defer file.Close()
 	data, err := yamltree.ReadAll(file, maxImageDetails)
 	if err != nil {
-		return nil, fmt.Errorf("cannot read %s: %w", path, err)
+		return none, fmt.Errorf("cannot read %s: %w", path, err)
 	}
 	details, err := charm.UnmarshalDockerResource(data)
 	if err != nil || charm.ValidateDockerRegistryPath(details.RegistryPath) != nil {
 		// The parser's own message could quote a password.
-		return nil, fmt.Errorf("%s is not JSON or YAML with a valid registrypath", path)
+		return none, fmt.Errorf("%s is not JSON or YAML with a valid registrypath", path)
 	}
-	return yaml.Marshal(details)
+	return details, nil
 }

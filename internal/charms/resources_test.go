@@ -14,7 +14,8 @@ func TestImageDetailsAreNeverCutShort(t *testing.T) {
 		if err := os.WriteFile(path, []byte(head+strings.Repeat("x", size-len(head+tail))+tail), 0o600); err != nil {
 			t.Fatal(err)
 		}
-		return imageDetails("image.yaml", path)
+		details, err := imageDetails("image.yaml", path)
+		return details.Encode(), err
 	}
 	if details, err := read(maxImageDetails); err != nil || !strings.Contains(string(details), "username: ops") {
 		t.Errorf("at the limit, got %q and %v; want the username", details, err)

@@ -32,8 +32,9 @@ The bundle pins every revision, and has only the options that are set. The same
 model gives the same bytes. A warning names whatever is left out. It writes
 nothing to the model, and needs only read access.
 
-Secret values are left out. With --out, each goes in a private file that the
-bundle includes, beside a site file that maps each machine to its hostname.
+Secret values and uploaded files are left out. With --out, each goes in a private
+file that the bundle names, beside a site file that maps each machine to its
+hostname.
 `,
 		Examples: `
     juju bundler export > bundle.yaml
@@ -45,7 +46,7 @@ bundle includes, beside a site file that maps each machine to its hostname.
 func (x *exportCommand) flags(f *gnuflag.FlagSet, e *env) {
 	e.modelFlags(f)
 	f.StringVar(&x.options.Name, "name", "", "Export only the deployment that is on record under this name")
-	f.StringVar(&x.dir, "out", "", "A directory for bundle.yaml, site.yaml and the secret values")
+	f.StringVar(&x.dir, "out", "", "A directory for bundle.yaml, site.yaml and the private files")
 	f.BoolVar(&x.showSecrets, "show-secrets", false, "Write secret values in the bundle itself")
 	f.BoolVar(&x.force, "force", false, "Let --out overwrite files")
 }
@@ -71,29 +72,50 @@ func (x *exportCommand) run(ctx context.Context, e *env) error {
 	if err != nil {
 		return err
 	}
-	exported, err := session.Export(ctx, x.options)
+	if x.dir != "" {
+		return x.writeDir(ctx, e, session)
+	}
+	exported, err := x.export(ctx, e, session, nil)
 	if err != nil {
 		return err
 	}
+	return printBundle(e, exported.Bundle, false)
+}
+
+func (x *exportCommand) export(ctx context.Context, e *env, session *converge.Session, save converge.Saver) (*export.Export, error) {
+	exported, err := session.Export(ctx, x.options, save)
+	if err != nil {
+		return nil, err
+	}
 	if err := wording.Err(exported.Problems); err != nil {
-		return err
+		return nil, err
 	}
 	e.report.Problems(exported.Problems)
-	if x.dir == "" {
-		return printBundle(e, exported.Bundle, false)
+	return exported, nil
+}
+
+func (x *exportCommand) writeDir(ctx context.Context, e *env, session *converge.Session) (err error) {
+	dir, err := openExportDir(x.dir)
+	if err != nil {
+		return fmt.Errorf("cannot write the export: %w", err)
+	}
+	defer func() { err = errors.Join(err, dir.close()) }()
+	exported, err := x.export(ctx, e, session, dir.stage)
+	if err != nil {
+		return err
 	}
 	text, err := renderBundle(e, exported.Bundle, false)
 	if err != nil {
 		return err
 	}
-	files, err := exportFiles(exported, text)
-	if err != nil {
-		return err
+	private, err := dir.stageExport(exported, text)
+	if err == nil {
+		err = dir.commit(x.force)
 	}
-	if err := writeFiles(x.dir, files, x.force); err != nil {
+	if err != nil {
 		return fmt.Errorf("cannot write the export: %w", err)
 	}
-	e.report.Note(fmt.Sprintf("Wrote bundle.yaml, site.yaml and %s to %s.", english.Count(len(exported.Files), "secret value"), x.dir))
+	e.report.Note(fmt.Sprintf("Wrote bundle.yaml, site.yaml and %s to %s.", english.Count(private, "secret value"), x.dir))
 	return nil
 }
 

@@ -2,88 +2,121 @@ package cli
 
 import (
 	"crypto/rand"
+	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/juju-bundler/juju-bundler/internal/english"
 	"github.com/juju-bundler/juju-bundler/internal/export"
+	"github.com/juju-bundler/juju-bundler/internal/filter"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
 	"github.com/juju-bundler/juju-bundler/internal/site"
 )
 
-// outputFile is one file of "export --out".
-type outputFile struct {
-	// path has slashes, and is relative to the directory.
-	path    string
-	data    []byte
-	private bool
+// exportDir is the directory of "export --out". Each file is first written aside, and
+// takes the place of any old one only when all are whole. So a secret never takes on
+// an old file's permissions, and a failure leaves the old files as they were.
+//
+// Paths have slashes, and are relative to the directory.
+type exportDir struct {
+	root *os.Root
+	// aside is a private directory in root.
+	aside string
+	// staged holds the paths in the order of their writing.
+	staged []string
 }
 
-// exportFiles returns the files in the order of writing. The bundle is last, so
-// that there is none without its secrets.
-func exportFiles(exported *export.Export, bundleText []byte) ([]outputFile, error) {
-	siteText, err := site.Write(exported.Model, "./bundle.yaml", exported.Hosts)
+func openExportDir(name string) (*exportDir, error) {
+	if err := os.MkdirAll(name, 0o755); err != nil {
+		return nil, err
+	}
+	root, err := os.OpenRoot(name)
 	if err != nil {
 		return nil, err
 	}
-	var files []outputFile
-	if len(exported.Files) > 0 {
-		files = append(files, outputFile{path: path.Join(export.SecretsDir, ".gitignore"), data: []byte("*\n"), private: true})
-	}
-	for name, value := range natural.All(exported.Files) {
-		files = append(files, outputFile{path: name, data: []byte(value.Reveal()), private: true})
-	}
-	return append(files, outputFile{path: "site.yaml", data: siteText}, outputFile{path: "bundle.yaml", data: bundleText}), nil
+	return &exportDir{root: root, aside: ".new-" + rand.Text()}, nil
 }
 
-// writeFiles writes nothing if any of the files is there, unless it may overwrite.
-func writeFiles(dir string, files []outputFile, overwrite bool) error {
-	if err := os.MkdirAll(dir, 0o755); err != nil {
+// close discards what has not been committed.
+func (d *exportDir) close() error {
+	return errors.Join(d.root.RemoveAll(d.aside), d.root.Close())
+}
+
+func modesOf(name string) (dir, file fs.FileMode) {
+	if strings.HasPrefix(name, export.SecretsDir+"/") {
+		return 0o700, 0o600
+	}
+	return 0o755, 0o644
+}
+
+// stage implements converge.Saver.
+func (d *exportDir) stage(name string, fill func(io.Writer) error) error {
+	d.staged = filter.Without(d.staged, []string{name})
+	aside := path.Join(d.aside, name)
+	if err := d.root.MkdirAll(path.Dir(aside), 0o700); err != nil {
 		return err
 	}
-	root, err := os.OpenRoot(dir)
+	_, mode := modesOf(name)
+	file, err := d.root.OpenFile(aside, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, mode)
 	if err != nil {
 		return err
 	}
-	defer root.Close()
+	if err := errors.Join(fill(file), file.Close()); err != nil {
+		return err
+	}
+	d.staged = append(d.staged, name)
+	return nil
+}
+
+func (d *exportDir) stageText(name, text string) error {
+	return d.stage(name, func(w io.Writer) error {
+		_, err := io.WriteString(w, text)
+		return err
+	})
+}
+
+// stageExport adds all but the downloads, and returns the number of private files.
+// The bundle is last, so that there is never one without its secrets.
+func (d *exportDir) stageExport(exported *export.Export, bundleText []byte) (private int, _ error) {
+	siteText, err := site.Write(exported.Model, "./bundle.yaml", exported.Hosts)
+	errs := []error{err}
+	for name, value := range natural.All(exported.Files) {
+		errs = append(errs, d.stageText(name, value.Reveal()))
+	}
+	if private = len(d.staged); private > 0 {
+		errs = append(errs, d.stageText(path.Join(export.SecretsDir, ".gitignore"), "*\n"))
+		// It goes first, so that git never sees a secret.
+		d.staged = slices.Concat(d.staged[private:], d.staged[:private])
+	}
+	errs = append(errs, d.stageText("site.yaml", string(siteText)), d.stageText("bundle.yaml", string(bundleText)))
+	return private, errors.Join(errs...)
+}
+
+// commit moves nothing into place if any of the files is there, unless it may overwrite.
+func (d *exportDir) commit(overwrite bool) error {
 	var existing []string
-	for _, file := range files {
-		if _, err := root.Lstat(file.path); err == nil {
-			existing = append(existing, filepath.Join(dir, file.path))
+	for _, name := range d.staged {
+		if _, err := d.root.Lstat(name); err == nil {
+			existing = append(existing, filepath.Join(d.root.Name(), name))
 		}
 	}
 	if len(existing) > 0 && !overwrite {
 		return fmt.Errorf("these files exist: %s (--force overwrites them)", english.Join(existing))
 	}
-	for _, file := range files {
-		if err := writeFile(root, file); err != nil {
+	for _, name := range d.staged {
+		mode, _ := modesOf(name)
+		if err := d.root.MkdirAll(path.Dir(name), mode); err != nil {
+			return err
+		}
+		if err := d.root.Rename(path.Join(d.aside, name), name); err != nil {
 			return err
 		}
 	}
 	return nil
-}
-
-// writeFile puts a new file in the place of any old one. So a secret never takes
-// on an old file's permissions, and a failure leaves the old file whole.
-func writeFile(root *os.Root, file outputFile) error {
-	dirMode, fileMode := fs.FileMode(0o755), fs.FileMode(0o644)
-	if file.private {
-		dirMode, fileMode = 0o700, 0o600
-	}
-	if err := root.MkdirAll(path.Dir(file.path), dirMode); err != nil {
-		return err
-	}
-	temporary := path.Join(path.Dir(file.path), ".new-"+rand.Text())
-	err := root.WriteFile(temporary, file.data, fileMode)
-	if err == nil {
-		err = root.Rename(temporary, file.path)
-	}
-	if err != nil {
-		// It may never have been made, and the first error is the one to tell.
-		_ = root.Remove(temporary)
-	}
-	return err
 }

@@ -105,8 +105,7 @@ func (r Reader) Resources(ctx context.Context, q charms.Query) (map[string]charm
 	}
 	listings := make(map[string]charms.Listing, len(listed))
 	for _, resource := range listed {
-		meta := charm.ResourceMeta{Name: resource.Name, Type: charm.ResourceType(resource.Type), Path: resource.Path}
-		listings[resource.Name] = charms.Listing{Meta: meta, Revision: resource.Revision}
+		listings[resource.Name] = charms.Listing{Meta: metaOf(resource), Revision: resource.Revision}
 	}
 	return listings, nil
 }

@@ -3,6 +3,7 @@ package controller
 import (
 	"context"
 	"fmt"
+	"io"
 
 	"github.com/juju-bundler/juju-bundler/internal/juju/api"
 	"github.com/juju-bundler/juju-bundler/internal/juju/rpc"
@@ -39,6 +40,11 @@ func (l *link) Upload(ctx context.Context, upload rpc.Upload) (receipt rpc.Recei
 		return err
 	})
 	return receipt, err
+}
+
+// Download implements api.Caller.
+func (l *link) Download(ctx context.Context, path string, to io.Writer) error {
+	return l.inTurn(ctx, func() error { return l.conn.Download(ctx, path, to) })
 }
 
 // inTurn makes a call once a slot is free.

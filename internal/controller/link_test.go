@@ -27,6 +27,8 @@ func (f *fakeConn) Call(context.Context, string, int, string, any, any) error {
 	return f.err
 }
 
+func (*fakeConn) Download(context.Context, string, io.Writer) error { return errors.ErrUnsupported }
+
 func (f *fakeConn) Upload(ctx context.Context, _ rpc.Upload) (rpc.Receipt, error) {
 	return rpc.Receipt{}, f.Call(ctx, "", 0, "", nil, nil)
 }

@@ -129,14 +129,18 @@ func (r Reader) readResources(ctx context.Context, apps []*model.Application) er
 		return readError("resources", err)
 	}
 	for i, app := range apps {
-		app.Settings.Resources = map[string]model.Resource{}
+		app.Settings.Resources, app.Settings.DeclaredResources = map[string]model.Resource{}, map[string]charm.ResourceMeta{}
 		for _, found := range listed[i] {
 			resource := model.Resource{Revision: found.Revision}
 			if found.Origin == api.FromUpload {
 				resource = model.Resource{Uploaded: true, Fingerprint: charm.Fingerprint(found.Fingerprint).String()}
 			}
-			app.Settings.Resources[found.Name] = resource
+			app.Settings.Resources[found.Name], app.Settings.DeclaredResources[found.Name] = resource, metaOf(found)
 		}
 	}
 	return nil
+}
+
+func metaOf(resource api.Resource) charm.ResourceMeta {
+	return charm.ResourceMeta{Name: resource.Name, Type: charm.ResourceType(resource.Type), Path: resource.Path}
 }

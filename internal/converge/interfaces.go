@@ -2,6 +2,7 @@ package converge
 
 import (
 	"context"
+	"io"
 
 	"github.com/juju-bundler/juju-bundler/internal/apply"
 	"github.com/juju-bundler/juju-bundler/internal/approval"
@@ -32,6 +33,8 @@ type Reader interface {
 	// ReadOnlyStore looks charms up without adding them to the model.
 	ReadOnlyStore(charmhubURL string) charms.Store
 	DownloadBundle(ctx context.Context, q charms.Query) ([]byte, error)
+	// DownloadResource fails with model.ErrDenied if the controller refuses.
+	DownloadResource(ctx context.Context, application, name string, to io.Writer) error
 }
 
 // Writer changes the model. Its Store adds the charms that it looks up.

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"hash/fnv"
+	"io"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -289,6 +290,10 @@ func (c *client) ReadOnlyStore(string) charms.Store { return c.Store }
 
 func (c *client) DownloadBundle(context.Context, charms.Query) ([]byte, error) {
 	return nil, errOnlyPlacement
+}
+
+func (c *client) DownloadResource(context.Context, string, string, io.Writer) error {
+	return errOnlyPlacement
 }
 
 func (c *client) Upload(context.Context, plan.Upload) (string, error) { return "", errOnlyPlacement }

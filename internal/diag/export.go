@@ -6,6 +6,7 @@ var exportReasons = []Reason{
 	UnknownExportName{}, LocalCharmExported{}, CharmStoreCharmExported{}, ResourcesNotExported{},
 	StorageNotExported{}, OffersNotExported{}, MachinesNotExported{}, ContainersNotExported{},
 	SecretsNotExported{}, IncludesNotExported{}, LocalCharmNotPinned{}, HiddenConstraintsNotExported{},
+	ResourceNotDownloaded{}, ResourceNotComparable{},
 }
 
 // UnknownExportName is a deployment to export that the model's record does not have.
@@ -26,11 +27,26 @@ type CharmStoreCharmExported struct {
 	Application, URL string
 }
 
-// ResourcesNotExported are the resources of an application that were uploaded.
+// ResourcesNotExported are the resources of an application that were uploaded, and that only a file can hold.
 type ResourcesNotExported struct {
 	IsReason
 	Application string
 	Resources   []string
+}
+
+// ResourceNotDownloaded is an uploaded resource that the controller would not hand over.
+type ResourceNotDownloaded struct {
+	IsReason
+	Application, Resource, Cause string
+}
+
+// ResourceNotComparable is an uploaded resource with no fingerprint, or an image that
+// was uploaded in other bytes than a deploy would send.
+type ResourceNotComparable struct {
+	IsReason
+	Application, Resource string
+	// Image may be empty.
+	Image string
 }
 
 // HiddenConstraintsNotExported is a model with machines, on a controller that does not report all of their constraints.

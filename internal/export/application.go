@@ -14,7 +14,6 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/juju/names"
 	"github.com/juju-bundler/juju-bundler/internal/juju/storage"
 	"github.com/juju-bundler/juju-bundler/internal/model"
-	"github.com/juju-bundler/juju-bundler/internal/natural"
 )
 
 // application returns all of an application but its placements and its offers.
@@ -27,6 +26,7 @@ func application(s *model.Snapshot, live *model.Application, defaultBase base.Ba
 		Constraints: constraintsUnlessEmpty(statedConstraints(s, live)),
 		Annotations: values.annotations(live.Name, live.Settings.Annotations, wasSecret.Annotations),
 		Bindings:    bindings(s, live),
+		Resources:   storeResources(live),
 		Offers:      map[string]*bundle.Offer{},
 	}
 	if s.Kubernetes {
@@ -36,7 +36,7 @@ func application(s *model.Snapshot, live *model.Application, defaultBase base.Ba
 		app.Trust = stated(true)
 	}
 	setExposure(app, live.Exposure)
-	return app, slices.Concat(setCharm(app, live.Charm), setResources(app, live), setStorage(app, s, live))
+	return app, slices.Concat(setCharm(app, live.Charm), values.setUploads(app, live), setStorage(app, s, live))
 }
 
 func baseUnlessDefault(own, defaultBase base.Base) bundle.Field[base.Base] {
@@ -96,21 +96,14 @@ func channelOf(ch model.CharmRef) bundle.Field[charm.Channel] {
 	return stated(cmp.Or(ch.Channel, charm.Channel{Risk: charm.Stable}))
 }
 
-func setResources(app *bundle.Application, live *model.Application) diag.List {
-	var uploaded []string
-	app.Resources = map[string]bundle.Resource{}
-	for name, resource := range natural.All(live.Settings.Resources) {
-		if resource.Uploaded {
-			uploaded = append(uploaded, name)
-		} else if resource.Revision >= 0 && !live.Charm.Local {
-			app.Resources[name] = bundle.Resource{Revision: resource.Revision}
+func storeResources(live *model.Application) map[string]bundle.Resource {
+	resources := map[string]bundle.Resource{}
+	for name, resource := range live.Settings.Resources {
+		if !resource.Uploaded && resource.Revision >= 0 && !live.Charm.Local {
+			resources[name] = bundle.Resource{Revision: resource.Revision}
 		}
 	}
-	var problems diag.List
-	if len(uploaded) > 0 {
-		problems.Warn(diag.Pos{}, diag.ResourcesNotExported{Application: app.Name, Resources: uploaded})
-	}
-	return problems
+	return resources
 }
 
 // setStorage leaves out the directives for no instances, which Juju keeps for

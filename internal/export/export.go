@@ -25,6 +25,8 @@ type Options struct {
 	// Name is that of one recorded deployment. If it is empty, the whole model is exported.
 	Name    string
 	Secrets SecretPolicy
+	// Downloads has an entry for each of Uploads.
+	Downloads map[Upload]Download
 }
 
 // SecretPolicy says what becomes of a secret option or annotation.
@@ -47,7 +49,7 @@ type Export struct {
 	Bundle *bundle.Bundle
 	// Hosts holds the model's machine for each of the bundle's, as --map-machines names it.
 	Hosts map[string]string
-	// Files holds what the bundle includes, by its path from the bundle.
+	// Files holds what the bundle names, by its path from the bundle, but for the files that were downloaded.
 	Files map[string]sensitive.Value
 	// Problems warns of all that the bundle leaves out. If it holds an error, the
 	// other fields are empty.
@@ -70,9 +72,9 @@ func Model(s *model.Snapshot, opts Options) (*Export, error) {
 		problems.Error(diag.Pos{}, diag.UnknownExportName{Deployment: diag.NotAmong(opts.Name, natural.Keys(s.Record.Deployments))})
 		return &Export{Problems: problems}, nil
 	}
-	chosen, err := choose(s, opts.Name)
-	if err != nil {
-		return nil, err
+	chosen := choose(s, opts.Name)
+	if len(chosen.Applications) == 0 {
+		return nil, errors.New("there is no application to export")
 	}
 	b := &bundle.Bundle{
 		Name:         opts.Name,
@@ -81,7 +83,7 @@ func Model(s *model.Snapshot, opts Options) (*Export, error) {
 		Applications: map[string]*bundle.Application{},
 		Saas:         map[string]*bundle.Saas{},
 	}
-	values := newValueWriter(opts.Secrets, s.Secrets)
+	values := newValueWriter(opts, s.Secrets)
 	for _, name := range chosen.Applications {
 		app, found := application(s, s.Applications[name], b.DefaultBase.Value, values)
 		b.Applications[name] = app
@@ -104,7 +106,7 @@ func Model(s *model.Snapshot, opts Options) (*Export, error) {
 
 // choose returns the live applications, offers and saas of a deployment, or with
 // no name those of the whole model.
-func choose(s *model.Snapshot, name string) (record.Deployment, error) {
+func choose(s *model.Snapshot, name string) record.Deployment {
 	recorded := s.Record.Deployments[name]
 	among := func(names []string, candidate string) bool { return name == "" || slices.Contains(names, candidate) }
 	var chosen record.Deployment
@@ -123,10 +125,7 @@ func choose(s *model.Snapshot, name string) (record.Deployment, error) {
 			chosen.Offers = append(chosen.Offers, offerName)
 		}
 	}
-	if len(chosen.Applications) == 0 {
-		return record.Deployment{}, errors.New("there is no application to export")
-	}
-	return chosen, nil
+	return chosen
 }
 
 // commonestBase returns the base that most of the applications run. Of several,

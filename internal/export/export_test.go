@@ -51,9 +51,10 @@ machines:
   0/lxd/0: {units: [a/0, a/1]}
   1: {name: node-1}
 applications:
-  a: {resources: {bin: {uploaded: true}}}
+  a: {resources: {bin: {uploaded: true, fingerprint: ab}, doc: {uploaded: true}}}
   own: {local: true}`), export.Options{})
 	bundletest.CheckProblems(t, exported.Problems,
+		"warning: a: resource doc is left out, since a deploy could not tell",
 		"warning: a: uploaded resources are left out: bin",
 		"warning: machines with no units are left out...: 1 (node-1)",
 		"warning: own runs local:",

@@ -18,10 +18,10 @@ const trustOption = "trust"
 // bareTypes are written without quotes. Juju's own settings say "bool".
 var bareTypes = []string{"bool", "boolean", "float", "int"}
 
-// SecretsDir holds every file that an exported bundle includes.
+// SecretsDir holds every file that an exported bundle names.
 const SecretsDir = "secrets"
 
-// valueWriter turns live options and annotations into a bundle's, and keeps track
+// valueWriter turns live options, annotations and uploads into a bundle's, and keeps track
 // of those that cannot be written in it.
 type valueWriter struct {
 	policy SecretPolicy
@@ -29,12 +29,16 @@ type valueWriter struct {
 	inModel    model.Secrets
 	referredTo map[string]*bundle.Secret
 	files      map[string]sensitive.Value
+	downloads  map[Upload]Download
 	// omittedSecrets and omittedIncludes name what was left out, as OWNER.NAME.
 	omittedSecrets, omittedIncludes []string
 }
 
-func newValueWriter(policy SecretPolicy, inModel model.Secrets) *valueWriter {
-	return &valueWriter{policy: policy, inModel: inModel, referredTo: map[string]*bundle.Secret{}, files: map[string]sensitive.Value{}}
+func newValueWriter(opts Options, inModel model.Secrets) *valueWriter {
+	return &valueWriter{
+		policy: opts.Secrets, downloads: opts.Downloads, inModel: inModel,
+		referredTo: map[string]*bundle.Secret{}, files: map[string]sensitive.Value{},
+	}
 }
 
 // options returns those that are set. wasSecret is what the record says was secret.

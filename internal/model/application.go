@@ -63,6 +63,8 @@ type Settings struct {
 	Constraints constraints.Value
 	Annotations map[string]string
 	Resources   map[string]Resource
+	// DeclaredResources has an entry for each of Resources.
+	DeclaredResources map[string]charm.ResourceMeta
 	// Storage is nil if the controller would not tell.
 	Storage map[string]storage.Constraints
 }

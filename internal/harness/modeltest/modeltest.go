@@ -154,7 +154,7 @@ func (d description) addApplication(s *model.Snapshot, name string, on *model.Ma
 	}
 	settings := &model.Settings{
 		Options: map[string]model.Option{}, Constraints: constraints.MustParse(spec.Constraints, "arch="+arch),
-		Annotations: spec.Annotations, Resources: spec.Resources,
+		Annotations: spec.Annotations, Resources: spec.Resources, DeclaredResources: declaredAsFiles(spec.Resources),
 	}
 	for option, value := range spec.Options {
 		settings.Options[option] = model.Option{Value: value, Set: true}
@@ -182,4 +182,12 @@ func (spec recorded) build() record.Record {
 
 func parseBase(text string) base.Base {
 	return base.MustParseBaseFromString(cmp.Or(text, "ubuntu@22.04"))
+}
+
+func declaredAsFiles(resources map[string]model.Resource) map[string]charm.ResourceMeta {
+	declared := map[string]charm.ResourceMeta{}
+	for name := range resources {
+		declared[name] = charm.ResourceMeta{Name: name, Type: charm.TypeFile, Path: name}
+	}
+	return declared
 }

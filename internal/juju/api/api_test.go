@@ -29,6 +29,8 @@ func (c *canned) Call(_ context.Context, _ string, _ int, _ string, _, reply any
 	return json.Unmarshal([]byte(c.response), reply)
 }
 
+func (*canned) Download(context.Context, string, io.Writer) error { return errors.ErrUnsupported }
+
 func (c *canned) Upload(_ context.Context, u rpc.Upload) (rpc.Receipt, error) {
 	if _, err := u.Body.Seek(0, io.SeekStart); err != nil {
 		return rpc.Receipt{}, err

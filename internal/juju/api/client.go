@@ -6,6 +6,7 @@ package api
 import (
 	"context"
 	"fmt"
+	"io"
 	"strings"
 
 	"github.com/juju-bundler/juju-bundler/internal/juju/rpc"
@@ -15,6 +16,7 @@ import (
 type Caller interface {
 	Call(ctx context.Context, facade string, version int, method string, args, reply any) error
 	Upload(ctx context.Context, upload rpc.Upload) (rpc.Receipt, error)
+	Download(ctx context.Context, path string, to io.Writer) error
 }
 
 // Client makes calls on one connection.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"maps"
@@ -127,6 +128,8 @@ type checker struct {
 	calls       int
 	isInAReply  map[string]bool
 }
+
+func (*checker) Download(context.Context, string, io.Writer) error { return errors.ErrUnsupported }
 
 func (c *checker) Upload(context.Context, rpc.Upload) (rpc.Receipt, error) {
 	c.calls++

@@ -78,7 +78,7 @@ func (c Client) UploadResource(ctx context.Context, r ResourceUpload) error {
 	}
 	filename := mime.BEncoding.Encode("utf-8", filepath.Base(r.Filename))
 	_, err = c.Caller.Upload(ctx, rpc.Upload{
-		Method: http.MethodPut, Path: path.Join("model", c.ModelUUID, "applications", r.Application, "resources", r.Name),
+		Method: http.MethodPut, Path: c.resourcePath(r.Application, r.Name),
 		Query: url.Values{"pendingid": {r.PendingID}}, Body: r.Contents, Size: size,
 		Header: http.Header{
 			"Content-Type":        {"application/octet-stream"},
@@ -87,6 +87,15 @@ func (c Client) UploadResource(ctx context.Context, r ResourceUpload) error {
 		},
 	})
 	return err
+}
+
+// DownloadResource copies the contents of the resource that an application has in use.
+func (c Client) DownloadResource(ctx context.Context, application, name string, to io.Writer) error {
+	return c.Caller.Download(ctx, c.resourcePath(application, name), to)
+}
+
+func (c Client) resourcePath(application, name string) string {
+	return path.Join("model", c.ModelUUID, "applications", application, "resources", name)
 }
 
 // digest returns the hash, in hex, and the size of some contents.

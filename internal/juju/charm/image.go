@@ -2,9 +2,11 @@ package charm
 
 import (
 	"bytes"
+	"fmt"
+
 	// A reference with a digest is valid only if its hash is linked in.
 	_ "crypto/sha256"
-	_ "crypto/sha512"
+	"crypto/sha512"
 	"encoding/json"
 	"errors"
 
@@ -43,6 +45,28 @@ func UnmarshalDockerResource(data []byte) (DockerImageDetails, error) {
 		return DockerImageDetails{}, errors.New("the image's details are neither JSON nor YAML")
 	}
 	return details, nil
+}
+
+// Encode returns what Juju's client uploads for an image.
+func (d DockerImageDetails) Encode() []byte {
+	data, _ := yaml.Marshal(d) // Strings always encode.
+	return data
+}
+
+// JSONFingerprint is the one that some controllers report, in place of that of what was uploaded.
+func (d DockerImageDetails) JSONFingerprint() string {
+	data, _ := json.Marshal(d) // Strings always encode.
+	return fmt.Sprintf("%x", sha512.Sum384(data))
+}
+
+// HasFingerprint reports whether an upload of these details could have a fingerprint, in hex.
+func (d DockerImageDetails) HasFingerprint(fingerprint string) bool {
+	return fingerprint == fmt.Sprintf("%x", sha512.Sum384(d.Encode())) || fingerprint == d.JSONFingerprint()
+}
+
+// IsBareReference reports whether the details hold nothing but where the image is.
+func (d DockerImageDetails) IsBareReference() bool {
+	return d == DockerImageDetails{RegistryPath: d.RegistryPath}
 }
 
 // ValidateDockerRegistryPath checks a reference to an image, such as "ubuntu/redis:7".

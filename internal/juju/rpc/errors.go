@@ -30,9 +30,9 @@ type Refusal struct {
 	Code string `json:"code"`
 	// Info is what Juju adds to some refusals of a whole call.
 	Info json.RawMessage `json:"-"`
-	// Call is "Facade.Method", or UploadCall.
+	// Call is "Facade.Method", UploadCall or DownloadCall.
 	Call string `json:"-"`
-	// Status is the HTTP status of a refused upload.
+	// Status is the HTTP status of a refused upload or download.
 	Status int `json:"-"`
 	// OfWholeCall is false for one item of a bulk call.
 	OfWholeCall bool `json:"-"`

@@ -40,49 +40,59 @@ type Receipt struct {
 
 // Upload sends a file to the endpoint that the connection reached, as the same
 // user. It ends if the connection does, which is how a dead network is noticed.
-func (c *Conn) Upload(ctx context.Context, u Upload) (Receipt, error) {
-	receipt, err := c.upload(ctx, u)
+func (c *Conn) Upload(ctx context.Context, u Upload) (receipt Receipt, _ error) {
+	err := c.transfer(ctx, UploadCall, u, func(reply *http.Response) (err error) {
+		receipt.Header = reply.Header
+		receipt.Body, err = io.ReadAll(io.LimitReader(reply.Body, maxReceipt))
+		return err
+	})
+	return receipt, err
+}
+
+// transfer makes an HTTPS request, and has the reply read unless it is a refusal.
+func (c *Conn) transfer(ctx context.Context, call string, u Upload, read func(*http.Response) error) error {
+	err := c.transferOnce(ctx, call, u, read)
 	if refusal, refused := errors.AsType[*Refusal](err); !refused || refusal.Status != http.StatusUnauthorized {
-		return receipt, err
+		return err
 	}
 	// A macaroon or a token can expire while the connection lives. A login renews it.
 	another, err := open(ctx, c.controller, c.modelUUID, c.login)
 	if err != nil {
-		return Receipt{}, err
+		return err
 	}
 	another.Close()
-	return c.upload(ctx, u)
+	return c.transferOnce(ctx, call, u, read)
 }
 
-func (c *Conn) upload(ctx context.Context, u Upload) (Receipt, error) {
+func (c *Conn) transferOnce(ctx context.Context, call string, u Upload, read func(*http.Response) error) error {
 	if c.open.Err() != nil {
-		return Receipt{}, &NotSent{context.Cause(c.open)}
+		return &NotSent{context.Cause(c.open)}
 	}
 	sending, cancel := context.WithCancel(ctx)
 	defer cancel()
 	defer context.AfterFunc(c.open, cancel)()
 	if _, err := u.Body.Seek(0, io.SeekStart); err != nil {
-		return Receipt{}, err
+		return err
 	}
 	body := &loan{from: u.Body}
 	defer body.Close()
 	request, err := c.newRequest(sending, u, body)
 	if err != nil {
-		return Receipt{}, err
+		return err
 	}
-	logger.Debugf("upload: %s %s, %d bytes", u.Method, u.Path, u.Size)
-	status, receipt, err := c.roundTrip(request)
+	logger.Debugf("%s: %s %s, %d bytes sent", call, u.Method, u.Path, u.Size)
+	status, refusal, err := c.roundTrip(request, read)
 	switch {
 	case err == nil && status == http.StatusOK:
-		return receipt, nil
+		return nil
 	case err == nil:
-		return Receipt{}, uploadRefusal(status, receipt.Body)
+		return httpRefusal(call, status, refusal)
 	case ctx.Err() != nil:
-		return Receipt{}, context.Cause(ctx)
+		return context.Cause(ctx)
 	case c.open.Err() != nil:
-		return Receipt{}, c.unanswered(UploadCall)
+		return c.unanswered(call)
 	}
-	return Receipt{}, &ReplyLost{err}
+	return &ReplyLost{err}
 }
 
 // A loan is a body that its owner can take back. net/http may go on reading one
@@ -117,29 +127,34 @@ func (c *Conn) newRequest(ctx context.Context, u Upload, body io.Reader) (*http.
 	}
 	request.ContentLength = u.Size
 	maps.Copy(request.Header, u.Header)
-	// Without this, a refusal that comes before the body has gone can show as a broken pipe.
-	request.Header.Set("Expect", "100-continue")
+	if u.Size > 0 {
+		// Without this, a refusal that comes before the body has gone can show as a broken pipe.
+		request.Header.Set("Expect", "100-continue")
+	}
 	c.login.authorize(request)
 	return request, nil
 }
 
 // roundTrip follows no redirect, which could take the credentials elsewhere.
-func (c *Conn) roundTrip(request *http.Request) (status int, _ Receipt, _ error) {
+func (c *Conn) roundTrip(request *http.Request, read func(*http.Response) error) (status int, refusal []byte, _ error) {
 	transport := &http.Transport{
 		DialContext: c.route.dial, TLSClientConfig: c.route.tls, Proxy: http.ProxyURL(c.route.proxy),
 		DisableKeepAlives: true, ExpectContinueTimeout: 5 * time.Second,
 	}
 	reply, err := transport.RoundTrip(request)
 	if err != nil {
-		return 0, Receipt{}, err
+		return 0, nil, err
 	}
 	defer reply.Body.Close()
-	body, err := io.ReadAll(io.LimitReader(reply.Body, maxReceipt))
-	return reply.StatusCode, Receipt{Header: reply.Header, Body: body}, err
+	if reply.StatusCode == http.StatusOK {
+		return reply.StatusCode, nil, read(reply)
+	}
+	refusal, err = io.ReadAll(io.LimitReader(reply.Body, maxReceipt))
+	return reply.StatusCode, refusal, err
 }
 
-// uploadRefusal reads an error in any of the four shapes that Juju's handlers give it.
-func uploadRefusal(status int, body []byte) error {
+// httpRefusal reads an error in any of the four shapes that Juju's handlers give it.
+func httpRefusal(call string, status int, body []byte) error {
 	var (
 		bare   Refusal
 		nested struct{ Error Refusal }
@@ -154,11 +169,11 @@ func uploadRefusal(status int, body []byte) error {
 	case json.Unmarshal(body, &bare) == nil:
 		refusal = &bare
 	}
-	refusal.Call, refusal.Status = UploadCall, status
+	refusal.Call, refusal.Status = call, status
 	refusal.Message = cmp.Or(refusal.Message, http.StatusText(status))
 	if status == http.StatusBadGateway || status == http.StatusServiceUnavailable || status == http.StatusGatewayTimeout {
 		// This is a gateway's answer, or that of a controller that is restarting.
-		return &ReplyLost{errors.New("the upload was answered with " + http.StatusText(status))}
+		return &ReplyLost{errors.New(call + " was answered with " + http.StatusText(status))}
 	}
 	return refusal
 }

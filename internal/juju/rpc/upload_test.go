@@ -46,7 +46,7 @@ func TestEveryShapeOfRefusedUploadIsRead(t *testing.T) {
 		"":                                                  {Message: "Bad Request"},
 	} {
 		want.Call, want.Status = UploadCall, http.StatusBadRequest
-		got, _ := errors.AsType[*Refusal](uploadRefusal(http.StatusBadRequest, []byte(body)))
+		got, _ := errors.AsType[*Refusal](httpRefusal(UploadCall, http.StatusBadRequest, []byte(body)))
 		if diff := cmp.Diff(&want, got); diff != "" {
 			t.Errorf("%q (-want +got):\n%s", body, diff)
 		}

@@ -1,6 +1,8 @@
 package wording
 
 import (
+	"cmp"
+
 	"github.com/juju-bundler/juju-bundler/internal/diag"
 	"github.com/juju-bundler/juju-bundler/internal/english"
 )
@@ -17,7 +19,13 @@ func export(reason diag.Reason) text {
 			hintf("to deploy it, write the name of a charm on Charmhub")
 	case diag.ResourcesNotExported:
 		return messagef("%s: uploaded resources are left out: %s", r.Application, english.Join(r.Resources)).
-			hintf("to deploy it elsewhere, write the file or the image of each")
+			hintf("--out DIR writes each to a private file")
+	case diag.ResourceNotDownloaded:
+		return messagef("%s: resource %s is left out, since the controller did not hand it over: %s", r.Application, r.Resource, r.Cause).
+			hintf("to deploy it elsewhere, write its file or its image")
+	case diag.ResourceNotComparable:
+		return messagef("%s: resource %s is left out, since a deploy could not tell that it is unchanged, and would upload it again", r.Application, r.Resource).
+			hintf("to deploy it elsewhere, write %s", cmp.Or(r.Image, "its file or its image"))
 	case diag.StorageNotExported:
 		return messagef("%s: storage is left out, since the controller did not tell its directives", r.Application)
 	case diag.OffersNotExported:
