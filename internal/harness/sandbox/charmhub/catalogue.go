@@ -72,9 +72,9 @@ type Catalogue struct {
 	delay    time.Duration
 	failures int
 	retryNow bool
-	// controllerOnly shuts every other client out.
-	controllerOnly atomic.Bool
-	requests       int
+	// bastion and controllerOnly each shut out every client but the controller.
+	bastion, controllerOnly atomic.Bool
+	requests                int
 }
 
 // An entry is everything published under one name.

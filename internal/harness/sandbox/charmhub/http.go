@@ -20,7 +20,12 @@ func (c *Catalogue) Handler() http.Handler {
 	mux.HandleFunc("GET /download/{name}/{revision}", c.serveDownload)
 	mux.HandleFunc("GET /download/{name}/{resource}/{revision}", c.serveResource)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if c.controllerOnly.Load() && r.Method == http.MethodPost && r.UserAgent() != transport.ControllerAgent {
+		clientLookUp := r.Method == http.MethodPost && r.UserAgent() != transport.ControllerAgent
+		if clientLookUp && c.controllerOnly.Load() {
+			http.Error(w, "only the controller may reach Charmhub", http.StatusForbidden)
+			return
+		}
+		if clientLookUp && c.bastion.Load() {
 			// A firewall drops packets, so the client hears nothing until it gives up.
 			_, _ = io.Copy(io.Discard, r.Body)
 			<-r.Context().Done()
@@ -40,8 +45,12 @@ func (c *Catalogue) Handler() http.Handler {
 	})
 }
 
-// SetControllerOnly says whether look-ups are answered only for the controller, as
+// SetBastion says whether look-ups are answered only for the controller, as
 // where clients have no route to Charmhub.
+func (c *Catalogue) SetBastion(on bool) { c.bastion.Store(on) }
+
+// SetControllerOnly says whether a client's look-ups are refused at once, as by a
+// proxy that admits only the controller. It prevails over SetBastion.
 func (c *Catalogue) SetControllerOnly(only bool) { c.controllerOnly.Store(only) }
 
 // SetDelay sets how long each request takes.

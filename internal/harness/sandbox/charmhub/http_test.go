@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"slices"
+	"strings"
 	"testing"
 	"testing/fstest"
 
@@ -81,6 +82,25 @@ func TestCodeAndResourcesAreServed(t *testing.T) {
 	if code := get(c, "/download/db/data/4").Code; code != http.StatusNotFound {
 		t.Errorf("an unpublished resource gave status %d", code)
 	}
+}
+
+func TestControllerOnlyRefusesAClientsLookUpAtOnce(t *testing.T) {
+	c := NewCatalogue("http://127.0.0.1")
+	lookUp := func(agent string, want int) {
+		t.Helper()
+		req := httptest.NewRequest(http.MethodPost, "/v2/charms/refresh", strings.NewReader("{}"))
+		req.Header.Set("User-Agent", agent)
+		reply := httptest.NewRecorder()
+		c.Handler().ServeHTTP(reply, req)
+		if reply.Code != want {
+			t.Errorf("%s got status %d, want %d", agent, reply.Code, want)
+		}
+	}
+	c.SetControllerOnly(true)
+	lookUp("client", http.StatusForbidden)
+	lookUp(transport.ControllerAgent, http.StatusOK)
+	c.SetControllerOnly(false)
+	lookUp("client", http.StatusOK)
 }
 
 func TestOutageSaysWhenToRetryOnlyIfAsked(t *testing.T) {

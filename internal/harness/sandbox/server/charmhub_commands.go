@@ -115,6 +115,7 @@ func tuneCharmhub(flags *gnuflag.FlagSet) action {
 	failures := flags.Int("fail", 0, "")
 	retryNow := flags.Bool("retry-now", false, "")
 	bastion := flags.Bool("bastion", false, "")
+	controllerOnly := flags.Bool("controller-only", false, "")
 	requests := flags.Bool("requests", false, "")
 	return func(_ context.Context, c *call) error {
 		if c.given("delay") {
@@ -124,7 +125,10 @@ func tuneCharmhub(flags *gnuflag.FlagSet) action {
 			c.session.catalogue.FailNext(*failures, *retryNow)
 		}
 		if c.given("bastion") {
-			c.session.catalogue.SetControllerOnly(*bastion)
+			c.session.catalogue.SetBastion(*bastion)
+		}
+		if c.given("controller-only") {
+			c.session.catalogue.SetControllerOnly(*controllerOnly)
 		}
 		if *requests {
 			c.println(c.session.catalogue.Requests())

@@ -94,3 +94,8 @@ func TestServerFinishesACallThatWasCut(t *testing.T) {
 	sh.run("sandbox link --drain")
 	sh.expect("juju machines", "0 started", "3 started")
 }
+
+func TestTheControllerStillReachesCharmhub(t *testing.T) {
+	sh := newShell(t, oneApplication)
+	sh.run("sandbox publish .", "sandbox charmhub --controller-only", "juju deploy a")
+}
