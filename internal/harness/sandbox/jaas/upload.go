@@ -7,8 +7,8 @@ import (
 	"strings"
 )
 
-// serveUpload takes only basic authentication, in which an empty name marks a
-// session token. It refuses in plain text. Read in JIMM's source.
+// serveUpload serves downloads too. It takes only basic authentication, in which an
+// empty name marks a session token. It refuses in plain text. Read in JIMM's source.
 func (f *Front) serveUpload(w http.ResponseWriter, r *http.Request) {
 	name, secret, given := r.BasicAuth()
 	p := f.checkSessionToken(secret)
@@ -32,6 +32,8 @@ func (f *Front) serveUpload(w http.ResponseWriter, r *http.Request) {
 func (f *Front) relayUpload(w http.ResponseWriter, r *http.Request, p proof) {
 	proxy := httputil.ReverseProxy{
 		Transport: &http.Transport{TLSClientConfig: f.upstream.TLS, DisableKeepAlives: true},
+		// What came of a download that is cut must reach the client.
+		FlushInterval: -1,
 		Rewrite: func(r *httputil.ProxyRequest) {
 			r.Out.URL.Scheme, r.Out.URL.Host = "https", f.upstream.Addr
 			r.Out.Header.Set("Authorization", "Bearer "+p.account.Token)

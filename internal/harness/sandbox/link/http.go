@@ -1,9 +1,9 @@
 package link
 
 import (
-	"context"
 	"encoding/json"
 	"io"
+	"maps"
 	"net/http"
 	"net/http/httputil"
 	"path"
@@ -35,7 +35,7 @@ func (l *Link) serveHTTP(w http.ResponseWriter, req *http.Request) {
 		},
 		ModifyResponse: func(resp *http.Response) error {
 			end()
-			suffer(req.Context(), f, resp)
+			suffer(w, req, f, resp)
 			return nil
 		},
 	}
@@ -43,15 +43,31 @@ func (l *Link) serveHTTP(w http.ResponseWriter, req *http.Request) {
 }
 
 // suffer applies a fault to a response that is about to be passed on.
-func suffer(ctx context.Context, f *fault, resp *http.Response) {
+func suffer(w http.ResponseWriter, req *http.Request, f *fault, resp *http.Response) {
 	switch {
 	case f == nil:
 	case f.lose:
+		if f.midway && req.Method == http.MethodGet {
+			sendHalf(w, resp)
+		}
 		_ = resp.Body.Close()
 		panic(http.ErrAbortHandler) // This is how net/http drops a connection.
 	case f.hold != nil:
-		f.hold.keep(ctx.Done())
+		f.hold.keep(req.Context().Done())
 	}
+}
+
+// sendHalf passes on a response's header and the first half of its body. It sends
+// nothing of an empty one, which would then be whole.
+func sendHalf(w http.ResponseWriter, resp *http.Response) {
+	if resp.ContentLength <= 0 {
+		return
+	}
+	maps.Copy(w.Header(), resp.Header)
+	w.WriteHeader(resp.StatusCode)
+	// The connection is about to drop anyway.
+	_, _ = io.CopyN(w, resp.Body, resp.ContentLength/2)
+	_ = http.NewResponseController(w).Flush()
 }
 
 func refuseHTTP(w http.ResponseWriter, req *http.Request, failure *Failure) {
