@@ -54,7 +54,7 @@ type API struct {
 // New returns the API of a controller, which accepts the bakery's macaroons.
 func New(controller Controller, release Release, bakery *apiserver.Bakery) *API {
 	api := &API{controller: controller, release: release, bakery: bakery}
-	api.Handler = api.uploads()
+	api.Handler = api.routes()
 	return api
 }
 

@@ -21,8 +21,17 @@ type dischargeRequired struct {
 }
 
 // authenticate admits a user to the controller, or to a model that they can read.
-// Juju redirects only a user who sends a tag and had access; this redirects anyone.
-func (api *API) authenticate(modelUUID string, req loginRequest) (_ *caller, err error) {
+func (api *API) authenticate(modelUUID string, req loginRequest) (*caller, error) {
+	c, err := api.callerOf(modelUUID, req)
+	if err != nil || c.model == nil {
+		return c, err
+	}
+	return c, c.admit(reads)
+}
+
+// callerOf finds the model and the user, whatever their access to it. Juju redirects
+// only a user who sends a tag and had access; this redirects anyone.
+func (api *API) callerOf(modelUUID string, req loginRequest) (_ *caller, err error) {
 	c := &caller{API: api, model: api.controller.Model(modelUUID)}
 	if modelUUID != "" && c.model == nil {
 		return nil, unknownModel(modelUUID)
@@ -33,10 +42,7 @@ func (api *API) authenticate(modelUUID string, req loginRequest) (_ *caller, err
 	if c.user, err = api.identify(modelUUID, req); err != nil {
 		return nil, err
 	}
-	if c.model == nil {
-		return c, nil
-	}
-	return c, c.admit(reads)
+	return c, nil
 }
 
 func unknownModel(uuid string) error { return state.ModelNotFound.Errorf("unknown model: %q", uuid) }

@@ -13,14 +13,14 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/value"
 )
 
-// admitUpload authenticates each request anew. It returns nil if it has refused
+// admitRequest authenticates each request anew. It returns nil if it has refused
 // this one, which it does in plain text unless it wants a discharge. Read in
 // Juju's source.
-func (api *API) admitUpload(w http.ResponseWriter, r *http.Request, modelUUID string) *caller {
+func (api *API) admitRequest(w http.ResponseWriter, r *http.Request, modelUUID string, g guard) *caller {
 	var c *caller
 	req, err := loginOf(r)
 	if err == nil {
-		c, err = api.authorizeUpload(modelUUID, req)
+		c, err = api.authorizeRequest(modelUUID, req, g)
 	}
 	api.record(modelUUID, req, audit.Attempt{Kind: req.kind().Upload(), OK: err == nil})
 	switch demand, demanded := errors.AsType[*dischargeRequired](err); {
@@ -38,15 +38,20 @@ func (api *API) admitUpload(w http.ResponseWriter, r *http.Request, modelUUID st
 	return nil
 }
 
-func (api *API) authorizeUpload(modelUUID string, req loginRequest) (*caller, error) {
+// authorizeRequest also makes JIMM's check, which wants write access for any
+// request, even a download. Read in JIMM's source.
+func (api *API) authorizeRequest(modelUUID string, req loginRequest, g guard) (*caller, error) {
 	if _, migrated := api.controller.Migration(modelUUID); migrated {
 		return nil, unknownModel(modelUUID)
 	}
-	c, err := api.authenticate(modelUUID, req)
+	if req.Token != "" {
+		g = writes
+	}
+	c, err := api.callerOf(modelUUID, req)
 	if err != nil {
 		return nil, err
 	}
-	return c, c.admit(writes)
+	return c, c.admit(g)
 }
 
 // loginOf heeds the bakery's version only beside basic authentication, so an

@@ -26,7 +26,7 @@ type Release struct {
 
 	applicationTraits
 
-	// loginOnly refuses every other call, and every upload.
+	// loginOnly refuses every other call, and every upload and download.
 	loginOnly bool
 	// absentMethods are those that the sandbox serves and the release does not have.
 	absentMethods []string

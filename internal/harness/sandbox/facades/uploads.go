@@ -16,7 +16,7 @@ import (
 // An upload handles the body of an HTTPS request from a user who may write.
 type upload func(c *caller, w http.ResponseWriter, r *http.Request, body []byte) (reply any, err error)
 
-func (api *API) uploads() http.Handler {
+func (api *API) routes() http.Handler {
 	mux := http.NewServeMux()
 	if api.release.loginOnly {
 		return mux
@@ -42,6 +42,7 @@ func (api *API) uploads() http.Handler {
 	mux.HandleFunc("PUT /model/{uuid}/applications/{application}/resources/{name}", func(w http.ResponseWriter, r *http.Request) {
 		api.serveUpload(w, r, r.PathValue("uuid"), (*caller).putResource)
 	})
+	mux.HandleFunc("GET /model/{uuid}/applications/{application}/resources/{name}", api.serveResource)
 	return mux
 }
 
@@ -58,7 +59,7 @@ func refuseRoute(w http.ResponseWriter, r *http.Request, status int) {
 }
 
 func (api *API) serveUpload(w http.ResponseWriter, r *http.Request, modelUUID string, handle upload) {
-	c := api.admitUpload(w, r, modelUUID)
+	c := api.admitRequest(w, r, modelUUID, writes)
 	if c == nil {
 		return
 	}
@@ -116,7 +117,7 @@ func (c *caller) uploadResource(r *http.Request, body []byte) (state.Resource, e
 	return state.Get(c.model, func(s *state.State) (state.Resource, error) {
 		return s.UploadResource(state.Upload{
 			Application: r.PathValue("application"), Name: r.PathValue("name"), PendingID: r.URL.Query().Get("pendingid"),
-			Filename: filename, Fingerprint: sum[:], Size: r.ContentLength, Username: c.user.Name,
+			Filename: filename, Fingerprint: sum[:], Content: body, Username: c.user.Name,
 		})
 	})
 }

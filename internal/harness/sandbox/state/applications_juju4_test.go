@@ -237,7 +237,7 @@ func TestJuju4TakesAFileBesideAnImageForOne(t *testing.T) {
 	upload := func(name string) error {
 		id, err := f.addResource("a", url, name, UploadOrigin)
 		f.ok(err)
-		return errorOf(f.UploadResource(Upload{Application: "a", Name: name, PendingID: id}))
+		return errorOf(f.UploadResource(Upload{Application: "a", Name: name, PendingID: id, Content: []byte("registrypath: a")}))
 	}
 	f.ok(upload("img"))
 	f.refused(upload("seed"), "", "container image")

@@ -33,6 +33,7 @@ func NewModel(id Identity, config Settings) (*Model, error) {
 		Saas:         map[string]*Saas{},
 		Disconnected: map[*Machine]bool{},
 		charms:       map[string]*Charm{},
+		images:       map[string][]byte{},
 		machines:     map[string]*Machine{},
 		pending:      map[string]*Resource{},
 		sequences:    map[string]int{},

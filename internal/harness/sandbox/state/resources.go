@@ -32,6 +32,9 @@ type Resource struct {
 	// Username and Timestamp are those of the upload.
 	Username  string
 	Timestamp time.Time
+
+	// content is what keepContent has kept of the upload.
+	content []byte
 }
 
 // AddResources does what a call to add pending resources does, and returns their IDs.
@@ -68,7 +71,7 @@ type Upload struct {
 	PendingID   string
 	Filename    string
 	Fingerprint []byte
-	Size        int64
+	Content     []byte
 	Username    string
 }
 
@@ -88,7 +91,10 @@ func (s *State) UploadResource(u Upload) (Resource, error) {
 	if err := checkLiveUpload(r, u); err != nil && s.Rules.LiveResources {
 		return Resource{}, err
 	}
-	r.Origin, r.Revision, r.Fingerprint, r.Size = UploadOrigin, 0, u.Fingerprint, u.Size
+	if err := s.keepContent(r, u.Content); err != nil {
+		return Resource{}, err
+	}
+	r.Origin, r.Revision, r.Fingerprint, r.Size = UploadOrigin, 0, u.Fingerprint, int64(len(u.Content))
 	r.Username, r.Timestamp = u.Username, time.Now()
 	return *r, nil
 }

@@ -46,6 +46,7 @@ type State struct {
 
 	config    Settings
 	charms    map[string]*Charm    // By URL.
+	images    map[string][]byte    // What Juju 3 serves of each, by APPLICATION/RESOURCE.
 	machines  map[string]*Machine  // By ID.
 	pending   map[string]*Resource // By pending ID.
 	sequences map[string]int
