@@ -1,6 +1,7 @@
 package main
 
 import (
+	"crypto/rand"
 	"os"
 	"path/filepath"
 	"strings"
@@ -64,7 +65,7 @@ func (r *rig) checkCopy(e exported, source string, modelFlags []string) {
 		return
 	}
 	original, want := r.Model, r.facts()
-	r.switchToNewModel("copy", modelFlags...)
+	r.switchToNewModel("copy-"+strings.ToLower(rand.Text()[:8]), modelFlags...)
 	r.must("sandbox", "prepare", source)
 	r.must("juju", "bundler", "deploy", e.path, "--trust")
 	r.wantFacts("the export gives another model", want)

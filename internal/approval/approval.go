@@ -51,8 +51,8 @@ type Difference struct {
 	Excess []Effect
 	// Missing is what only the approved plan does, which may have been done since.
 	Missing []Effect
-	// Overtaken is what only the approved plan does, and the model has gone past.
-	Overtaken []Effect
+	// Undone is what only the approved plan does, and is known not to have been done.
+	Undone []Effect
 }
 
 // Excess returns the effects of a later plan that the approval does not cover.

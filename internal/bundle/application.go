@@ -53,7 +53,7 @@ func (d *decoder) application(name string, s *section) *Application {
 		Bindings:         d.bindings(f["bindings"]),
 		Storage:          directives(d, d.entries(f["storage"], "storage"), diag.StorageDirectiveField, storage.ParseDirective),
 		Devices:          directives(d, d.entries(f["devices"], "devices"), diag.DeviceDirectiveField, devices.ParseConstraints),
-		Resources:        d.resources(f["resources"]),
+		Resources:        d.resources(name, f["resources"]),
 		Expose:           d.boolean(f["expose"], "expose"),
 		ExposedEndpoints: d.exposures(f["exposed-endpoints"]),
 		Trust:            d.boolean(f["trust"], "trust"),
@@ -134,7 +134,7 @@ func directives[T any](d *decoder, entries []yamltree.Entry, field diag.BundleFi
 	return values
 }
 
-func (d *decoder) resources(n *yamltree.Node) map[string]Resource {
+func (d *decoder) resources(application string, n *yamltree.Node) map[string]Resource {
 	var resources map[string]Resource
 	for _, entry := range d.entries(n, "resources") {
 		var text string
@@ -148,7 +148,7 @@ func (d *decoder) resources(n *yamltree.Node) map[string]Resource {
 		} else if text != "" {
 			resource := Resource{At: entry.SetAt(), Source: text, Path: d.resourcePath(text, entry.Value.Origin)}
 			if d.skipMissing && resource.isMissingFile() {
-				d.bundle.Skipped = append(d.bundle.Skipped, Skipped{At: resource.At})
+				d.bundle.Skipped = append(d.bundle.Skipped, Skipped{At: resource.At, Application: application, Resource: entry.Key})
 				continue
 			}
 			put(&resources, entry.Key, resource)

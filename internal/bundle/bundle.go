@@ -131,8 +131,8 @@ type Text struct {
 // Skipped is a value whose include is missing, or a resource whose file is.
 type Skipped struct {
 	At diag.Pos
-	// Option is its name, if it is an option. Application is empty for an override.
-	Application, Option string
+	// Option or Resource is its name, if it is one. Application is empty for an override.
+	Application, Option, Resource string
 }
 
 // Resource is a store revision, or else a file or an image reference. Only the

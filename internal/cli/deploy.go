@@ -47,7 +47,7 @@ The mapping is recorded in the model, so later runs need no flag.
 		Examples: `
     juju bundler deploy ./bundle.yaml --map-machines 0=4,1=node-7 --dry-run
     juju bundler deploy ./bundle.yaml --map-machines auto --no-new-machines
-    juju bundler deploy ./bundle.yaml --overlay site.yaml --wait --timeout 1h
+    juju bundler deploy ./bundle.yaml --overlay network.yaml --wait --timeout 1h
     juju bundler deploy ./bundle.yaml --name shop --prune
     juju bundler deploy ./bundle.yaml --dry-run --from-status status.json
 `,

@@ -74,7 +74,7 @@ func (d *diff) run(ctx context.Context, e *env) error {
 		if count := len(d.rules.Skipped); count > 0 {
 			d.job.Problems.Note(diag.Pos{}, diag.IncludesNotCompared{Count: count})
 		}
-		p, err := d.preview(ctx, e)
+		p, _, err := d.preview(ctx, e)
 		if err != nil {
 			return err
 		}

@@ -55,6 +55,9 @@ func (x *exportCommand) init(args []string, _ *env) error {
 	if x.force && x.dir == "" {
 		return errors.New("--force needs --out")
 	}
+	if x.dir == "-" {
+		return errors.New("--out takes a directory; without it, the bundle goes to standard output")
+	}
 	if x.showSecrets && x.dir != "" {
 		return errors.New("--show-secrets and --out cannot be given together: --out keeps secret values in private files")
 	}

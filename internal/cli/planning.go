@@ -14,6 +14,7 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/bundle/yamltree"
 	"github.com/juju-bundler/juju-bundler/internal/charms"
 	"github.com/juju-bundler/juju-bundler/internal/converge"
+	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/placement"
 	"github.com/juju-bundler/juju-bundler/internal/plan"
 	"github.com/juju-bundler/juju-bundler/internal/savedstatus"
@@ -126,16 +127,26 @@ func (p *planning) withJob(ctx context.Context, e *env, f func() error) error {
 	return f()
 }
 
-// preview returns the plan, having written nothing.
-func (p *planning) preview(ctx context.Context, e *env) (*plan.Plan, error) {
+// preview returns the plan and the model that it is for, having written nothing.
+func (p *planning) preview(ctx context.Context, e *env) (*plan.Plan, *model.Snapshot, error) {
 	if p.fromStatus == "" {
 		session, err := e.connectToPlan(ctx)
 		if err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 		return session.Preview(ctx, p.job)
 	}
 	e.report.Doing("Reading the saved status...")
+	snapshot, err := p.readSavedStatus()
+	if err != nil {
+		return nil, nil, err
+	}
+	p.job.Preview = true
+	planned, err := converge.Plan(ctx, charms.Offline{}, snapshot, p.job)
+	return planned, snapshot, err
+}
+
+func (p *planning) readSavedStatus() (*model.Snapshot, error) {
 	data, err := readFile(p.fromStatus, savedstatus.MaxSize)
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the saved status: %w", err)
@@ -147,13 +158,12 @@ func (p *planning) preview(ctx context.Context, e *env) (*plan.Plan, error) {
 	if err := wording.Err(problems); err != nil {
 		return nil, fmt.Errorf("%w; %s", err, savedstatus.Want)
 	}
-	p.job.Preview = true
-	return converge.Plan(ctx, charms.Offline{}, snapshot, p.job)
+	return snapshot, nil
 }
 
 // printPlan is a dry run. It saves the plan, or holds it against a saved one, if asked to.
 func (p *planning) printPlan(ctx context.Context, e *env) error {
-	planned, err := p.preview(ctx, e)
+	planned, snapshot, err := p.preview(ctx, e)
 	if err != nil {
 		return err
 	}
@@ -163,12 +173,12 @@ func (p *planning) printPlan(ctx context.Context, e *env) error {
 		return err
 	}
 	if p.saved.out != "" {
-		return p.savePlan(e, planned)
+		return p.savePlan(e, planned, snapshot)
 	}
 	if p.job.Reviewed == nil {
 		return nil
 	}
-	difference, err := p.job.Reviewed.Check(planned)
+	difference, err := p.job.Reviewed.Check(planned, snapshot)
 	e.report.Deviated(difference)
 	return err
 }

@@ -27,7 +27,7 @@ bundle that "juju deploy" accepts. A warning names whatever that cannot express.
 The output is a bundle to deploy, so secrets in it are not masked.
 `,
 		Examples: `
-    juju bundler render ./bundle.yaml --overlay site.yaml --origins
+    juju bundler render ./bundle.yaml --overlay network.yaml --origins
     juju bundler render ./deployer.yaml --list-targets
     juju bundler render ./deployer.yaml --target production > bundle.yaml
 `,

@@ -13,6 +13,7 @@ import (
 	"github.com/juju/utils/v3"
 
 	"github.com/juju-bundler/juju-bundler/internal/converge"
+	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
 	"github.com/juju-bundler/juju-bundler/internal/plan"
 	"github.com/juju-bundler/juju-bundler/internal/planfile"
@@ -30,6 +31,8 @@ func (p *planning) checkSavedPlanFlags() error {
 	switch {
 	case p.saved.out != "" && !p.dryRun:
 		return errors.New("--out needs --dry-run")
+	case p.saved.out == "-" || p.saved.plan == "-":
+		return errors.New("--out and --plan take the name of a file, not -")
 	case p.saved.out != "" && p.saved.plan != "":
 		return errors.New("--out and --plan cannot be given together")
 	case p.saved.out+p.saved.plan != "" && p.fromStatus != "":
@@ -68,10 +71,10 @@ func (p *planning) describeRun() planfile.Run {
 }
 
 // savePlan writes the file that --out names.
-func (p *planning) savePlan(e *env, planned *plan.Plan) error {
+func (p *planning) savePlan(e *env, planned *plan.Plan, snapshot *model.Snapshot) error {
 	run := p.describeRun()
 	run.Controller = e.client.ControllerUUID()
-	text, err := planfile.New(planned, run).Encode()
+	text, err := planfile.New(planned, snapshot, run).Encode()
 	if err == nil {
 		err = checkReplaceable(p.saved.out)
 	}

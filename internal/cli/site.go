@@ -15,6 +15,7 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
 	"github.com/juju-bundler/juju-bundler/internal/controller"
 	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/filter"
 	"github.com/juju-bundler/juju-bundler/internal/site"
 	"github.com/juju-bundler/juju-bundler/internal/view/wording"
 )
@@ -47,7 +48,7 @@ func (s *siteFlag) apply(info cmd.Info, args []string) ([]string, error) {
 	if err := wording.Err(problems); err != nil {
 		return nil, err
 	}
-	if err := applySettings(s.flagSet, file.Settings); err != nil {
+	if err := applySettings(s.flagSet, forCommand(info.Name, file.Settings)); err != nil {
 		return nil, err
 	}
 	if len(args) == 0 && file.Bundle != "" && strings.Contains(info.Args, "BUNDLE") {
@@ -69,16 +70,22 @@ func siteKeys() []string {
 	return keys
 }
 
+// forCommand keeps "refresh" from lock. In a site file it is meant for deploy, and it
+// would have lock pin revisions that nobody has tried.
+func forCommand(name string, settings []site.Setting) []site.Setting {
+	return filter.Keep(settings, func(s site.Setting) bool { return name != "lock" || s.Flag != "refresh" })
+}
+
 // applySettings sets the flags that a command has, beneath what was typed.
 func applySettings(f *gnuflag.FlagSet, settings []site.Setting) error {
 	// The short and the long name of a flag share its Value.
 	typed := map[gnuflag.Value]bool{}
 	f.Visit(func(flag *gnuflag.Flag) { typed[flag.Value] = true })
 
-	// Whether there is a wait is known only after the other settings.
+	// Whether a flag is for this run is known only after the other settings.
 	var first, last []site.Setting
 	for _, setting := range settings {
-		if waitFlags[setting.Flag] == nil {
+		if neededFlags[setting.Flag] == nil {
 			first = append(first, setting)
 		} else {
 			last = append(last, setting)
@@ -87,7 +94,8 @@ func applySettings(f *gnuflag.FlagSet, settings []site.Setting) error {
 	var problems diag.List
 	for _, setting := range slices.Concat(first, last) {
 		flag := f.Lookup(setting.Flag)
-		if flag == nil || isForAnotherRun(f, setting.Flag) {
+		isTyped := func(name string) bool { return f.Lookup(name) != nil && typed[f.Lookup(name).Value] }
+		if flag == nil || isForAnotherRun(f, setting.Flag) || slices.ContainsFunc(beatenBy[setting.Flag], isTyped) {
 			continue
 		}
 		if err := applySetting(flag.Value, setting, typed[flag.Value]); err != nil {
@@ -97,18 +105,30 @@ func applySettings(f *gnuflag.FlagSet, settings []site.Setting) error {
 	return wording.Err(problems)
 }
 
-// waitFlags maps each flag that shapes a wait to the flags that ask for one.
-var waitFlags = map[string][]string{
+// beatenBy maps a key of a site file to the flags that set it aside, if they are typed.
+var beatenBy = map[string][]string{
+	"confirm": {"no-prompt", "plan"},
+	// To add to this list would widen a run that was meant to be narrow.
+	"only":    {"only"},
+	"out":     {"plan"},
+	"plan":    {"out"},
+	"quiet":   {"verbose"},
+	"verbose": {"quiet"},
+}
+
+// neededFlags maps each flag that shapes one kind of run to the flags that ask for that kind.
+var neededFlags = map[string][]string{
 	"accept-status": {"wait", "order", "prune"},
+	"out":           {"dry-run"},
 	"retry":         {"wait", "order", "prune", "relate-when-ready"},
 }
 
-// isForAnotherRun reports whether a flag shapes a wait that this run could have
-// asked for, and did not. Typing such a flag is wrong usage, but a site file
+// isForAnotherRun reports whether a flag shapes a kind of run that this one could have
+// asked to be, and did not. Typing such a flag is wrong usage, but a site file
 // serves runs of both kinds.
 func isForAnotherRun(f *gnuflag.FlagSet, name string) bool {
 	couldAsk := false
-	for _, asker := range waitFlags[name] {
+	for _, asker := range neededFlags[name] {
 		flag := f.Lookup(asker)
 		if flag != nil && flag.Value.String() != flag.DefValue {
 			return false

@@ -60,7 +60,7 @@ map-machines: {0: node-4, 1: node-7}`,
 		"trust":           "true",
 		"no-new-machines": "false",
 		"overlay":         "a.yaml b.yaml c.yaml",
-		"only":            "db web lb",
+		"only":            "lb",
 		"var":             "region=own region=typed",
 		"map-machines":    "0=node-4 1=9,2=3",
 	}

@@ -2,7 +2,6 @@ package controller
 
 import (
 	"context"
-	"errors"
 	"maps"
 
 	"golang.org/x/sync/errgroup"
@@ -29,16 +28,11 @@ func (r Reader) readDirectives(ctx context.Context, apps []*model.Application, e
 	return group.Wait()
 }
 
-// readExportedDirectives leaves them unknown if the controller will not export the
-// model, as it may not while that has any inconsistency.
+// readExportedDirectives leaves them unknown if there is no export.
 func readExportedDirectives(ctx context.Context, apps []*model.Application, exported exporter) error {
-	export, err := exported()
-	if errors.Is(err, model.ErrDisconnected) || ctx.Err() != nil {
+	export, available, err := exported.ifAvailable(ctx)
+	if !available {
 		return err
-	}
-	if err != nil {
-		logger.Debugf("cannot read storage directives from the model's export: %v", err)
-		return nil
 	}
 	for _, app := range apps {
 		app.Settings.Storage = map[string]storage.Constraints{}

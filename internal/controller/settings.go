@@ -19,6 +19,17 @@ import (
 // An exporter reads the model's export, which is slow, at most once for a snapshot.
 type exporter func() (api.Export, error)
 
+// ifAvailable returns no error if the controller will not export the model, as it may
+// not while that has any inconsistency.
+func (read exporter) ifAvailable(ctx context.Context) (_ api.Export, available bool, _ error) {
+	export, err := read()
+	if err == nil || errors.Is(err, model.ErrDisconnected) || ctx.Err() != nil {
+		return export, err == nil, err
+	}
+	logger.Debugf("cannot read the model's export: %v", err)
+	return api.Export{}, false, nil
+}
+
 // readDetails is the second wave. Each call fills in fields that no other touches.
 func (r Reader) readDetails(ctx context.Context, s *model.Snapshot, needs model.Needs, listPools poolLister) error {
 	var group errgroup.Group
@@ -65,6 +76,9 @@ func (r Reader) readDetails(ctx context.Context, s *model.Snapshot, needs model.
 	if err := group.Wait(); err != nil {
 		return err
 	}
+	if needs.PinnedDefaults && !r.server().IsJuju4() {
+		group.Go(func() error { return markPinnedDefaults(ctx, s, export) })
+	}
 	usesPools := slices.ContainsFunc(withStorage, hasStorage) || (s.Capabilities.NoRootfsFallback && !s.Kubernetes && (deploys || refreshes))
 	read(&group, needs.Deploys && !needs.Pools && usesPools, &s.Pools.Providers, listPools)
 	return group.Wait()
@@ -100,6 +114,25 @@ func (r Reader) readOptions(ctx context.Context, app *model.Application) error {
 		}
 	}
 	return nil
+}
+
+// markPinnedDefaults marks as set the options that were set to their defaults, which
+// only the model's export tells. It leaves them unmarked if there is no export.
+func markPinnedDefaults(ctx context.Context, s *model.Snapshot, exported exporter) error {
+	export, _, err := exported.ifAvailable(ctx)
+	for name, app := range export.Applications {
+		live := s.Applications[name]
+		if live == nil || live.Settings == nil {
+			continue
+		}
+		for key := range app.Options {
+			if option, has := live.Settings.Options[key]; has {
+				option.Set = true
+				live.Settings.Options[key] = option
+			}
+		}
+	}
+	return err
 }
 
 func (r Reader) readAnnotations(ctx context.Context, tags []string, into []*map[string]string) error {

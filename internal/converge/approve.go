@@ -49,7 +49,7 @@ func (r *run) approvedPlan(ctx context.Context) (*model.Snapshot, *plan.Plan, er
 		if r.shown != nil {
 			excess = r.shown.Excess(p)
 		}
-		if err := r.checkReviewed(p); err != nil {
+		if err := r.checkReviewed(p, snapshot); err != nil {
 			return nil, nil, err
 		}
 		switch {
@@ -73,11 +73,11 @@ func (r *run) approvedPlan(ctx context.Context) (*model.Snapshot, *plan.Plan, er
 }
 
 // checkReviewed refuses a plan that is not within the saved one, if there is one.
-func (r *run) checkReviewed(p *plan.Plan) error {
+func (r *run) checkReviewed(p *plan.Plan, snapshot *model.Snapshot) error {
 	if r.job.Reviewed == nil || p.Problems.Errors() > 0 {
 		return nil
 	}
-	difference, stale := r.job.Reviewed.Check(p)
+	difference, stale := r.job.Reviewed.Check(p, snapshot)
 	if stale == nil {
 		return nil
 	}

@@ -49,6 +49,7 @@ func pinRevisions(ctx context.Context, store charms.Store, snapshot *model.Snaps
 			toResolve[name] = app
 		default:
 			overlay.Applications[name] = export.Pins(app, live.Charm, storeRevisions(live))
+			problems = append(problems, warnOfUploads(app, live)...)
 		}
 	}
 	chosen, resolving, err := resolveAsNew(ctx, store, snapshot, job, toResolve)
@@ -75,6 +76,16 @@ func storeRevisions(live *model.Application) map[string]int {
 		}
 	}
 	return revisions
+}
+
+func warnOfUploads(app *bundle.Application, live *model.Application) diag.List {
+	var problems diag.List
+	for name, resource := range natural.All(live.Settings.Resources) {
+		if _, stated := app.Resources[name]; resource.Uploaded && !stated {
+			problems.Warn(app.At, diag.UploadNotPinned{Application: app.Name, Resource: name})
+		}
+	}
+	return problems
 }
 
 // unpinned returns an application without its revisions, which may come from the

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/juju-bundler/juju-bundler/internal/approval"
+	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/plan"
 )
 
@@ -23,7 +24,7 @@ var errStalePlan = errors.New("the saved plan is stale")
 
 // Check returns an error if a fresh plan may not be applied, and how that plan
 // differs from the reviewed one.
-func (r *Reviewed) Check(p *plan.Plan) (approval.Difference, error) {
+func (r *Reviewed) Check(p *plan.Plan, now *model.Snapshot) (approval.Difference, error) {
 	difference := r.Approval.Compare(p)
 	if !r.SameBundle {
 		return difference.WithoutSpelling(nil), fmt.Errorf("%w: the bundle, or a file that it includes, has changed", errStalePlan)
@@ -32,8 +33,8 @@ func (r *Reviewed) Check(p *plan.Plan) (approval.Difference, error) {
 	if len(difference.Excess) > 0 {
 		return approval.Difference{Excess: difference.Excess}, fmt.Errorf("%w: this run would do something that it does not list", errStalePlan)
 	}
-	if overtaken := approval.Overtaken(difference.Missing, p); len(overtaken) > 0 {
-		return approval.Difference{Overtaken: overtaken}, fmt.Errorf("%w: the model has gone past a revision that it lists", errStalePlan)
+	if undone := approval.Undone(difference.Missing, p, now); len(undone) > 0 {
+		return approval.Difference{Undone: undone}, fmt.Errorf("%w: the model has changed, and this run would not do all that it lists", errStalePlan)
 	}
 	return approval.Difference{}, nil
 }

@@ -61,16 +61,15 @@ func (s *Session) Download(ctx context.Context, q charms.Query) (archive []byte,
 	return archive, err
 }
 
-// Preview plans a job and writes nothing.
-func (s *Session) Preview(ctx context.Context, job Job) (p *plan.Plan, err error) {
+// Preview plans a job and writes nothing. It also returns the model as the plan saw it.
+func (s *Session) Preview(ctx context.Context, job Job) (p *plan.Plan, snapshot *model.Snapshot, err error) {
 	job.Preview = true
-	err = s.persist(ctx, func() error {
-		snapshot, err := s.readAtRest(ctx, job)
-		if err != nil {
+	err = s.persist(ctx, func() (err error) {
+		if snapshot, err = s.readAtRest(ctx, job); err != nil {
 			return err
 		}
 		p, err = Plan(ctx, s.Model.ReadOnlyStore(snapshot.CharmhubURL), snapshot, job)
 		return err
 	})
-	return p, err
+	return p, snapshot, err
 }

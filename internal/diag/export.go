@@ -6,7 +6,8 @@ var exportReasons = []Reason{
 	UnknownExportName{}, LocalCharmExported{}, CharmStoreCharmExported{}, ResourcesNotExported{},
 	StorageNotExported{}, OffersNotExported{}, MachinesNotExported{}, ContainersNotExported{},
 	SecretsNotExported{}, IncludesNotExported{}, LocalCharmNotPinned{}, HiddenConstraintsNotExported{},
-	ResourceNotDownloaded{}, ResourceNotComparable{},
+	ResourceNotDownloaded{}, ResourceNotComparable{}, NamesakeNotExported{}, RelationsNotExported{},
+	AddedStorageNotExported{}, UploadNotPinned{},
 }
 
 // UnknownExportName is a deployment to export that the model's record does not have.
@@ -91,4 +92,28 @@ type IncludesNotExported struct {
 type LocalCharmNotPinned struct {
 	IsReason
 	Application string
+}
+
+// UploadNotPinned is a live resource that has no revision to pin, since it was uploaded.
+type UploadNotPinned struct {
+	IsReason
+	Application, Resource string
+}
+
+// NamesakeNotExported is an application that runs another charm than its deployment has on record.
+type NamesakeNotExported struct {
+	IsReason
+	Application, Recorded string
+}
+
+// RelationsNotExported are those between the exported deployment and the rest of the model.
+type RelationsNotExported struct {
+	IsReason
+	Relations []object.Relation
+}
+
+// AddedStorageNotExported is the storage that units have beyond their applications' directives.
+type AddedStorageNotExported struct {
+	IsReason
+	Storage []string
 }

@@ -58,7 +58,7 @@ type Export struct {
 
 // Needs lists what must be read of a model that has the given applications.
 func Needs(applications []string) model.Needs {
-	needs := model.Needs{Settings: map[string]model.SettingsNeeds{}, MachineAnnotations: true, Storage: true, Offers: true, Secrets: true}
+	needs := model.Needs{Settings: map[string]model.SettingsNeeds{}, MachineAnnotations: true, Storage: true, Offers: true, Secrets: true, PinnedDefaults: true}
 	for _, name := range applications {
 		needs.Settings[name] = model.SettingsNeeds{Annotations: true, Storage: true}
 	}
@@ -98,9 +98,11 @@ func Model(s *model.Snapshot, opts Options) (*Export, error) {
 	hosts, placing := addMachines(s, b, values)
 	if opts.Name == "" {
 		placing = append(placing, warnOfEmptyMachines(s)...)
+	} else {
+		problems = append(problems, warnOfOutsiders(s, b, s.Record.Deployments[opts.Name])...)
 	}
 	b.Secrets = values.referredTo
-	problems = slices.Concat(problems, placing, values.warnings())
+	problems = slices.Concat(problems, placing, warnOfAddedStorage(s, b), values.warnings())
 	return &Export{Model: s.Name, Bundle: b, Hosts: hosts, Files: values.files, Problems: problems}, nil
 }
 
@@ -111,7 +113,7 @@ func choose(s *model.Snapshot, name string) record.Deployment {
 	among := func(names []string, candidate string) bool { return name == "" || slices.Contains(names, candidate) }
 	var chosen record.Deployment
 	for appName, app := range natural.All(s.Applications) {
-		if !app.Dying && among(recorded.Applications, appName) {
+		if !app.Dying && among(recorded.Applications, appName) && !s.HasNamesake(recorded, appName) {
 			chosen.Applications = append(chosen.Applications, appName)
 		}
 	}
@@ -142,16 +144,17 @@ func commonestBase(s *model.Snapshot, applications []string) base.Base {
 
 // relations returns those that have both ends in the bundle.
 func relations(s *model.Snapshot, b *bundle.Bundle) []bundle.Relation {
-	inBundle := func(end object.Endpoint) bool {
-		return b.Applications[end.Application] != nil || b.Saas[end.Application] != nil
-	}
 	var found []bundle.Relation
 	for _, relation := range s.Relations {
-		if ends := relation.ID(); inBundle(ends[0]) && inBundle(ends[1]) {
+		if ends := relation.ID(); has(b, ends[0]) && has(b, ends[1]) {
 			found = append(found, bundle.Relation{Ends: ends})
 		}
 	}
 	return found
+}
+
+func has(b *bundle.Bundle, end object.Endpoint) bool {
+	return b.Applications[end.Application] != nil || b.Saas[end.Application] != nil
 }
 
 func addOffers(s *model.Snapshot, b *bundle.Bundle, names []string) diag.List {

@@ -11,7 +11,6 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/filter"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
-	"github.com/juju-bundler/juju-bundler/internal/object"
 	"github.com/juju-bundler/juju-bundler/internal/record"
 )
 
@@ -131,18 +130,6 @@ func place(b *bundle.Bundle, units []*model.Unit, ids map[string]string) diag.Li
 	var problems diag.List
 	if len(inexpressible) > 0 {
 		problems.Warn(diag.Pos{}, diag.ContainersNotExported{Units: inexpressible})
-	}
-	return problems
-}
-
-func warnOfEmptyMachines(s *model.Snapshot) diag.List {
-	var empty []object.MachineRef
-	for _, m := range s.EmptyMachines() {
-		empty = append(empty, m.Ref())
-	}
-	var problems diag.List
-	if len(empty) > 0 {
-		problems.Warn(diag.Pos{}, diag.MachinesNotExported{Machines: empty})
 	}
 	return problems
 }

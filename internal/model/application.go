@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -167,4 +168,9 @@ func UnitNames(units []*Unit) []string {
 		names[i] = u.Name
 	}
 	return names
+}
+
+// NameOrURL returns the URL for a charm of the old Charm Store, which has no name here.
+func (r CharmRef) NameOrURL() string {
+	return cmp.Or(r.Name, r.URL)
 }

@@ -26,6 +26,8 @@ type Needs struct {
 	// under the name Deployment.
 	Secrets    bool
 	Deployment string
+	// PinnedDefaults counts an option as set if it was set to its default, where the controller tells that.
+	PinnedDefaults bool
 	// Checksums names the secrets of which the content is to be compared.
 	Checksums []string
 

@@ -207,3 +207,10 @@ func (s *Snapshot) Deployed(stated constraints.Value) constraints.Value {
 func (s *Snapshot) DefaultArch() string {
 	return s.Constraints.ArchOrDefault()
 }
+
+// HasNamesake reports whether the application of a name runs another charm than a
+// deployment has on record, and so is not that deployment's.
+func (s *Snapshot) HasNamesake(d record.Deployment, application string) bool {
+	live, recorded := s.Applications[application], d.Charms[application]
+	return live != nil && recorded != "" && recorded != live.Charm.NameOrURL()
+}

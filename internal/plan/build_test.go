@@ -33,7 +33,7 @@ func TestLiveApplicationsChangeOnlyWhereTheyDiffer(t *testing.T) {
 		{name: "constraints set by hand", model: a("constraints: mem=1G"), bundle: a(""), want: "leave unstated a constraints"},
 		{name: "a changed binding", model: a(`bindings: {"": alpha, sql: alpha}`), bundle: a(`bindings: {"": oam, sql: alpha}`), want: "bind a =oam"},
 		{name: "endpoints follow the default", model: a(`bindings: {"": alpha, sql: alpha, admin: oam}`), bundle: a(`bindings: {"": data}`),
-			want: "bind a =data sql=data"},
+			want: "bind a =data sql=data; leave unstated a binding admin"},
 		{name: "storage that cannot be read", model: "applications: {a: {charm: osd}}", bundle: "applications: {a: {charm: osd, storage: {data: 1G}}}",
 			problems: []string{"note storage is not compared"}},
 		{name: "annotations", model: a("annotations: {x: '1', z: '3'}"), bundle: a("annotations: {x: 1, y: 2}"), want: "annotate a y=2"},
@@ -105,7 +105,7 @@ applications: {a: {bindings: {"": oam, sql: oam}}}`
 		bundle = "applications: {a: {charm: a, num_units: 1, bindings: {sql: alpha}}}"
 	)
 	check(t, deploy, []decision{
-		{name: "unchecked", model: model, bundle: bundle, want: "bind a sql=alpha"},
+		{name: "unchecked", model: model, bundle: bundle, want: "bind a sql=alpha; leave unstated a binding"},
 		{name: "checked", model: "capabilities: {checksalpha: true}" + model, bundle: bundle, problems: []string{"error cannot be bound to space alpha"}},
 	})
 }

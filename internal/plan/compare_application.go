@@ -1,6 +1,8 @@
 package plan
 
 import (
+	"slices"
+
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
 	"github.com/juju-bundler/juju-bundler/internal/diag"
 )
@@ -100,6 +102,7 @@ func compareSettings(in Input, app application) ([]Action, findings) {
 		return actions, findings{}
 	}
 	constrain, found := compareConstraints(in.Model, app)
+	found.add(findings{differences: slices.Concat(unstatedBindings(in.Model, app), unstatedUploads(app))})
 	actions = append(actions, constrain...)
 	configure, more := compareOptions(in, app)
 	if len(configure.Options)+len(configure.Reset) > 0 {

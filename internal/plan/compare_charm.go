@@ -48,7 +48,7 @@ func planResources(can model.Capabilities, app application) *resourceWork {
 // neededResources returns the resources to register: those stated and not yet
 // in use, those to take from the store, and with a new charm those that it lacks.
 func neededResources(app application) []charms.Resource {
-	if app.settingsUnknown() {
+	if app.choice == nil || app.settingsUnknown() {
 		return nil
 	}
 	newCharm := app.live == nil || app.choice.Refresh

@@ -89,5 +89,6 @@ func compareOffer(s *model.Snapshot, application string, offer *bundle.Offer) (w
 			w.grants = append(w.grants, Grant{Offer: offer.Name, User: user, Old: has, New: access.Value})
 		}
 	}
+	found.add(findings{differences: unstatedAccess(live, offer)})
 	return w, found
 }

@@ -41,8 +41,7 @@ func withoutReusedNames(in Input, dropped []object.Object) ([]object.Object, dia
 func compareWithRecord(in Input, o object.Object) (live, recorded string, differs bool) {
 	switch d := in.recorded(); o.Kind {
 	case object.KindApplication:
-		live, recorded = charmName(in.Model.Applications[o.Name].Charm), d.Charms[o.Name]
-		return live, recorded, recorded != "" && recorded != live
+		return in.Model.Applications[o.Name].Charm.NameOrURL(), d.Charms[o.Name], in.Model.HasNamesake(d, o.Name)
 	case object.KindSaas:
 		saas, recorded := in.Model.Saas[o.Name], d.SaasURLs[o.Name]
 		return saas.URL, recorded, recorded != "" && !saas.Consumes(recorded)
@@ -72,9 +71,9 @@ func checkNamesakes(in Input, going []object.Object) diag.List {
 		live, stated := in.Model.Applications[name].Charm, in.Bundle.Applications[name].Charm
 		switch expected := cmp.Or(in.CharmNames[name], in.recorded().Charms[name]); {
 		case expected == "":
-			problems.Error(stated.At, diag.RemovingUncheckedCharm{Application: name, Live: charmName(live), Path: stated.Path})
+			problems.Error(stated.At, diag.RemovingUncheckedCharm{Application: name, Live: live.NameOrURL(), Path: stated.Path})
 		case expected != live.Name:
-			problems.Error(stated.At, diag.RemovingNamesake{Object: object.Application(name), Live: charmName(live), Expected: expected})
+			problems.Error(stated.At, diag.RemovingNamesake{Object: object.Application(name), Live: live.NameOrURL(), Expected: expected})
 		}
 	}
 	for _, name := range object.IDs(object.KindSaas, going) {
@@ -85,8 +84,4 @@ func checkNamesakes(in Input, going []object.Object) diag.List {
 		}
 	}
 	return problems
-}
-
-func charmName(ref model.CharmRef) string {
-	return cmp.Or(ref.Name, ref.URL)
 }

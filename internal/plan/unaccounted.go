@@ -63,7 +63,9 @@ func accountedFor(in Input) map[object.Object]bool {
 	objects = append(objects, object.Named(object.KindSaas, natural.Keys(in.Bundle.Saas))...)
 	for name, deployment := range in.Model.Record.Deployments {
 		if name != in.Options.Name {
-			objects = append(objects, deployment.Objects()...)
+			objects = append(objects, filter.Keep(deployment.Objects(), func(o object.Object) bool {
+				return o.Kind != object.KindApplication || !in.Model.HasNamesake(deployment, o.Name)
+			})...)
 			objects = append(objects, mappedMachines(in.Model.Record, deployment.Applications)...)
 		}
 	}

@@ -67,9 +67,10 @@ func (r DriftRules) ignores(d Difference) bool {
 	return slices.Contains(r.Ignore, d.Kind) || (d.Subject.Kind == object.KindOffer && slices.Contains(r.Ignore, AnyOffer))
 }
 
-// skips reports whether a difference is only that of an option that was not read.
+// skips reports whether a difference is only that of an option or a resource that was not read.
 func (r DriftRules) skips(d Difference) bool {
-	return d.Aspect == AspectOption && slices.ContainsFunc(r.Skipped, func(s bundle.Skipped) bool {
-		return s.Option == d.Name && (s.Application == "" || s.Application == d.Subject.Name)
+	return slices.ContainsFunc(r.Skipped, func(s bundle.Skipped) bool {
+		isIt := (d.Aspect == AspectOption && s.Option == d.Name) || (d.Aspect == AspectResource && s.Resource == d.Name)
+		return isIt && (s.Application == "" || s.Application == d.Subject.Name)
 	})
 }

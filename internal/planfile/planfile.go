@@ -11,7 +11,9 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/approval"
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
 	"github.com/juju-bundler/juju-bundler/internal/charms"
+	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
+	"github.com/juju-bundler/juju-bundler/internal/object"
 	"github.com/juju-bundler/juju-bundler/internal/plan"
 )
 
@@ -59,6 +61,8 @@ type Model struct {
 	UUID string `json:"uuid"`
 	// NextMachine is above the number of every machine that it had.
 	NextMachine int `json:"next-machine"`
+	// Hostnames tells the reader of those that the changes name.
+	Hostnames map[string]string `json:"hostnames,omitempty"`
 }
 
 // Revisions are an application's charm revision, and its resources' by name.
@@ -84,7 +88,7 @@ type Run struct {
 }
 
 // New returns the file for a plan.
-func New(p *plan.Plan, run Run) File {
+func New(p *plan.Plan, s *model.Snapshot, run Run) File {
 	f := File{
 		Version: Version, Command: run.Command, Flags: run.Flags, Salt: rand.Text(),
 		Model:     Model{Name: p.Model.Name, UUID: p.Model.UUID, NextMachine: p.Model.NextMachine},
@@ -107,7 +111,23 @@ func New(p *plan.Plan, run Run) File {
 		position[effect] = len(f.Changes)
 		f.Changes = append(f.Changes, Change{Effect: effect})
 	}
+	f.Model.Hostnames = hostnames(f.Changes, s)
 	return f
+}
+
+func hostnames(changes []Change, s *model.Snapshot) map[string]string {
+	names := map[string]string{}
+	for _, c := range changes {
+		id := c.Place.Machine
+		// Any other change of a machine has the bundle's ID for it.
+		if c.Object.Kind == object.KindMachine && c.Verb != approval.AddMachine && c.Verb != approval.Set {
+			id = c.Object.Name
+		}
+		if m := s.Machines[id]; m != nil && m.Name() != "" {
+			names[id] = m.Name()
+		}
+	}
+	return names
 }
 
 // CheckRun returns an error unless the plan is for this command, with these flags.

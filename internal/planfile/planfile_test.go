@@ -82,7 +82,7 @@ func TestFormatOneStillApprovesItsPlan(t *testing.T) {
 
 func TestSecretIsRecognisedAndNotHeld(t *testing.T) {
 	p, run := planOf(t, shop)
-	text, err := planfile.New(p, run).Encode()
+	text, err := planfile.New(p, modeltest.Parse(t, liveModel), run).Encode()
 	if err != nil || bytes.Contains(text, []byte("hunter2")) || bytes.Contains(text, []byte(controller)) {
 		t.Fatalf("got %v, and:\n%s", err, text)
 	}

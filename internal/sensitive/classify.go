@@ -11,7 +11,7 @@ import (
 var (
 	secretName = anyOf(
 		// Words that mean a secret wherever they stand.
-		`(?i:pass(word|wd|phrase)|secret|token|credential|private|apikey|licen[sc]e)`,
+		`(?i:pass(word|wd|phrase)|secret|token|credential|private|apikey|keytab|snmp.*community|licen[sc]e)`,
 		// Words that do so at the end, as in "rootpw" but not "key-size".
 		`(?i:(keys?|pass|pwd?|psk)`+formatSuffix+`)$`,
 		// Words that also end harmless ones, such as "spin", and so must stand alone.

@@ -16,15 +16,23 @@ func (r *Report) Deviated(difference approval.Difference) {
 	r.update(func() {
 		r.list("Not in the earlier plan", r.Out.describeEffects(difference.Excess))
 		r.list("Only in the earlier plan, or done already", r.Out.describeEffects(difference.Missing))
-		r.list("Changed since the earlier plan", each(difference.Overtaken, describeOvertaken))
+		r.list("Only in the earlier plan, and not done", r.Out.describeUndone(difference.Undone))
 	})
 }
 
-func describeOvertaken(e approval.Effect) string {
-	if e.Aspect == plan.AspectCharm {
-		return fmt.Sprintf("%s has revision %d of its charm, and the plan has %d", e.Object, e.WasCharm.Revision, e.Charm.Revision)
-	}
-	return fmt.Sprintf("%s has revision %s of resource %s, and the plan has %s", e.Object, e.Was, e.Name, e.Value)
+// describeUndone also says which revision the model has in place of an effect's.
+func (o Options) describeUndone(effects []approval.Effect) []string {
+	distinct, times := countEffects(effects)
+	return each(distinct, func(e approval.Effect) string {
+		text := o.describeEffect(e, times[e])
+		switch e.Aspect {
+		case plan.AspectCharm:
+			text += fmt.Sprintf(": it has revision %d", e.WasCharm.Revision)
+		case plan.AspectResource:
+			text += ": it has revision " + e.Was.String()
+		}
+		return text
+	})
 }
 
 func (r *Report) list(title string, phrases []string) {
@@ -71,6 +79,9 @@ func (o Options) describeEffect(e approval.Effect, times int) string {
 	case approval.ScaleDown:
 		return fmt.Sprintf("remove %d more of the units of %s", times, e.Object.Name)
 	case approval.Set:
+		if e.Aspect == plan.AspectResource && (e.Sealed != "" || e.Value.IsSecret()) {
+			return fmt.Sprintf("upload %s of %s", label(e.Aspect, e.Name), e.Object)
+		}
 		value := quote(o.reveal(e.Value))
 		if e.Sealed != "" {
 			value = sensitive.Mask

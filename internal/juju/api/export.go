@@ -15,8 +15,15 @@ type Export struct {
 	Applications map[string]struct {
 		// Storage holds each directive as text.
 		Storage map[string]string
+		// Options has those that were set, even to their defaults.
+		Options map[string]unread
 	}
 }
+
+// unread takes any value, and keeps nothing of it.
+type unread struct{}
+
+func (*unread) UnmarshalYAML(*yaml.Node) error { return nil }
 
 // Export reads the whole model, which is slow. Juju 4 has no such call.
 func (c Client) Export(ctx context.Context) (Export, error) {

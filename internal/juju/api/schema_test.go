@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"maps"
@@ -96,6 +95,8 @@ func filled(of reflect.Type) reflect.Value {
 		v.SetBytes([]byte("{}"))
 	case of == reflect.TypeFor[io.ReadSeeker](), of == reflect.TypeFor[*io.SectionReader]():
 		v.Set(reflect.ValueOf(archiveOf("x")))
+	case of == reflect.TypeFor[io.Writer]():
+		v.Set(reflect.ValueOf(io.Discard))
 	case of.Kind() == reflect.Pointer:
 		v.Set(filled(of.Elem()).Addr())
 	case of.Kind() == reflect.Slice:
@@ -129,7 +130,10 @@ type checker struct {
 	isInAReply  map[string]bool
 }
 
-func (*checker) Download(context.Context, string, io.Writer) error { return errors.ErrUnsupported }
+func (c *checker) Download(context.Context, string, io.Writer) error {
+	c.calls++
+	return nil
+}
 
 func (c *checker) Upload(context.Context, rpc.Upload) (rpc.Receipt, error) {
 	c.calls++

@@ -42,6 +42,15 @@ func export(reason diag.Reason) text {
 			hintf("--out DIR writes each to a private file, and --show-secrets prints them")
 	case diag.IncludesNotExported:
 		return messagef("values that start like an include are left out: %s", english.Join(r.Names)).hintf("--out DIR writes each to a file")
+	case diag.NamesakeNotExported:
+		return messagef("%s is left out, since it no longer runs %s, which this deployment gave it", r.Application, r.Recorded)
+	case diag.RelationsNotExported:
+		return messagef("relations to the rest of the model are left out: %s", list(r.Relations))
+	case diag.AddedStorageNotExported:
+		return messagef("storage that was added to single units is left out, since a bundle gives all units the same: %s", english.Join(r.Storage))
+	case diag.UploadNotPinned:
+		return messagef("%s: resource %s is not pinned: it was uploaded, and the bundle does not name it", r.Application, r.Resource).
+			hintf("another model takes the channel's, unless the bundle names the file or the image")
 	case diag.LocalCharmNotPinned:
 		return messagef("%s is not pinned: its charm is local", r.Application)
 	}
