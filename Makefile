@@ -65,7 +65,7 @@ lint: ## Check gofmt, go vet, go mod tidy and golangci-lint
 	@scripts/lint
 
 conformance: tools ## Deploy each bundle under BUNDLES=DIR, and check the model against it
-	go test ./juju-bundler -run '^Test(Conformance|ExportRoundTrip)$$' -timeout 0 -parallel 4 -v -bundles=$(abspath $(BUNDLES))
+	go test ./juju-bundler -run '^Test(Conformance|ExportRoundTrip|SavedPlanFromABastion)$$' -timeout 0 -parallel 4 -v -bundles=$(abspath $(BUNDLES))
 
 faults: tools ## Break a deploy, refresh, prune and removal at every call
 	go test ./juju-bundler -run '^TestFault' -timeout 0 -parallel 16 -v -faults.all

@@ -36,6 +36,24 @@ func TestConformance(t *testing.T) {
 	})
 }
 
+// TestSavedPlanFromABastion saves each bundle's plan where no charm can be read, and carries it out.
+func TestSavedPlanFromABastion(t *testing.T) {
+	forEachBundle(t, func(r *rig, modelFlags []string) {
+		r.switchToNewModel("behind", modelFlags...)
+		r.must("sandbox", "prepare", r.bundle)
+		r.must("sandbox", "charmhub", "--controller-only")
+		plan := filepath.Join(r.Dir, "plan.json")
+		_, writes := r.traffic(func() {
+			r.check(r.bundler("deploy", append([]string{"--dry-run", "--out", plan}, anyBundleFlags...)...))
+		})
+		if len(writes) > 0 {
+			r.t.Errorf("saving the plan wrote %v", writes)
+		}
+		r.check(r.bundler("deploy", append([]string{"--plan", plan}, anyBundleFlags...)...))
+		r.wantAsBundleSays()
+	})
+}
+
 func TestOpenStackLandsOnMappedMachines(t *testing.T) {
 	bundle := bundletest.CorpusPath(t, "openstack+charm-guide/doc/source/getting-started/bundle-noble-2024.1.yaml")
 	t.Parallel()

@@ -78,7 +78,7 @@ var errands = []errand{{
 		{call: "Annotations.Set", want: `add record-entry lease-bundler-`},
 		{call: "Charms.AddCharm", want: `found \d errors?`},
 		{call: "HTTP.PUT charms", want: `1 change failed|charm resource not found`},
-		{call: "HTTP.PUT resources", want: `set resource licence of application keeper`},
+		{call: "HTTP.PUT resources", want: `upload resource licence of application keeper`},
 		{call: "Resources.AddPendingResources", want: `failed`},
 		{call: "Secrets.CreateSecrets", want: `add secret users`},
 		{call: "Secrets.GrantSecret", want: `set access for keeper of secret users`},
@@ -130,7 +130,7 @@ var errands = []errand{{
 	name: "resources", prepare: republished("resources.yaml"), command: deployFirst + " --overlay resources.yaml",
 	lapses: []lapse{
 		{call: "Application.SetCharm", want: `set resource seed of application db to 3`, onlyJuju3: true},
-		{call: "Application.SetCharm", field: "resource-ids", want: `set resource licence of application keeper`, onlyJuju3: true},
+		{call: "Application.SetCharm", field: "resource-ids", want: `upload resource licence of application keeper`, onlyJuju3: true},
 	},
 }, {
 	name: "local charm", prepare: after(deployFirst), command: deployFirst + " --overlay local.yaml",

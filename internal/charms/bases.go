@@ -62,10 +62,7 @@ func (c *chooser) pickBase(name string, supported []base.Base) (base.Base, error
 	return supported[0], nil
 }
 
-// oldestUbuntu is the oldest release on which Juju 3 supports a workload.
-const oldestUbuntu = "20.04"
-
-// retiredBases warns, once for each, of the older releases that new applications
+// retiredBases warns, once for each, of the retired releases that new applications
 // would run on. Only Juju's client refuses them: the controller takes any.
 func (r *resolver) retiredBases() diag.List {
 	var problems diag.List
@@ -76,8 +73,8 @@ func (r *resolver) retiredBases() diag.List {
 		}
 		on := c.choice.Base
 		seen[on] = true
-		if on.OS == base.UbuntuOS && on.Channel.Track < oldestUbuntu {
-			problems.Warn(c.app.Charm.At, diag.RetiredBase{Base: on, Oldest: oldestUbuntu})
+		if on.IsRetired() {
+			problems.Warn(c.app.Charm.At, diag.RetiredBase{Base: on, Oldest: base.OldestUbuntu})
 		}
 	}
 	return problems

@@ -124,6 +124,30 @@ func TestSitesRetryAppliesOnlyToARunThatWaits(t *testing.T) {
 	}
 }
 
+func TestSiteKeyGivesWayToARunThatItIsNotFor(t *testing.T) {
+	for _, test := range []struct {
+		action                  action
+		text, typed, flag, want string
+	}{
+		{&deploy{}, "confirm: true", "", "confirm", "true"},
+		{&deploy{}, "confirm: true", "--no-prompt", "confirm", "false"},
+		{&deploy{}, "confirm: true", "--plan p.json", "confirm", "false"},
+		{&deploy{}, "out: p.json", "", "out", ""},
+		{&deploy{}, "out: p.json", "--dry-run", "out", "p.json"},
+		{&deploy{}, "out: p.json", "--dry-run --plan p.json", "out", ""},
+		{&deploy{}, "plan: p.json", "--dry-run --out p.json", "plan", ""},
+		{&remove{}, "only: [db]", "--only web", "only", "web"},
+		{&remove{}, "except: [db]", "--except web", "except", "db web"},
+		{&deploy{}, "refresh: true", "", "refresh", "true"},
+		{&lock{}, "refresh: true", "", "refresh", "false"},
+	} {
+		c, _, err := withSite(t, test.action, test.text, test.typed)
+		if got := valueOf(c, test.flag); err != nil || got != test.want {
+			t.Errorf("%+v: got %q and %v", test, got, err)
+		}
+	}
+}
+
 func TestBadSiteValueNamesItsLine(t *testing.T) {
 	for text, want := range map[string]string{
 		"model:":         "model: the key has no value",

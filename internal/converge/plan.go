@@ -63,6 +63,19 @@ func (job Job) neighbours(snapshot *model.Snapshot) []*model.Application {
 // job's secrets in the snapshot's messages, which the plan may quote.
 func Plan(ctx context.Context, store charms.Store, snapshot *model.Snapshot, job Job) (*plan.Plan, error) {
 	redactMessages(snapshot, job.secretValues())
+	p, err := planWith(ctx, store, snapshot, job, nil)
+	if err != nil || job.Reviewed == nil || job.Reviewed.allows(p) {
+		return p, err
+	}
+	// Perhaps only the choice among empty machines differs, as it can when part is done.
+	held, err := planWith(ctx, store, snapshot, job, job.Reviewed.earmarked())
+	if err != nil || job.Reviewed.allows(held) {
+		return held, err
+	}
+	return p, nil
+}
+
+func planWith(ctx context.Context, store charms.Store, snapshot *model.Snapshot, job Job, earmarked map[string][]string) (*plan.Plan, error) {
 	in := plan.Input{Bundle: job.Bundle, Model: snapshot, Options: job.Options}
 	if job.Remove {
 		in.CharmNames = charms.Names(job.Bundle)
@@ -79,7 +92,7 @@ func Plan(ctx context.Context, store charms.Store, snapshot *model.Snapshot, job
 	}
 	mapping, mappingProblems := placement.MapMachines(placement.Request{
 		Bundle: job.Bundle, Model: snapshot, Map: job.Map, NoNewMachines: job.NoNewMachines, Skip: skip,
-		OnlyExisting: job.Quirks.ModelMachines, Relocate: job.Relocate, Explain: job.Explain,
+		OnlyExisting: job.Quirks.ModelMachines, Relocate: job.Relocate, Explain: job.Explain, Earmarked: earmarked,
 	})
 
 	platforms := mapping.Platforms()
@@ -95,7 +108,7 @@ func Plan(ctx context.Context, store charms.Store, snapshot *model.Snapshot, job
 	if settled != job.Bundle {
 		// juju-deployer gives a unit to all but subordinates, which only charms reveal.
 		job.Bundle = settled
-		return Plan(ctx, store, snapshot, job)
+		return planWith(ctx, store, snapshot, job, earmarked)
 	}
 
 	placed, placingProblems := placement.PlaceUnits(mapping, chosen.Platforms(platforms))

@@ -31,9 +31,13 @@ func TestExportMatchesItsModelAndDeploysAgain(t *testing.T) {
 		if len(s.Applications) == 0 || s.hasTwinsInAContainer() {
 			return false
 		}
+		if r.IntN(2) == 0 {
+			clear(s.annotations)
+		}
 		text := s.export()
 		t.Logf("model:\n%s\nexport:\n%s", s.whereabouts(), text)
 		s.requireMatches(text)
+		loadtest.MustReadPlain(t, text)
 
 		empty := newWorld(t, "")
 		empty.apply(jobFor(t, text, "", nil), s.salt())

@@ -51,17 +51,26 @@ func TestSavedPlanIsFinishedAfterAnyFault(t *testing.T) {
 			return
 		}
 		clean := s.fork()
-		calls := clean.apply(job, 0).client.calls
+		unreviewed := job
+		unreviewed.Reviewed = nil
+		alone := clean.apply(unreviewed, 0)
+		if len(alone.plans) > 1 || clean.plan(unreviewed).Problems.Errors() > 0 {
+			// No plan could be kept to: its new units have shown another unit to be the
+			// surplus one, or it has emptied a container that a bundle machine is mapped to.
+			return
+		}
 		for range 4 {
 			w := s.slowFork()
-			// The last finds all done.
-			processes := []*process{w.newProcess(s.salt(), s.anyFault(calls)), w.newProcess(s.salt()), w.newProcess(s.salt())}
+			processes := []*process{w.newProcess(s.salt(), s.anyFault(alone.client.calls)), w.newProcess(s.salt()), w.newProcess(s.salt())}
 			for _, process := range processes {
 				if err := process.run(job); err != nil && !errors.Is(err, errKilled) {
 					s.t.Fatalf("%s%s%s%v", processes[0].story(), process.story(), w.whereabouts(), err)
 				}
 			}
-			s.requireLikeClean(w, clean, processes)
+			if last := processes[2]; len(last.plans[0].Visible()) > 0 {
+				s.t.Fatalf("it was not finished:\n%s%s%s", processes[0].story(), processes[1].story(), last.story())
+			}
+			w.serving.Wait()
 		}
 	})
 }

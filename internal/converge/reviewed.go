@@ -7,6 +7,7 @@ import (
 
 	"github.com/juju-bundler/juju-bundler/internal/approval"
 	"github.com/juju-bundler/juju-bundler/internal/model"
+	"github.com/juju-bundler/juju-bundler/internal/natural"
 	"github.com/juju-bundler/juju-bundler/internal/plan"
 )
 
@@ -25,11 +26,10 @@ var errStalePlan = errors.New("the saved plan is stale")
 // Check returns an error if a fresh plan may not be applied, and how that plan
 // differs from the reviewed one.
 func (r *Reviewed) Check(p *plan.Plan, now *model.Snapshot) (approval.Difference, error) {
-	difference := r.Approval.Compare(p)
+	difference := r.compare(p)
 	if !r.SameBundle {
-		return difference.WithoutSpelling(nil), fmt.Errorf("%w: the bundle, or a file that it includes, has changed", errStalePlan)
+		return difference, fmt.Errorf("%w: the bundle, or a file that it includes, has changed", errStalePlan)
 	}
-	difference = difference.WithoutSpelling(slices.Concat(r.Unread, p.UnreadApplications()))
 	if len(difference.Excess) > 0 {
 		return approval.Difference{Excess: difference.Excess}, fmt.Errorf("%w: this run would do something that it does not list", errStalePlan)
 	}
@@ -37,4 +37,27 @@ func (r *Reviewed) Check(p *plan.Plan, now *model.Snapshot) (approval.Difference
 		return approval.Difference{Undone: undone}, fmt.Errorf("%w: the model has changed, and this run would not do all that it lists", errStalePlan)
 	}
 	return approval.Difference{}, nil
+}
+
+func (r *Reviewed) compare(p *plan.Plan) approval.Difference {
+	var unread []string
+	if r.SameBundle {
+		unread = slices.Concat(r.Unread, p.UnreadApplications())
+	}
+	return r.Approval.Compare(p).WithoutSpelling(unread)
+}
+
+func (r *Reviewed) allows(p *plan.Plan) bool {
+	return len(r.compare(p).Excess) == 0
+}
+
+// earmarked returns, by live host, the applications that get a unit there.
+func (r *Reviewed) earmarked() map[string][]string {
+	applications := map[string][]string{}
+	for _, e := range r.Approval.Effects {
+		if host := e.Place.Machine; e.Verb == approval.AddUnit && host != "" {
+			applications[host] = natural.Sorted(append(applications[host], e.Object.Name))
+		}
+	}
+	return applications
 }

@@ -102,7 +102,7 @@ func Model(s *model.Snapshot, opts Options) (*Export, error) {
 		problems = append(problems, warnOfOutsiders(s, b, s.Record.Deployments[opts.Name])...)
 	}
 	b.Secrets = values.referredTo
-	problems = slices.Concat(problems, placing, warnOfAddedStorage(s, b), values.warnings())
+	problems = slices.Concat(problems, placing, warnOfAddedStorage(s, b), warnOfRetiredBases(s, chosen.Applications), values.warnings())
 	return &Export{Model: s.Name, Bundle: b, Hosts: hosts, Files: values.files, Problems: problems}, nil
 }
 

@@ -52,8 +52,10 @@ machines:
   1: {name: node-1}
 applications:
   a: {resources: {bin: {uploaded: true, fingerprint: ab}, doc: {uploaded: true}}}
-  own: {local: true}`), export.Options{})
+  own: {local: true}
+  old: {base: ubuntu@18.04}`), export.Options{})
 	bundletest.CheckProblems(t, exported.Problems,
+		"warning: Juju 3 does not support ubuntu@18.04",
 		"warning: a: resource doc is left out, since a deploy could not tell",
 		"warning: a: uploaded resources are left out: bin",
 		"warning: machines with no units are left out...: 1 (node-1)",

@@ -80,7 +80,7 @@ func solve(requests []machineRequest, available []*model.Machine, fallback model
 		if len(r.direct) > 0 {
 			p.Base = cmp.Or(p.Base, fallback.Base)
 		}
-		key := fmt.Sprintln(r.needs.hardware, r.needs.spaces, *p, r.needs.filter.By, r.needs.filter.Value, r.price)
+		key := fmt.Sprintln(r.needs.hardware, r.needs.spaces, *p, r.needs.filter.By, r.needs.filter.Value, r.needs.applications, r.price)
 		if alike[key] == nil {
 			alike[key] = &r
 		}

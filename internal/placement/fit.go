@@ -16,6 +16,9 @@ type machineNeeds struct {
 	platform model.Platform
 	hardware hardware
 	spaces   []string
+	// applications are the destination's, if some hosts are earmarked.
+	applications []string
+	earmarked    map[string][]string
 }
 
 func needsOf(in *input, dest destination, entry Entry, platforms map[string]model.Platform) machineNeeds {
@@ -28,7 +31,11 @@ func needsOf(in *input, dest destination, entry Entry, platforms map[string]mode
 		app := in.appNamed[name]
 		spaces = slices.Concat(spaces, app.spaces, app.constraints.IncludeSpaces())
 	}
-	return machineNeeds{filter: entry, platform: neededPlatform(in, dest, platforms), hardware: hardwareFor(in, dest), spaces: natural.Sorted(spaces)}
+	needs := machineNeeds{filter: entry, platform: neededPlatform(in, dest, platforms), hardware: hardwareFor(in, dest), spaces: natural.Sorted(spaces)}
+	if len(in.req.Earmarked) > 0 {
+		needs.applications, needs.earmarked = natural.Sorted(slices.Concat(dest.direct, dest.contained)), in.req.Earmarked
+	}
+	return needs
 }
 
 // metBy reports whether m has no obstacles. It is in the solver's inner loop.
@@ -53,11 +60,12 @@ func (n *machineNeeds) obstacles(m *model.Machine) obstacle.List {
 	return obstacles
 }
 
-// A machine that has started beats one that has not. Next, one that is known to
-// fit beats one that only may. Waste, which stays below both costs, comes last.
+// An earmarked machine beats any other, and then one that has started. Next, one that
+// is known to fit beats one that only may. Waste, which stays below these costs, comes last.
 const (
 	costOfUnreported int64 = 1 << 28
 	costOfPending          = 4 * costOfUnreported
+	costOfUnplanned        = 4 * costOfPending
 )
 
 // cost ranks the machines that meet the needs. The lowest is the best.
@@ -65,6 +73,9 @@ func (n *machineNeeds) cost(m *model.Machine) int64 {
 	cost := n.hardware.waste(m) + costOfUnreported*int64(len(n.hardware.unreported(m)))
 	if m.Pending() {
 		cost += costOfPending
+	}
+	if n.earmarked != nil && !slices.Equal(n.earmarked[m.ID], n.applications) {
+		cost += costOfUnplanned
 	}
 	return cost
 }

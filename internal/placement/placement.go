@@ -22,6 +22,9 @@ type Request struct {
 	Skip map[string]bool
 	// Relocate replaces misplaced units: each leaves its slot free, and is surplus.
 	Relocate bool
+	// Earmarked holds, by host, the applications that a saved plan puts there, in order. Of the
+	// empty machines that fit, such a one comes first, so that the plan can be kept to.
+	Earmarked map[string][]string
 	// Explain asks for each mapping's Candidates.
 	Explain bool
 }

@@ -80,6 +80,17 @@ func TestFormatOneStillApprovesItsPlan(t *testing.T) {
 	}
 }
 
+// TestFormatOneKeepsAllThatItCanSay reads another file that must never be edited. It has every verb and field.
+func TestFormatOneKeepsAllThatItCanSay(t *testing.T) {
+	text, err := os.ReadFile("testdata/plan-v1-whole.json")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if written, err := decode(t, text).Encode(); err != nil || !bytes.Equal(written, text) {
+		t.Errorf("it is written back as:\n%s%v", written, err)
+	}
+}
+
 func TestSecretIsRecognisedAndNotHeld(t *testing.T) {
 	p, run := planOf(t, shop)
 	text, err := planfile.New(p, modeltest.Parse(t, liveModel), run).Encode()

@@ -124,3 +124,11 @@ func (c Channel) String() string {
 	}
 	return c.Track + "/" + c.Risk
 }
+
+// OldestUbuntu is the oldest release on which Juju 3 supports a workload.
+const OldestUbuntu = "20.04"
+
+// IsRetired reports whether it is a release of Ubuntu before OldestUbuntu.
+func (b Base) IsRetired() bool {
+	return b.OS == UbuntuOS && b.Channel.Track < OldestUbuntu
+}

@@ -5,12 +5,13 @@ import (
 
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
 	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/juju/base"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/object"
 	"github.com/juju-bundler/juju-bundler/internal/record"
 )
 
-// This file warns of what a model has around the exported applications, and their bundle lacks.
+// This file warns of how a deploy of the export could fall short of its model.
 
 func warnOfEmptyMachines(s *model.Snapshot) diag.List {
 	var empty []object.MachineRef
@@ -20,6 +21,19 @@ func warnOfEmptyMachines(s *model.Snapshot) diag.List {
 	var problems diag.List
 	if len(empty) > 0 {
 		problems.Warn(diag.Pos{}, diag.MachinesNotExported{Machines: empty})
+	}
+	return problems
+}
+
+// warnOfRetiredBases warns once of each.
+func warnOfRetiredBases(s *model.Snapshot, applications []string) diag.List {
+	var problems diag.List
+	seen := map[base.Base]bool{}
+	for _, name := range applications {
+		if on := s.Applications[name].Base; on.IsRetired() && !seen[on] {
+			seen[on] = true
+			problems.Warn(diag.Pos{}, diag.RetiredBase{Base: on, Oldest: base.OldestUbuntu})
+		}
 	}
 	return problems
 }
