@@ -53,7 +53,7 @@ func (d *diff) flags(f *gnuflag.FlagSet, e *env) {
 	f.BoolVar(&d.rules.Strict, "strict", false, "Also count the differences on which the bundle is silent")
 	f.BoolVar(&d.job.WholeModel, "whole-model", false, "Also count the applications, offers, saas and empty machines that no deployment accounts for")
 	f.Var(&d.ignore, "ignore", "Leave these kinds of difference out")
-	f.BoolVar(&d.options.SkipMissingIncludes, "skip-secrets", false, "Do not compare the values whose include is missing")
+	f.BoolVar(&d.options.SkipMissingIncludes, "skip-secrets", false, "Do not compare the values and resources whose file is missing")
 }
 
 func (d *diff) init(args []string, e *env) error {

@@ -111,14 +111,16 @@ func (x *exportCommand) writeDir(ctx context.Context, e *env, session *converge.
 	if err != nil {
 		return err
 	}
-	private, err := dir.stageExport(exported, text)
+	downloads := len(dir.staged)
+	err = dir.stageExport(exported, text)
 	if err == nil {
 		err = dir.commit(x.force)
 	}
 	if err != nil {
 		return fmt.Errorf("cannot write the export: %w", err)
 	}
-	e.report.Note(fmt.Sprintf("Wrote bundle.yaml, site.yaml and %s to %s.", english.Count(private, "secret value"), x.dir))
+	e.report.Note(fmt.Sprintf("Wrote bundle.yaml, site.yaml, %s and %s to %s.",
+		english.Count(len(exported.Files), "secret value"), english.Count(downloads, "uploaded file"), x.dir))
 	return nil
 }
 

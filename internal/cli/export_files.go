@@ -81,21 +81,21 @@ func (d *exportDir) stageText(name, text string) error {
 	})
 }
 
-// stageExport adds all but the downloads, and returns the number of private files.
+// stageExport adds all but the downloads.
 // The bundle is last, so that there is never one without its secrets.
-func (d *exportDir) stageExport(exported *export.Export, bundleText []byte) (private int, _ error) {
+func (d *exportDir) stageExport(exported *export.Export, bundleText []byte) error {
 	siteText, err := site.Write(exported.Model, "./bundle.yaml", exported.Hosts)
 	errs := []error{err}
 	for name, value := range natural.All(exported.Files) {
 		errs = append(errs, d.stageText(name, value.Reveal()))
 	}
-	if private = len(d.staged); private > 0 {
+	if private := len(d.staged); private > 0 {
 		errs = append(errs, d.stageText(path.Join(export.SecretsDir, ".gitignore"), "*\n"))
 		// It goes first, so that git never sees a secret.
 		d.staged = slices.Concat(d.staged[private:], d.staged[:private])
 	}
 	errs = append(errs, d.stageText("site.yaml", string(siteText)), d.stageText("bundle.yaml", string(bundleText)))
-	return private, errors.Join(errs...)
+	return errors.Join(errs...)
 }
 
 // commit moves nothing into place if any of the files is there, unless it may overwrite.
