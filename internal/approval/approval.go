@@ -80,6 +80,10 @@ func (a Approval) Compare(later *plan.Plan) Difference {
 			// It is the end of that refresh.
 			continue
 		}
+		if found.written.IsSecret() && allowance.take(e.withValue(found.written)) {
+			// The approved plan could not read the charm, and has "yes" for "true".
+			continue
+		}
 		covered := slices.ContainsFunc(places.asFirstPlanned(found.destination, found.besideUnit), func(earlier Place) bool {
 			e.Place = earlier
 			return allowance.take(e)

@@ -86,6 +86,11 @@ func (e Effect) withSeal(seal string) Effect {
 	return e
 }
 
+func (e Effect) withValue(value sensitive.Value) Effect {
+	e.Value = value
+	return e
+}
+
 func (e Effect) replacing(old string) Effect {
 	e.Was = sensitive.Plain(old)
 	return e
@@ -99,6 +104,8 @@ type planned struct {
 	besideUnit bool
 	// restores says that it sets a float again that a refresh has reset.
 	restores bool
+	// written is the Written of the option that it sets.
+	written sensitive.Value
 }
 
 func effectsOf(p *plan.Plan) []planned {
@@ -120,8 +127,13 @@ func effectsOf(p *plan.Plan) []planned {
 			}
 		default:
 			configure, _ := a.(plan.Configure)
+			written := writtenOptions(a)
 			for _, e := range effectsOfAction(a) {
-				all = append(all, planned{effect: e, restores: configure.Restores})
+				found := planned{effect: e, restores: configure.Restores}
+				if e.Aspect == plan.AspectOption {
+					found.written = written[e.Name]
+				}
+				all = append(all, found)
 			}
 		}
 	}

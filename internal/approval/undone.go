@@ -13,7 +13,8 @@ import (
 // Undone returns the effects that have dropped out of a later plan, though the model
 // does not show them. A plan never goes back a revision, moves a unit, or removes what
 // the record has lost, so a change by hand can have that result.
-func Undone(missing []Effect, later *plan.Plan, now *model.Snapshot) []Effect {
+func Undone(missing []Effect, later *plan.Plan, now *model.Snapshot, deployment string) []Effect {
+	_, onRecord := now.Record.Deployments[deployment]
 	var undone []Effect
 	for _, e := range missing {
 		kept, fromStore := later.Revisions[e.Object.Name]
@@ -24,6 +25,9 @@ func Undone(missing []Effect, later *plan.Plan, now *model.Snapshot) []Effect {
 		case e.Aspect == plan.AspectResource && hasResource && e.Value.String() != strconv.Itoa(revision):
 			e.Was = sensitive.Plain(strconv.Itoa(revision))
 		case e.Verb == AddUnit && e.Place.Machine != "" && !hasUnitAt(now, e.Object.Name, e.Place):
+		case e.Object.Kind == object.KindRelation && onRecord:
+			// Status does not tell that a relation is dying, so only a lost record shows that it was not removed.
+			continue
 		case (e.Verb == Remove || e.Verb == RemoveByForce) && stays(now, e.Object):
 		default:
 			continue
@@ -56,11 +60,13 @@ func stays(s *model.Snapshot, o object.Object) bool {
 		return s.Saas[o.Name] != nil && !s.Saas[o.Name].Dying
 	case object.KindOffer:
 		return s.Offers[o.Name] != nil
+	case object.KindSecret:
+		return s.Secrets.Named(o.Name) != nil
 	case object.KindRelation:
-		// Status does not tell that one is dying. But only a record of its deployment can have got it removed.
-		isIt := func(r model.Relation) bool { return r.ID() == o.Ends }
-		return slices.ContainsFunc(s.Relations, isIt) && len(s.Record.Deployments) == 0 &&
-			stays(s, object.Application(o.Ends[0].Application)) && stays(s, object.Application(o.Ends[1].Application))
+		endStays := func(end object.Endpoint) bool {
+			return stays(s, object.Application(end.Application)) || stays(s, object.Saas(end.Application))
+		}
+		return endStays(o.Ends[0]) && endStays(o.Ends[1]) && slices.ContainsFunc(s.Relations, func(r model.Relation) bool { return r.ID() == o.Ends })
 	}
 	return false
 }

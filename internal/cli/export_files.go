@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
@@ -26,13 +25,21 @@ import (
 // Paths have slashes, and are relative to the directory.
 type exportDir struct {
 	root *os.Root
-	// aside is a private directory in root.
-	aside string
+	// isNew says that the directory was not there before.
+	isNew bool
 	// staged holds the paths in the order of their writing.
 	staged []string
 }
 
+const (
+	// asideDir is private. An export that is killed leaves it, and the next one clears it.
+	asideDir = ".unfinished-export"
+	// ignoreAll is the text of a .gitignore that hides its own directory.
+	ignoreAll = "*\n"
+)
+
 func openExportDir(name string) (*exportDir, error) {
+	_, missing := os.Lstat(name)
 	if err := os.MkdirAll(name, 0o755); err != nil {
 		return nil, err
 	}
@@ -40,12 +47,22 @@ func openExportDir(name string) (*exportDir, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &exportDir{root: root, aside: ".new-" + rand.Text()}, nil
+	d := &exportDir{root: root, isNew: missing != nil}
+	err = errors.Join(root.RemoveAll(asideDir), root.Mkdir(asideDir, 0o700), root.WriteFile(path.Join(asideDir, ".gitignore"), []byte(ignoreAll), 0o600))
+	if err != nil {
+		return nil, errors.Join(err, d.close())
+	}
+	return d, nil
 }
 
 // close discards what has not been committed.
 func (d *exportDir) close() error {
-	return errors.Join(d.root.RemoveAll(d.aside), d.root.Close())
+	err := errors.Join(d.root.RemoveAll(asideDir), d.root.Close())
+	if d.isNew {
+		// This fails unless it is still empty.
+		_ = os.Remove(d.root.Name())
+	}
+	return err
 }
 
 func modesOf(name string) (dir, file fs.FileMode) {
@@ -58,7 +75,7 @@ func modesOf(name string) (dir, file fs.FileMode) {
 // stage implements converge.Saver.
 func (d *exportDir) stage(name string, fill func(io.Writer) error) error {
 	d.staged = filter.Without(d.staged, []string{name})
-	aside := path.Join(d.aside, name)
+	aside := path.Join(asideDir, name)
 	if err := d.root.MkdirAll(path.Dir(aside), 0o700); err != nil {
 		return err
 	}
@@ -90,7 +107,7 @@ func (d *exportDir) stageExport(exported *export.Export, bundleText []byte) erro
 		errs = append(errs, d.stageText(name, value.Reveal()))
 	}
 	if private := len(d.staged); private > 0 {
-		errs = append(errs, d.stageText(path.Join(export.SecretsDir, ".gitignore"), "*\n"))
+		errs = append(errs, d.stageText(path.Join(export.SecretsDir, ".gitignore"), ignoreAll))
 		// It goes first, so that git never sees a secret.
 		d.staged = slices.Concat(d.staged[private:], d.staged[:private])
 	}
@@ -114,7 +131,7 @@ func (d *exportDir) commit(overwrite bool) error {
 		if err := d.root.MkdirAll(path.Dir(name), mode); err != nil {
 			return err
 		}
-		if err := d.root.Rename(path.Join(d.aside, name), name); err != nil {
+		if err := d.root.Rename(path.Join(asideDir, name), name); err != nil {
 			return err
 		}
 	}

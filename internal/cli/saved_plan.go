@@ -139,6 +139,6 @@ func (p *planning) readSavedPlan(ctx context.Context, e *env) error {
 	}
 	run.Controller = e.client.ControllerUUID()
 	allowed, sameBundle := file.Approval(run)
-	p.job.Reviewed, p.job.Pins = &converge.Reviewed{Approval: allowed, SameBundle: sameBundle, Unread: file.Unread}, file.Pins()
+	p.job.Reviewed, p.job.Pins = &converge.Reviewed{Approval: allowed, SameBundle: sameBundle, Unread: file.Unread, Deployment: p.job.Name}, file.Pins()
 	return nil
 }

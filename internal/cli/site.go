@@ -81,6 +81,7 @@ func applySettings(f *gnuflag.FlagSet, settings []site.Setting) error {
 	// The short and the long name of a flag share its Value.
 	typed := map[gnuflag.Value]bool{}
 	f.Visit(func(flag *gnuflag.Flag) { typed[flag.Value] = true })
+	isTypedOn := func(name string) bool { return isOn(f.Lookup(name)) && typed[f.Lookup(name).Value] }
 
 	// Whether a flag is for this run is known only after the other settings.
 	var first, last []site.Setting
@@ -94,8 +95,7 @@ func applySettings(f *gnuflag.FlagSet, settings []site.Setting) error {
 	var problems diag.List
 	for _, setting := range slices.Concat(first, last) {
 		flag := f.Lookup(setting.Flag)
-		isTyped := func(name string) bool { return f.Lookup(name) != nil && typed[f.Lookup(name).Value] }
-		if flag == nil || isForAnotherRun(f, setting.Flag) || slices.ContainsFunc(beatenBy[setting.Flag], isTyped) {
+		if flag == nil || isForAnotherRun(f, setting.Flag) || slices.ContainsFunc(beatenBy[setting.Flag], isTypedOn) {
 			continue
 		}
 		if err := applySetting(flag.Value, setting, typed[flag.Value]); err != nil {
@@ -110,8 +110,8 @@ var beatenBy = map[string][]string{
 	"confirm": {"no-prompt", "plan"},
 	// To add to this list would widen a run that was meant to be narrow.
 	"only":    {"only"},
-	"out":     {"plan"},
-	"plan":    {"out"},
+	"out":     {"plan", "from-status"},
+	"plan":    {"out", "from-status"},
 	"quiet":   {"verbose"},
 	"verbose": {"quiet"},
 }
@@ -130,12 +130,17 @@ func isForAnotherRun(f *gnuflag.FlagSet, name string) bool {
 	couldAsk := false
 	for _, asker := range neededFlags[name] {
 		flag := f.Lookup(asker)
-		if flag != nil && flag.Value.String() != flag.DefValue {
+		if isOn(flag) {
 			return false
 		}
 		couldAsk = couldAsk || flag != nil
 	}
 	return couldAsk
+}
+
+// isOn reports whether a command has a flag, and it is not at its default.
+func isOn(flag *gnuflag.Flag) bool {
+	return flag != nil && flag.Value.String() != flag.DefValue
 }
 
 func applySetting(value gnuflag.Value, setting site.Setting, typed bool) error {

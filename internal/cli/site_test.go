@@ -115,6 +115,7 @@ func TestSitesRetryAppliesOnlyToARunThatWaits(t *testing.T) {
 		{&deploy{}, "retry: 2", "", "0"},
 		{&deploy{}, "retry: 2", "--wait", "2"},
 		{&deploy{}, "retry: 2\nwait: true", "", "2"},
+		{&deploy{}, "retry: 2\norder: [db]", "", "2"},
 		{&wait{}, "retry: 2", "", "2"},
 	} {
 		c, _, err := withSite(t, test.action, test.text, test.typed)
@@ -132,7 +133,9 @@ func TestSiteKeyGivesWayToARunThatItIsNotFor(t *testing.T) {
 		{&deploy{}, "confirm: true", "", "confirm", "true"},
 		{&deploy{}, "confirm: true", "--no-prompt", "confirm", "false"},
 		{&deploy{}, "confirm: true", "--plan p.json", "confirm", "false"},
+		{&deploy{}, "confirm: true", "--no-prompt=false", "confirm", "true"},
 		{&deploy{}, "out: p.json", "", "out", ""},
+		{&deploy{}, "out: p.json", "--dry-run --from-status s.json", "out", ""},
 		{&deploy{}, "out: p.json", "--dry-run", "out", "p.json"},
 		{&deploy{}, "out: p.json", "--dry-run --plan p.json", "out", ""},
 		{&deploy{}, "plan: p.json", "--dry-run --out p.json", "plan", ""},

@@ -20,7 +20,7 @@ func (r *repeated) Set(value string) error {
 // list is a flag whose values are comma-separated lists, and add up.
 type list []string
 
-func (l *list) String() string { return "" }
+func (l *list) String() string { return strings.Join(*l, ",") }
 
 func (l *list) Set(value string) error {
 	items := strings.Fields(strings.ReplaceAll(value, ",", " "))

@@ -13,6 +13,8 @@ import (
 func (job Job) needs() model.Needs {
 	removes := job.Remove || job.Prune
 	needs := model.Needs{Storage: removes, Offers: removes || job.WholeModel, Secrets: len(job.Bundle.Secrets) > 0, Deployment: job.Name}
+	// If the record has lost them, a saved plan must still see that they are there.
+	needs.Secrets = needs.Secrets || job.Reviewed.removesSecrets()
 	needs.Consumers, needs.Saas = job.mayCutOffConsumers, map[string]string{}
 	for name, saas := range job.Bundle.Saas {
 		needs.Saas[name] = saas.URL

@@ -53,8 +53,12 @@ func pinRevisions(ctx context.Context, store charms.Store, snapshot *model.Snaps
 		}
 	}
 	chosen, resolving, err := resolveAsNew(ctx, store, snapshot, job, toResolve)
-	for name, choice := range chosen {
-		overlay.Applications[name] = export.Pins(toResolve[name], choice.CharmRef, choice.StoreResources)
+	for name, choice := range natural.All(chosen) {
+		app := toResolve[name]
+		overlay.Applications[name] = export.Pins(app, choice.CharmRef, choice.StoreResources)
+		if choice.Metadata == nil && app.Revision.Stated && len(choice.StoreResources) > 0 {
+			problems.Warn(app.Revision.At, diag.PinsNotChecked{Application: name, Resources: natural.Keys(choice.StoreResources)})
+		}
 	}
 	return overlay, slices.Concat(problems, resolving), err
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/approval"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
+	"github.com/juju-bundler/juju-bundler/internal/object"
 	"github.com/juju-bundler/juju-bundler/internal/plan"
 )
 
@@ -19,6 +20,8 @@ type Reviewed struct {
 	SameBundle bool
 	// Unread names the applications whose charms could not be read when it was saved.
 	Unread []string
+	// Deployment is the name that it was saved under, if any.
+	Deployment string
 }
 
 var errStalePlan = errors.New("the saved plan is stale")
@@ -33,22 +36,29 @@ func (r *Reviewed) Check(p *plan.Plan, now *model.Snapshot) (approval.Difference
 	if len(difference.Excess) > 0 {
 		return approval.Difference{Excess: difference.Excess}, fmt.Errorf("%w: this run would do something that it does not list", errStalePlan)
 	}
-	if undone := approval.Undone(difference.Missing, p, now); len(undone) > 0 {
+	if undone := approval.Undone(difference.Missing, p, now, r.Deployment); len(undone) > 0 {
 		return approval.Difference{Undone: undone}, fmt.Errorf("%w: the model has changed, and this run would not do all that it lists", errStalePlan)
 	}
 	return approval.Difference{}, nil
 }
 
 func (r *Reviewed) compare(p *plan.Plan) approval.Difference {
-	var unread []string
+	unread := approval.Unread{Approved: r.Unread}
 	if r.SameBundle {
-		unread = slices.Concat(r.Unread, p.UnreadApplications())
+		unread.Later = p.UnreadApplications()
 	}
 	return r.Approval.Compare(p).WithoutSpelling(unread)
 }
 
 func (r *Reviewed) allows(p *plan.Plan) bool {
 	return len(r.compare(p).Excess) == 0
+}
+
+// removesSecrets is false if r is nil.
+func (r *Reviewed) removesSecrets() bool {
+	return r != nil && slices.ContainsFunc(r.Approval.Effects, func(e approval.Effect) bool {
+		return e.Verb == approval.Remove && e.Object.Kind == object.KindSecret
+	})
 }
 
 // earmarked returns, by live host, the applications that get a unit there.

@@ -7,7 +7,7 @@ var exportReasons = []Reason{
 	StorageNotExported{}, OffersNotExported{}, MachinesNotExported{}, ContainersNotExported{},
 	SecretsNotExported{}, IncludesNotExported{}, LocalCharmNotPinned{}, HiddenConstraintsNotExported{},
 	ResourceNotDownloaded{}, ResourceNotComparable{}, NamesakeNotExported{}, RelationsNotExported{},
-	AddedStorageNotExported{}, UploadNotPinned{},
+	AddedStorageNotExported{}, UploadNotPinned{}, PinsNotChecked{},
 }
 
 // UnknownExportName is a deployment to export that the model's record does not have.
@@ -98,6 +98,13 @@ type LocalCharmNotPinned struct {
 type UploadNotPinned struct {
 	IsReason
 	Application, Resource string
+}
+
+// PinsNotChecked are the resources of a channel's head, pinned beside a stated revision that could not be read.
+type PinsNotChecked struct {
+	IsReason
+	Application string
+	Resources   []string
 }
 
 // NamesakeNotExported is an application that runs another charm than its deployment has on record.

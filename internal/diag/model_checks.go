@@ -9,6 +9,8 @@ var modelCheckReasons = []Reason{
 type CharmsNotChecked struct {
 	IsReason
 	Applications []string
+	// Overrides names the options that they get if their charms have them.
+	Overrides []string
 }
 
 // SavedStatusNotChecked arises when the model is a saved status, which holds only a part of it.

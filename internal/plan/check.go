@@ -28,7 +28,7 @@ func check(in Input, want wanted, going []object.Relation) diag.List {
 		checkZones(in),
 		checkMounts(in),
 		checkSizes(in, want),
-		reportUnchecked(in.Model, want),
+		reportUnchecked(in.Model, unreadCharms(in, want)),
 	)
 	for _, m := range natural.All(in.Bundle.Machines) {
 		problems = append(problems, checkConstraintSpaces(in.Model, m.Constraints)...)
@@ -43,11 +43,16 @@ func check(in Input, want wanted, going []object.Relation) diag.List {
 	return problems
 }
 
-func reportUnchecked(s *model.Snapshot, want wanted) diag.List {
-	unchecked := uncheckedCharms(want)
+func reportUnchecked(s *model.Snapshot, unread []UnreadCharm) diag.List {
 	var problems diag.List
-	if len(unchecked) > 0 {
-		problems.Note(diag.Pos{}, diag.CharmsNotChecked{Applications: unchecked}).Unchecked = diag.Charms
+	if len(unread) > 0 {
+		reason := diag.CharmsNotChecked{Applications: applicationsUnread(unread)}
+		for _, u := range unread {
+			for _, override := range u.Overrides {
+				reason.Overrides = natural.Sorted(append(reason.Overrides, override.Name))
+			}
+		}
+		problems.Note(diag.Pos{}, reason).Unchecked = diag.Charms
 	}
 	if s.Saved {
 		problems.Note(diag.Pos{}, diag.SavedStatusNotChecked{}).Unchecked = diag.Settings

@@ -67,7 +67,11 @@ func readOptions(in Input, app application) (options []Setting, defaults []strin
 			})
 			continue
 		}
-		options = append(options, Setting{Name: name, New: value, Type: option.Type})
+		setting := Setting{Name: name, New: value, Type: option.Type}
+		if written := text.Content.Reveal(); written != value.Reveal() {
+			setting.Written = sensitive.Secret(written)
+		}
+		options = append(options, setting)
 	}
 	trust, found := readTrust(in.Options, app)
 	return append(options, trust...), defaults, append(problems, found...)

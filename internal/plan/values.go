@@ -37,6 +37,8 @@ type ResourceChange struct {
 type Setting struct {
 	Name     string
 	Old, New sensitive.Value
+	// Written is an option as the bundle spells it, if New is spelt otherwise. It is always masked.
+	Written sensitive.Value
 	// Type is the charm's type for an option, such as "float".
 	Type string
 	// Secret is the one that an option refers to. Its URI is set in place of New.

@@ -92,3 +92,20 @@ func TestUploadEndsWithItsConnection(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestDownloadTellsAFullDiskFromALostConnection(t *testing.T) {
+	t.Parallel()
+	conn := serve(t, welcome, func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Length", "8")
+		fmt.Fprint(w, "half")
+	}).open(t, admin())
+	if err := conn.Download(t.Context(), "file", io.Discard); !is[*ReplyLost](err) {
+		t.Errorf("cut short: got %v", err)
+	}
+	full := errors.New("no space left on device")
+	reader, writer := io.Pipe()
+	reader.CloseWithError(full)
+	if err := conn.Download(t.Context(), "file", writer); !errors.Is(err, full) || is[*ReplyLost](err) {
+		t.Errorf("not written: got %v", err)
+	}
+}

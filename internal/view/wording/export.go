@@ -51,6 +51,9 @@ func export(reason diag.Reason) text {
 	case diag.UploadNotPinned:
 		return messagef("%s: resource %s is not pinned: it was uploaded, and the bundle does not name it", r.Application, r.Resource).
 			hintf("another model takes the channel's, unless the bundle names the file or the image")
+	case diag.PinsNotChecked:
+		return messagef("%s: this revision could not be read, so the lock has the resources of its channel: %s", r.Application, english.Join(r.Resources)).
+			hintf("if a deploy says that the charm lacks one, delete its line")
 	case diag.LocalCharmNotPinned:
 		return messagef("%s is not pinned: its charm is local", r.Application)
 	}

@@ -8,7 +8,11 @@ import (
 func modelChecks(reason diag.Reason) text {
 	switch r := reason.(type) {
 	case diag.CharmsNotChecked:
-		return messagef("not checked: the options, endpoints, storage and resources of %s, as their charms could not be read", english.Join(r.Applications))
+		t := messagef("not checked: the options, endpoints, storage and resources of %s, as their charms could not be read", english.Join(r.Applications))
+		if len(r.Overrides) > 0 {
+			return t.hintf("each also gets any of these options that its charm has: %s", english.Join(r.Overrides))
+		}
+		return t
 	case diag.SavedStatusNotChecked:
 		return messagef("not checked, as saved status does not hold them: Bundler's record, spaces, charm revisions in the store, " +
 			"and the options, constraints, annotations and resources of live applications")
