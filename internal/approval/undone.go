@@ -17,24 +17,36 @@ func Undone(missing []Effect, later *plan.Plan, now *model.Snapshot, deployment 
 	_, onRecord := now.Record.Deployments[deployment]
 	var undone []Effect
 	for _, e := range missing {
-		kept, fromStore := later.Revisions[e.Object.Name]
-		revision, hasResource := kept.Resources[e.Name]
-		switch {
-		case e.Aspect == plan.AspectCharm && fromStore && e.Charm.Revision != kept.Revision:
-			e.WasCharm = Charm{Name: e.Charm.Name, Channel: kept.Channel, Revision: kept.Revision}
-		case e.Aspect == plan.AspectResource && hasResource && e.Value.String() != strconv.Itoa(revision):
-			e.Was = sensitive.Plain(strconv.Itoa(revision))
-		case e.Verb == AddUnit && e.Place.Machine != "" && !hasUnitAt(now, e.Object.Name, e.Place):
-		case e.Object.Kind == object.KindRelation && onRecord:
+		var isUndone bool
+		switch e.Verb {
+		case Set:
+			e, isUndone = withOtherRevision(e, later)
+		case AddUnit:
+			isUndone = e.Place.Machine != "" && !hasUnitAt(now, e.Object.Name, e.Place)
+		case Remove, RemoveByForce:
 			// Status does not tell that a relation is dying, so only a lost record shows that it was not removed.
-			continue
-		case (e.Verb == Remove || e.Verb == RemoveByForce) && stays(now, e.Object):
-		default:
-			continue
+			isUndone = stays(now, e.Object) && (e.Object.Kind != object.KindRelation || !onRecord)
 		}
-		undone = append(undone, e)
+		if isUndone {
+			undone = append(undone, e)
+		}
 	}
 	return undone
+}
+
+// withOtherRevision reports whether a later plan keeps another revision of an effect's
+// charm or resource. It returns the effect with the kept one in Was or WasCharm.
+func withOtherRevision(e Effect, later *plan.Plan) (Effect, bool) {
+	kept, fromStore := later.Revisions[e.Object.Name]
+	if e.Aspect == plan.AspectCharm && fromStore {
+		e.WasCharm = Charm{Name: e.Charm.Name, Channel: kept.Channel, Revision: kept.Revision}
+		return e, kept.Revision != e.Charm.Revision
+	}
+	if revision, has := kept.Resources[e.Name]; e.Aspect == plan.AspectResource && has {
+		e.Was = sensitive.Plain(strconv.Itoa(revision))
+		return e, e.Was != e.Value
+	}
+	return e, false
 }
 
 func hasUnitAt(s *model.Snapshot, application string, at Place) bool {
