@@ -6,7 +6,7 @@
 //
 //	read      what the bundle wants, in the charms' own terms     wanted.go, options.go, relations.go
 //	check     what the controller would refuse                    check*.go, capabilities.go
-//	compare   the actions that close each gap                     compare*.go, units.go, unaccounted.go
+//	compare   the actions that close each gap                     compare*.go, units.go, unstated.go, unaccounted.go
 //	remove    what may be pruned, and what goes with it           prune.go, ownership.go, namesakes.go, sources*.go,
 //	                                                              losses.go, consents.go, consumers.go
 //	stage     which changes wait for others to be ready           stages.go, retire.go
