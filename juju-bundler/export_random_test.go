@@ -49,7 +49,7 @@ func TestExportOfRandomModels(t *testing.T) {
 			dir := t.TempDir()
 			m := randomModel{newRig(t, filepath.Join(dir, "bundle.yaml")), rand.New(rand.NewPCG(seed, 0))}
 			// A container keeps the constraints that it was made with, and a bundle has only its application's.
-			m.ignored = regexp.MustCompile(`^machines\..*/lxd/.*\.constraints$`)
+			m.ignored = append(m.ignored, regexp.MustCompile(`^machines\..*/lxd/.*\.constraints$`))
 			for name, text := range randomCharms {
 				m.check(os.MkdirAll(filepath.Dir(filepath.Join(dir, name)), 0o700))
 				m.check(os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600))

@@ -4,6 +4,7 @@ import (
 	"crypto/rand"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -24,6 +25,10 @@ func (r *rig) checkRoundTrip(source string, modelFlags []string) {
 	recorded := r.checkedExport()
 	r.checkCopy(recorded, source, modelFlags)
 	r.eraseRecord()
+	if testbed.IsJuju4() {
+		// Only an annotation tells this there.
+		r.ignored = append(r.ignored, regexp.MustCompile(`\.acl\.everyone@external$`))
+	}
 	if erased := r.checkedExport(); erased.text != recorded.text {
 		r.checkCopy(erased, source, modelFlags)
 	}

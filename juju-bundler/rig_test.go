@@ -21,8 +21,8 @@ type rig struct {
 	bundle string
 	// known lists the machines that were there before the bundle.
 	known []string
-	// ignored, if set, matches the paths that are left out of its facts.
-	ignored *regexp.Regexp
+	// ignored match the paths that are left out of its facts.
+	ignored []*regexp.Regexp
 }
 
 // newRig takes the flags of "sandbox add-model", for any other than the usual model.
@@ -100,7 +100,9 @@ func (r *rig) facts() testbed.Facts {
 	r.t.Helper()
 	facts, err := r.Facts(r.known...)
 	r.check(err)
-	maps.DeleteFunc(facts, func(path, _ string) bool { return r.ignored != nil && r.ignored.MatchString(path) })
+	for _, ignored := range r.ignored {
+		maps.DeleteFunc(facts, func(path, _ string) bool { return ignored.MatchString(path) })
+	}
 	return facts
 }
 

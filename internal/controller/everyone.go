@@ -29,6 +29,7 @@ func (r Reader) readEveryone(ctx context.Context, offers map[string]*model.Offer
 		if offer.Access != nil && offer.Access[permission.Everyone] == "" {
 			// A new offer can be read by everyone.
 			offer.Access[permission.Everyone] = cmp.Or(found[everyoneKey(name)], string(permission.ReadAccess))
+			offer.EveryoneAssumed = found[everyoneKey(name)] == ""
 		}
 	}
 	return nil

@@ -7,7 +7,7 @@ var exportReasons = []Reason{
 	StorageNotExported{}, OffersNotExported{}, MachinesNotExported{}, ContainersNotExported{},
 	SecretsNotExported{}, IncludesNotExported{}, LocalCharmNotPinned{}, HiddenConstraintsNotExported{},
 	ResourceNotDownloaded{}, ResourceNotComparable{}, NamesakeNotExported{}, RelationsNotExported{},
-	AddedStorageNotExported{}, UploadNotPinned{}, PinsNotChecked{},
+	AddedStorageNotExported{}, UploadNotPinned{}, PinsNotChecked{}, EveryoneNotExported{},
 }
 
 // UnknownExportName is a deployment to export that the model's record does not have.
@@ -61,6 +61,12 @@ type StorageNotExported struct {
 
 // OffersNotExported is an export by a user who may not list the model's offers.
 type OffersNotExported struct{ IsReason }
+
+// EveryoneNotExported are the offers for which the controller does not tell the access of everyone@external.
+type EveryoneNotExported struct {
+	IsReason
+	Offers []string
+}
 
 // MachinesNotExported are the machines that have no units.
 type MachinesNotExported struct {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
 	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/filter"
 	"github.com/juju-bundler/juju-bundler/internal/juju/base"
 	"github.com/juju-bundler/juju-bundler/internal/juju/permission"
 	"github.com/juju-bundler/juju-bundler/internal/model"
@@ -172,6 +173,9 @@ func addOffers(s *model.Snapshot, b *bundle.Bundle, names []string) diag.List {
 			}
 		}
 		b.Applications[live.Application].Offers[name] = offer
+	}
+	if assumed := filter.Keep(names, func(name string) bool { return s.Offers[name].EveryoneAssumed }); len(assumed) > 0 {
+		problems.Warn(diag.Pos{}, diag.EveryoneNotExported{Offers: assumed})
 	}
 	return problems
 }

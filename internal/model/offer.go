@@ -13,6 +13,8 @@ type Offer struct {
 	Endpoints   []string
 	// Access maps users to read, consume or admin.
 	Access map[string]string
+	// EveryoneAssumed says that nothing tells the access of everyone@external, so Access has the default.
+	EveryoneAssumed bool
 	// Connections counts the relations of other models, and Joined those that are in service.
 	Connections, Joined int
 	// Consumers says more of the connections, if the offers could be listed.

@@ -30,6 +30,8 @@ func export(reason diag.Reason) text {
 		return messagef("%s: storage is left out, since the controller did not tell its directives", r.Application)
 	case diag.OffersNotExported:
 		return messagef("any offers are left out, since only an admin of the model can list them")
+	case diag.EveryoneNotExported:
+		return messagef("any grant to everyone@external is left out of these offers, as this controller does not tell it: %s", english.Join(r.Offers))
 	case diag.MachinesNotExported:
 		return machinesNotExported(r)
 	case diag.HiddenConstraintsNotExported:
