@@ -29,8 +29,9 @@ func (*exportCommand) info() cmd.Info {
 		Purpose: "Print the model as a bundle that deploys again.",
 		Doc: `
 The bundle pins every revision, and has only the options that are set. The same
-model gives the same bytes. A warning names whatever is left out. It writes
-nothing to the model, and needs only read access.
+model gives the same bytes. A warning names most of what is left out, but not
+devices, model settings or a container's own constraints. It writes nothing to
+the model, and needs only read access.
 
 Secret values and uploaded files are left out. With --out, each goes in a private
 file that the bundle names, beside a site file that maps each machine to its
