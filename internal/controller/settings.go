@@ -33,7 +33,7 @@ func (read exporter) ifAvailable(ctx context.Context) (_ api.Export, available b
 // readDetails is the second wave. Each call fills in fields that no other touches.
 func (r Reader) readDetails(ctx context.Context, s *model.Snapshot, needs model.Needs, listPools poolLister) error {
 	var group errgroup.Group
-	export := sync.OnceValues(func() (api.Export, error) { return r.api().Export(ctx) })
+	export := exporter(sync.OnceValues(func() (api.Export, error) { return r.api().Export(ctx) }))
 	var tags []string
 	var annotated []*map[string]string
 	var refreshes, deploys bool
@@ -73,12 +73,15 @@ func (r Reader) readDetails(ctx context.Context, s *model.Snapshot, needs model.
 	group.Go(func() error { return r.readResources(ctx, withResources) })
 	group.Go(func() error { return r.readCrossModel(ctx, s, needs, export) })
 	group.Go(func() error { return r.readSecrets(ctx, s, needs) })
+	var exported api.Export
+	read(&group, needs.PinnedDefaults && !r.server().IsJuju4(), &exported, func() (api.Export, error) {
+		whole, _, err := export.ifAvailable(ctx)
+		return whole, err
+	})
 	if err := group.Wait(); err != nil {
 		return err
 	}
-	if needs.PinnedDefaults && !r.server().IsJuju4() {
-		group.Go(func() error { return markPinnedDefaults(ctx, s, export) })
-	}
+	markPinnedDefaults(s, exported)
 	usesPools := slices.ContainsFunc(withStorage, hasStorage) || (s.Capabilities.NoRootfsFallback && !s.Kubernetes && (deploys || refreshes))
 	read(&group, needs.Deploys && !needs.Pools && usesPools, &s.Pools.Providers, listPools)
 	return group.Wait()
@@ -117,9 +120,8 @@ func (r Reader) readOptions(ctx context.Context, app *model.Application) error {
 }
 
 // markPinnedDefaults marks as set the options that were set to their defaults, which
-// only the model's export tells. It leaves them unmarked if there is no export.
-func markPinnedDefaults(ctx context.Context, s *model.Snapshot, exported exporter) error {
-	export, _, err := exported.ifAvailable(ctx)
+// only the model's export tells.
+func markPinnedDefaults(s *model.Snapshot, export api.Export) {
 	for name, app := range export.Applications {
 		live := s.Applications[name]
 		if live == nil || live.Settings == nil {
@@ -132,7 +134,6 @@ func markPinnedDefaults(ctx context.Context, s *model.Snapshot, exported exporte
 			}
 		}
 	}
-	return err
 }
 
 func (r Reader) readAnnotations(ctx context.Context, tags []string, into []*map[string]string) error {

@@ -48,7 +48,7 @@ func pinRevisions(ctx context.Context, store charms.Store, snapshot *model.Snaps
 		case live == nil:
 			toResolve[name] = app
 		default:
-			overlay.Applications[name] = export.Pins(app, live.Charm, storeRevisions(live))
+			overlay.Applications[name] = export.Pins(app, live.Charm, live.Settings.StoreRevisions())
 			problems = append(problems, warnOfUploads(app, live)...)
 		}
 	}
@@ -70,16 +70,6 @@ func runningCharmOf(app *bundle.Application, snapshot *model.Snapshot) *model.Ap
 		return nil
 	}
 	return live
-}
-
-func storeRevisions(live *model.Application) map[string]int {
-	revisions := map[string]int{}
-	for name, resource := range live.Settings.Resources {
-		if !resource.Uploaded && resource.Revision >= 0 {
-			revisions[name] = resource.Revision
-		}
-	}
-	return revisions
 }
 
 func warnOfUploads(app *bundle.Application, live *model.Application) diag.List {

@@ -98,10 +98,11 @@ func channelOf(ch model.CharmRef) bundle.Field[charm.Channel] {
 
 func storeResources(live *model.Application) map[string]bundle.Resource {
 	resources := map[string]bundle.Resource{}
-	for name, resource := range live.Settings.Resources {
-		if !resource.Uploaded && resource.Revision >= 0 && !live.Charm.Local {
-			resources[name] = bundle.Resource{Revision: resource.Revision}
-		}
+	if live.Charm.Local {
+		return resources
+	}
+	for name, revision := range live.Settings.StoreRevisions() {
+		resources[name] = bundle.Resource{Revision: revision}
 	}
 	return resources
 }

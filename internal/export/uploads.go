@@ -71,16 +71,16 @@ func (w *valueWriter) setUploads(app *bundle.Application, live *model.Applicatio
 	var needFiles []string
 	for _, upload := range uploadsOf(live) {
 		name := upload.Meta.Name
-		download, asked := w.downloads[upload]
+		download := w.downloads[upload]
 		image := download.Image
 		switch {
 		case download.Refusal != nil:
 			problems.Warn(diag.Pos{}, diag.ResourceNotDownloaded{Application: app.Name, Resource: name, Cause: download.Refusal.Error()})
-		case upload.Fingerprint == "" || (asked && upload.IsImage() && !image.HasFingerprint(upload.Fingerprint)):
+		case upload.Fingerprint == "" || (upload.IsImage() && !image.HasFingerprint(upload.Fingerprint)):
 			problems.Warn(diag.Pos{}, diag.ResourceNotComparable{Application: app.Name, Resource: name, Image: image.RegistryPath})
-		case asked && upload.IsImage() && image.IsBareReference():
+		case upload.IsImage() && image.IsBareReference():
 			app.Resources[name] = bundle.Resource{Source: image.RegistryPath}
-		case !asked || w.policy != IncludeSecrets:
+		case w.policy != IncludeSecrets:
 			needFiles = append(needFiles, name)
 		default:
 			app.Resources[name] = bundle.Resource{Source: "./" + upload.Path()}

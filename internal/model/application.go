@@ -70,6 +70,17 @@ type Settings struct {
 	Storage map[string]storage.Constraints
 }
 
+// StoreRevisions returns the revision of each resource that has come from the store.
+func (s *Settings) StoreRevisions() map[string]int {
+	revisions := map[string]int{}
+	for name, resource := range s.Resources {
+		if !resource.Uploaded && resource.Revision >= 0 {
+			revisions[name] = resource.Revision
+		}
+	}
+	return revisions
+}
+
 // Option is the value in force, spelt as strconv would spell it.
 type Option struct {
 	Value string

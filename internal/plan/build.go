@@ -75,7 +75,7 @@ func Build(in Input) *Plan {
 
 	p := &Plan{
 		Model: describeModel(in.Model), Layout: in.Layout, Changes: order(w), Stages: describeStages(w),
-		Revisions: revisionsOf(want), Unread: unreadCharms(in, want),
+		Revisions: revisionsOf(want), Unread: want.unread,
 		Differences: found.differences, Losses: losses, Dying: findDying(in), Problems: found.problems,
 	}
 	p.Problems = append(p.Problems, checkBlocks(in.Model, p.Changes)...)

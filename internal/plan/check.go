@@ -28,7 +28,7 @@ func check(in Input, want wanted, going []object.Relation) diag.List {
 		checkZones(in),
 		checkMounts(in),
 		checkSizes(in, want),
-		reportUnchecked(in.Model, unreadCharms(in, want)),
+		reportUnchecked(in.Model, want.unread),
 	)
 	for _, m := range natural.All(in.Bundle.Machines) {
 		problems = append(problems, checkConstraintSpaces(in.Model, m.Constraints)...)

@@ -25,16 +25,6 @@ func applicationsUnread(unread []UnreadCharm) []string {
 	return names
 }
 
-func unreadCharms(in Input, want wanted) []UnreadCharm {
-	var unread []UnreadCharm
-	for _, app := range want.applications {
-		if app.choice != nil && app.metadata() == nil {
-			unread = append(unread, UnreadCharm{Application: app.name, Overrides: possibleOverrides(in, app)})
-		}
-	}
-	return unread
-}
-
 func possibleOverrides(in Input, app application) []Setting {
 	var settings []Setting
 	for name, text := range natural.All(in.Bundle.Overrides) {

@@ -17,6 +17,8 @@ type wanted struct {
 	applications []application
 	// relations are all the bundle's, in order, with their endpoints inferred.
 	relations []statedRelation
+	// unread are those of the applications whose charms could not be read.
+	unread []UnreadCharm
 }
 
 // application is one application of the bundle, beside what is known of it.
@@ -42,6 +44,9 @@ func readWanted(in Input) (wanted, diag.List) {
 		app.options, app.defaults, found = readOptions(in, app)
 		problems = append(problems, found...)
 		want.applications = append(want.applications, app)
+		if app.choice != nil && app.metadata() == nil {
+			want.unread = append(want.unread, UnreadCharm{Application: name, Overrides: possibleOverrides(in, app)})
+		}
 	}
 	relations, found := resolveRelations(in)
 	want.relations = relations
