@@ -70,8 +70,10 @@ func (w world) upload(name, metadata string) (url string) {
 	w.ok(err)
 	config, err := charm.ParseConfig("options: {title: {}, fail: {}, sleep: {}, secret: {type: secret}}")
 	w.ok(err)
+	actions, err := charm.ParseActions(testActions)
+	w.ok(err)
 	w.write(func(s *state.State) error {
-		url = s.AddLocalCharm(value.CharmURL{Schema: value.LocalSchema, Name: name}, &charm.Charm{Meta: meta, Config: config}).String()
+		url = s.AddLocalCharm(value.CharmURL{Schema: value.LocalSchema, Name: name}, &charm.Charm{Meta: meta, Config: config, Actions: actions}).String()
 		return nil
 	})
 	return url

@@ -12,7 +12,7 @@ func (r *round) tendApplications() {
 		for _, unit := range app.Units {
 			r.tendUnit(unit)
 		}
-		r.electLeader(app)
+		r.tendLeader(app)
 		if r.state.RemoveApplication(app) {
 			delete(r.watches, app)
 			r.changed = true
@@ -38,15 +38,6 @@ func (r *round) scale(app *state.Application) {
 		if !present[number] {
 			r.state.AddPod(app, number)
 			r.changed = true
-		}
-	}
-}
-
-// electLeader gives an application without a leader its first started unit.
-func (r *round) electLeader(app *state.Application) {
-	for _, unit := range app.Units {
-		if app.Leader == nil && unit.Life == state.Alive && unit.Started() {
-			app.Leader = unit
 		}
 	}
 }

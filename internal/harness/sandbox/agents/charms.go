@@ -14,6 +14,9 @@ type watch struct {
 	options   state.Settings
 	trusted   bool
 	resources map[string]resourceContent
+
+	// partition is nil unless a refresh is to be held.
+	partition *partition
 }
 
 // resourceContent tells one content of a resource from another.
@@ -23,11 +26,11 @@ type resourceContent struct {
 }
 
 // watchApplication counts a change of trust as one of the options. Assumed.
-func (r *round) watchApplication(app *state.Application) {
-	w := r.watches[app]
+func (m *Model) watchApplication(app *state.Application) {
+	w := m.watches[app]
 	if w == nil {
 		w = &watch{configVersion: 1}
-		r.watches[app] = w
+		m.watches[app] = w
 	}
 	if trusted := app.Config["trust"] == true; trusted != w.trusted || !maps.Equal(w.options, app.Options) {
 		w.options, w.trusted = maps.Clone(app.Options), trusted
@@ -41,6 +44,7 @@ func (r *round) watchApplication(app *state.Application) {
 		w.resources = resources
 		w.resourceVersion++
 	}
+	w.noteRefresh(app)
 }
 
 // download records what the controller's charm downloader would. Until it has,
@@ -70,7 +74,8 @@ func (m *Model) WithholdCharms(withhold bool) {
 }
 
 func (u *uniter) outdated() bool {
-	return u.unit.Charm != u.unit.Application.Charm || u.resourceVersion != u.watch.resourceVersion
+	behind := u.unit.Charm != u.unit.Application.Charm || u.resourceVersion != u.watch.resourceVersion
+	return behind && !u.partitioned()
 }
 
 const resolverLoopError = "resolver loop error"
@@ -80,7 +85,7 @@ const resolverLoopError = "resolver loop error"
 // naming the old charm before upgrade-charm has run. Read in Juju's source.
 func (r *round) tendCharm(u *uniter) {
 	unit, wanted := u.unit, u.unit.Application.Charm
-	if !u.installed || u.upgradeDue {
+	if !u.installed || u.upgradeDue || u.partitioned() || u.dueAction() != nil {
 		return
 	}
 	failed := unit.Agent.Message == resolverLoopError && u.condition.Agent != state.Failed

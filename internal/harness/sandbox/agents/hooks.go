@@ -3,6 +3,7 @@ package agents
 import (
 	"fmt"
 
+	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/charm"
 	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/state"
 )
 
@@ -22,9 +23,10 @@ const (
 	relationChanged  hookKind = "relation-changed"
 	relationDeparted hookKind = "relation-departed"
 	relationBroken   hookKind = "relation-broken"
+	runAction        hookKind = "action"
 )
 
-// A hook is one event that a charm is to handle.
+// A hook is one event that a charm is to handle, or an action.
 type hook struct {
 	kind hookKind
 	// subject is the other unit or the secret that it is about, if there is one.
@@ -34,17 +36,34 @@ type hook struct {
 	// secret and revision are set for secret-changed.
 	secret   *trackedSecret
 	revision int
+	// action is set for an action, and parameters are as the charm sees them.
+	action     *state.Action
+	parameters charm.Parameters
 }
 
 func (h *hook) name() string {
+	if h.action != nil {
+		return h.action.Name
+	}
 	if h.member != nil {
 		return h.member.endpoint.Name + "-" + string(h.kind)
 	}
 	return string(h.kind)
 }
 
+// label tells an action from a hook of the same name.
+func (h *hook) label() string {
+	if h.action != nil {
+		return "action:" + h.name()
+	}
+	return h.name()
+}
+
 // message is that of an agent that runs the hook. Read in Juju's source.
 func (h *hook) message() string {
+	if h.action != nil {
+		return "running action " + h.name()
+	}
 	if h.subject != "" {
 		return fmt.Sprintf("running %s hook for %s", h.name(), h.subject)
 	}

@@ -256,10 +256,10 @@ func TestAHaltedAgentDoesNothing(t *testing.T) {
 	for process, want := range map[Process]string{Frozen: "idle", Stopped: "lost agent is not communicating with the server"} {
 		inLab(t, func(w world) {
 			w.deployScripted("a", "", nil)
-			w.ok(w.SetProcess("0", process))
+			w.ok(w.SetProcess("0", process, false))
 			w.destroy("a", state.Removal{})
 			w.expectAgent("a/0", want)
-			w.ok(w.SetProcess("0", Running))
+			w.ok(w.SetProcess("0", Running, false))
 			w.Settle()
 			w.expect()
 		})

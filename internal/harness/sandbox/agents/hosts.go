@@ -71,7 +71,7 @@ func (m *Model) log(run *run, event string) {
 	m.logged = max(time.Now().UnixMicro(), m.logged+1)
 	stamp := time.UnixMicro(m.logged).UTC().Format("2006-01-02T15:04:05.000000")
 	u := run.uniter
-	u.host.log = append(u.host.log, fmt.Sprintf("%s %s %s %s %s", stamp, u.unit.Name, run.hook.name(), event, run.facts))
+	u.host.log = append(u.host.log, fmt.Sprintf("%s %s %s %s %s", stamp, u.unit.Name, run.hook.label(), event, run.facts))
 }
 
 // HookLog returns the lines that scripted charms have logged on a host.
@@ -104,14 +104,26 @@ const (
 	Stopped
 )
 
-// SetProcess halts or starts the agents of a machine. A hook that was running goes
-// on when they do. Assumed.
-func (m *Model) SetProcess(name string, p Process) error {
+// SetProcess halts or starts the agents of a machine, and perhaps of its containers. A hook
+// that was running goes on when they do. Assumed.
+func (m *Model) SetProcess(name string, p Process, containers bool) error {
 	return m.onHost(name, func(s *state.State, h *host) error {
 		if h.machine == nil {
 			return fmt.Errorf("cannot change the agent of %s: it is not a machine", name)
 		}
-		h.halted, s.Disconnected[h.machine] = p != Running, p == Stopped
+		m.setProcess(s, h, p, containers)
 		return nil
 	})
+}
+
+func (m *Model) setProcess(s *state.State, h *host, p Process, containers bool) {
+	h.halted, s.Disconnected[h.machine] = p != Running, p == Stopped
+	if p == Stopped && h.run != nil {
+		h.run.interrupted = true
+	}
+	for _, container := range h.machine.Containers {
+		if inner := m.hostsByID[container.ID]; containers && inner != nil {
+			m.setProcess(s, inner, p, containers)
+		}
+	}
 }

@@ -10,7 +10,7 @@ const (
 	skipLag pace = true
 )
 
-// slowWork is something that takes a while in the world, for one machine or unit.
+// slowWork is something that takes a while in the world, for one machine, unit or application.
 type slowWork struct {
 	kind workKind
 	name string
@@ -22,10 +22,11 @@ const (
 	startMachine workKind = iota
 	changeCharm
 	stopPod
+	lapseLease
 )
 
-// SetLag sets how long a machine takes to start, a unit to take a new charm, and a
-// surplus pod to begin to go.
+// SetLag sets how long a machine takes to start, a unit to take a new charm, a surplus
+// pod to begin to go, and a lost leader to be replaced.
 func (m *Model) SetLag(lag time.Duration) {
 	m.mu.Lock()
 	defer m.mu.Unlock()

@@ -15,7 +15,7 @@ const ScriptedTag = "sandbox-scripted"
 
 func scripted(ch *state.Charm) bool { return slices.Contains(ch.Meta.Tags, ScriptedTag) }
 
-// A script is what a charm does in one hook. The zero value succeeds in silence.
+// A script is what a charm does in one hook or action. The zero value succeeds in silence.
 type script struct {
 	// facts is what it logs.
 	facts string
@@ -43,7 +43,7 @@ func (r *round) readScript(u *uniter, h *hook) script {
 	}
 	if times, chosen := u.chooses("fail", h); chosen {
 		n, _ := strconv.Atoi(times) // What is no number fails no hook.
-		s.fails = times == "" || u.failures[h.name()] < n
+		s.fails = times == "" || u.failures[h.label()] < n
 	}
 	if status := state.StatusValue(u.option("status")); h.kind == configChanged && status != "" {
 		s.workload = status
@@ -55,6 +55,9 @@ func (r *round) readScript(u *uniter, h *hook) script {
 
 func (r *round) facts(u *uniter, h *hook) string {
 	facts := fmt.Sprintf("revision=%d title=%s", u.unit.Charm.URL.Revision, u.option("title"))
+	if h.action != nil {
+		return fmt.Sprintf("%s leader=%t params=%s", facts, u.unit.Application.Leader == u.unit, h.parameters)
+	}
 	if data := u.unit.Application.Resources["data"]; data != nil && (h.kind == install || h.kind == upgradeCharm) {
 		facts += fmt.Sprintf(" resource=data-%d", data.Revision)
 	}

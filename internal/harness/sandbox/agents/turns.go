@@ -56,6 +56,9 @@ func (r *round) beginNext(h *host, at time.Time) *run {
 
 // over reports whether a hook has ended. If it has not, the alarm is set for when it will.
 func (r *round) over(run *run) bool {
+	if run.cutShort() {
+		return true
+	}
 	if run.asleep && run.wakes.IsZero() {
 		return false
 	}

@@ -33,7 +33,7 @@ type uniter struct {
 
 	// failure is nil unless its last hook failed.
 	failure *failure
-	// failures counts them by the hook's name.
+	// failures counts them by the label of the hook or action.
 	failures map[string]int
 	// condition is what it reports between hooks.
 	condition Condition
@@ -53,6 +53,8 @@ type run struct {
 	uniter *uniter
 	hook   *hook
 	ends   time.Time
+	// interrupted says that its agent was stopped meanwhile.
+	interrupted bool
 	script
 }
 
@@ -68,8 +70,11 @@ func (u *uniter) heldUp() bool {
 	return u.host.halted || u.failure != nil || u.condition.blocks() || u.host.run != nil && u.host.run.asleep
 }
 
-// dueHook returns the hook that the unit would run if it had its turn, or nil.
+// dueHook returns the hook or action that the unit would run if it had its turn, or nil.
 func (r *round) dueHook(u *uniter) *hook {
+	if h := r.nextAction(u); h != nil {
+		return h
+	}
 	switch {
 	case u.condition.blocks():
 		return nil
@@ -112,12 +117,19 @@ func (r *round) begin(u *uniter, h *hook, at time.Time) *run {
 	if h.kind == configChanged {
 		u.configVersion = u.watch.configVersion
 	}
+	if h.action != nil {
+		h.action.Begin()
+	}
 	run := &run{uniter: u, hook: h, ends: at.Add(r.hookTime), script: r.readScript(u, h)}
 	r.log(run, "started")
 	return run
 }
 
 func (r *round) finish(run *run) {
+	if run.hook.action != nil {
+		r.finishAction(run)
+		return
+	}
 	u := run.uniter
 	if run.fails {
 		r.log(run, "failed")
@@ -137,8 +149,12 @@ func (u *uniter) fail(h *hook, now time.Time) {
 		delay = min(max(2*u.failure.delay, firstRetry), longestRetry)
 	}
 	u.failure = &failure{hook: h, delay: delay, retryAt: now.Add(delay)}
-	u.failures[h.name()]++
-	u.unit.Agent = state.NewStatus(state.Error, fmt.Sprintf("hook failed: %q", h.name()))
+	u.failures[h.label()]++
+	u.reportFailure()
+}
+
+func (u *uniter) reportFailure() {
+	u.unit.Agent = state.NewStatus(state.Error, fmt.Sprintf("hook failed: %q", u.failure.hook.name()))
 }
 
 // commit records a hook that has succeeded or been skipped. The agent is then idle,

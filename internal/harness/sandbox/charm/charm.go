@@ -1,5 +1,5 @@
 // Package charm reads what a controller needs to know of a charm: its metadata,
-// options, bases and LXD profile.
+// options, actions, bases and LXD profile.
 package charm
 
 import (
@@ -17,8 +17,9 @@ import (
 
 // Charm is a charm without its code.
 type Charm struct {
-	Meta   *Meta
-	Config Config
+	Meta    *Meta
+	Config  Config
+	Actions Actions
 	// Manifest is nil if the charm has no manifest.yaml.
 	Manifest *Manifest
 	// LXDProfile is nil if the charm has no lxd-profile.yaml.
@@ -58,6 +59,7 @@ func Read(files fs.FS) (*Charm, error) {
 	err := errors.Join(
 		readFile(files, "metadata.yaml", &ch.Meta, ParseMeta),
 		readFile(files, "config.yaml", &ch.Config, ParseConfig),
+		readFile(files, "actions.yaml", &ch.Actions, ParseActions),
 		readFile(files, "manifest.yaml", &ch.Manifest, ParseManifest),
 		readFile(files, "lxd-profile.yaml", &ch.LXDProfile, ParseLXDProfile),
 		readFile(files, "revision", &ch.Revision, func(s string) (int, error) { return strconv.Atoi(strings.TrimSpace(s)) }),

@@ -45,6 +45,7 @@ func charmArchive(rev *revision, code fs.FS) ([]byte, error) {
 	for _, file := range []struct{ name, content string }{
 		{"metadata.yaml", rev.metadata},
 		{"config.yaml", rev.config},
+		{"actions.yaml", rev.actions},
 		{"manifest.yaml", manifest.String()},
 	} {
 		if file.content == "" {

@@ -33,8 +33,8 @@ type Release struct {
 // Charm is a charm to publish.
 type Charm struct {
 	Release
-	// Metadata and Config are the contents of metadata.yaml and config.yaml.
-	Metadata, Config string
+	// Metadata, Config and Actions are the contents of metadata.yaml, config.yaml and actions.yaml.
+	Metadata, Config, Actions string
 	// Code holds the archive's other files, if it has any.
 	Code fs.FS
 	// It runs on each of Architectures on each of Bases.
@@ -95,6 +95,7 @@ type revision struct {
 	bases     []transport.Base
 	metadata  string
 	config    string
+	actions   string
 	meta      *charm.Meta // Nil for a bundle.
 	resources map[string]int
 	archive   []byte
@@ -143,7 +144,7 @@ func (ch Charm) build(architectures []string) (*revision, error) {
 	if err != nil {
 		return nil, err
 	}
-	rev := &revision{metadata: ch.Metadata, config: ch.Config, meta: meta, resources: map[string]int{}, standIn: ch.StandIn}
+	rev := &revision{metadata: ch.Metadata, config: ch.Config, actions: ch.Actions, meta: meta, resources: map[string]int{}, standIn: ch.StandIn}
 	for name := range meta.Resources {
 		rev.resources[name] = 1
 	}

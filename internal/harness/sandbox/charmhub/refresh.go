@@ -48,6 +48,9 @@ func (c *Catalogue) refresh(req transport.RefreshRequest) transport.RefreshRespo
 		q := newQuery(action, req.Context)
 		result, failure := c.answer(q)
 		result.InstanceKey, result.Result = action.InstanceKey, action.Action
+		if !slices.Contains(req.Fields, transport.ActionsField) {
+			result.Entity.ActionsYAML = ""
+		}
 		if failure != nil {
 			result.Name, result.Result, result.Error = q.name, "error", failure
 		}
@@ -81,6 +84,7 @@ func (c *Catalogue) answer(q query) (transport.RefreshResponse, *transport.APIEr
 			Bases:        rev.bases,
 			MetadataYAML: rev.metadata,
 			ConfigYAML:   rev.config,
+			ActionsYAML:  rev.actions,
 			Resources:    resources,
 			Download: transport.Download{
 				URL:        fmt.Sprintf("%s/download/%s/%d", c.url, e.name, rev.number),

@@ -84,3 +84,15 @@ func TestRiskAloneMeansTheDefaultTrack(t *testing.T) {
 		}
 	}
 }
+
+func TestActionsComeOnlyWhenAskedFor(t *testing.T) {
+	c := NewCatalogue("http://127.0.0.1")
+	revision := publish(t, c, Charm{Actions: "backup: {}"}, "24.04")
+	actions := []transport.RefreshRequestAction{{Name: new("db"), Revision: &revision}}
+	for field, want := range map[string]string{"config-yaml": "", "actions-yaml": "backup: {}"} {
+		reply := c.refresh(transport.RefreshRequest{Actions: actions, Fields: []string{field}})
+		if got := reply.Results[0].Entity.ActionsYAML; got != want {
+			t.Errorf("with %s: got %q, want %q", field, got, want)
+		}
+	}
+}

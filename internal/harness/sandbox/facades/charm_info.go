@@ -15,6 +15,7 @@ type charmInfo struct {
 	URL        string                 `json:"url"`
 	Revision   int                    `json:"revision"`
 	Config     map[string]charmOption `json:"config"`
+	Actions    charmActions           `json:"actions"`
 	Meta       charmMeta              `json:"meta"`
 	Manifest   *charmManifest         `json:"manifest,omitempty"`
 	LXDProfile *charm.LXDProfile      `json:"lxd-profile,omitempty"`
@@ -111,7 +112,7 @@ func (c *caller) charmInfo(args charmURL) (charmInfo, error) {
 	}
 	info := charmInfo{
 		URL: args.URL, Revision: ch.URL.Revision, Meta: charmMetaOf(ch.Meta, c.model.Provides(ch)), LXDProfile: ch.LXDProfile,
-		Config: convert(ch.Config, func(o charm.Option) charmOption { return charmOption(o) }),
+		Config: convert(ch.Config, func(o charm.Option) charmOption { return charmOption(o) }), Actions: c.charmActionsOf(ch),
 	}
 	if c.release.charmUser {
 		info.Meta.CharmUser = ch.Meta.CharmUser

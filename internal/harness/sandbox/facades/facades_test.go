@@ -57,7 +57,7 @@ func newSiteOf(t *testing.T, release string, cloud state.Cloud) site {
 	for track, revision := range map[string]int{"22.04": 80, "24.04": 90} {
 		_, err := catalogue.PublishCharm(charmhub.Charm{
 			Release: charmhub.Release{Revision: &revision}, Bases: []value.Base{value.Ubuntu(track)}, Architectures: []string{"amd64"},
-			Metadata: dbMetadata, Config: "options: {port: {type: int, default: 1}, motd: {type: string}}",
+			Metadata: dbMetadata, Actions: dbActions, Config: "options: {port: {type: int, default: 1}, motd: {type: string}}",
 		})
 		s.ok(err)
 	}

@@ -28,9 +28,15 @@ type method struct {
 	run   func(c *caller, params json.RawMessage) (any, error)
 }
 
-// methods holds every call but Admin.Login. The guards of Annotations,
+// methods holds every call but Admin.Login. The guards of Action, Annotations,
 // Application, Charms, Secrets and Subnets were read in Juju's source, and the rest are assumed.
 var methods = byRelease(map[string]method{
+	"Action.Actions":                   query(reads, (*caller).actions),
+	"Action.ApplicationsCharmsActions": query(writes, (*caller).applicationsCharmsActions),
+	"Action.Cancel":                    query(writes, (*caller).cancelActions),
+	"Action.EnqueueOperation":          query(writes, (*caller).enqueueOperation),
+	"Action.ListOperations":            query(reads, (*caller).listOperations),
+
 	"Annotations.Get": query(unguarded, (*caller).getAnnotations),
 	"Annotations.Set": query(unguarded, (*caller).setAnnotations),
 

@@ -34,6 +34,7 @@ type Release struct {
 	charmPutRefusal int
 
 	// Each of these says whether the release has something.
+	actionGroups    bool // Whether an action is parallel, and its execution group, in CharmInfo.
 	allConstraints  bool // In a machine's status. Without it, tags, spaces and zones are left out.
 	charmRev        bool // In an application's status.
 	charmUser       bool // In a charm's metadata.
@@ -85,7 +86,7 @@ func juju40() Release {
 	})
 	delete(r.Facades, "AllWatcher")
 	r.Rules, r.applicationTraits = state.Juju4Rules(), juju4ApplicationTraits()
-	r.metering, r.qualifiers = false, true
+	r.actionGroups, r.metering, r.qualifiers = true, false, true
 	// Seen on Juju. An instance was seen to have no time, and that none has is assumed.
 	r.allConstraints, r.instanceTimes, r.listsEveryone, r.nestedStatus, r.uuids = false, false, false, false, true
 	// Read in Juju's source. The flag was read in that of an early Juju 4.

@@ -9,6 +9,8 @@ import (
 var (
 	//go:embed help.txt
 	general string
+	//go:embed actions.txt
+	actions string
 	//go:embed routes.txt
 	routes string
 	//go:embed logins.txt
@@ -20,7 +22,7 @@ var (
 )
 
 // Text is the whole reference. Each command has one paragraph, which starts with its usage.
-var Text = strings.Join([]string{general, routes, logins, juju4, juju4Applications}, "\n")
+var Text = strings.Join([]string{general, actions, routes, logins, juju4, juju4Applications}, "\n")
 
 // Command returns the paragraph about a command, or "" if there is no such command.
 func Command(name string) string {

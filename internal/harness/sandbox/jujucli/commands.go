@@ -57,6 +57,7 @@ var commands = []command{
 	{"resolved", onModel, "UNIT... [--no-retry]", 1, many, resolved},
 	{"resources", onModel, "APP", 1, 1, noFlags(listResources)},
 	{"revoke-secret", onModel, "SECRET APP,...", 2, 2, noFlags(changeSecretAccess("Secrets.RevokeSecret"))},
+	{"run", onModel, "UNIT ACTION [KEY=VALUE...]", 2, many, noFlags(runAction)},
 	{"scale-application", onModel, "APP SCALE", 2, 2, noFlags(scaleApplication)},
 	{"secrets", onModel, "[--format tabular|yaml|json]", 0, 0, listSecrets},
 	{"set-constraints", onModel, "APP CONSTRAINT...", 2, many, noFlags(setConstraints)},

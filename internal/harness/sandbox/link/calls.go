@@ -10,6 +10,7 @@ type Call string
 
 // reads lists, by facade, the methods known to change nothing.
 var reads = map[string][]string{
+	"Action":            {"Actions", "ApplicationsCharmsActions", "ListOperations", "Operations"},
 	"Admin":             {"GetDeviceSessionToken", "Login", "LoginDevice", "LoginWithClientCredentials", "LoginWithSessionToken", "RedirectInfo"},
 	"AllWatcher":        {"Next", "Stop"},
 	"Annotations":       {"Get"},

@@ -27,6 +27,9 @@ type fields map[string]any
 
 // pretences has each write that the sandbox serves.
 var pretences = map[Call]pretence{
+	"Action.Cancel":           perItem("entities", cancelledAction),
+	"Action.EnqueueOperation": reading(enqueuedActions),
+
 	"Annotations.Set": always(fields{"results": []fields{}}),
 
 	"Application.AddRelation":                 reading(addedRelation),
@@ -151,6 +154,24 @@ func createdSecret(in *inventor, _ any) fields {
 func addedStorage(in *inventor, item struct{ Name string }) fields {
 	tag := value.StorageKind.Tag(fmt.Sprintf("%s/%d", item.Name, in.number()))
 	return fields{"result": fields{"storage-tags": []string{tag}}}
+}
+
+type actionToEnqueue struct{ Receiver, Name string }
+
+// enqueuedActions takes a leader to be unit 0.
+func enqueuedActions(in *inventor, params struct{ Actions []actionToEnqueue }) fields {
+	operation := fmt.Sprintf("operation-%d", in.number())
+	return fields{"operation": operation, "actions": forEach(in, params.Actions, func(in *inventor, a actionToEnqueue) fields {
+		if application, ok := strings.CutSuffix(a.Receiver, "/leader"); ok {
+			a.Receiver = value.UnitKind.Tag(application + "/0")
+		}
+		tag := fmt.Sprintf("action-%d", in.number())
+		return fields{"action": fields{"tag": tag, "receiver": a.Receiver, "name": a.Name}, "status": "pending"}
+	})}
+}
+
+func cancelledAction(_ *inventor, item struct{ Tag string }) fields {
+	return fields{"action": fields{"tag": item.Tag, "receiver": "unit-ignored-0", "name": "ignored"}, "status": "cancelled"}
 }
 
 func resolvedUnits(in *inventor, params struct{ Tags struct{ Entities []any } }) fields {

@@ -52,6 +52,9 @@ func TestIgnoredWritesSucceed(t *testing.T) {
 		{"Secrets.CreateSecrets", 2, `{"args":[{}]}`, `"secret:c0000000000000090070"`},
 		{"Secrets.GrantSecret", 2, `{"applications":["a","b"]}`, two},
 		{"Storage.AddToUnit", 7, `{"storages":[{"name":"data"}]}`, `["storage-data-9008"]`},
+		{"Action.EnqueueOperation", 7, `{"actions":[{"receiver":"a/leader","name":"x"}]}`, `"receiver":"unit-a-0","tag":"action-9010"`},
+		{"Action.Cancel", 7, `{"entities":[{"tag":"action-2"}]}`, `"status":"cancelled"`},
+		{"Secrets.RevokeSecret", 2, `{"applications":["a","b"]}`, two},
 	} {
 		f.link.Ignore(f.trigger(test.call), 1)
 		got := f.respond(test.call, test.params)

@@ -38,7 +38,9 @@ func (hub Charmhub) refresh(name string, origin state.Origin) (transport.Refresh
 
 func (hub Charmhub) post(action transport.RefreshRequestAction) (none transport.RefreshResponse, err error) {
 	action.Action, action.InstanceKey = "install", "sandbox"
-	body, err := json.Marshal(transport.RefreshRequest{Context: []transport.RefreshRequestContext{}, Actions: []transport.RefreshRequestAction{action}})
+	body, err := json.Marshal(transport.RefreshRequest{
+		Context: []transport.RefreshRequestContext{}, Actions: []transport.RefreshRequestAction{action}, Fields: []string{transport.ActionsField},
+	})
 	if err != nil {
 		return none, err
 	}

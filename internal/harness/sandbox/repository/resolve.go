@@ -146,6 +146,9 @@ func (r Resolved) Charm() (*state.Charm, error) {
 			return nil, fmt.Errorf("parsing config.yaml for %q: %w", r.URL.Name, err)
 		}
 	}
+	if ch.Actions, err = charm.ParseActions(r.entity.ActionsYAML); err != nil {
+		return nil, fmt.Errorf("parsing actions.yaml for %q: %w", r.URL.Name, err)
+	}
 	for _, p := range r.entity.Bases {
 		base, err := value.NewBase(p.Name, p.Channel)
 		if err != nil {

@@ -18,6 +18,8 @@ func agentCommands() []command {
 		{"hooks", 1, 1, flagless(onModel(hookLog))},
 		{"wake", 1, 1, wakeHost},
 		{"agent", 1, 1, setProcess},
+		{"elect", 1, 1, flagless(onModel(elect))},
+		{"hold-refresh", 1, 1, flagless(onModel(holdRefresh))},
 		{"withhold-charms", 0, 0, withholdCharms},
 	}
 }
@@ -39,6 +41,12 @@ func hookLog(_ context.Context, c *call, m *simulatedModel) error {
 	return err
 }
 
+func elect(_ context.Context, c *call, m *simulatedModel) error { return m.Elect(c.args[0]) }
+
+func holdRefresh(_ context.Context, c *call, m *simulatedModel) error {
+	return m.HoldRefresh(c.args[0])
+}
+
 func wakeHost(flags *gnuflag.FlagSet) action {
 	undo := flags.Bool("undo", false, "")
 	return onModel(func(_ context.Context, c *call, m *simulatedModel) error {
@@ -52,6 +60,7 @@ func setProcess(flags *gnuflag.FlagSet) action {
 		agents.Stopped: flags.Bool("stop", false, ""),
 		agents.Running: flags.Bool("start", false, ""),
 	}
+	containers := flags.Bool("containers", false, "")
 	return onModel(func(_ context.Context, c *call, m *simulatedModel) error {
 		var chosen []agents.Process
 		for process, given := range choices {
@@ -62,7 +71,7 @@ func setProcess(flags *gnuflag.FlagSet) action {
 		if len(chosen) != 1 {
 			return errors.New("cannot change the agent: give one of --freeze, --stop and --start")
 		}
-		return m.SetProcess(c.args[0], chosen[0])
+		return m.SetProcess(c.args[0], chosen[0], *containers)
 	})
 }
 

@@ -75,16 +75,19 @@ func publishCharm(flags *gnuflag.FlagSet) action {
 		if err != nil {
 			return fmt.Errorf("cannot read charm: %w", err)
 		}
-		config, err := os.ReadFile(filepath.Join(dir, "config.yaml"))
-		if err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return fmt.Errorf("cannot read charm: %w", err)
+		for name, content := range map[string]*string{"config.yaml": &ch.Config, "actions.yaml": &ch.Actions} {
+			data, err := os.ReadFile(filepath.Join(dir, name))
+			if err != nil && !errors.Is(err, fs.ErrNotExist) {
+				return fmt.Errorf("cannot read charm: %w", err)
+			}
+			*content = string(data)
 		}
 		if *scripted {
 			if metadata, err = markScripted(metadata); err != nil {
 				return err
 			}
 		}
-		ch.Metadata, ch.Config = string(metadata), string(config)
+		ch.Metadata = string(metadata)
 		if len(ch.Bases) == 0 {
 			ch.Bases = []value.Base{value.Ubuntu("24.04"), value.Ubuntu("22.04")}
 		}

@@ -109,6 +109,7 @@ func (s *State) RemoveUnit(unit *Unit) {
 	for _, storage := range unit.Storage {
 		s.releaseStorage(storage, unit.Removal)
 	}
+	s.releaseActions(unit)
 	app := unit.Application
 	app.Units, unit.Removed = without(app.Units, unit), true
 	if app.Leader == unit {

@@ -50,6 +50,12 @@ type Rules struct {
 	ConsumersUnchecked bool
 	// SaasRelationsStay has a dying application keep its relations to a saas, and so stay.
 	SaasRelationsStay bool
+
+	// Tasks keeps actions as Juju 4 does: all of an operation alike, with parameters
+	// that only the agent checks, and for no longer than their unit.
+	Tasks bool
+	// ClosedParameters makes additionalProperties false where an action does not give it.
+	ClosedParameters bool
 }
 
 // Juju4Rules returns the rules of Juju 4.0.
@@ -63,6 +69,7 @@ func Juju4Rules() Rules {
 		LiteralModelScope: true, AnyBaseHosts: true, AlwaysNewMachine: true, ResolvesAgain: true,
 		SubordinateSharesBase: true, FixedOffers: true, OneSaasPerOffer: true,
 		RemovalJobs: true, ConsumersUnchecked: true, SaasRelationsStay: true,
+		Tasks: true, ClosedParameters: true,
 	}
 }
 

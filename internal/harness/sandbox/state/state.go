@@ -38,6 +38,7 @@ type State struct {
 	Connections  []*Connection
 	Saas         map[string]*Saas
 	Secrets      []*Secret
+	Operations   []*Operation
 	// Disconnected marks the machines whose agents have no connection to the controller.
 	Disconnected map[*Machine]bool
 

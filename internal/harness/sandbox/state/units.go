@@ -26,6 +26,8 @@ type Unit struct {
 	Agent, Workload Status
 	// Address is a pod's.
 	Address string
+	// Actions holds those that are not over, oldest first.
+	Actions []*Action
 	// Resolved says what a client has asked for the hook that failed.
 	Resolved Resolution
 	// Removal says how a dying unit is to go.

@@ -21,7 +21,12 @@ type Base struct {
 type RefreshRequest struct {
 	Context []RefreshRequestContext `json:"context"`
 	Actions []RefreshRequestAction  `json:"actions"`
+	// Fields names what is wanted of each revision. Only ActionsField has to be asked for here.
+	Fields []string `json:"fields,omitempty"`
 }
+
+// ActionsField asks for the contents of actions.yaml.
+const ActionsField = "actions-yaml"
 
 // RefreshRequestContext describes a charm that is installed already.
 type RefreshRequestContext struct {
@@ -77,6 +82,7 @@ type RefreshEntity struct {
 	Resources    []ResourceRevision `json:"resources"`
 	MetadataYAML string             `json:"metadata-yaml,omitempty"`
 	ConfigYAML   string             `json:"config-yaml,omitempty"`
+	ActionsYAML  string             `json:"actions-yaml,omitempty"`
 }
 
 // Download says where a file is, and how to verify it.

@@ -21,7 +21,7 @@ func TestScriptedCharmLogsOnAHostThatOutlivesItsMachine(t *testing.T) {
 func TestStoppedAgentIsDownAndItsUnitsAreLost(t *testing.T) {
 	sh := newShell(t, oneApplication)
 	sh.run("sandbox publish .", "juju deploy a", "sandbox settle", "sandbox agent 0 --stop")
-	sh.expect("juju status", "0 down", "a/0* unknown lost", "agent lost, see 'juju show-status-log a/0'")
+	sh.expect("juju status", "0 down", "a/0 unknown lost", "agent lost, see 'juju show-status-log a/0'")
 	sh.expectFailure("sandbox agent 0", "give one of")
 	sh.run("sandbox agent 0 --start")
 	sh.expect("juju status", "0 started", "a/0* active idle")
