@@ -45,8 +45,12 @@ func (r *round) hostOf(unit *state.Unit) *host {
 	return r.addHost(&host{id: unit.Name})
 }
 
-// halted reports whether a machine has an agent that does nothing.
+// halted reports whether a machine has an agent that does nothing. Nil stands for the
+// controller, which never halts.
 func (m *Model) halted(machine *state.Machine) bool {
+	if machine == nil {
+		return false
+	}
 	h := m.hostsByID[machine.ID]
 	return h != nil && h.halted
 }

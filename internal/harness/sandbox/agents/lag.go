@@ -23,10 +23,12 @@ const (
 	changeCharm
 	stopPod
 	lapseLease
+	forceUnit
+	forceMachine
 )
 
 // SetLag sets how long a machine takes to start, a unit to take a new charm, a surplus
-// pod to begin to go, and a lost leader to be replaced.
+// pod to begin to go, a lost leader to be replaced, and a removal to be forced.
 func (m *Model) SetLag(lag time.Duration) {
 	m.mu.Lock()
 	defer m.mu.Unlock()

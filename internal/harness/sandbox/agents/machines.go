@@ -26,11 +26,9 @@ func (r *round) tendMachines() {
 			continue // It went with its host, earlier in this loop.
 		}
 		switch {
-		case machine.Forced, machine.Life != state.Alive && len(machine.Units)+len(machine.Containers) == 0 && !r.halted(machine):
-			r.state.RemoveMachine(machine)
-			delete(r.spaces, machine)
-			r.changed = true
-		case machine.Life == state.Alive && machine.Agent.Value == state.Pending:
+		case machine.Life != state.Alive:
+			r.tendDying(machine)
+		case machine.Agent.Value == state.Pending:
 			r.tendPending(machine)
 		}
 	}

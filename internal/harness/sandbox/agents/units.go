@@ -9,7 +9,7 @@ func (r *round) tendUnit(unit *state.Unit) {
 	case app.Life != state.Alive && (unit.Life == state.Alive || app.Removal.Force && !unit.Removal.Force):
 		r.state.DestroyUnit(unit, app.Removal)
 		r.changed = true
-	case unit.Life != state.Alive && (unit.Removal.Force || u == nil || r.abandons(u)):
+	case unit.Life != state.Alive && (u == nil || r.abandons(u) || r.forcesUnit(unit)):
 		r.state.RemoveUnit(unit)
 		r.changed = true
 	case u == nil:

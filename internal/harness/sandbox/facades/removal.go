@@ -3,6 +3,7 @@ package facades
 import (
 	"errors"
 	"fmt"
+	"time"
 
 	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/state"
 	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/value"
@@ -11,13 +12,25 @@ import (
 // removalFlags are the same for applications, units and machines. A dry run
 // says what would go, and does not foresee a refusal. Read in Juju's source.
 type removalFlags struct {
-	DestroyStorage bool `json:"destroy-storage"`
-	Force          bool `json:"force"`
-	DryRun         bool `json:"dry-run"`
+	DestroyStorage bool           `json:"destroy-storage"`
+	Force          bool           `json:"force"`
+	DryRun         bool           `json:"dry-run"`
+	MaxWait        *time.Duration `json:"max-wait"`
 }
 
 func (f removalFlags) how() state.Removal {
 	return state.Removal{DestroyStorage: f.DestroyStorage, Force: f.Force}
+}
+
+// withGrace is how, for a call that obeys max-wait. If that is absent it is a minute, but
+// zero for a unit on Juju 4. Read in Juju's source.
+func (f removalFlags) withGrace(byDefault bool) state.Removal {
+	how := f.how()
+	how.Grace = byDefault
+	if f.MaxWait != nil {
+		how.Grace = *f.MaxWait > 0
+	}
+	return how
 }
 
 type removalResult struct {
@@ -137,7 +150,7 @@ func (c *caller) destroyUnit(args destroyUnits) (removalResults, error) {
 			}
 			info.addStorage(unit, arg.how())
 			if !arg.DryRun {
-				s.DestroyUnit(unit, arg.how())
+				s.DestroyUnit(unit, arg.withGrace(!s.Rules.RemovalJobs))
 			}
 			return nil
 		})
@@ -161,7 +174,7 @@ func (c *caller) destroyMachines(args destroyMachines) (removalResults, error) {
 			if args.DryRun {
 				return nil
 			}
-			return s.DestroyMachine(machine, args.Force)
+			return s.DestroyMachine(machine, args.withGrace(true))
 		})
 	})}, nil
 }

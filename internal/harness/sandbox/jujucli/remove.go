@@ -35,23 +35,30 @@ func removeApplication(flags *gnuflag.FlagSet) action {
 
 func removeUnit(flags *gnuflag.FlagSet) action {
 	type destroyParams struct {
-		Tag string `json:"unit-tag"`
+		Tag   string `json:"unit-tag"`
+		Force bool   `json:"force"`
 	}
+	force := flags.Bool("force", false, "")
 	return withoutPrompt(flags, func(c *client, names []string) error {
 		var units []destroyParams
 		for _, name := range names {
-			units = append(units, destroyParams{value.UnitKind.Tag(name)})
+			units = append(units, destroyParams{value.UnitKind.Tag(name), *force})
 		}
 		return c.model.callBulk("Application.DestroyUnit", listOf("units", units...), nil)
 	})
 }
 
 func removeMachine(flags *gnuflag.FlagSet) action {
+	force := flags.Bool("force", false, "")
 	return withoutPrompt(flags, func(c *client, ids []string) error {
 		var tags []string
 		for _, id := range ids {
 			tags = append(tags, value.MachineKind.Tag(id))
 		}
-		return c.model.callBulk("MachineManager.DestroyMachineWithParams", listOf("machine-tags", tags...), nil)
+		params := struct {
+			Tags  []string `json:"machine-tags"`
+			Force bool     `json:"force"`
+		}{tags, *force}
+		return c.model.callBulk("MachineManager.DestroyMachineWithParams", params, nil)
 	})
 }

@@ -175,7 +175,7 @@ func withBoundSpaces(cons value.Constraints, app *Application) value.Constraints
 func (s *State) pickMachine(unit *Unit, t MachineTemplate) (*Machine, error) {
 	container := valueOf(t.Constraints.Container)
 	for _, m := range s.Machines {
-		empty := !m.used && !m.Forced && len(m.Containers) == 0
+		empty := !m.used && !m.Removal.Force && len(m.Containers) == 0
 		rightType := container == "" || m.ContainerType() == strings.TrimPrefix(container, "none")
 		if empty && rightType && m.Instance != nil && m.Instance.meets(t.Constraints) &&
 			s.checkAssignment(unit, m) == nil && s.checkAttachments(unit, m) == nil {

@@ -29,8 +29,8 @@ type Machine struct {
 	Instance                          *Instance
 	Agent, Provisioning, Modification Status
 
-	// Forced says that it is to be removed with all that is on it.
-	Forced bool
+	// Removal says how it is to go, once it is not alive.
+	Removal Removal
 	// used says that it has had a unit, and so is never picked for another.
 	used bool
 }

@@ -23,7 +23,7 @@ func TestNumbersAreNeverReused(t *testing.T) {
 func TestAFailedPlacementLeavesAUnitWithNoMachine(t *testing.T) {
 	f := newFixture(t, Machines)
 	dying, jammy := f.machine(MachineTemplate{}), f.machine(MachineTemplate{Base: value.Ubuntu("22.04")})
-	f.ok(f.DestroyMachine(dying, false))
+	f.ok(f.DestroyMachine(dying, Removal{}))
 	app := f.app("a", "")
 	for i, test := range []struct {
 		machine string

@@ -9,12 +9,12 @@ import (
 // A client destroys an entity, which as a rule only marks it as dying. The agents
 // then remove it, once what depends on it has gone.
 
-// Removal says how units are to go.
+// Removal says how units and machines are to go.
 type Removal struct {
 	// DestroyStorage takes the storage that would otherwise be detached.
 	DestroyStorage bool
-	// Force does not wait for hooks.
-	Force bool
+	// Force does not depend on agents, and Grace gives them a while before that.
+	Force, Grace bool
 }
 
 // Takes reports whether storage goes with its unit. Seen on Juju.
@@ -74,29 +74,41 @@ func (s *State) RemoveApplication(app *Application) bool {
 }
 
 // DestroyUnit removes at once a principal whose agent never ran, and that has no
-// storage. Read in the source of Juju 3.
+// storage. Force reaches one that is dying already. Read in Juju's source.
 func (s *State) DestroyUnit(unit *Unit, how Removal) {
 	if unit.Life == Alive || how.Force {
+		how.DestroyStorage = how.DestroyStorage || unit.Removal.DestroyStorage
 		unit.Life, unit.Removal = Dying, how
 	}
 	switch {
 	case s.Rules.RemovalJobs:
-		destroyIfVacated(unit.Host())
+		destroyIfVacated(unit.Host(), how)
 	case !unit.Started() && unit.Principal == nil && len(unit.Storage) == 0:
 		s.RemoveUnit(unit)
 	}
 }
 
 // destroyIfVacated marks a machine as dying once all its units are, subordinates included,
-// unless it has a container. Juju 4 asks this when a unit begins to die, and never again.
-// Read in its source.
-func destroyIfVacated(m *Machine) {
+// unless it has a container. Juju 4 asks this when a unit is destroyed, and not when it
+// goes. Read in its source.
+func destroyIfVacated(m *Machine, how Removal) {
 	if m == nil || len(m.Containers) > 0 {
 		return
 	}
 	alive := func(u *Unit) bool { return u.Life == Alive }
 	if !slices.ContainsFunc(m.Units, func(u *Unit) bool { return alive(u) || slices.ContainsFunc(u.Subordinates, alive) }) {
+		m.destroy(how)
+	}
+}
+
+// destroy marks a machine as dying. The force of its last unit is the machine's too. Read
+// in Juju's source.
+func (m *Machine) destroy(how Removal) {
+	if m.Life == Alive {
 		m.Life = Dying
+	}
+	if how.Force {
+		m.Removal = how
 	}
 }
 
@@ -121,7 +133,7 @@ func (s *State) RemoveUnit(unit *Unit) {
 	if m := unit.Machine; m != nil {
 		m.Units = without(m.Units, unit)
 		if len(m.Units)+len(m.Containers) == 0 && !s.Rules.RemovalJobs {
-			m.Life = Dying
+			m.destroy(unit.Removal)
 		}
 	}
 }
@@ -141,9 +153,9 @@ func (s *State) releaseStorage(storage *Storage, how Removal) {
 }
 
 // DestroyMachine refuses a machine that has a container or a unit, unless it is forced.
-func (s *State) DestroyMachine(m *Machine, force bool) error {
-	if force {
-		m.Life, m.Forced = Dying, true
+func (s *State) DestroyMachine(m *Machine, how Removal) error {
+	if how.Force {
+		s.forceMachine(m, how)
 		return nil
 	}
 	check := checkVacating
@@ -153,8 +165,25 @@ func (s *State) DestroyMachine(m *Machine, force bool) error {
 	if err := check(m); err != nil {
 		return err
 	}
-	m.Life = Dying
+	m.destroy(how)
 	return nil
+}
+
+// forceMachine on Juju 4 also forces each container and unit. Read in its source.
+func (s *State) forceMachine(m *Machine, how Removal) {
+	m.destroy(how)
+	if !s.Rules.RemovalJobs {
+		return
+	}
+	for _, container := range m.Containers {
+		s.forceMachine(container, how)
+	}
+	for _, unit := range m.Units {
+		s.DestroyUnit(unit, how)
+		for _, subordinate := range unit.Subordinates {
+			s.DestroyUnit(subordinate, how)
+		}
+	}
 }
 
 // checkVacant counts dying units too, and gives no code. Read in the source of Juju 4.
@@ -169,7 +198,7 @@ func (s *State) checkVacant(m *Machine) error {
 	return nil
 }
 
-// checkVacating lets pass the units that are on their way out. Assumed of Juju 3.
+// checkVacating lets pass the units that are on their way out. Read in the source of Juju 3.
 func checkVacating(m *Machine) error {
 	if len(m.Containers) > 0 {
 		var ids []string
@@ -186,15 +215,26 @@ func checkVacating(m *Machine) error {
 	return nil
 }
 
-// RemoveMachine removes a machine with any containers, units and static storage that
-// are left.
-func (s *State) RemoveMachine(m *Machine) {
+// KillMachine removes a machine's containers and units, and leaves it dead. It reports
+// whether that changed anything.
+func (s *State) KillMachine(m *Machine) bool {
+	if m.Life == Dead {
+		return false
+	}
 	for _, container := range m.Containers {
 		s.RemoveMachine(container)
 	}
 	for _, unit := range m.Units {
 		s.RemoveUnit(unit)
 	}
+	m.Life = Dead
+	return true
+}
+
+// RemoveMachine removes a machine with any containers, units and static storage that
+// are left.
+func (s *State) RemoveMachine(m *Machine) {
+	s.KillMachine(m)
 	for _, storage := range s.Storage {
 		if storage.Machine == m {
 			s.Storage = without(s.Storage, storage)

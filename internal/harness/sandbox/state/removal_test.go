@@ -25,9 +25,9 @@ func TestAMachineGoesWithItsLastUnitUnlessItHasAContainer(t *testing.T) {
 func TestAMachineInUseIsRemovedOnlyByForce(t *testing.T) {
 	f := newFixture(t, Machines)
 	container := f.unit(f.app("a", ""), []Placement{{Scope: "lxd"}}).Machine
-	f.refused(f.DestroyMachine(container.Host, false), HasContainers, `"0/lxd/0"`)
-	f.refused(f.DestroyMachine(container, false), HasAssignedUnits, `"a/0"`)
-	f.ok(f.DestroyMachine(container.Host, true))
+	f.refused(f.DestroyMachine(container.Host, Removal{}), HasContainers, `"0/lxd/0"`)
+	f.refused(f.DestroyMachine(container, Removal{}), HasAssignedUnits, `"a/0"`)
+	f.ok(f.DestroyMachine(container.Host, Removal{Force: true}))
 }
 
 func TestOnlyAUnitThatNeverRanGoesAtOnce(t *testing.T) {

@@ -136,9 +136,9 @@ func TestJuju4MarksAllThatGoesAndRemovesNothing(t *testing.T) {
 	f.equal([]Life{alone.Life, alone.Machine.Life, beside.Machine.Life, relation.Life}, []Life{Dying, Dying, Alive, Dying})
 	f.equal([]int{len(app.Units), len(f.Relations)}, []int{2, 1})
 
-	f.refused(f.DestroyMachine(beside.Machine, false), "", "machine has containers")
+	f.refused(f.DestroyMachine(beside.Machine, Removal{}), "", "machine has containers")
 	f.RemoveMachine(container)
-	f.refused(f.DestroyMachine(beside.Machine, false), "", "machine has units")
+	f.refused(f.DestroyMachine(beside.Machine, Removal{}), "", "machine has units")
 	f.RemoveUnit(beside)
 	f.equal(beside.Machine.Life, Alive)
 }

@@ -87,14 +87,15 @@ func (id Identity) UUIDOf(name string) string {
 	return uuid.NewSHA1(uuid.Nil, []byte(id.UUID+name)).String()
 }
 
-// Life says whether an entity is being removed. Juju's third stage, dead, is
-// too brief for a client to rely on.
+// Life says whether an entity is being removed. Juju's third stage, dead, is as a
+// rule too brief to be seen, and here only a forced machine reaches it.
 type Life string
 
 // The stages of life.
 const (
 	Alive Life = "alive"
 	Dying Life = "dying"
+	Dead  Life = "dead"
 )
 
 // next takes a number from a sequence. Numbers are never reused, and a failure

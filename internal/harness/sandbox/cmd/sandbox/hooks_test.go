@@ -36,3 +36,18 @@ func TestAgentsWaitForAWithheldCharm(t *testing.T) {
 	sh.run("sandbox withhold-charms --undo")
 	sh.expect("juju status", "old/0* active idle", "new/0* active idle")
 }
+
+func TestAHostThatIsDownIsRemovedByForce(t *testing.T) {
+	for _, release := range []string{"3.6", "4.0"} {
+		t.Run(release, func(t *testing.T) {
+			sh := newShellOf(t, release, oneApplication)
+			sh.run("sandbox publish .", "sandbox add-machine", "juju deploy a --to lxd:0", "sandbox settle", "sandbox agent 0 --stop --containers")
+			sh.expect("juju status", "0 down", "0/lxd/0 down", "a/0 unknown lost")
+			sh.expectFailure("juju remove-machine 0 --no-prompt", "containers")
+			sh.run("juju remove-unit a/0 --no-prompt --force", "sandbox settle")
+			sh.expectNow("juju status", "0 down", "0/lxd/0")
+			sh.run("juju remove-machine 0 --no-prompt --force", "sandbox settle")
+			sh.expectNow("juju status", "a unknown 0", "down")
+		})
+	}
+}
