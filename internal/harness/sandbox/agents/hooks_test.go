@@ -242,7 +242,7 @@ func TestOnlySecretChangedReadsTheLatestRevision(t *testing.T) {
 		w.ok(err)
 		w.configure("a", options{"secret": secret.URI()})
 		w.Settle()
-		w.write(func(s *state.State) error { return s.SetSecretAccess(secret, "a", true) })
+		w.write(func(s *state.State) error { return s.GrantSecret(secret, "a") })
 		w.configure("a", options{"title": "granted"})
 		w.Settle()
 		w.write(func(s *state.State) error { return s.UpdateSecret(secret, word("two")) })

@@ -92,20 +92,27 @@ type secretAccessArg struct {
 	Applications []string `json:"applications"`
 }
 
-func (c *caller) grantSecret(args secretAccessArg) (results[failure], error) {
-	return c.setSecretAccess(args, true)
-}
-
-func (c *caller) revokeSecret(args secretAccessArg) (results[failure], error) {
-	return c.setSecretAccess(args, false)
-}
-
-func (c *caller) setSecretAccess(args secretAccessArg, granted bool) (reply results[failure], err error) {
+func (c *caller) grantSecret(args secretAccessArg) (reply results[failure], err error) {
 	err = c.withSecret(args.URI, args.Label, func(s *state.State, secret *state.Secret) error {
-		reply = try(args.Applications, func(application string) error { return s.SetSecretAccess(secret, application, granted) })
+		reply = try(args.Applications, func(application string) error { return s.GrantSecret(secret, application) })
 		return nil
 	})
 	return reply, err
+}
+
+// revokeSecret fails whole for a label that no secret has, but leaves a URI to each item.
+// Read in Juju's source.
+func (c *caller) revokeSecret(args secretAccessArg) (results[failure], error) {
+	return state.Get(c.model, func(s *state.State) (results[failure], error) {
+		if args.URI == "" {
+			secret, err := s.Secret("", args.Label)
+			if err != nil {
+				return results[failure]{}, err
+			}
+			args.URI = secret.URI()
+		}
+		return try(args.Applications, func(application string) error { return s.RevokeSecret(args.URI, application) }), nil
+	})
 }
 
 type listSecrets struct {

@@ -56,6 +56,9 @@ type Rules struct {
 	Tasks bool
 	// ClosedParameters makes additionalProperties false where an action does not give it.
 	ClosedParameters bool
+
+	// StrictRevoke refuses to revoke a secret that has gone, or from an application that has.
+	StrictRevoke bool
 }
 
 // Juju4Rules returns the rules of Juju 4.0.
@@ -69,7 +72,7 @@ func Juju4Rules() Rules {
 		LiteralModelScope: true, AnyBaseHosts: true, AlwaysNewMachine: true, ResolvesAgain: true,
 		SubordinateSharesBase: true, FixedOffers: true, OneSaasPerOffer: true,
 		RemovalJobs: true, ConsumersUnchecked: true, SaasRelationsStay: true,
-		Tasks: true, ClosedParameters: true,
+		Tasks: true, ClosedParameters: true, StrictRevoke: true,
 	}
 }
 

@@ -6,7 +6,6 @@ import (
 	"encoding/base32"
 	"encoding/base64"
 	"errors"
-	"fmt"
 	"maps"
 	"path"
 	"slices"
@@ -131,16 +130,40 @@ func (s *State) RemoveSecret(secret *Secret, revisions []int) {
 	}
 }
 
-// SetSecretAccess grants or revokes. The application must exist, and to repeat
-// either is no error. Assumed.
-func (s *State) SetSecretAccess(secret *Secret, application string, granted bool) error {
-	if _, err := s.Application(application); err != nil {
-		// That Juju 4 gives no code was read in its reference.
-		return fmt.Errorf("cannot change access to %q for %q: %w", secret.URI(), application, s.Rules.Wording(err, errors.New(err.Error())))
+const cannotChangeAccess = "cannot change access to %q for %q"
+
+// GrantSecret needs the application to exist, and to repeat it is no error. Assumed.
+func (s *State) GrantSecret(secret *Secret, application string) (err error) {
+	defer annotate(&err, cannotChangeAccess, secret.URI(), application)
+	if err := s.checkGrantee(application); err != nil {
+		return err
+	}
+	secret.Grants = append(without(secret.Grants, application), application)
+	return nil
+}
+
+// RevokeSecret needs no grant to exist. Juju 3 needs neither the secret nor the application,
+// and Juju 4 needs both. Read in their source.
+func (s *State) RevokeSecret(uri, application string) (err error) {
+	defer annotate(&err, cannotChangeAccess, uri, application)
+	secret, err := s.Secret(uri, "")
+	switch {
+	case err != nil && s.Rules.StrictRevoke:
+		return SecretNotFound
+	case err != nil:
+		return nil
 	}
 	secret.Grants = without(secret.Grants, application)
-	if granted {
-		secret.Grants = append(secret.Grants, application)
+	if s.Rules.StrictRevoke {
+		return s.checkGrantee(application)
+	}
+	return nil
+}
+
+// checkGrantee gives no code on Juju 4. Read in its reference.
+func (s *State) checkGrantee(application string) error {
+	if _, err := s.Application(application); err != nil {
+		return s.Rules.Wording(err, errors.New(err.Error()))
 	}
 	return nil
 }
