@@ -14,6 +14,7 @@ import (
 const (
 	faultBundle   = "../testdata/faults/bundle.yaml"
 	secretsBundle = "../testdata/faults/secrets.yaml"
+	drainBundle   = "../testdata/faults/drain.yaml"
 	podsBundle    = "../testdata/faults/pods.yaml"
 	// The bundle's machines are made by the first of these calls, and most of its
 	// containers by the second.
@@ -38,6 +39,8 @@ type job struct {
 	live bool
 	// byHand is a juju command that is run after that.
 	byHand []string
+	// down is a host that then goes down.
+	down string
 	// newCharms says that the overlay's charms are published after that.
 	newCharms bool
 	// alwaysStruck lists the calls that every sample includes.
@@ -52,6 +55,8 @@ type job struct {
 }
 
 var (
+	retire = []string{"--relocate", "--prune", "--no-prompt", "--settle", "0s"}
+
 	firstDeploy = &job{
 		name: "deploy", command: "deploy",
 		alwaysStruck: []string{addHosts, "Application.AddUnits:1"},
@@ -83,9 +88,17 @@ var (
 		hosts:        7, containers: 5, units: 11,
 		facts: testbed.Facts{"applications.web.options.workers": "8", "applications.db.revision": "7", "applications.agent.options.jitter": "2"},
 	}, {
-		name: "relocate", command: "deploy", overlay: "relocate.yaml", flags: []string{"--relocate", "--prune", "--no-prompt", "--settle", "0s"}, live: true,
+		name: "relocate", command: "deploy", overlay: "relocate.yaml", flags: retire, live: true,
 		alwaysStruck: []string{"Application.DestroyUnit:1"},
 		hosts:        7, containers: 5, units: 11,
+	}, {
+		name: "drain", command: "deploy", bundle: drainBundle, overlay: "drain-next.yaml", flags: retire, live: true,
+		alwaysStruck: []string{"Action.EnqueueOperation:2"},
+		hosts:        2, units: 3,
+	}, {
+		name: "abandon", command: "deploy", bundle: drainBundle, overlay: "drain-next.yaml", flags: append([]string{"--abandon", "0"}, retire...), live: true, down: "0",
+		alwaysStruck: []string{"MachineManager.DestroyMachineWithParams:1"},
+		hosts:        2, units: 3,
 	}, {
 		name: "prune", command: "deploy", overlay: "prune.yaml", flags: []string{"--prune", "--no-prompt"}, live: true,
 		alwaysStruck: []string{"Application.DestroyUnit:1"},
@@ -103,6 +116,12 @@ var (
 			"secrets.fresh.revision": "1", "secrets.fresh.granted": "comes stays", "secrets.retired.revision": "",
 			"applications.stays.options.users": "the URI of fresh", "applications.comes.options.users": "the URI of fresh",
 		},
+	}, {
+		name: "rotate", command: "deploy", bundle: secretsBundle, overlay: "secrets-staged.yaml", live: true,
+		flags:        []string{"--order", "stays,leaves", "--prune", "--no-prompt", "--settle", "0s"},
+		alwaysStruck: []string{"Secrets.RevokeSecret:1"},
+		hosts:        4, units: 4,
+		facts: testbed.Facts{"secrets.retired.revision": "2", "secrets.retired.granted": "leaves", "secrets.rotated.granted": "stays"},
 	}, {
 		name: "pods-refresh", command: "deploy", bundle: podsBundle, kubernetes: true,
 		overlay: "pods-next.yaml", flags: []string{"--refresh", "--prune", "--no-prompt"}, live: true, newCharms: true,
@@ -146,6 +165,9 @@ func (j *job) prepare(t *testing.T) *rig {
 	}
 	if j.byHand != nil {
 		r.must("juju", j.byHand...)
+	}
+	if j.down != "" {
+		r.must("sandbox", "agent", j.down, "--stop", "--containers")
 	}
 	if j.newCharms {
 		r.must("sandbox", "publish", r.bundle, j.overlayPath())

@@ -134,7 +134,13 @@ var errands = []errand{{
 	},
 }, {
 	name: "local charm", prepare: after(deployFirst), command: deployFirst + " --overlay local.yaml",
-	lapses: []lapse{{call: "Application.SetCharm", want: `set charm of application keeper to local charm keeper`}},
+	lapses: []lapse{
+		{call: "Action.EnqueueOperation", want: `1 change failed`},
+		{call: "Application.SetCharm", want: `set charm of application keeper to local charm keeper`},
+	},
+}, {
+	name: "revoke", prepare: after(deployFirst), command: deployFirst + " --overlay unread.yaml" + prune,
+	lapses: []lapse{{call: "Secrets.RevokeSecret", want: `revoke secret users from keeper`}},
 }, {
 	name: "prune", prepare: after(deployFirst), command: deployFirst + " --overlay pruned.yaml" + prune,
 	lapses: []lapse{

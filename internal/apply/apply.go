@@ -35,7 +35,7 @@ type Event struct {
 	Change plan.Change
 	State  State
 	// Made holds the IDs of new machines or the names of new units, in the
-	// action's order. A machine that was not made is empty.
+	// action's order, or the ID of a task. A machine that was not made is empty.
 	Made []string
 	// Receipt is set for a change that is done.
 	Receipt plan.Receipt
@@ -55,6 +55,8 @@ type Options struct {
 	// Await and Recheck carry out the actions of those names, which only read.
 	Await   func(context.Context, plan.Await) error
 	Recheck func(context.Context, plan.Change) error
+	// RunAction returns the ID of the task that it has started, and waits for its end.
+	RunAction func(context.Context, plan.RunAction) (string, error)
 	// ReadBack fails unless the model shows the changes that are done. It is called
 	// before the record forgets what they have removed.
 	ReadBack func(context.Context) error

@@ -66,6 +66,10 @@ func effectsOfAction(action plan.Action) []Effect {
 		return contentEffects(a.Secret.Name, a.Content)
 	case plan.GrantSecret:
 		return []Effect{set(object.Secret(a.Secret.String()), plan.AspectAccess, a.Application, "read")}
+	case plan.RevokeSecret:
+		return []Effect{{Verb: Revoke, Object: object.Secret(a.Secret.String()), Aspect: plan.AspectAccess, Name: a.Application}}
+	case plan.RunAction:
+		return runEffects(a)
 	case plan.Remove:
 		return removalEffects(a)
 	}
@@ -155,6 +159,19 @@ func exposureEffects(a plan.Expose) []Effect {
 		return []Effect{{Verb: Reset, Object: app, Aspect: plan.AspectExposure}}
 	}
 	return setEach(app, plan.AspectExposure, a.Endpoints, model.Exposure.String)
+}
+
+// runEffects has the trigger for an aspect. An application stands for its leader.
+func runEffects(a plan.RunAction) []Effect {
+	on := object.Application(a.Application)
+	if a.Unit != "" {
+		on = object.Unit(a.Unit)
+	}
+	effects := []Effect{{Verb: Run, Object: on, Aspect: plan.Aspect(a.Trigger), Name: a.Name}}
+	for _, p := range a.Params {
+		effects = append(effects, Effect{Verb: Run, Object: on, Aspect: plan.AspectParameter, Name: p.Name, Value: p.Written})
+	}
+	return effects
 }
 
 func removalEffects(a plan.Remove) []Effect {

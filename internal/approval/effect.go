@@ -51,6 +51,10 @@ const (
 	RemoveStranded Verb = "remove-stranded"
 	// ScaleDown takes one unit from an application on Kubernetes.
 	ScaleDown Verb = "scale-down"
+	// Revoke takes away an application's access to a secret.
+	Revoke Verb = "revoke"
+	// Run runs an action, or gives it a parameter.
+	Run Verb = "run"
 	// Lose and Detach are what Juju does as a result of a removal.
 	Lose   Verb = "lose"
 	Detach Verb = "detach"
@@ -60,7 +64,7 @@ const (
 
 // Known reports whether v is one of the verbs.
 func (v Verb) Known() bool {
-	return slices.Contains([]Verb{Add, AddMachine, AddUnit, Set, Reset, Remove, RemoveByForce, RemoveStranded, ScaleDown, Lose, Detach, LoseConsumer}, v)
+	return slices.Contains([]Verb{Add, AddMachine, AddUnit, Set, Reset, Remove, RemoveByForce, RemoveStranded, ScaleDown, Revoke, Run, Lose, Detach, LoseConsumer}, v)
 }
 
 // Charm is one exact build of a charm.

@@ -23,6 +23,9 @@ func Undone(missing []Effect, later *plan.Plan, now *model.Snapshot, deployment 
 			e, isUndone = withOtherRevision(e, later)
 		case AddUnit:
 			isUndone = e.Place.Machine != "" && !hasUnitAt(now, e.Object.Name, e.Place)
+		case Revoke:
+			secret := now.Secrets.Find(e.Object.Name)
+			isUndone = secret != nil && slices.Contains(secret.Granted, e.Name)
 		case Remove, RemoveByForce:
 			// Status does not tell that a relation is dying, so only a lost record shows that it was not removed.
 			isUndone = stays(now, e.Object) && (e.Object.Kind != object.KindRelation || !onRecord)

@@ -47,6 +47,8 @@ type Bundle struct {
 	Saas         map[string]*Saas
 	Relations    []Relation
 	Secrets      map[string]*Secret
+	// Actions is keyed by application, which need not be among Applications.
+	Actions map[string]*Actions
 	// Overrides are set on every application whose charm has the option, and
 	// beat its own options, but for those that are Explicit.
 	Overrides map[string]Text

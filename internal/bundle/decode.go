@@ -56,6 +56,7 @@ func Decode(tree Tree, opts Options) (*Bundle, diag.List) {
 	d.decodeApplications(tree.Rejected)
 	d.decodeSaas()
 	d.decodeSecrets()
+	d.decodeActions()
 	d.decodeRelations()
 	d.decodeOverrides(tree.Overrides)
 	d.applyFlags(opts)

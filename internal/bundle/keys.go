@@ -17,13 +17,15 @@ type Schema struct {
 	wrongKeys map[string]string
 	// top marks the top level, where people keep anchors under keys of their own.
 	top bool
+	// closed makes any unknown key an error, where to ignore one could lose data.
+	closed bool
 }
 
 var (
 	bundleKeys = Schema{
 		section: diag.TopSection,
 		known: []string{
-			"applications", "bundle", "default-base", "description", "docs", "machines", "name",
+			"actions", "applications", "bundle", "default-base", "description", "docs", "machines", "name",
 			"relations", "saas", "secrets", "series", "services", "tags", "variables",
 		},
 		ignored:   []string{"issues", "links", "source", "type", "website"},
@@ -84,6 +86,11 @@ func (s Schema) Fields(n *yamltree.Node, lenient bool) (map[string]*yamltree.Nod
 // fields are the values of a mapping's known keys.
 type fields map[string]*yamltree.Node
 
+// knowsAnyKey reports whether a value is a mapping with one of the known keys.
+func (s Schema) knowsAnyKey(n *yamltree.Node) bool {
+	return slices.ContainsFunc(s.known, func(key string) bool { return n.Get(key) != nil })
+}
+
 // intendedKey returns the known key that was most likely meant by an unknown one.
 func (s Schema) intendedKey(key string) (string, bool) {
 	if known, ok := s.wrongKeys[key]; ok {
@@ -117,11 +124,15 @@ func (d *decoder) fields(n *yamltree.Node, s Schema) fields {
 			continue
 		}
 		intended, misspelt := s.intendedKey(entry.Key)
+		// Bundles have keys of their own, such as "options", that are a letter or two from that one.
+		misspelt = misspelt && (intended != "actions" || statesActions(entry.Value))
 		holdsAnchors := (s.top && entry.Anchored) || (!misspelt && entry.HoldsAnchor)
 		if holdsAnchors || slices.Contains(s.ignored, entry.Key) {
 			continue
 		}
 		switch {
+		case !misspelt && s.closed:
+			d.problems.Error(entry.At, diag.RefusedSectionKey{Key: diag.Excerpt(entry.Key), Known: s.known})
 		case !misspelt:
 			// Generated bundles repeat a private key in every application.
 			d.reportOnce(diag.Warning, entry.At, diag.UnknownSectionKey{Section: s.section, Key: diag.Excerpt(entry.Key)})

@@ -1,10 +1,12 @@
 package bundle
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/juju-bundler/juju-bundler/internal/bundle/yamltree"
 	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/filter"
 )
 
 // draft is the documents merged so far. Values are decoded only after the last
@@ -20,8 +22,11 @@ type draft struct {
 	applications map[string]*section
 	saas         map[string]*section
 	secrets      map[string]*section
-	relations    []*yamltree.Node
-	machines     []yamltree.Entry
+	actions      map[string]*section
+	// removed holds the applications and saas that any overlay has set to null.
+	removed   map[string]bool
+	relations []*yamltree.Node
+	machines  []yamltree.Entry
 	// machinesAt is the section that machines came from, and replacedMachines
 	// holds the IDs of earlier sections.
 	machinesAt       diag.Pos
@@ -30,7 +35,7 @@ type draft struct {
 	machinesMalformed bool
 }
 
-// section is an application, a saas or a secret in a draft.
+// section is an application, a saas, a secret or an entry of actions in a draft.
 type section struct {
 	at     diag.Pos
 	fields fields
@@ -44,6 +49,8 @@ func newDraft() draft {
 		applications:     map[string]*section{},
 		saas:             map[string]*section{},
 		secrets:          map[string]*section{},
+		actions:          map[string]*section{},
+		removed:          map[string]bool{},
 		replacedMachines: map[string]bool{},
 	}
 }
@@ -59,7 +66,9 @@ func (d *decoder) merge(document *yamltree.Node) {
 	removed := map[string]bool{}
 	d.mergeSections(d.draft.applications, applications, applicationKeys, removed)
 	d.mergeSections(d.draft.saas, d.entries(f["saas"], "saas"), saasKeys, removed)
-	d.mergeSecrets(document)
+	maps.Copy(d.draft.removed, removed)
+	d.mergeOwnSection(document, "secrets", d.draft.secrets, secretKeys)
+	d.mergeOwnSection(document, "actions", d.draft.actions, triggerKeys)
 
 	d.draft.relations = slices.DeleteFunc(d.draft.relations, func(relation *yamltree.Node) bool { return JoinsAny(relation, removed) })
 	d.draft.relations = append(d.draft.relations, d.items(f["relations"], "relations")...)
@@ -114,6 +123,21 @@ func (d *decoder) mergeSections(sections map[string]*section, entries []yamltree
 			upper["options"] = mergeEntries(nil, options, (*yamltree.Node).IsNull)
 		}
 		sections[entry.Key] = &section{at: entry.At, fields: upper, malformed: isMalformed(entry.Value)}
+	}
+}
+
+// mergeOwnSection merges a top-level section that Juju does not have. Juju ignores it, so
+// some bundles keep their anchors there, and those entries are passed over.
+func (d *decoder) mergeOwnSection(document *yamltree.Node, name string, into map[string]*section, s Schema) {
+	for _, top := range document.Pairs() {
+		if top.Key != name || (top.Value.Kind != yamltree.Mapping && top.HoldsAnchor) {
+			continue
+		}
+		entries := filter.Keep(d.entries(top.Value, diag.BundleField(name)), func(entry yamltree.Entry) bool {
+			return s.knowsAnyKey(entry.Value) || entry.Value.IsEmpty() || (!top.Anchored && !entry.HoldsAnchor)
+		})
+		// No relation goes with an entry that an overlay removes.
+		d.mergeSections(into, entries, s, map[string]bool{})
 	}
 }
 

@@ -7,7 +7,6 @@ import (
 
 	"github.com/juju-bundler/juju-bundler/internal/bundle/yamltree"
 	"github.com/juju-bundler/juju-bundler/internal/diag"
-	"github.com/juju-bundler/juju-bundler/internal/filter"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
 	"github.com/juju-bundler/juju-bundler/internal/sensitive"
 )
@@ -56,24 +55,6 @@ func SecretReference(name string) string {
 // rest of a URI. Only the charm knows whether the option is meant that way.
 func (t Text) SecretName() (name string, found bool) {
 	return strings.CutPrefix(strings.TrimSpace(t.Content.Reveal()), secretScheme)
-}
-
-// mergeSecrets lays a document's secrets over the draft's.
-func (d *decoder) mergeSecrets(document *yamltree.Node) {
-	for _, section := range document.Pairs() {
-		isSection := section.Value.Kind == yamltree.Mapping || !section.HoldsAnchor
-		if section.Key == "secrets" && isSection {
-			entries := filter.Keep(d.entries(section.Value, "secrets"), func(entry yamltree.Entry) bool { return !onlyHoldsAnchors(section, entry) })
-			// No relation goes with a secret that an overlay removes.
-			d.mergeSections(d.draft.secrets, entries, secretKeys, map[string]bool{})
-		}
-	}
-}
-
-// onlyHoldsAnchors reports whether an entry of the secrets section is no secret.
-// Juju ignores the section, so some bundles keep their passwords' anchors there.
-func onlyHoldsAnchors(section, entry yamltree.Entry) bool {
-	return (section.Anchored || entry.HoldsAnchor) && !entry.Value.IsEmpty() && entry.Value.Get("content") == nil
 }
 
 func (d *decoder) decodeSecrets() {

@@ -60,9 +60,10 @@ type Listing struct {
 
 // Metadata is what a charm declares.
 type Metadata struct {
-	Meta   *charm.Meta
-	Config *charm.Config
-	Bases  []base.Base
+	Meta    *charm.Meta
+	Config  *charm.Config
+	Actions charm.Actions
+	Bases   []base.Base
 	// Builds is its manifest's bases, which have architectures too.
 	Builds []charm.Base
 	// Format is unknown for a charm that was only peeked at in the store, and lists no series.
@@ -71,13 +72,13 @@ type Metadata struct {
 	Profile *charm.LXDProfile
 }
 
-// NewMetadata works out a charm's bases and format. The manifest and profile may be nil.
-func NewMetadata(meta *charm.Meta, config *charm.Config, manifest *charm.Manifest, profile *charm.LXDProfile) (*Metadata, error) {
+// NewMetadata works out a charm's bases and format. The last three may be nil.
+func NewMetadata(meta *charm.Meta, config *charm.Config, actions charm.Actions, manifest *charm.Manifest, profile *charm.LXDProfile) (*Metadata, error) {
 	bases, err := charm.ComputedBases(meta, manifest)
 	if err != nil {
 		return nil, err
 	}
-	metadata := &Metadata{Meta: meta, Config: config, Profile: profile, Bases: bases, Format: charm.MetaFormat(meta, manifest)}
+	metadata := &Metadata{Meta: meta, Config: config, Actions: actions, Profile: profile, Bases: bases, Format: charm.MetaFormat(meta, manifest)}
 	if manifest != nil {
 		metadata.Builds = manifest.Bases
 	}
@@ -100,8 +101,10 @@ type Choice struct {
 	Charm
 	// Refresh says that a live application is to move to this charm.
 	Refresh bool
-	// Running is the charm that it moves from, if that could be read.
+	// Running is the charm that it moves from, if both charms could be read.
 	Running *Metadata
+	// Replaced is that charm too, even if the new one could not be read.
+	Replaced *Metadata
 	// Passed is a revision of the channel that the application was not moved to.
 	Passed *model.CharmRef
 	// Unverified marks a live local charm whose record does not tell if its files have changed.

@@ -28,7 +28,7 @@ func (f *Files) read() (err error) {
 	if f.Charm, err = charmfile.Read(f.Path); err != nil {
 		return err
 	}
-	if f.metadata, err = NewMetadata(f.Charm.Meta, f.Charm.Config, f.Charm.Manifest, f.Charm.Profile); err != nil {
+	if f.metadata, err = NewMetadata(f.Charm.Meta, f.Charm.Config, f.Charm.Actions, f.Charm.Manifest, f.Charm.Profile); err != nil {
 		return err
 	}
 	// Packing leaves out just what an upload would: .jujuignore, .git and so on.

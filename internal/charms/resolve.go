@@ -237,8 +237,12 @@ func (c *chooser) readMetadata(ctx context.Context, choice *Choice) (err error) 
 	default:
 		choice.Metadata, err = c.cache.describe(ctx, choice.Charm, c.Consent.Force)
 	}
-	if err == nil && choice.Refresh {
-		choice.Running, err = c.cache.inModel(ctx, c.live.Charm.URL)
+	if !choice.Refresh || (err != nil && !errors.Is(err, ErrUnchecked)) {
+		return err
+	}
+	choice.Replaced, err = c.cache.inModel(ctx, c.live.Charm.URL)
+	if choice.Metadata != nil {
+		choice.Running = choice.Replaced
 	}
 	return err
 }

@@ -60,6 +60,7 @@ func (d *deploy) flags(f *gnuflag.FlagSet, e *env) {
 	d.removalFlags(f)
 	d.readiness.flags(f)
 	f.BoolVar(&d.job.Prune, "prune", false, "Remove surplus units, and what the bundle has dropped since it was deployed under this name")
+	f.Var((*list)(&d.job.Abandon), "abandon", "With --prune, remove by force what is to go from these machines, which are down for good")
 	f.BoolVar(&d.job.RelateWhenReady, "relate-when-ready", false, "Add relations only once the units' agents are idle")
 	f.BoolVar(&d.wait, "wait", false, "Return only when the deployment has settled")
 }
@@ -69,6 +70,9 @@ func (d *deploy) init(args []string, e *env) error {
 	waits := d.wait || len(d.order) > 0 || d.job.Prune
 	if !waits && (len(d.accept) > 0 || (d.retries > 0 && !d.job.RelateWhenReady)) {
 		return errors.New("--accept-status and --retry need --wait, --order or --prune")
+	}
+	if len(d.job.Abandon) > 0 && !d.job.Prune {
+		return errors.New("--abandon needs --prune")
 	}
 	return errors.Join(d.readiness.init(), d.planning.init(args, e))
 }

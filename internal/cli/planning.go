@@ -42,6 +42,7 @@ func (p *planning) flags(f *gnuflag.FlagSet, e *env) {
 	e.planFlags(f)
 	p.input.flags(f)
 	scopeFlags(f, &p.job.Scope)
+	f.Var((*list)(&p.job.SkipActions), "skip-actions", "Run no action before a refresh or a removal for these applications, given by name or glob")
 	f.StringVar(&p.job.Name, "name", "", "The deployment's name on record, in place of the bundle's own")
 }
 

@@ -48,10 +48,11 @@ func (p *planning) checkSavedPlanFlags() error {
 func (p *planning) describeRun() planfile.Run {
 	job := p.job
 	flags := map[string]string{
-		"name":   job.Name,
-		"only":   strings.Join(natural.Sorted(job.Scope.Only), ","),
-		"except": strings.Join(natural.Sorted(job.Scope.Except), ","),
-		"order":  strings.Join(p.order, ","),
+		"name":         job.Name,
+		"only":         strings.Join(natural.Sorted(job.Scope.Only), ","),
+		"except":       strings.Join(natural.Sorted(job.Scope.Except), ","),
+		"order":        strings.Join(p.order, ","),
+		"skip-actions": strings.Join(natural.Sorted(job.SkipActions), ","),
 	}
 	for name, given := range map[string]bool{
 		"prune": job.Prune, "machines": job.RemoveMachines, "relocate": job.Relocate, "trust": job.Trust,

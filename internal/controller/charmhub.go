@@ -64,6 +64,9 @@ func metadataOf(name string, revision charmhub.Revision) (*charms.Metadata, erro
 			return nil, fmt.Errorf("cannot read the options of %s: %w", name, err)
 		}
 	}
+	if metadata.Actions, err = charm.ReadActions(strings.NewReader(revision.ActionsYAML)); err != nil {
+		return nil, fmt.Errorf("cannot read the actions of %s: %w", name, err)
+	}
 	for _, b := range revision.Bases {
 		parsed, err := base.ParseBase(b.Name, b.Channel)
 		if err != nil {

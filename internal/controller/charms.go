@@ -136,7 +136,7 @@ func (r Reader) Installed(ctx context.Context, url string) (*charms.Metadata, er
 		// Juju 4 lists this implicit endpoint as if the charm had declared it.
 		delete(info.Meta.Provides, "juju-info")
 	}
-	metadata, err := charms.NewMetadata(info.Meta, info.Config, info.Manifest, info.Profile)
+	metadata, err := charms.NewMetadata(info.Meta, info.Config, info.Actions, info.Manifest, info.Profile)
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the bases of charm %s: %w", url, err)
 	}

@@ -23,13 +23,14 @@ var rules = apply.Rules{
 	// Juju does not notice a refresh that overlaps this, and may lose the update.
 	plan.KindUpdateStorage: {Application: apply.Whole},
 
-	plan.KindRelate:      {Application: apply.Sliver},
-	plan.KindConfigure:   {Application: apply.Sliver},
-	plan.KindConstrain:   {Application: apply.Sliver},
-	plan.KindBind:        {Application: apply.Sliver},
-	plan.KindAnnotate:    {Application: apply.Sliver},
-	plan.KindGrantSecret: {Application: apply.Sliver},
-	plan.KindOffer:       {Application: apply.Sliver},
+	plan.KindRelate:       {Application: apply.Sliver},
+	plan.KindConfigure:    {Application: apply.Sliver},
+	plan.KindConstrain:    {Application: apply.Sliver},
+	plan.KindBind:         {Application: apply.Sliver},
+	plan.KindAnnotate:     {Application: apply.Sliver},
+	plan.KindGrantSecret:  {Application: apply.Sliver},
+	plan.KindRevokeSecret: {Application: apply.Sliver},
+	plan.KindOffer:        {Application: apply.Sliver},
 
 	// These write nothing that another change does.
 	plan.KindRecord:       {},
@@ -39,6 +40,7 @@ var rules = apply.Rules{
 	plan.KindCreateSecret: {},
 	plan.KindUpdateSecret: {},
 	plan.KindConsume:      {},
+	plan.KindRunAction:    {},
 
 	// These only read. After a passing failure, a fresh plan is the better answer.
 	plan.KindGate:    {},

@@ -84,9 +84,10 @@ func TestEveryKindOfChangeHasARuleAndAnExecutor(t *testing.T) {
 		}
 		spy := &dispatchSpy{}
 		apply.Run(t.Context(), &plan.Plan{Changes: []plan.Change{{ID: 1, Action: action}}}, spy, apply.Options{
-			Report:  func(apply.Event) {},
-			Await:   func(context.Context, plan.Await) error { return nil },
-			Recheck: func(context.Context, plan.Change) error { return nil },
+			Report:    func(apply.Event) {},
+			Await:     func(context.Context, plan.Await) error { return nil },
+			RunAction: func(context.Context, plan.RunAction) (string, error) { return "", nil },
+			Recheck:   func(context.Context, plan.Change) error { return nil },
 		})
 		if spy.performed && performers[action.Kind()] == nil {
 			t.Errorf("a change of kind %s has no executor", action.Kind())

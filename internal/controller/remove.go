@@ -23,7 +23,7 @@ func (w Writer) remove(ctx context.Context, a plan.Remove) error {
 	case object.KindSaas:
 		return removalError(w.api().DestroySaas(ctx, a.Names(), a.Force))
 	case object.KindMachine:
-		return removalError(w.api().DestroyMachines(ctx, a.Names()))
+		return removalError(w.api().DestroyMachines(ctx, a.Names(), a.Force))
 	case object.KindRelation:
 		ends := a.Objects[0].Ends
 		return w.removeRelation(ctx, ends[0], ends[1], a.Force)

@@ -20,7 +20,8 @@ import (
 // readSecrets lists them without their content, which only a model's admin may see.
 // Any reader is given each one's checksum, and that is enough to compare it.
 func (r Reader) readSecrets(ctx context.Context, s *model.Snapshot, needs model.Needs) error {
-	if s.Capabilities.NoSecrets || (!needs.Secrets && len(s.Record.Deployments[needs.Deployment].Secrets) == 0) {
+	recorded := s.Record.Deployments[needs.Deployment]
+	if s.Capabilities.NoSecrets || (!needs.Secrets && len(recorded.Secrets)+len(recorded.Grants) == 0) {
 		return nil
 	}
 	listed, err := r.api().Secrets(ctx)
@@ -101,6 +102,13 @@ func (w Writer) updateSecret(ctx context.Context, a plan.UpdateSecret) error {
 
 func (w Writer) grantSecret(ctx context.Context, a plan.GrantSecret) error {
 	return w.api().GrantSecret(ctx, a.Secret.URI, a.Application)
+}
+
+func (w Writer) revokeSecret(ctx context.Context, a plan.RevokeSecret) error {
+	if err := w.api().RevokeSecret(ctx, a.Secret.URI, a.Application); !means(err, gone) {
+		return err
+	}
+	return nil
 }
 
 func (w Writer) removeSecrets(ctx context.Context, a plan.Remove) error {

@@ -26,6 +26,7 @@ var performers = map[plan.Kind]performer{
 	plan.KindUpdateStorage: performedBy(Writer.updateStorage),
 	plan.KindUpdateSecret:  performedBy(Writer.updateSecret),
 	plan.KindGrantSecret:   performedBy(Writer.grantSecret),
+	plan.KindRevokeSecret:  performedBy(Writer.revokeSecret),
 }
 
 type performer func(Writer, context.Context, plan.Action) error

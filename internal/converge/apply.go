@@ -104,6 +104,9 @@ type run struct {
 	// cutOff is when the run last learnt that a refresh or a resource may have got no reply.
 	cutOff time.Time
 
+	// tasks holds, by taskKey, the ID of each action that the run has started.
+	tasks sync.Map
+
 	// unchecked holds the changes that have been made, and not yet seen in the model.
 	unchecked receipts
 	// finished is nil unless the last plan was applied in full.
@@ -138,9 +141,10 @@ func (r *run) planAndApply(ctx context.Context) error {
 	r.unchecked.handOver(snapshot, p)
 	result := apply.Run(r.calls, p, leasedTarget{r.session.Model, r.lease}, apply.Options{
 		Record: snapshot.Record, Parallel: r.session.Parallel, Stop: ctx.Done(), Report: r.report,
-		Await:    func(_ context.Context, a plan.Await) error { return r.await(ctx, a) },
-		Recheck:  func(_ context.Context, c plan.Change) error { return r.recheck(ctx, p, c) },
-		ReadBack: func(context.Context) error { return r.checkSoFar(ctx) },
+		Await:     func(_ context.Context, a plan.Await) error { return r.await(ctx, a) },
+		Recheck:   func(_ context.Context, c plan.Change) error { return r.recheck(ctx, p, c) },
+		RunAction: func(_ context.Context, a plan.RunAction) (string, error) { return r.runAction(ctx, a) },
+		ReadBack:  func(context.Context) error { return r.checkSoFar(ctx) },
 	})
 	r.noteLostReplies(result)
 	if result.Unanswered != nil {
@@ -153,14 +157,14 @@ func (r *run) planAndApply(ctx context.Context) error {
 	return nil
 }
 
-// await bounds the wait of a plain prune for an application's replaced units. Only
-// an operator who asks for an order or a relocation expects a run to wait for long.
+// await bounds the waits of a plain prune. Only an operator who asks for an order,
+// a relocation or late relations expects a run to wait for long.
 func (r *run) await(ctx context.Context, a plan.Await) error {
 	// A change that the controller has ignored could keep the wait from ever ending.
 	if err := r.checkSoFar(ctx); err != nil {
 		return err
 	}
-	if len(a.Ready) > 0 && !r.job.Relocate && len(r.job.Order) == 0 {
+	if !r.job.Relocate && len(r.job.Order) == 0 && (len(a.Ready) > 0 || !r.job.RelateWhenReady) {
 		var cancel context.CancelFunc
 		ctx, cancel = withDefaultTimeout(ctx)
 		defer cancel()

@@ -132,7 +132,7 @@ func (r *run) refuse(cause error) error {
 	return fmt.Errorf("%v; %w", cause, ErrRefused)
 }
 
-// recheck plans again just before the removals that follow a change. They go ahead
+// recheck plans again just before the removals, or their actions, that follow a change. They go ahead
 // only if the model shows every change so far, and a plan made now would remove each
 // of them too, and lose nothing more.
 func (r *run) recheck(ctx context.Context, current *plan.Plan, check plan.Change) error {
@@ -149,12 +149,12 @@ func (r *run) recheck(ctx context.Context, current *plan.Plan, check plan.Change
 		return err
 	}
 	next := current.Changes[check.ID:]
-	if end := slices.IndexFunc(next, func(c plan.Change) bool { return !plan.Removes(c.Action) }); end >= 0 {
+	if end := slices.IndexFunc(next, func(c plan.Change) bool { return !plan.IsPartOfRemoval(c.Action) }); end >= 0 {
 		next = next[:end]
 	}
 	same := len(approval.Of(current).Excess(fresh))+len(approval.Of(fresh).Excess(&plan.Plan{Changes: next})) == 0
 	// Only room for a refresh is made while units are still to come.
-	lacksUnits := fresh.Totals().Units > 0 && !slices.ContainsFunc(next, makesRoom)
+	lacksUnits := fresh.Totals().Units > 0 && !slices.ContainsFunc(current.Changes[check.ID:], makesRoom)
 	if !same || fresh.Problems.Errors() > 0 || lacksUnits {
 		return model.ErrStale
 	}

@@ -28,7 +28,7 @@ func (r *run) freshPlan(ctx context.Context) (snapshot *model.Snapshot, p *plan.
 			case err != nil || p.Problems.Errors() > 0:
 				return snapshot, p, leased, err
 			case len(p.Dying) > 0:
-				wait = func() error { return r.session.awaitGone(ctx, ctx, p.Dying) }
+				wait = func() error { return r.session.awaitRemoved(ctx, ctx, plan.Await{Gone: p.Dying}) }
 			case r.mayBeUndone(snapshot, p):
 				wait = func() error { return r.session.pause(ctx, r.cutOff.Add(quietFor), ready.LateCall) }
 			default:

@@ -30,6 +30,7 @@ type Reader interface {
 	Record(ctx context.Context) (record.Record, error)
 	// RetriesHooks reports whether agents retry a failed hook by themselves.
 	RetriesHooks(ctx context.Context) (bool, error)
+	Task(ctx context.Context, id string) (model.Task, error)
 	// ReadOnlyStore looks charms up without adding them to the model.
 	ReadOnlyStore(charmhubURL string) charms.Store
 	DownloadBundle(ctx context.Context, q charms.Query) ([]byte, error)
@@ -46,6 +47,9 @@ type Writer interface {
 	// SetLeases renews or erases leases, and does not queue behind other calls.
 	SetLeases(ctx context.Context, values map[string]string) error
 	RetryHook(ctx context.Context, unit string) error
+	// StartAction returns the ID of the task that it has queued.
+	StartAction(ctx context.Context, action plan.RunAction) (string, error)
+	CancelTask(ctx context.Context, id string) error
 }
 
 // Lock keeps other runs on this host out of the model.

@@ -81,6 +81,10 @@ func planWith(ctx context.Context, store charms.Store, snapshot *model.Snapshot,
 		in.CharmNames = charms.Names(job.Bundle)
 		inScope := filter.Keep(natural.Keys(job.Bundle.Applications), job.includes)
 		in.Leftovers = placement.DeferAll(snapshot, snapshot.Record.IntentsFor(inScope))
+		var err error
+		if in.Neighbours, err = charms.Running(ctx, store, plan.NeedCharmsForActions(in)); err != nil {
+			return nil, err
+		}
 		p := plan.Removal(in)
 		p.Problems = slices.Concat(job.Problems, p.Problems).Sorted()
 		return p, nil
@@ -113,7 +117,7 @@ func planWith(ctx context.Context, store charms.Store, snapshot *model.Snapshot,
 
 	placed, placingProblems := placement.PlaceUnits(mapping, chosen.Platforms(platforms))
 	in.Layout, in.Charms = placed, chosen
-	if in.Neighbours, err = charms.Running(ctx, store, slices.Concat(job.neighbours(snapshot), plan.MountNeighbours(in))); err != nil {
+	if in.Neighbours, err = charms.Running(ctx, store, slices.Concat(job.neighbours(snapshot), plan.MountNeighbours(in), plan.NeedCharmsForActions(in))); err != nil {
 		return nil, err
 	}
 	p := plan.Build(in)

@@ -46,7 +46,7 @@ func TestSavedPlanIsFinishedAfterAnyFault(t *testing.T) {
 			job = s.deployAndReshape(job)
 			job.ReleaseMachines = true
 		}
-		job, sound := s.saved(withLooseSpelling(job))
+		job, sound := s.saved(s.withActions(withLooseSpelling(job), bundle.BeforeRemove))
 		if !sound {
 			return
 		}

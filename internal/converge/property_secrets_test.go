@@ -10,7 +10,9 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/juju-bundler/juju-bundler/internal/approval"
+	"github.com/juju-bundler/juju-bundler/internal/bundle"
 	"github.com/juju-bundler/juju-bundler/internal/converge"
+	"github.com/juju-bundler/juju-bundler/internal/filter"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
 	"github.com/juju-bundler/juju-bundler/internal/plan"
@@ -59,6 +61,9 @@ func (sketch secretsSketch) job(t *testing.T, r *rand.Rand) converge.Job {
 	t.Log(text)
 	job := jobFor(t, text, "--prune --release-machines", nil)
 	job.Name = "ours"
+	if r.IntN(2) == 0 {
+		job.Order = each(shuffled(r, natural.Keys(sketch.Users)), func(name string) []string { return []string{name} })
+	}
 	return job
 }
 
@@ -76,6 +81,11 @@ func (w *world) sketchSecrets() secretsSketch {
 		sketch.Users[name] = app.Settings.Options[secretOption].Value
 		if s := w.Secrets.At(sketch.Users[name]); s != nil && slices.Contains(s.Granted, name) {
 			sketch.Users[name] = s.Name
+		}
+	}
+	for _, s := range w.Secrets {
+		for _, name := range filter.Keep(s.Granted, func(name string) bool { return sketch.Users[name] != s.Name }) {
+			sketch.Users[name] += ", and a grant of " + s.Name
 		}
 	}
 	return sketch
@@ -98,6 +108,43 @@ func TestSecretsFollowTheBundleThroughFaults(t *testing.T) {
 		}
 		job.Remove = true
 		s.strikeEachCall(job, bare)
+		return true
+	})
+}
+
+// TestRotationReachesNoStageEarly rotates a secret in an ordered upgrade of all its readers.
+func TestRotationReachesNoStageEarly(t *testing.T) {
+	forSeeds(t, *seeds/4, func(t *testing.T, r *rand.Rand) bool {
+		s := &scenario{Rand: r, world: newWorld(t, "")}
+		order := shuffled(r, []string{"a", "b", "c", "d"})
+		sketch := secretsSketch{Values: map[string]string{"x": "one"}, Users: map[string]string{}}
+		for _, name := range order {
+			sketch.Users[name] = pick(r, "x", "")
+		}
+		s.apply(sketch.job(t, r), s.salt())
+		s.withSlowHooks()
+		sketch.Values["x"] = "two"
+		job := sketch.job(t, r)
+		job.Order = each(order, func(name string) []string { return []string{name} })
+		for _, app := range job.Bundle.Applications {
+			app.Revision = bundle.Stated(11, app.At)
+		}
+		s.onChange = func(action plan.Action) {
+			update, rotates := action.(plan.UpdateSecret)
+			// A call whose reply was lost may be made again.
+			if !rotates || s.Secrets.Named("x").Checksum == update.Content.Checksum() {
+				return
+			}
+			for _, name := range s.Secrets.Named("x").Granted {
+				if s.Applications[name].Charm.Revision != 11 || s.readyUnits(name) == 0 {
+					t.Errorf("%s gets the new content before it is ready on its new charm", name)
+				}
+			}
+		}
+		s.runUntilDone(job)
+		if diff := cmp.Diff(sketch, s.sketchSecrets()); diff != "" {
+			t.Error(diff)
+		}
 		return true
 	})
 }

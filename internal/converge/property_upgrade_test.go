@@ -2,15 +2,18 @@ package converge_test
 
 import (
 	"errors"
-	"fmt"
 	"math/rand/v2"
+	"slices"
+	"strconv"
 	"testing"
 	"time"
 
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
 	"github.com/juju-bundler/juju-bundler/internal/converge"
+	"github.com/juju-bundler/juju-bundler/internal/filter"
 	"github.com/juju-bundler/juju-bundler/internal/juju/base"
 	"github.com/juju-bundler/juju-bundler/internal/juju/constraints"
+	"github.com/juju-bundler/juju-bundler/internal/juju/status"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
 	"github.com/juju-bundler/juju-bundler/internal/object"
@@ -41,11 +44,32 @@ func (s *scenario) runUntilDone(job converge.Job) {
 	s.serving.Wait()
 }
 
+// withActions gives most of a job's applications one.
+func (s *scenario) withActions(job converge.Job, trigger bundle.Trigger) converge.Job {
+	job.Bundle.Actions = map[string]*bundle.Actions{}
+	for _, name := range natural.Keys(job.Bundle.Applications) {
+		if s.IntN(3) > 0 {
+			job.Bundle.Actions[name] = &bundle.Actions{Stated: map[bundle.Trigger]bundle.Action{trigger: {Name: "prepare"}}}
+		}
+	}
+	return job
+}
+
+// requirePrepared wants an application with units to have completed its action on a charm.
+func (w *world) requirePrepared(application, charm string) {
+	onThatCharm := func(t *task) bool {
+		return t.Application == application && t.charm == charm && t.status() == model.TaskCompleted
+	}
+	if len(w.Applications[application].Units) > 0 && !slices.ContainsFunc(w.tasks, onThatCharm) {
+		w.t.Errorf("%s is refreshed before its action has completed on %s", application, charm)
+	}
+}
+
 func TestUpgradeKeepsItsOrderThroughAnyFault(t *testing.T) {
 	forPlans(t, *seeds/2, func(s *scenario, _ *plan.Plan, job converge.Job) {
 		s.apply(job, s.salt())
 		s.withSlowHooks()
-		upgrade, stageOf := s.job(s.apps, ""), map[string]int{}
+		upgrade, stageOf := s.withActions(s.job(s.apps, ""), bundle.BeforeRefresh), map[string]int{}
 		for i, sketch := range shuffled(s.Rand, s.apps) {
 			upgrade.Order, stageOf[sketch.name] = append(upgrade.Order, []string{sketch.name}), i
 			app := upgrade.Bundle.Applications[sketch.name]
@@ -67,6 +91,9 @@ func TestUpgradeKeepsItsOrderThroughAnyFault(t *testing.T) {
 				if stage < stageOf[name] && !finished(other, true) {
 					s.t.Errorf("%s of %s comes before %s is upgraded and ready", action.Kind(), name, other)
 				}
+			}
+			if refresh, refreshes := action.(plan.Refresh); refreshes && upgrade.Bundle.Actions[name] != nil && refresh.Old.URL == s.Applications[name].Charm.URL {
+				s.requirePrepared(name, refresh.Old.URL)
 			}
 			if action.Kind() == plan.KindConfigure && !finished(name, false) {
 				s.t.Errorf("%s gets its options before it is ready on its new charm", name)
@@ -100,12 +127,23 @@ func TestRelocationNeverLeavesTooFewReadyUnits(t *testing.T) {
 		s.withSlowHooks()
 		first := s.read().Machines
 		target := s.provision(base.MustParseBaseFromString("ubuntu@22.04"), constraints.MustParse("cores=8"), "", "")
-		s.entries = []string{fmt.Sprintf("%d=%s", pick(r, ids...), target.ID)}
-		job := s.job(s.apps, "--relocate --prune --release-machines")
+		moved := strconv.Itoa(pick(r, ids...))
+		s.entries = []string{moved + "=" + target.ID}
+		job := s.withActions(s.job(s.apps, "--relocate --prune --release-machines"), bundle.BeforeRemove)
+		if s.IntN(3) == 0 {
+			job.Abandon = []string{s.takeDown(s.read().Record.Mappings[moved][0].Machine)}
+		}
+		before := s.read()
 		s.onRemoval = func(gone []object.Object) {
-			applications := natural.Sorted(each(object.IDs(object.KindUnit, gone), model.ApplicationOf))
-			if units := object.IDs(object.KindUnit, gone); len(units) > len(applications) {
-				t.Errorf("%q go together", units)
+			units := object.IDs(object.KindUnit, gone)
+			applications, orderly := natural.Sorted(each(units, model.ApplicationOf)), filter.Keep(units, func(name string) bool { return !before.IsLost(before.Unit(name)) })
+			if len(orderly) > len(natural.Sorted(each(orderly, model.ApplicationOf))) {
+				t.Errorf("%q go together", orderly)
+			}
+			for _, name := range units {
+				if wanted := slices.Contains(orderly, name) && job.Bundle.Actions[model.ApplicationOf(name)] != nil; s.hasCompleted(name) != wanted {
+					t.Errorf("%s goes, and whether it has completed its action should be %t", name, wanted)
+				}
 			}
 			for _, name := range applications {
 				retired++
@@ -121,6 +159,16 @@ func TestRelocationNeverLeavesTooFewReadyUnits(t *testing.T) {
 		}
 		return true
 	})
+}
+
+// takeDown stops the agents of a host and its containers, and returns its ID.
+func (w *world) takeDown(host string) string {
+	for id, m := range w.Machines {
+		if model.HostOf(id) == host {
+			m.Agent.Value = status.Down
+		}
+	}
+	return host
 }
 
 func each[T, U any](items []T, convert func(T) U) []U {

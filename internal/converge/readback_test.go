@@ -193,8 +193,10 @@ func TestWaitForARelationThatNothingRemovesEnds(t *testing.T) {
 func TestEveryKindOfChangeHasACheck(t *testing.T) {
 	// Machines and units are held against the model by their IDs, and the others by the change that uses them.
 	indirect := []plan.Kind{plan.KindAddMachines, plan.KindAddUnits, plan.KindUpload, plan.KindAddResources}
+	// A charm's action is followed to its end.
+	indirect = append(indirect, plan.KindRunAction)
 	// These are about nothing while they are empty.
-	empty := []plan.Kind{plan.KindAnnotate, plan.KindRemove}
+	empty := []plan.Kind{plan.KindAnnotate, plan.KindRevokeSecret, plan.KindRemove}
 	for _, action := range plan.Actions() {
 		remaining := plan.Receipt{Action: action}.Remaining(&model.Snapshot{})
 		if kind := action.Kind(); len(remaining) == 0 && !kind.Bookkeeping() && !slices.Contains(slices.Concat(indirect, empty), kind) {

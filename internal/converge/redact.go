@@ -2,6 +2,7 @@ package converge
 
 import (
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
+	"github.com/juju-bundler/juju-bundler/internal/filter"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/sensitive"
 )
@@ -25,12 +26,15 @@ func (job Job) secretValues() []sensitive.Value {
 	var values []sensitive.Value
 	for _, texts := range stated {
 		for _, text := range texts {
-			if text.Content.IsSecret() && len(text.Content.Reveal()) >= shortestRedacted {
-				values = append(values, text.Content)
-			}
+			values = append(values, text.Content)
 		}
 	}
-	return values
+	for _, actions := range job.Bundle.Actions {
+		for _, action := range actions.Stated {
+			values = append(values, bundle.Param{Entries: action.Params}.Secrets()...)
+		}
+	}
+	return filter.Keep(values, func(v sensitive.Value) bool { return v.IsSecret() && len(v.Reveal()) >= shortestRedacted })
 }
 
 // redactMessages masks the values in the status of each application, unit, saas and relation.

@@ -54,10 +54,10 @@ func (r *Reviewed) allows(p *plan.Plan) bool {
 	return len(r.compare(p).Excess) == 0
 }
 
-// removesSecrets is false if r is nil.
+// removesSecrets counts their grants too. It is false if r is nil.
 func (r *Reviewed) removesSecrets() bool {
 	return r != nil && slices.ContainsFunc(r.Approval.Effects, func(e approval.Effect) bool {
-		return e.Verb == approval.Remove && e.Object.Kind == object.KindSecret
+		return (e.Verb == approval.Remove || e.Verb == approval.Revoke) && e.Object.Kind == object.KindSecret
 	})
 }
 

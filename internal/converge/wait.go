@@ -71,7 +71,7 @@ func (s *Session) CheckRemoval() error {
 // notePlan is told of each plan before it is applied.
 func (s *Session) notePlan(job Job, snapshot *model.Snapshot, p *plan.Plan) {
 	s.history.notePlan(job, snapshot, p)
-	s.forced = job.Remove && job.Force
+	s.forced, s.writtenOff = job.Remove && job.Force, p.WrittenOff
 	s.stuck = ready.Judge(snapshot, s.removalGoal(job.removedEarlier(snapshot))).Failures
 }
 
@@ -97,13 +97,11 @@ func (s *Session) await(ctx, calls context.Context, a plan.Await) error {
 	switch {
 	case a.Pause > 0:
 		err = sleep(ctx, a.Pause)
-	case len(a.Gone) > 0:
-		err = s.awaitGone(ctx, calls, a.Gone)
-	case len(a.Empty) > 0:
-		err = s.awaitEmpty(ctx, calls, a.Empty)
+	case len(a.Gone)+len(a.Empty) > 0:
+		err = s.awaitRemoved(ctx, calls, a)
 	case len(a.Ready) > 0:
 		goal := s.Goal
-		goal.Units = a.Ready
+		goal.Units, goal.Draining = a.Ready, a.Draining
 		err = s.awaitGoal(ctx, calls, goal)
 	default:
 		err = s.awaitGoal(ctx, calls, ready.Goal{Units: a.Agents, AgentsOnly: true})
@@ -119,17 +117,11 @@ func (s *Session) awaitGoal(ctx, calls context.Context, goal ready.Goal) error {
 	return s.poll(ctx, func() (ready.Progress, error) { return w.look(calls) })
 }
 
-// awaitGone waits for objects that are being removed.
-func (s *Session) awaitGone(ctx, calls context.Context, objects []object.Object) error {
+// awaitRemoved waits for objects to go, and for machines to be empty.
+func (s *Session) awaitRemoved(ctx, calls context.Context, a plan.Await) error {
 	ctx, cancel := withDefaultTimeout(ctx)
 	defer cancel()
-	return s.awaitGoal(ctx, calls, s.removalGoal(objects))
-}
-
-func (s *Session) awaitEmpty(ctx, calls context.Context, machines []string) error {
-	ctx, cancel := withDefaultTimeout(ctx)
-	defer cancel()
-	goal := s.removalGoal(nil)
-	goal.Empty = machines
+	goal := s.removalGoal(a.Gone)
+	goal.Empty, goal.Forced = a.Empty, goal.Forced || a.Forced
 	return s.awaitGoal(ctx, calls, goal)
 }

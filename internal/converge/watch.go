@@ -6,7 +6,10 @@ import (
 	"slices"
 	"time"
 
+	"github.com/juju-bundler/juju-bundler/internal/charms"
+	"github.com/juju-bundler/juju-bundler/internal/filter"
 	"github.com/juju-bundler/juju-bundler/internal/model"
+	"github.com/juju-bundler/juju-bundler/internal/natural"
 	"github.com/juju-bundler/juju-bundler/internal/object"
 	"github.com/juju-bundler/juju-bundler/internal/ready"
 )
@@ -15,6 +18,7 @@ import (
 type watch struct {
 	session *Session
 	goal    ready.Goal
+	charms  charms.Store
 	// busy is when the settling starts: the last time that a look found more to wait for.
 	busy time.Time
 	// lingering holds, for each removed relation, since when nothing has been at work on it.
@@ -26,7 +30,8 @@ type watch struct {
 const watchAtLeast = 3 * time.Second
 
 func (s *Session) newWatch(goal ready.Goal) *watch {
-	return &watch{session: s, goal: goal, busy: time.Now().Add(watchAtLeast - max(goal.Settle, watchAtLeast))}
+	goal.WrittenOff = s.writtenOff
+	return &watch{session: s, goal: goal, charms: charms.Remembering(s.Model), busy: time.Now().Add(watchAtLeast - max(goal.Settle, watchAtLeast))}
 }
 
 // look says what the goal is waiting for. Its error may be that the goal cannot be met.
@@ -46,6 +51,9 @@ func (w *watch) look(ctx context.Context) (ready.Progress, error) {
 	}
 	goal := w.goal
 	goal.BusyAt = byController(slices.MaxFunc([]time.Time{disturbed, w.busy}, time.Time.Compare))
+	if goal.Resumable, err = w.findResumable(ctx, snapshot); err != nil {
+		return ready.Progress{}, err
+	}
 	verdict := ready.Judge(snapshot, goal)
 	if !verdict.Ready() && !verdict.Settling() {
 		w.busy = time.Now()
@@ -56,6 +64,24 @@ func (w *watch) look(ctx context.Context) (ready.Progress, error) {
 	}
 	verdict.Pending = append(errorItems, verdict.Pending...)
 	return verdict.Progress, w.checkRelationsLeave(snapshot)
+}
+
+// findResumable reads the charms of the applications whose refresh seems to have stopped.
+func (w *watch) findResumable(ctx context.Context, snapshot *model.Snapshot) (map[string]string, error) {
+	var stopped []*model.Application
+	for name, app := range snapshot.Applications {
+		if _, wanted := w.goal.Units[name]; (wanted || w.goal.Units == nil) && !w.goal.AgentsOnly && ready.SeemsStopped(snapshot, app) {
+			stopped = append(stopped, app)
+		}
+	}
+	running, err := charms.Running(ctx, w.charms, stopped)
+	resumable := map[string]string{}
+	for name, choice := range running {
+		if declared := filter.Among(ready.ResumeActions, natural.Keys(choice.Actions)); len(declared) > 0 {
+			resumable[name] = declared[0]
+		}
+	}
+	return resumable, err
 }
 
 // handleFailures retries the hooks that it may, and returns an item for each failure

@@ -221,6 +221,9 @@ func (c *client) Perform(_ context.Context, action plan.Action) error {
 			return c.w.updateSecret(a)
 		case plan.GrantSecret:
 			return c.w.grantSecret(a)
+		case plan.RevokeSecret:
+			c.w.revokeSecret(a)
+			return nil
 		case plan.Remove:
 			return c.w.remove(a)
 		}

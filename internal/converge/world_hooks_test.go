@@ -45,10 +45,10 @@ func (w *world) withHook(u model.Unit) *model.Unit {
 	return &u
 }
 
-// readyUnits counts the units of an application that have no hook to run.
+// readyUnits counts the units of an application that are at work, and have no hook to run.
 func (w *world) readyUnits(application string) int {
 	return len(filter.Keep(w.Applications[application].Units, func(u *model.Unit) bool {
-		return !u.Dying && !time.Now().Before(w.hooks[u.Name].end)
+		return !u.Dying && !w.IsLost(u) && u.Workload.Value != status.Maintenance && !time.Now().Before(w.hooks[u.Name].end)
 	}))
 }
 

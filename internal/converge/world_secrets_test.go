@@ -37,7 +37,11 @@ func (w *world) updateSecret(a plan.UpdateSecret) error {
 	if s == nil {
 		return fmt.Errorf("secret %q not found", a.Secret.URI)
 	}
+	w.noteChange(a)
 	s.Checksum = a.Content.Checksum()
+	for _, name := range s.Granted {
+		w.runHooks(w.Applications[name].Units, "")
+	}
 	return nil
 }
 
@@ -48,6 +52,12 @@ func (w *world) grantSecret(a plan.GrantSecret) error {
 	}
 	s.Granted = natural.Sorted(append(slices.Clone(s.Granted), a.Application))
 	return nil
+}
+
+func (w *world) revokeSecret(a plan.RevokeSecret) {
+	if s := w.Secrets.At(a.Secret.URI); s != nil {
+		s.Granted = filter.Without(s.Granted, []string{a.Application})
+	}
 }
 
 // readSecrets returns copies, which later changes leave alone.

@@ -44,6 +44,7 @@ type world struct {
 	// hookTakes, if set, gives units hooks to run, and hooks holds the last of each.
 	hookTakes func() time.Duration
 	hooks     map[string]hook
+	tasks     []*task
 	// writers lists the leases under which the model was written, in order.
 	writers []string
 
@@ -56,7 +57,9 @@ type world struct {
 	// onAddition is told of a unit and its machine, or of no application and a new machine's host.
 	onAddition func(application, machine string)
 	onChange   func(plan.Action)
-	onRemoval  func(gone []object.Object)
+	// onTask may change how a new task goes.
+	onTask    func(*task)
+	onRemoval func(gone []object.Object)
 }
 
 func (w *world) locked(f func()) {

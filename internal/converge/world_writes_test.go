@@ -86,6 +86,13 @@ func (w *world) remove(a plan.Remove) error {
 		maps.DeleteFunc(w.Applications, func(name string, _ *model.Application) bool { return slices.Contains(a.Names(), name) })
 		w.Relations = slices.DeleteFunc(w.Relations, func(r model.Relation) bool { return slices.ContainsFunc(a.Names(), r.ID().Joins) })
 		w.dropGrants()
+	case object.KindMachine:
+		if !a.Force {
+			return errOnlyPlacement
+		}
+		for _, id := range a.Names() {
+			w.lose(id)
+		}
 	case object.KindSecret:
 		w.Secrets = slices.DeleteFunc(w.Secrets, func(s *model.Secret) bool { return slices.Contains(a.Names(), s.Name) })
 	case object.KindRelation:

@@ -1,7 +1,7 @@
 package diag
 
 var bundleSectionReasons = []Reason{
-	BundleWithoutApplications{}, MalformedSection{}, InvalidSectionName{}, UnknownSectionKey{}, MisspeltSectionKey{},
+	BundleWithoutApplications{}, MalformedSection{}, InvalidSectionName{}, UnknownSectionKey{}, RefusedSectionKey{}, MisspeltSectionKey{},
 	OverlayRemovesUnknown{}, ServicesReadAsApplications{},
 }
 
@@ -11,6 +11,8 @@ type BundleSection string
 // The sections of a bundle, and then those of a juju-deployer file.
 const (
 	TopSection         BundleSection = "bundle"
+	ActionSection      BundleSection = "action"
+	ActionsSection     BundleSection = "actions"
 	ApplicationSection BundleSection = "application"
 	ExposureSection    BundleSection = "exposure"
 	MachineSection     BundleSection = "machine"
@@ -44,6 +46,13 @@ type UnknownSectionKey struct {
 	IsReason
 	Section BundleSection
 	Key     string
+}
+
+// RefusedSectionKey is a key that is like none of the format's, where it is not safe to ignore.
+type RefusedSectionKey struct {
+	IsReason
+	Key   string
+	Known []string
 }
 
 // MisspeltSectionKey is a key that was most likely meant to be one of the format's.

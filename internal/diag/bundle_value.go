@@ -26,6 +26,7 @@ const (
 const (
 	AnnotationField BundleField = "annotation"
 	OptionField     BundleField = "option"
+	ParameterField  BundleField = "parameter"
 	ResourceField   BundleField = "resource"
 	SecretKeyField  BundleField = "secret-key"
 )

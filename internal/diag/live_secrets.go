@@ -3,7 +3,7 @@ package diag
 var liveSecretReasons = []Reason{
 	NoUserSecrets{}, SecretNotInModel{}, SecretWithoutChecksum{}, SecretsNotInSavedStatus{},
 	OptionNotSecretReference{}, OptionSecretInOtherModel{}, OptionSecretURIUnknown{}, OptionSecretNameUnknown{},
-	OptionSecretIgnored{}, CharmSecretNotGrantable{}, ForeignSecretLeft{}, UsedSecretLeft{},
+	OptionSecretIgnored{}, CharmSecretNotGrantable{}, ForeignSecretLeft{}, UsedSecretLeft{}, UnusedGrantNotPruned{},
 }
 
 // NoUserSecrets is a secret of the bundle on a controller that is too old to hold it.
@@ -89,4 +89,10 @@ type UsedSecretLeft struct {
 	IsReason
 	Secret       string
 	Applications []string
+}
+
+// UnusedGrantNotPruned is a grant that the deployment made and no option uses, in a run without --prune.
+type UnusedGrantNotPruned struct {
+	IsReason
+	Secret, Application string
 }

@@ -29,7 +29,7 @@ func Reasons() []Reason {
 		// Placing
 		mapSyntaxReasons, mappingReasons, mappingRecordReasons, machineReasons, placementReasons,
 		// Planning
-		capabilityReasons, charmCheckReasons, kubernetesReasons, modelCheckReasons, optionReasons, refreshReasons,
+		actionReasons, capabilityReasons, charmCheckReasons, kubernetesReasons, modelCheckReasons, optionReasons, refreshReasons,
 		relationReasons, spaceReasons, storageReasons,
 		comparisonReasons, liveOfferReasons, removalReasons, ownershipReasons, liveSecretReasons, recordedSourceReasons, scopeReasons,
 	)

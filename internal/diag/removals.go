@@ -4,7 +4,7 @@ import "github.com/juju-bundler/juju-bundler/internal/object"
 
 var removalReasons = []Reason{
 	DroppedNotPruned{}, SurplusUnitsNotPruned{}, SurplusScaleNotPruned{}, PruneWithoutName{},
-	RetiringFromDownMachine{}, ForeignReleaseNeedsConsent{}, MAASReleaseNeedsConsent{}, ManualReleaseNeedsConsent{}, StorageLossNeedsConsent{},
+	RetiringFromDownMachine{}, AbandonedMachineIsUp{}, ForeignReleaseNeedsConsent{}, MAASReleaseNeedsConsent{}, ManualReleaseNeedsConsent{}, StorageLossNeedsConsent{},
 	StorageFateUnknown{},
 }
 
@@ -33,6 +33,12 @@ type PruneWithoutName struct{ IsReason }
 
 // RetiringFromDownMachine is a replaced unit that cannot leave, as its machine's agent is down.
 type RetiringFromDownMachine struct {
+	IsReason
+	Machine object.MachineRef
+}
+
+// AbandonedMachineIsUp is a machine that --abandon names, and whose agent answers.
+type AbandonedMachineIsUp struct {
 	IsReason
 	Machine object.MachineRef
 }

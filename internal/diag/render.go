@@ -2,7 +2,7 @@ package diag
 
 var renderReasons = []Reason{
 	RenderFailed{}, IncludeNotRendered{}, ModelMachineRendered{}, OverrideNotRendered{}, UnitCountsRendered{},
-	JujuRetypesOption{}, JujuRefusesSecrets{}, JujuRefusesPlacement{},
+	JujuRetypesOption{}, JujuRefusesSecrets{}, JujuRefusesActions{}, JujuRefusesPlacement{},
 }
 
 // RenderFailed is a bundle that cannot be written as YAML.
@@ -37,6 +37,9 @@ type JujuRetypesOption struct{ IsReason }
 
 // JujuRefusesSecrets is a secrets section, which "juju deploy" cannot read.
 type JujuRefusesSecrets struct{ IsReason }
+
+// JujuRefusesActions is an actions section, which "juju deploy" cannot read.
+type JujuRefusesActions struct{ IsReason }
 
 // JujuRefusesPlacement is a placement that "juju deploy" cannot read.
 type JujuRefusesPlacement struct {

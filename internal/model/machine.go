@@ -161,5 +161,15 @@ func (m *Machine) GoesWith(going func(*Unit) bool) bool {
 	return !slices.ContainsFunc(m.Units, stays) && !slices.ContainsFunc(m.Containers, remains)
 }
 
+// Down reports whether the machine's agent had started, and no longer answers.
+func (m *Machine) Down() bool { return m.Agent.Value == status.Down }
+
+// IsLost reports whether a unit's agent no longer answers. One that was in error goes on
+// showing that, so its machine is asked too.
+func (s *Snapshot) IsLost(u *Unit) bool {
+	m := s.Machines[u.Machine]
+	return u.Agent.Value == status.Lost || (m != nil && m.Down())
+}
+
 // Pending reports whether the machine's agent has yet to start.
 func (m *Machine) Pending() bool { return m.Agent.Value == status.Pending }

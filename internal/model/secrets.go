@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"encoding/base64"
 	"slices"
 	"strings"
@@ -45,6 +46,11 @@ func (list Secrets) At(uri string) *Secret {
 		return nil
 	}
 	return list.find(func(s *Secret) bool { return s.ID == parsed.ID })
+}
+
+// Find returns the secret of that name or else at that URI, or nil.
+func (list Secrets) Find(nameOrURI string) *Secret {
+	return cmp.Or(list.Named(nameOrURI), list.At(nameOrURI))
 }
 
 // Names returns the names of those that have one.

@@ -3,6 +3,7 @@ package plan
 import (
 	"time"
 
+	"github.com/juju-bundler/juju-bundler/internal/bundle"
 	"github.com/juju-bundler/juju-bundler/internal/charms"
 	"github.com/juju-bundler/juju-bundler/internal/juju/base"
 	"github.com/juju-bundler/juju-bundler/internal/juju/constraints"
@@ -37,9 +38,13 @@ type Await struct {
 	// Ready maps applications that must be ready to the least number of their units.
 	// Agents does so for those of which only the agents must have settled.
 	Ready, Agents map[string]int
+	// Draining names the units among those of Ready whose action may have stopped their workload.
+	Draining []string
 	// Empty lists machines that must hold nothing, and Gone objects that must have gone.
 	Empty []string
 	Gone  []object.Object
+	// Forced says that no error can keep those from going.
+	Forced bool
 	// Pause is the time given to something of which status shows nothing.
 	Pause time.Duration
 }
@@ -245,6 +250,8 @@ type Remove struct {
 	Stranded bool
 	// Replaced marks units whose work has moved to others.
 	Replaced bool
+	// Down marks units or machines whose agents no longer answer.
+	Down bool
 	// MakesRoom marks a relation that has to go before an addition can be made.
 	MakesRoom      bool
 	DestroyStorage bool
@@ -284,6 +291,10 @@ func Touches(action Action) []string {
 		return []string{a.Application}
 	case GrantSecret:
 		return []string{a.Application}
+	case RevokeSecret:
+		return []string{a.Application}
+	case RunAction:
+		return []string{a.Application}
 	case UpdateSecret:
 		return a.Readers
 	case Relate:
@@ -297,7 +308,13 @@ func Removes(action Action) bool {
 	if scale, scales := action.(Scale); scales {
 		return scale.New < scale.Old
 	}
-	return action.Kind() == KindRemove
+	return action.Kind() == KindRemove || action.Kind() == KindRevokeSecret
+}
+
+// IsPartOfRemoval reports whether an action takes anything away, or prepares a unit for that.
+func IsPartOfRemoval(action Action) bool {
+	run, _ := action.(RunAction)
+	return Removes(action) || run.Trigger == bundle.BeforeRemove
 }
 
 // Destroys reports whether an action takes away something that could hold data,

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/filter"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
 	"github.com/juju-bundler/juju-bundler/internal/object"
@@ -68,6 +69,7 @@ func Build(in Input) *Plan {
 	}
 	w.stages, problems = planStages(in)
 	w.changingEndpoints = changingEndpoints(want)
+	w.secrets = stageRotations(w.stages, w.secrets, want)
 	found.problems = append(found.problems, problems...)
 
 	w.opening = openRecord(in, want, w, pruned)
@@ -75,10 +77,10 @@ func Build(in Input) *Plan {
 
 	p := &Plan{
 		Model: describeModel(in.Model), Layout: in.Layout, Changes: order(w), Stages: describeStages(w),
-		Revisions: revisionsOf(want), Unread: want.unread,
-		Differences: found.differences, Losses: losses, Dying: findDying(in), Problems: found.problems,
+		Revisions: revisionsOf(want), Unread: want.unread, WrittenOff: slices.Concat(in.Layout.Replaced, pruned.abandoned.units),
+		Differences: found.differences, Losses: losses, Dying: findDying(in, pruned.abandoned), Problems: found.problems,
 	}
-	p.Problems = append(p.Problems, checkBlocks(in.Model, p.Changes)...)
+	p.Problems = slices.Concat(p.Problems, checkActions(in, in.applicationsInScope(), p.Changes), checkBlocks(in.Model, p.Changes))
 	if len(p.Dying) > 0 && in.Options.Preview {
 		p.Problems.Note(diag.Pos{}, diag.WouldWaitForDying{Names: ids(p.Dying)})
 	}
@@ -114,7 +116,7 @@ func compare(in Input, want wanted) (work, findings) {
 
 // findDying lists what is on its way out. Its name or its place is not free
 // until it has gone.
-func findDying(in Input) []object.Object {
+func findDying(in Input, forced abandonment) []object.Object {
 	var dying []object.Object
 	for _, name := range in.applicationsInScope() {
 		if live := in.Model.Applications[name]; live != nil && live.Dying {
@@ -127,7 +129,7 @@ func findDying(in Input) []object.Object {
 		}
 	}
 	growing := unitsToAdd(in.Layout)
-	for _, name := range in.Layout.Dying {
+	for _, name := range filter.Without(in.Layout.Dying, forced.units) {
 		// A dying unit that needs no replacement holds nothing up.
 		if growing[model.ApplicationOf(name)] > 0 {
 			dying = append(dying, object.Unit(name))

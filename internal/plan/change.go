@@ -51,6 +51,8 @@ const (
 	KindCreateSecret  Kind = "create-secret"
 	KindUpdateSecret  Kind = "update-secret"
 	KindGrantSecret   Kind = "grant-secret"
+	KindRevokeSecret  Kind = "revoke-secret"
+	KindRunAction     Kind = "run-action"
 	KindRemove        Kind = "remove"
 )
 
@@ -66,7 +68,7 @@ func Actions() []Action {
 	return []Action{
 		Record{}, Gate{}, Await{}, Recheck{}, Upload{}, AddResources{}, Deploy{}, Refresh{},
 		Configure{}, Constrain{}, UpdateStorage{}, Bind{}, Expose{}, Scale{}, Annotate{}, AddMachines{}, AddUnits{},
-		Relate{}, Offer{}, Grant{}, Consume{}, CreateSecret{}, UpdateSecret{}, GrantSecret{}, Remove{},
+		Relate{}, Offer{}, Grant{}, Consume{}, CreateSecret{}, UpdateSecret{}, GrantSecret{}, RevokeSecret{}, RunAction{}, Remove{},
 	}
 }
 

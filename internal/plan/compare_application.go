@@ -16,6 +16,8 @@ type applicationWork struct {
 	upload    *Upload
 	resources *resourceWork
 	storage   *UpdateStorage
+	// beforeRefresh must complete before anything of a refresh takes effect.
+	beforeRefresh *RunAction
 	// install is the Deploy or Refresh after which it runs the chosen charm.
 	install Action
 	grants  []GrantSecret
@@ -39,6 +41,7 @@ func compareApplication(in Input, app application) (applicationWork, findings) {
 		w.restore, lost = planRestore(in, app)
 		found.add(findings{problems: lost})
 		w.install = planRefresh(in, app, w.resources)
+		w.beforeRefresh = planBeforeRefresh(in, app, w.install)
 		found.add(reportKeptCharm(app))
 		found.add(reportFixed(in.Bundle, app))
 		settings, more := compareSettings(in, app)

@@ -80,6 +80,7 @@ const (
 	AspectLocalCharm   Aspect = "local-charm"
 	AspectMachine      Aspect = "machine"
 	AspectOption       Aspect = "option"
+	AspectParameter    Aspect = "parameter"
 	AspectResource     Aspect = "resource"
 	AspectRevision     Aspect = "revision"
 	AspectScale        Aspect = "scale"

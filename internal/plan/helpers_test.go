@@ -120,6 +120,12 @@ func details(action plan.Action) any {
 		return a.New
 	case plan.Grant:
 		return a.User + "=" + a.New
+	case plan.RunAction:
+		text := a.Name + " " + a.Receiver()
+		for _, p := range a.Params {
+			text += " " + p.Name + "=" + p.JSON.Reveal()
+		}
+		return text
 	case plan.Remove:
 		return string(a.What) + " " + strings.Join(a.Names(), " ")
 	}

@@ -21,7 +21,7 @@ type Input struct {
 	Layout layout.Layout
 	Charms charms.Set
 	// Neighbours holds the charms of the live applications that are out of scope,
-	// and related to one that is in, or among its MountNeighbours.
+	// and related to one that is in, or among its MountNeighbours or NeedCharmsForActions.
 	Neighbours charms.Set
 	// CharmNames is for a removal. It names the charm of each of the bundle's
 	// applications, but for local ones that could not be read.
@@ -44,11 +44,15 @@ type Options struct {
 	ReleaseMachines bool
 	// RemoveMachines makes a removal take the machines that Bundler created too.
 	RemoveMachines bool
+	// Abandon names machines that are down for good, so that their units may go by force.
+	Abandon []string
 	// DropEntries holds the keys of damaged record entries to erase.
 	DropEntries []string
 
 	// Order lists the stages of an upgrade, each as names and globs.
-	Order           [][]string
+	Order [][]string
+	// SkipActions holds the names and globs of the applications that run no action.
+	SkipActions     []string
 	NoRelations     bool
 	RelateWhenReady bool
 

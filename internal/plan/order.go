@@ -19,16 +19,19 @@ type graph struct {
 	// charm, and ready those that its new units and relations must wait for.
 	installed map[string]ChangeID
 	ready     map[string][]ChangeID
+	// beforeRoom holds what is left of removalWork's.
+	beforeRoom []RunAction
 }
 
 // order puts work in a list, and says which change waits for which.
 func order(w work) []Change {
-	g := &graph{installed: map[string]ChangeID{}, ready: map[string][]ChangeID{}}
+	g := &graph{installed: map[string]ChangeID{}, ready: map[string][]ChangeID{}, beforeRoom: w.removals.beforeRoom}
 	w, staged := splitStaged(w)
 	g.start = g.record(w.opening)
 	g.restoreFloats(w.applications)
 	inputs := g.addInputs(w.applications)
 	g.addSecrets(w)
+	g.prepareRefreshes(w.applications, inputs)
 	forRefreshes, forRelations := filter.Split(w.makeRoom, w.blocksRefresh)
 	g.makeRoom(forRefreshes)
 	early, late := filter.Split(w.offers, func(o offerWork) bool { return o.beforeRefresh })
@@ -108,11 +111,6 @@ func (g *graph) restoreFloats(applications []applicationWork) {
 // starts until it has accepted them all.
 func (g *graph) addInputs(applications []applicationWork) map[string][]ChangeID {
 	inputs, uploads := map[string][]ChangeID{}, map[string]ChangeID{}
-	addResources := func(app applicationWork) ChangeID {
-		id := g.then(app.resources.action, inputs[app.name]...)
-		inputs[app.name] = append(inputs[app.name], id)
-		return id
-	}
 	var mustBeAccepted []ChangeID
 	for _, app := range applications {
 		if upload := app.upload; upload != nil {
@@ -125,7 +123,8 @@ func (g *graph) addInputs(applications []applicationWork) map[string][]ChangeID 
 		if app.resources == nil || app.resources.takesEffect {
 			continue
 		}
-		id := addResources(app)
+		id := g.then(app.resources.action, inputs[app.name]...)
+		inputs[app.name] = append(inputs[app.name], id)
 		if app.resources.stated {
 			mustBeAccepted = append(mustBeAccepted, id)
 		}
@@ -133,27 +132,22 @@ func (g *graph) addInputs(applications []applicationWork) map[string][]ChangeID 
 	if len(mustBeAccepted) > 0 {
 		g.start = g.add(Gate{UploadsAccepted}, append(mustBeAccepted, g.start)...)
 	}
-	for _, app := range applications {
-		if app.resources != nil && app.resources.takesEffect {
-			addResources(app)
-		}
-	}
 	return inputs
 }
 
-// makeRoom removes relations ahead of the changes that follow, and waits for them to go.
-func (g *graph) makeRoom(removals []Remove) {
-	if len(removals) == 0 {
-		return
+// prepareRefreshes adds to each application's inputs its action, and then the resources
+// that it would take up at once.
+func (g *graph) prepareRefreshes(applications []applicationWork, inputs map[string][]ChangeID) {
+	for _, app := range applications {
+		if app.beforeRefresh != nil {
+			// An offer that the refresh needs changed waits for this too.
+			g.installed[app.name] = g.then(*app.beforeRefresh, inputs[app.name]...)
+			inputs[app.name] = append(inputs[app.name], g.installed[app.name])
+		}
+		if app.resources != nil && app.resources.takesEffect {
+			inputs[app.name] = append(inputs[app.name], g.then(app.resources.action, inputs[app.name]...))
+		}
 	}
-	g.recheck()
-	var await Await
-	var removed []ChangeID
-	for _, remove := range removals {
-		removed = append(removed, g.then(remove))
-		await.Gone = append(await.Gone, remove.Objects...)
-	}
-	g.start = g.add(await, removed...)
 }
 
 // addApplication returns the change that scales it up, if there is one.

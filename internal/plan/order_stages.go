@@ -74,9 +74,10 @@ func (g *graph) addStages(w stagedWork, inputs map[string][]ChangeID) {
 			return isNeededBy(r, due)
 		})
 		relates, w.relates = filter.Split(w.relates, func(r Relate) bool { return !comesLater(r) && !needsRoom(r, w.makeRoom) })
-		if len(upgrades) > 0 {
+		if len(upgrades)+len(stage.rotations) > 0 {
 			first := len(g.changes)
 			g.awaitReady(earlier)
+			g.runBeforeRefreshes(stage, upgrades, inputs)
 			g.makeRoom(room)
 			g.addStage(stage, upgrades, relates, inputs)
 			for i := first; i < len(g.changes); i++ {
@@ -98,10 +99,25 @@ func (w stagedWork) upgradesIn(stage stageWork) []upgrade {
 	return upgrades
 }
 
-// addStage refreshes, waits, and only then configures. It waits even if there is no
-// refresh, which an interrupted run may have made.
+// runBeforeRefreshes adds a stage's actions to the inputs of their applications. A charm's
+// check would fail while a unit is still joining, so any that the plan has added are awaited.
+func (g *graph) runBeforeRefreshes(stage stageWork, upgrades []upgrade, inputs map[string][]ChangeID) {
+	for _, u := range filter.Keep(upgrades, func(u upgrade) bool { return u.action != nil }) {
+		var joined ChangeID
+		if slices.ContainsFunc(g.changes, func(c Change) bool { return addsUnitsTo(c.Action, u.name) }) {
+			joined = g.then(Await{Ready: stage.among([]string{u.name})})
+		}
+		inputs[u.name] = append(inputs[u.name], g.then(*u.action, joined))
+	}
+}
+
+func addsUnitsTo(action Action, application string) bool {
+	return (action.Kind() == KindAddUnits || action.Kind() == KindScale) && Touches(action)[0] == application
+}
+
+// addStage refreshes, waits, and only then rotates and configures. It waits even if
+// there is no refresh, which an interrupted run may have made.
 func (g *graph) addStage(stage stageWork, upgrades []upgrade, relates []Relate, inputs map[string][]ChangeID) {
-	toConfigure := map[string]int{}
 	for _, u := range upgrades {
 		after := inputs[u.name]
 		if u.resources != nil {
@@ -113,20 +129,22 @@ func (g *graph) addStage(stage stageWork, upgrades []upgrade, relates []Relate, 
 		if u.bind != nil {
 			g.then(u.bind, g.installed[u.name])
 		}
-		if u.configure != nil {
-			toConfigure[u.name] = stage.units[u.name]
-		}
 	}
 	for _, relate := range relates {
 		ends := relate.Relation.Ends
 		g.then(relate, g.installed[ends[0].Application], g.installed[ends[1].Application])
 	}
+	toConfigure := stage.toConfigure(upgrades)
 	if len(toConfigure) == 0 {
 		return
 	}
 	g.awaitReady(toConfigure)
+	var rotated []ChangeID
+	for _, rotation := range stage.rotations {
+		rotated = append(rotated, g.then(rotation))
+	}
 	for _, u := range filter.Keep(upgrades, func(u upgrade) bool { return u.configure != nil }) {
-		configured := g.then(u.configure)
+		configured := g.then(u.configure, rotated...)
 		if u.expose != nil {
 			g.then(*u.expose, configured)
 		}

@@ -25,6 +25,8 @@ type Plan struct {
 	Revisions map[string]charms.Pin
 	// Unread lists the applications whose charms could not be read.
 	Unread []UnreadCharm
+	// WrittenOff names the units that no wait need count while their machine is down.
+	WrittenOff []string
 	// Dying lists what must go before the plan holds.
 	Dying    []object.Object
 	Problems diag.List
@@ -51,7 +53,7 @@ func describeModel(s *model.Snapshot) Model {
 type Losses struct {
 	// Machines are those that are removed, or that Juju may destroy when their last unit goes.
 	Machines []LostMachine
-	// Units are the principal ones that go with their applications.
+	// Units are the principal ones that go with their applications or machines.
 	Units []string
 	// Subordinates are the units that go with a principal or a relation, though
 	// their applications stay.

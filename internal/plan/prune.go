@@ -19,6 +19,9 @@ type removal struct {
 	objects []object.Object
 	units   []string
 	scales  []Scale
+	revokes []RevokeSecret
+	// abandoned is the part of all that which is on machines that are down, and what is stuck dying there.
+	abandoned abandonment
 	// machines go last, once they are empty.
 	machines []string
 
@@ -39,7 +42,7 @@ func (u unwanted) empty() bool {
 }
 
 func (r removal) empty() bool {
-	return len(r.objects)+len(r.units)+len(r.scales) == 0
+	return len(r.objects)+len(r.units)+len(r.scales)+len(r.revokes)+len(r.abandoned.units) == 0
 }
 
 func (r removal) relations() []object.Relation {
@@ -64,17 +67,22 @@ func choosePruned(in Input, want wanted) (removal, findings) {
 	shrinkable, problems := withoutSharedUnits(in, r.before.oversized)
 	found.problems = append(found.problems, problems...)
 
+	unused := filter.Keep(findUnusedGrants(in, want), func(g RevokeSecret) bool { return !slices.Contains(own, object.Secret(g.Secret.Name)) })
+
 	r.after = r.before
 	if in.Options.Prune {
-		r.objects = own
+		r.objects, r.revokes = own, unused
 		r.units = filter.Keep(in.Layout.Surplus, func(unit string) bool { return slices.Contains(shrinkable, model.ApplicationOf(unit)) })
 		r.scales = filter.Keep(scales, func(s Scale) bool { return slices.Contains(shrinkable, s.Application) })
+		r.abandoned = chooseAbandoned(in, slices.Concat(r.units, unitsOf(in.Model, object.IDs(object.KindApplication, own))))
+		found.problems = append(found.problems, noteMachinesStillUp(in)...)
 		r.after = unwanted{dropped: filter.Without(dropped, inScope), oversized: filter.Without(r.before.oversized, shrinkable)}
 		if in.Options.Name == "" {
 			found.problems.Note(pruneFlag, diag.PruneWithoutName{})
 		}
 	} else {
 		found.add(reportDropped(own))
+		found.add(reportUnusedGrants(unused))
 	}
 	found.add(reportSurplus(in, r.after.oversized, shrinkable, scales))
 	found.problems = slices.Concat(found.problems, checkSources(in, want, r), checkDamagedEntries(in, r))

@@ -43,7 +43,7 @@ func NeedsToCheck(receipts []*Receipt) model.Needs {
 			needs.Secrets, needs.Checksums = true, append(needs.Checksums, a.Name)
 		case UpdateSecret:
 			needs.Secrets, needs.Checksums = true, append(needs.Checksums, a.Secret.Name)
-		case GrantSecret:
+		case GrantSecret, RevokeSecret:
 			needs.Secrets = true
 		case Remove:
 			needs.Secrets = needs.Secrets || a.What == object.KindSecret

@@ -16,7 +16,7 @@ func openRecord(in Input, want wanted, w work, r removal) *Record {
 	edit := Record{
 		Forget:       in.Layout.Forgotten,
 		Remember:     knownMappings(in),
-		Deployment:   nextDeployment(in, want, r.before),
+		Deployment:   nextDeployment(in, want, r.before, nil),
 		Sources:      nextSources(in, want, r, r.before),
 		Sensitive:    nextSensitive(in, want),
 		Floats:       nextFloats(in, want),
@@ -25,6 +25,9 @@ func openRecord(in Input, want wanted, w work, r removal) *Record {
 		DropEntries:  in.Options.DropEntries,
 	}
 	edit.Created, edit.Directives = recoveredMachines(in)
+	if left := madeAndLeft(in); len(left) > 0 {
+		edit.Created[record.AnyMachine] = left
+	}
 	if len(in.Layout.Units) > 0 {
 		edit.Intent = new(newIntent(in, want))
 		return &edit
@@ -87,7 +90,7 @@ func closeRecord(in Input, want wanted, r removal) (afterUnits, afterRemovals *R
 	}
 	if !r.empty() {
 		afterRemovals = &Record{
-			Deployment: nextDeployment(in, want, r.after), Sources: nextSources(in, want, r, r.after), Floats: noFloats(r.objects), AfterRemovals: true,
+			Deployment: nextDeployment(in, want, r.after, r.revokes), Sources: nextSources(in, want, r, r.after), Floats: noFloats(r.objects), AfterRemovals: true,
 		}
 	}
 	return afterUnits, afterRemovals
@@ -104,6 +107,21 @@ func knownMappings(in Input) []record.Mapping {
 		}
 	}
 	return known
+}
+
+// madeAndLeft returns the machines that Bundler made for bundle machines which are now
+// mapped elsewhere, and that still hold units. Their mappings are about to be replaced.
+func madeAndLeft(in Input) []string {
+	var machines []string
+	for _, mapping := range in.Layout.Mappings {
+		for _, old := range in.Model.Record.MappingsFor(mapping.ID, mapping.Entry.Applications) {
+			live := in.Model.Machines[old.Machine]
+			if old.Created && !mapping.Provisional && old.Machine != mapping.Machine.ID && live != nil && len(live.AllUnits()) > 0 {
+				machines = append(machines, old.Machine)
+			}
+		}
+	}
+	return machines
 }
 
 // recoveredMachines returns what to record of the top-level machines that an
@@ -156,7 +174,7 @@ func chosenBases(want wanted) map[string]string {
 
 // nextDeployment lists what the bundle has in the model after this run, along with
 // what is left of the unwanted. It is nil for a bundle with no name.
-func nextDeployment(in Input, want wanted, left unwanted) *record.Deployment {
+func nextDeployment(in Input, want wanted, left unwanted, revoked []RevokeSecret) *record.Deployment {
 	if in.Options.Name == "" {
 		return nil
 	}
@@ -166,6 +184,10 @@ func nextDeployment(in Input, want wanted, left unwanted) *record.Deployment {
 	stated := filter.Keep(statedObjects(in.Bundle, want.relations), func(o object.Object) bool { return belongsOnRecord[o] })
 	d := record.NewDeployment(in.Options.Name, append(stated, left.dropped...))
 	d.Charms, d.SaasURLs = entriesOf(d.Applications, old.Charms), entriesOf(d.Saas, old.SaasURLs)
+	// A secret that is pruned takes its grants with it.
+	d.SetGrants(filter.Keep(nextGrants(in, want, revoked), func(g record.Grant) bool {
+		return slices.Contains(d.Secrets, g.Secret) || !isOwnSecret(in, object.Secret(g.Secret))
+	}))
 	for _, name := range filter.Among(d.Saas, natural.Keys(in.Bundle.Saas)) {
 		// Juju cannot move a saas to the bundle's new URL, so the old one still tells it.
 		if live := in.Model.Saas[name]; live == nil || !live.Consumes(d.SaasURLs[name]) {

@@ -26,6 +26,9 @@ func (r Receipt) Remaining(now *model.Snapshot) []Action {
 	case Upload, AddResources:
 		// These show only in the Deploy or the Refresh that takes them up.
 		return nil
+	case RunAction:
+		// It is done only once its unit has said so.
+		return nil
 	case AddMachines, AddUnits:
 		// No action mends a machine or moves a unit, so NewMachine and NewUnit are held against the model.
 		return nil
@@ -54,7 +57,14 @@ func (r Receipt) Remaining(now *model.Snapshot) []Action {
 	case GrantSecret:
 		live := now.Secrets.At(a.Secret.URI)
 		return unless(live != nil && (mayRead(live, a.Application) || now.Capabilities.HidesSecretGrants), a)
+	case RevokeSecret:
+		live := now.Secrets.At(a.Secret.URI)
+		return unless(live == nil || !mayRead(live, a.Application), a)
 	case Remove:
+		if a.What == object.KindMachine && a.Force {
+			// It looks alive until the controller has got round to it. The plan waits for that.
+			return nil
+		}
 		a.Objects = filter.Keep(a.Objects, func(o object.Object) bool { return surelyStays(now, o) })
 		return unless(len(a.Objects) == 0, a)
 	}

@@ -33,8 +33,7 @@ func Removal(in Input) *Plan {
 		Model: describeModel(in.Model), Changes: order(w), Losses: losses,
 		Problems: slices.Concat(in.Options.Scope.Check(in.Bundle, natural.Keys(in.Bundle.Saas)), shared, needed, checkNamesakes(in, own), checkDamagedEntries(in, r), consents),
 	}
-	p.Problems = append(p.Problems, checkBlocks(in.Model, p.Changes)...)
-	p.Problems = append(p.Problems, reportLeftovers(in)...)
+	p.Problems = slices.Concat(p.Problems, checkActions(in, nil, p.Changes), checkBlocks(in.Model, p.Changes), reportLeftovers(in))
 	return p
 }
 
@@ -89,6 +88,7 @@ func recordRemoval(in Input, going, staying []object.Object) *Record {
 	if len(objects) > 0 {
 		left := record.NewDeployment(old.Name, objects)
 		left.Overlays, left.Charms, left.SaasURLs = old.Overlays, entriesOf(left.Applications, old.Charms), entriesOf(left.Saas, old.SaasURLs)
+		left.SetGrants(old.Grants)
 		edit.Deployment = &left
 	} else {
 		edit.ForgetDeployment = in.Options.Name

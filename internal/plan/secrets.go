@@ -42,15 +42,6 @@ type UpdateSecret struct {
 // Kind implements Action.
 func (UpdateSecret) Kind() Kind { return KindUpdateSecret }
 
-// GrantSecret lets an application read a secret.
-type GrantSecret struct {
-	Secret      SecretRef
-	Application string
-}
-
-// Kind implements Action.
-func (GrantSecret) Kind() Kind { return KindGrantSecret }
-
 // sentValues returns a secret's values, both as they are and as they are sent.
 func sentValues(content model.SecretContent) []sensitive.Value {
 	var sent []sensitive.Value
@@ -117,35 +108,4 @@ func noteUncheckedSecrets(in Input, want wanted) diag.List {
 		problems.Note(diag.Pos{}, diag.SecretsNotInSavedStatus{Secrets: natural.Sorted(names)}).Unchecked = diag.Secrets
 	}
 	return problems
-}
-
-// planGrants lets an application read each secret that its options refer to.
-func planGrants(in Input, app application) []GrantSecret {
-	if app.settingsUnknown() {
-		return nil
-	}
-	var grants []GrantSecret
-	for _, ref := range app.secrets() {
-		live := in.Model.Secrets.At(ref.URI)
-		if app.live == nil || live == nil || !mayRead(live, app.name) {
-			grants = append(grants, GrantSecret{Secret: ref, Application: app.name})
-		}
-	}
-	return grants
-}
-
-func mayRead(s *model.Secret, application string) bool {
-	return s.Owner == application || slices.Contains(s.Granted, application)
-}
-
-// holdPods moves a new application's scale out of its Deploy if it needs a grant.
-// Only an application that exists can be given one, and its pods would not wait.
-func holdPods(w applicationWork) applicationWork {
-	deploy, isNew := w.install.(Deploy)
-	if isNew && deploy.Scale > 0 && len(w.grants) > 0 {
-		w.scale = &Scale{Application: w.name, New: deploy.Scale}
-		deploy.Scale = 0
-		w.install = deploy
-	}
-	return w
 }

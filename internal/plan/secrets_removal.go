@@ -65,8 +65,8 @@ func withoutNeededSecrets(in Input, want wanted, objects []object.Object) (going
 	return going, inUse, problems
 }
 
-// usersOf names the applications that will use a secret after this run. A grant is
-// never revoked, so it counts only for one whose options the run has not read.
+// usersOf names the applications that will use a secret after this run. A grant
+// counts only for one whose options the run has not read.
 func usersOf(in Input, want wanted, secret *model.Secret) []string {
 	users := filter.Keep(secret.Granted, func(name string) bool {
 		live := in.Model.Applications[name]
@@ -74,18 +74,23 @@ func usersOf(in Input, want wanted, secret *model.Secret) []string {
 	})
 	for _, app := range want.applications {
 		users = filter.Without(users, []string{app.name})
-		if app.statesSecret(secret.Name) || app.keepsSecret(refTo(secret)) {
+		if app.usesSecret(refTo(secret)) {
 			users = append(users, app.name)
 		}
 	}
 	return natural.Sorted(users)
 }
 
-// keepsSecret reports whether an option that the bundle leaves alone refers to the secret.
-func (a application) keepsSecret(ref SecretRef) bool {
+// usesSecret reports whether an option of any type will refer to a live secret after
+// this run: one that the bundle states, or one that it leaves alone and the charm keeps.
+func (a application) usesSecret(ref SecretRef) bool {
+	if slices.ContainsFunc(a.options, func(s Setting) bool { return s.Secret == ref || ref.isAt(s.New.Reveal()) }) {
+		return true
+	}
 	for name, option := range a.liveSettings().Options {
+		_, declared := a.declaredOptions()[name]
 		stated := slices.Contains(a.defaults, name) || slices.ContainsFunc(a.options, func(s Setting) bool { return s.Name == name })
-		if !stated && ref.isAt(option.Value) {
+		if !stated && (declared || a.metadata() == nil) && ref.isAt(option.Value) {
 			return true
 		}
 	}

@@ -16,11 +16,66 @@ type Stage struct {
 	// Refreshed lists those that get a new charm or resources in this stage, and
 	// Configured those that get new options, once they are ready.
 	Refreshed, Configured []string
+	// Actions run before the refreshes.
+	Actions []RunAction
+	// Rotated names the secrets that get new content along with the options, and
+	// Awaited the applications that must be ready for either.
+	Rotated, Awaited []string
 }
 
 // stageWork is a stage, with the number of units that make each application ready.
 type stageWork struct {
-	units map[string]int
+	units     map[string]int
+	rotations []UpdateSecret
+}
+
+// stageRotations moves each new content of a secret that is in use to the last stage that
+// reads it, and returns the other actions. All readers hear of it at once, so in any
+// earlier stage it would reach some before their turn.
+func stageRotations(stages []stageWork, secrets []Action, want wanted) []Action {
+	return filter.Keep(secrets, func(action Action) bool {
+		update, updates := action.(UpdateSecret)
+		if !updates || len(update.Readers) == 0 {
+			return true
+		}
+		for _, app := range want.applications {
+			if app.statesSecret(update.Secret.Name) {
+				update.Readers = natural.Sorted(append(slices.Clip(update.Readers), app.name))
+			}
+		}
+		for i, stage := range slices.Backward(stages) {
+			if len(stage.among(update.Readers)) > 0 {
+				stages[i].rotations = append(stage.rotations, update)
+				return false
+			}
+		}
+		return true
+	})
+}
+
+// among returns the part of the stage's units that is for the named applications.
+func (s stageWork) among(applications []string) map[string]int {
+	units := map[string]int{}
+	for _, name := range applications {
+		if count, inStage := s.units[name]; inStage {
+			units[name] = count
+		}
+	}
+	return units
+}
+
+// toConfigure returns the applications that get new options, or read new content.
+func (s stageWork) toConfigure(upgrades []upgrade) map[string]int {
+	var names []string
+	for _, u := range upgrades {
+		if u.configure != nil {
+			names = append(names, u.name)
+		}
+	}
+	for _, rotation := range s.rotations {
+		names = append(names, rotation.Readers...)
+	}
+	return s.among(names)
 }
 
 // planStages sorts the bundle's applications into the stages of --order. Those that
@@ -64,6 +119,7 @@ func stageOf(order [][]string, application string) int {
 // upgrade is the part of a live application's work that waits for its stage.
 type upgrade struct {
 	name      string
+	action    *RunAction
 	resources *resourceWork
 	refresh   Action
 	// bind is set only with a refresh, whose endpoints it may name.
@@ -78,8 +134,8 @@ func splitUpgrade(w applicationWork) (rest applicationWork, staged upgrade) {
 	if _, isNew := w.install.(Deploy); isNew {
 		return w, upgrade{name: w.name}
 	}
-	rest, staged = w, upgrade{name: w.name, resources: w.resources, refresh: w.install}
-	rest.resources, rest.install, rest.settings = nil, nil, nil
+	rest, staged = w, upgrade{name: w.name, action: w.beforeRefresh, resources: w.resources, refresh: w.install}
+	rest.beforeRefresh, rest.resources, rest.install, rest.settings = nil, nil, nil, nil
 	for _, action := range w.settings {
 		switch {
 		case action.Kind() == KindConfigure:
@@ -111,20 +167,27 @@ func changingEndpoints(want wanted) map[object.Endpoint]bool {
 
 // describeStages returns nil if no stage has anything to do.
 func describeStages(w work) []Stage {
-	upgrades := map[string]upgrade{}
-	for _, app := range w.applications {
-		_, upgrades[app.name] = splitUpgrade(app)
-	}
+	_, staged := splitStaged(w)
 	var stages []Stage
 	busy := false
 	for _, s := range w.stages {
-		names := natural.Keys(s.units)
-		stage := Stage{
-			Applications: names,
-			Refreshed:    filter.Keep(names, func(name string) bool { return upgrades[name].refresh != nil }),
-			Configured:   filter.Keep(names, func(name string) bool { return upgrades[name].configure != nil }),
+		upgrades := staged.upgradesIn(s)
+		stage := Stage{Applications: natural.Keys(s.units), Awaited: natural.Keys(s.toConfigure(upgrades))}
+		for _, u := range upgrades {
+			if u.action != nil {
+				stage.Actions = append(stage.Actions, *u.action)
+			}
+			if u.refresh != nil {
+				stage.Refreshed = append(stage.Refreshed, u.name)
+			}
+			if u.configure != nil {
+				stage.Configured = append(stage.Configured, u.name)
+			}
 		}
-		stages, busy = append(stages, stage), busy || len(stage.Refreshed)+len(stage.Configured) > 0
+		for _, rotation := range s.rotations {
+			stage.Rotated = append(stage.Rotated, rotation.Secret.Name)
+		}
+		stages, busy = append(stages, stage), busy || len(upgrades)+len(s.rotations) > 0
 	}
 	if !busy {
 		return nil

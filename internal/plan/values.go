@@ -74,6 +74,8 @@ func Secrets(action Action) []sensitive.Value {
 		settings = a.Options
 	case Annotate:
 		settings = a.Values
+	case RunAction:
+		return secretsOfParams(a.Params)
 	case CreateSecret:
 		return sentValues(a.Content)
 	case UpdateSecret:

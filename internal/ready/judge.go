@@ -1,6 +1,7 @@
 package ready
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -79,6 +80,7 @@ func (j *judge) application(name string, count int) {
 	default:
 		tally = j.units(app, max(count, app.Scale))
 		j.cluster(app)
+		j.stoppedRefresh(app)
 	}
 	j.verdict.Applications = append(j.verdict.Applications, tally)
 }
@@ -87,6 +89,9 @@ func (j *judge) application(name string, count int) {
 func (j *judge) units(app *model.Application, want int) Tally {
 	alive, ready := 0, 0
 	for _, u := range app.Units {
+		if j.isWrittenOff(u) {
+			continue
+		}
 		if !u.Dying {
 			alive++
 		}
@@ -100,6 +105,11 @@ func (j *judge) units(app *model.Application, want int) Tally {
 		j.waitFor(Pending{Reason: UnitCount, Object: object.Application(app.Name), Have: alive, Want: want})
 	}
 	return Tally{Application: app.Name, Ready: ready, Total: max(want, alive)}
+}
+
+// isWrittenOff is false of a nil unit.
+func (j *judge) isWrittenOff(u *model.Unit) bool {
+	return u != nil && j.snapshot.IsLost(u) && slices.Contains(j.goal.WrittenOff, cmp.Or(u.Principal, u.Name))
 }
 
 // cluster reports an application's own error. One that only repeats a unit's is left out.
@@ -143,6 +153,7 @@ func (j *judge) sawBusy(u *model.Unit) {
 func (j *judge) acceptsWorkload(u *model.Unit) bool {
 	workload := u.Workload.Value
 	return j.goal.AgentsOnly || workload == status.Active || workload == status.Unknown || workload == status.Unset ||
+		slices.Contains(j.goal.Draining, u.Name) ||
 		slices.Contains(j.goal.Accept, Acceptance{Status: workload}) ||
 		slices.Contains(j.goal.Accept, Acceptance{Application: u.Application(), Status: workload})
 }
@@ -196,7 +207,7 @@ func (j *judge) unitsWithout(subordinate string, principals []string) []*model.U
 	}
 	var units []*model.Unit
 	for _, name := range principals {
-		units = append(units, filter.Keep(j.snapshot.Applications[name].Units, func(u *model.Unit) bool { return !served[u.Name] && !u.Dying })...)
+		units = append(units, filter.Keep(j.snapshot.Applications[name].Units, func(u *model.Unit) bool { return !served[u.Name] && !u.Dying && !j.isWrittenOff(u) })...)
 	}
 	return units
 }

@@ -38,6 +38,7 @@ type Pending struct {
 	Have, Want int
 	Duration   time.Duration
 	Holder     Holder
+	Resume     Resumption
 }
 
 // Reason is why a wait goes on.
@@ -57,6 +58,8 @@ const (
 	NoSubordinate Reason = "no-subordinate"
 	// OldCharm is a unit that does not yet run its application's charm.
 	OldCharm Reason = "old-charm"
+	// RefreshStopped is an application whose charm awaits the action Resume.
+	RefreshStopped Reason = "refresh-stopped"
 	// Agent is a unit whose agent has Status and Message, and is not idle.
 	Agent Reason = "agent"
 	// Workload is a unit whose workload has Status and Message.

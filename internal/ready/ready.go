@@ -30,6 +30,12 @@ type Goal struct {
 	Empty []string
 	// Forced says that Juju will finish the removals whatever their hooks do.
 	Forced bool
+	// WrittenOff names the units that, with their subordinates, do not count while their machine is down.
+	WrittenOff []string
+	// Draining names the units whose workload may have any status.
+	Draining []string
+	// Resumable holds, by application, which of ResumeActions its charm has. It need only have those that SeemsStopped picks.
+	Resumable map[string]string
 	// Accept lists the workload statuses that are as good as active.
 	Accept []Acceptance
 	// Settle is how long every agent must have been idle.

@@ -14,6 +14,9 @@ const (
 	Rivals Reason = "rivals"
 	// LateCall is a refresh or an upload that was cut short, and may yet land.
 	LateCall Reason = "late-call"
+	// ActionQueued and ActionRunning are a unit that has yet to start, or to finish, the action Other.
+	ActionQueued  Reason = "action-queued"
+	ActionRunning Reason = "action-running"
 	// Unreachable is a controller that has been lost, or that is being upgraded.
 	Unreachable Reason = "unreachable"
 	// Changing is a model that changes so fast that Juju cannot give its status.

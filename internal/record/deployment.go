@@ -1,6 +1,7 @@
 package record
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/juju-bundler/juju-bundler/internal/filter"
@@ -17,6 +18,8 @@ type Deployment struct {
 	Relations    []object.Relation `json:"relations,omitempty"`
 	// Secrets lists those of the bundle's section, whoever made them. SecretMark tells who did.
 	Secrets []string `json:"secrets,omitempty"`
+	// Grants lists those of secrets that the deployment made, in order.
+	Grants []Grant `json:"grants,omitempty"`
 	// Overlays is all that the first format knew of overlays: how many there were.
 	// It is zero once Sources has them all.
 	Overlays int `json:"overlays"`
@@ -24,6 +27,22 @@ type Deployment struct {
 	Charms map[string]string `json:"charms,omitempty"`
 	// SaasURLs has the offer that the bundle named for each saas. It too is nil in the first format.
 	SaasURLs map[string]string `json:"saas-urls,omitempty"`
+}
+
+// Grant is an application's access to a secret.
+type Grant struct {
+	// Secret is its name, or its URI if it has none.
+	Secret      string `json:"secret"`
+	Application string `json:"application"`
+}
+
+// SetGrants keeps those that are to the deployment's own applications.
+func (d *Deployment) SetGrants(grants []Grant) {
+	grants = filter.Keep(grants, func(g Grant) bool { return slices.Contains(d.Applications, g.Application) })
+	slices.SortFunc(grants, func(a, b Grant) int {
+		return cmp.Or(natural.Compare(a.Secret, b.Secret), natural.Compare(a.Application, b.Application))
+	})
+	d.Grants = slices.Compact(grants)
 }
 
 // NewDeployment returns a deployment of the given objects.

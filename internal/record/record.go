@@ -35,8 +35,8 @@ type Record struct {
 	Damaged []DamagedEntry
 }
 
-// AnyMachine stands in place of an application for the annotations of machines, whose
-// IDs are not known in time.
+// AnyMachine stands in place of an application: in Sensitive for the annotations of machines,
+// whose IDs are not known in time, and in Created for machines that a mapping has left.
 const AnyMachine = "*"
 
 // Sensitive names an application's values that were secret when they were set.

@@ -77,7 +77,7 @@ func TestWhatFitsFormatOneIsWrittenInIt(t *testing.T) {
 }
 
 func TestNewerRecordIsRefused(t *testing.T) {
-	for _, value := range []string{`{"version":4}`, `{"binding":["another","shape"],"version":4}`} {
+	for _, value := range []string{`{"version":5}`, `{"binding":["another","shape"],"version":5}`} {
 		annotations := frozenAnnotations(t)
 		annotations["bundler-binding-1-db"] = value
 		if _, err := record.Parse(annotations); err == nil || !strings.Contains(err.Error(), "upgrade juju-bundler") {

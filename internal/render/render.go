@@ -33,7 +33,7 @@ func Bundle(b *bundle.Bundle, origins bool) ([]byte, diag.List) {
 		r.problems.Error(diag.Pos{}, diag.RenderFailed{Cause: err.Error()})
 		return nil, r.problems
 	}
-	return text, slices.Concat(r.problems, warnings(b), warnOfSecrets(b))
+	return text, slices.Concat(r.problems, warnings(b), warnOfSecrets(b), warnOfActions(b))
 }
 
 type renderer struct {
@@ -70,6 +70,7 @@ func (r *renderer) mainDocument(top section) {
 		pair := &yaml.Node{Kind: yaml.SequenceNode, Style: yaml.FlowStyle, Content: ends}
 		top.in("relations").push(r.withOrigin(relation.At, pair))
 	}
+	r.actions(top.in("actions"))
 }
 
 // overlayDocument writes what Juju refuses in a first document: offers, exposed

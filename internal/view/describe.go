@@ -73,6 +73,10 @@ func describe(action plan.Action) string {
 		return "replace the content of secret " + a.Secret.Name
 	case plan.GrantSecret:
 		return fmt.Sprintf("grant secret %s to %s", a.Secret, a.Application)
+	case plan.RevokeSecret:
+		return fmt.Sprintf("revoke secret %s from %s", a.Secret, a.Application)
+	case plan.RunAction:
+		return describeRun(a.Name, a.Receiver(), a.Trigger)
 	case plan.Remove:
 		return describeRemoval(a)
 	}
@@ -111,6 +115,8 @@ func describeRemoval(a plan.Remove) string {
 	switch {
 	case a.Stranded:
 		return text + ", which has no machine and never started"
+	case a.Down:
+		return text + " by force: no hook or action can run where a machine is down"
 	case a.Replaced:
 		return text + ", once every unit of its application is ready"
 	case a.MakesRoom:

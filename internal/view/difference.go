@@ -18,7 +18,7 @@ import (
 func (o Options) differenceSetting(d plan.Difference) setting {
 	s := o.setting(label(d.Aspect, d.Name), d.Old, d.New)
 	s.HasSizes = d.Aspect == plan.AspectConstraints || d.Aspect == plan.AspectStorage
-	if d.Kind == plan.Dropped || d.Kind == plan.Unaccounted {
+	if (d.Kind == plan.Dropped && d.Aspect == "") || d.Kind == plan.Unaccounted {
 		s.Name = string(d.Subject.Kind)
 	}
 	if d.Aspect == plan.AspectExposure {
@@ -86,6 +86,8 @@ func (o Options) describeDifference(d plan.Difference) string {
 		return fmt.Sprintf("%s is not in the bundle", d.Subject)
 	case d.Kind == plan.Unaccounted:
 		return describeUnaccounted(d)
+	case d.Kind == plan.Dropped && d.Aspect == plan.AspectAccess:
+		return fmt.Sprintf("%s is granted to %s, and no option uses it", d.Subject, d.Name)
 	case d.Kind == plan.Dropped:
 		return fmt.Sprintf("%s is no longer in the bundle", d.Subject)
 	}

@@ -67,7 +67,7 @@ func (p *Printer) hostDigest(l layout.Layout) {
 	}
 }
 
-// changeDigest prints a line for each kind of change. It shortens no removal,
+// changeDigest prints a line for each kind of change. It shortens no removal or action,
 // since the operator is to approve each name.
 func (p *Printer) changeDigest(changes []plan.Change) {
 	if len(changes) > 0 {
@@ -81,7 +81,7 @@ func (p *Printer) changeDigest(changes []plan.Change) {
 	for _, c := range changes {
 		kind := c.Action.Kind()
 		switch {
-		case plan.Removes(c.Action) || len(byKind[kind]) <= 2:
+		case plan.Removes(c.Action) || kind == plan.KindRunAction || len(byKind[kind]) <= 2:
 			p.change(c.Action, describe(c.Action))
 		case !printed[kind]:
 			p.change(c.Action, describeMany(byKind[kind]))

@@ -118,7 +118,7 @@ func byRelations(changes []plan.Change) func(x, y object.Endpoint) int {
 func fill(kind plan.Kind) string {
 	colours := map[plan.Kind]string{
 		plan.KindDeploy: "#d5f0d0", plan.KindAddUnits: "#fdf1c7", plan.KindAddMachines: "#fbd5b5",
-		plan.KindRelate: "#dbe8f7", plan.KindRemove: "#f8c9c9",
+		plan.KindRelate: "#dbe8f7", plan.KindRemove: "#f8c9c9", plan.KindRevokeSecret: "#f8c9c9", plan.KindRunAction: "#e6d9f2",
 	}
 	return cmp.Or(colours[kind], "#eeeeee")
 }

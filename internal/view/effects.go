@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/juju-bundler/juju-bundler/internal/approval"
+	"github.com/juju-bundler/juju-bundler/internal/bundle"
 	"github.com/juju-bundler/juju-bundler/internal/english"
 	"github.com/juju-bundler/juju-bundler/internal/object"
 	"github.com/juju-bundler/juju-bundler/internal/plan"
@@ -82,16 +83,17 @@ func (o Options) describeEffect(e approval.Effect, times int) string {
 		if e.Aspect == plan.AspectResource && (e.Sealed != "" || e.Value.IsSecret()) {
 			return fmt.Sprintf("upload %s of %s", label(e.Aspect, e.Name), e.Object)
 		}
-		value := quote(o.reveal(e.Value))
-		if e.Sealed != "" {
-			value = sensitive.Mask
-		}
+		value := o.valueOf(e)
 		if e.Aspect == plan.AspectCharm {
 			value = describeExactCharm(e.Charm)
 		}
 		return fmt.Sprintf("set %s of %s to %s", label(e.Aspect, e.Name), e.Object, value)
 	case approval.Reset:
 		return fmt.Sprintf("reset %s of %s", label(e.Aspect, e.Name), e.Object)
+	case approval.Revoke:
+		return fmt.Sprintf("revoke %s from %s", e.Object, e.Name)
+	case approval.Run:
+		return o.describeRunEffect(e)
 	case approval.RemoveByForce:
 		return fmt.Sprintf("remove %s by force", e.Object)
 	case approval.RemoveStranded:
@@ -102,6 +104,24 @@ func (o Options) describeEffect(e approval.Effect, times int) string {
 		return fmt.Sprintf("Juju will also destroy %s", e.Object)
 	}
 	return strings.TrimSpace(fmt.Sprintf("%s %s %s", e.Verb, e.Object, e.Value))
+}
+
+func (o Options) valueOf(e approval.Effect) string {
+	if e.Sealed != "" {
+		return sensitive.Mask
+	}
+	return quote(o.reveal(e.Value))
+}
+
+func (o Options) describeRunEffect(e approval.Effect) string {
+	receiver := e.Object.Name
+	if e.Object.Kind == object.KindApplication {
+		receiver = plan.RunAction{Application: receiver}.Receiver()
+	}
+	if e.Aspect == plan.AspectParameter {
+		return fmt.Sprintf("give the action on %s the %s as %s", receiver, label(e.Aspect, e.Name), o.valueOf(e))
+	}
+	return describeRun(e.Name, receiver, bundle.Trigger(e.Aspect))
 }
 
 func describeNewMachine(e approval.Effect, times int) string {

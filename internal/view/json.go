@@ -64,6 +64,7 @@ type jsonChange struct {
 	Settings     []jsonSetting   `json:"settings,omitempty"`
 	Places       []jsonPlace     `json:"places,omitempty"`
 	Removes      *jsonRemoval    `json:"removes,omitempty"`
+	Action       *jsonAction     `json:"action,omitempty"`
 }
 
 type jsonCharm struct {

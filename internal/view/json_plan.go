@@ -61,6 +61,8 @@ func (p *Printer) changeJSON(l layout.Layout, c plan.Change) jsonChange {
 			place.Beside = u.BesideUnit
 			return place
 		})
+	case plan.RunAction:
+		j.Action = new(actionJSON(a))
 	case plan.Remove:
 		j.Removes = &jsonRemoval{a.What, a.Names()}
 	}

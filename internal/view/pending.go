@@ -35,6 +35,8 @@ func describePending(p ready.Pending) string {
 		return fmt.Sprintf("%s to get its %s", name, p.Other)
 	case ready.OldCharm:
 		return name + " to take its new charm"
+	case ready.RefreshStopped:
+		return fmt.Sprintf("%s, whose refresh has stopped; once its refreshed units are healthy, go on with: juju run -m %s %s %s", name, p.Resume.Model, p.Resume.Unit, p.Resume.Action)
 	case ready.Agent:
 		return fmt.Sprintf("%s, whose agent is %s", name, state)
 	case ready.Workload:
@@ -70,6 +72,10 @@ func describeRunPending(p ready.Pending) string {
 		return "any other run on the model to renew its lease"
 	case ready.LateCall:
 		return "the controller to finish any refresh or upload that was cut short"
+	case ready.ActionQueued:
+		return fmt.Sprintf("%s to start action %s", p.Object.Name, p.Other)
+	case ready.ActionRunning:
+		return fmt.Sprintf("%s to finish action %s", p.Object.Name, p.Other)
 	case ready.Unreachable:
 		return "the controller to be available again"
 	case ready.Changing:

@@ -55,6 +55,8 @@ func sign(action plan.Action) (string, style) {
 	switch action.(type) {
 	case plan.Refresh, plan.Configure, plan.Constrain, plan.UpdateStorage, plan.Bind, plan.Expose, plan.Scale, plan.Annotate, plan.Grant, plan.UpdateSecret:
 		return "~", yellow
+	case plan.RunAction:
+		return ">", yellow
 	}
 	return "+", green
 }
@@ -108,7 +110,7 @@ func (p *Printer) totals(of *plan.Plan) {
 		summary += ", removing " + strings.Join(removed, ", ")
 	}
 	p.Line(summary + ".")
-	onlyRemoves := !slices.ContainsFunc(of.Visible(), func(c plan.Change) bool { return !plan.Removes(c.Action) })
+	onlyRemoves := !slices.ContainsFunc(of.Visible(), func(c plan.Change) bool { return !plan.IsPartOfRemoval(c.Action) })
 	if of.Model.Kubernetes || onlyRemoves {
 		return
 	}

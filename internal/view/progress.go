@@ -15,7 +15,8 @@ import (
 const itemisedAtMost = 5
 
 // describeProgress completes the words "waiting for", once for each phrase. Where
-// many things are pending, it counts them instead of naming them. Errors come first.
+// many things are pending, it counts them instead of naming them. Errors come first,
+// with whatever else needs the operator.
 func describeProgress(progress ready.Progress) []string {
 	if len(progress.Pending) <= itemisedAtMost {
 		return each(progress.Pending, describePending)
@@ -28,7 +29,7 @@ func describeProgress(progress ready.Progress) []string {
 	var errors, others []ready.Pending
 	for _, p := range progress.Pending {
 		switch {
-		case p.Reason == ready.Recovering || p.Reason == ready.Retrying:
+		case p.Reason == ready.Recovering || p.Reason == ready.Retrying || p.Reason == ready.RefreshStopped:
 			errors = append(errors, p)
 		case !counted[applicationBehind(p)]:
 			others = append(others, p)

@@ -37,7 +37,7 @@ func (r *Report) Ask(p *plan.Plan) {
 func removalCounts(p *plan.Plan) []string {
 	const named = 3
 	var objects []object.Object
-	var scales []string
+	var others []string
 	for _, c := range p.Changes {
 		switch a := c.Action.(type) {
 		case plan.Remove:
@@ -46,8 +46,10 @@ func removalCounts(p *plan.Plan) []string {
 			}
 		case plan.Scale:
 			if plan.Destroys(a) {
-				scales = append(scales, fmt.Sprintf("%s of %s", english.Count(a.Old-a.New, "unit"), a.Application))
+				others = append(others, fmt.Sprintf("%s of %s", english.Count(a.Old-a.New, "unit"), a.Application))
 			}
+		case plan.RevokeSecret:
+			others = append(others, fmt.Sprintf("the access of %s to secret %s", a.Application, a.Secret))
 		}
 	}
 	var counts []string
@@ -60,7 +62,7 @@ func removalCounts(p *plan.Plan) []string {
 		}
 		counts, rest = append(counts, count), rest[len(ids):]
 	}
-	return append(counts, scales...)
+	return append(counts, others...)
 }
 
 func countOf(n int, kind object.Kind) string {

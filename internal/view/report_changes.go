@@ -38,7 +38,7 @@ func (r *Report) Changed(e apply.Event) {
 	if r.Format == JSON {
 		r.Out.encode(jsonProgress{header("change"), e.Change.ID, action.Kind(), describe(action), string(e.State), e.Made, r.Out.failure(e)})
 	}
-	if action.Kind() == plan.KindAwait {
+	if action.Kind() == plan.KindAwait || action.Kind() == plan.KindRunAction {
 		r.waiting = nil
 	}
 	if r.Verbose && (e.State == apply.Started || action.Kind().Bookkeeping()) {
@@ -52,6 +52,9 @@ func (r *Report) Changed(e apply.Event) {
 		r.animate()
 	} else if r.Format == Text && !r.Quiet && (e.State == apply.Done || e.State == apply.Failed) {
 		made := strings.TrimSuffix(": "+english.Join(filter.Without(e.Made, []string{""})), ": ")
+		if action.Kind() == plan.KindRunAction && made != "" {
+			made = ": task " + e.Made[0]
+		}
 		r.Log.linef(plain, "[%d/%d] %s: %s%s", r.Done+r.Failed, r.total, e.State, describe(action), made)
 	}
 }

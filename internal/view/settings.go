@@ -75,6 +75,8 @@ func (o Options) settingsOf(action plan.Action) []setting {
 		return exposureSettings(a)
 	case plan.Annotate:
 		return o.labelled(plan.AspectAnnotation, a.Values)
+	case plan.RunAction:
+		return o.paramSettings(a.Params)
 	case plan.CreateSecret:
 		return o.contentSettings(a.Content)
 	case plan.UpdateSecret:

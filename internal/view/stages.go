@@ -28,7 +28,7 @@ func (p *Printer) stages(stages []plan.Stage) {
 }
 
 func stageSteps(number int, stage plan.Stage) []string {
-	if len(stage.Refreshed)+len(stage.Configured) == 0 {
+	if len(stage.Refreshed)+len(stage.Awaited) == 0 {
 		return []string{"nothing to change"}
 	}
 	var steps []string
@@ -40,11 +40,20 @@ func stageSteps(number int, stage plan.Stage) []string {
 	case number > 3:
 		steps = append(steps, fmt.Sprintf("wait for stages 1 to %d to be ready", number-1))
 	}
+	for _, a := range stage.Actions {
+		steps = append(steps, fmt.Sprintf("run %s on %s", a.Name, a.Receiver()))
+	}
 	if len(stage.Refreshed) > 0 {
 		steps = append(steps, "refresh "+strings.Join(stage.Refreshed, ", "))
 	}
-	if names := strings.Join(stage.Configured, ", "); names != "" {
-		steps = append(steps, "wait for "+names+" to be ready", "configure "+names)
+	if len(stage.Awaited) > 0 {
+		steps = append(steps, "wait for "+strings.Join(stage.Awaited, ", ")+" to be ready")
+	}
+	for _, secret := range stage.Rotated {
+		steps = append(steps, "replace the content of secret "+secret)
+	}
+	if len(stage.Configured) > 0 {
+		steps = append(steps, "configure "+strings.Join(stage.Configured, ", "))
 	}
 	return steps
 }
@@ -52,15 +61,17 @@ func stageSteps(number int, stage plan.Stage) []string {
 type jsonStage struct {
 	Applications []string `json:"applications"`
 	// WaitsFor lists the applications that must be ready before it starts.
-	WaitsFor   []string `json:"waits-for"`
-	Refreshed  []string `json:"refreshed"`
-	Configured []string `json:"configured"`
+	WaitsFor   []string     `json:"waits-for"`
+	Refreshed  []string     `json:"refreshed"`
+	Configured []string     `json:"configured"`
+	Actions    []jsonAction `json:"actions,omitempty"`
+	Rotated    []string     `json:"rotated,omitempty"`
 }
 
 func stagesJSON(stages []plan.Stage) []jsonStage {
 	earlier := []string{}
 	return each(stages, func(s plan.Stage) jsonStage {
-		stage := jsonStage{s.Applications, earlier, append([]string{}, s.Refreshed...), append([]string{}, s.Configured...)}
+		stage := jsonStage{s.Applications, earlier, append([]string{}, s.Refreshed...), append([]string{}, s.Configured...), each(s.Actions, actionJSON), s.Rotated}
 		earlier = slices.Concat(earlier, s.Applications)
 		return stage
 	})

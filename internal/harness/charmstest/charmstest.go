@@ -1,7 +1,8 @@
 // Package charmstest is a charm store in memory, for tests.
 //
 // It has a charm of any name. One whose name starts with "logger" is
-// subordinate, "osd" has storage, and "packaged" has resources.
+// subordinate, "osd" has storage, "packaged" has resources, and "postgresql" has a
+// database's actions for a refresh.
 package charmstest
 
 import (
@@ -37,6 +38,22 @@ options:
   password: {type: string}
   users: {type: secret}
   tls: {type: secret}
+`
+
+const actions = `
+prepare: {}
+drain:
+  params:
+    osds: {type: string}
+    wait: {type: integer}
+    share: {type: number}
+    purge: {type: boolean}
+    mode: {type: string, enum: [fast, safe]}
+    disks: {type: array, items: {type: string}}
+    login: {type: object, properties: {user: {type: string}, password: {type: string}}, required: [user]}
+    either: {type: [integer, string]}
+    anything: {}
+evacuate: {params: {to: {type: string}}, required: [to]}
 `
 
 const principal = `
@@ -128,5 +145,10 @@ func parse(name string) (*charms.Metadata, error) {
 	}
 	meta, metaErr := charm.ReadMeta(strings.NewReader(fmt.Sprintf("name: %q\nsummary: s\ndescription: d\n%s", name, declared)))
 	options, configErr := charm.ReadConfig(strings.NewReader(config))
-	return &charms.Metadata{Meta: meta, Config: options}, errors.Join(metaErr, configErr)
+	declared = actions
+	if strings.HasPrefix(name, "postgresql") {
+		declared += "pre-refresh-check: {}\nresume-refresh: {}"
+	}
+	runnable, actionsErr := charm.ReadActions(strings.NewReader(declared))
+	return &charms.Metadata{Meta: meta, Config: options, Actions: runnable}, errors.Join(metaErr, configErr, actionsErr)
 }

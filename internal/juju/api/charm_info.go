@@ -11,6 +11,7 @@ import (
 type Charm struct {
 	Meta     *charm.Meta
 	Config   *charm.Config
+	Actions  charm.Actions
 	Manifest *charm.Manifest
 	// Profile is nil if the charm has none.
 	Profile *charm.LXDProfile
@@ -35,7 +36,8 @@ func (c Client) CharmInfo(ctx context.Context, url string) (Charm, error) {
 	}
 	return Charm{
 		Meta: reply.Meta.value(), Manifest: manifest, Profile: (*charm.LXDProfile)(reply.Profile),
-		Config: &charm.Config{Options: convertValues(reply.Options, func(o charmOption) charm.Option { return charm.Option(o) })},
+		Config:  &charm.Config{Options: convertValues(reply.Options, func(o charmOption) charm.Option { return charm.Option(o) })},
+		Actions: convertValues(reply.Actions.Specs, func(a charmAction) charm.ParamSchema { return charm.NewParamSchema(a.Params) }),
 	}, nil
 }
 
@@ -46,6 +48,14 @@ type charmInfo struct {
 	Options  map[string]charmOption `json:"config"`
 	Manifest charmManifest          `json:"manifest"`
 	Profile  *charmLXDProfile       `json:"lxd-profile"`
+	Actions  struct {
+		Specs map[string]charmAction `json:"specs"`
+	} `json:"actions"`
+}
+
+type charmAction struct {
+	// Params is a JSON schema.
+	Params map[string]any `json:"params"`
 }
 
 type charmOption struct {

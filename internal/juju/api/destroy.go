@@ -44,10 +44,12 @@ func (c Client) DestroySaas(ctx context.Context, saas []string, force bool) ([]e
 	return c.doEach(ctx, "Application.DestroyConsumedApplications", list("applications", args...), len(args))
 }
 
-// DestroyMachines removes empty machines. It is never forced, since that would take
-// whatever has come to a machine since it was last seen.
-func (c Client) DestroyMachines(ctx context.Context, ids []string) ([]error, error) {
-	return c.doEach(ctx, "MachineManager.DestroyMachineWithParams", list("machine-tags", convert(ids, names.MachineTag)...), len(ids))
+// DestroyMachines removes empty machines or, by force, machines with all that they hold.
+func (c Client) DestroyMachines(ctx context.Context, ids []string, force bool) ([]error, error) {
+	return c.doEach(ctx, "MachineManager.DestroyMachineWithParams", struct {
+		Tags  []string `json:"machine-tags"`
+		Force bool     `json:"force,omitempty"`
+	}{convert(ids, names.MachineTag), force}, len(ids))
 }
 
 // DestroyRelation removes the relation between two endpoints.

@@ -96,7 +96,16 @@ type secretRef struct {
 
 // GrantSecret lets an application read a secret.
 func (c Client) GrantSecret(ctx context.Context, uri, application string) error {
-	return c.do(ctx, "Secrets.GrantSecret", struct {
+	return c.setAccess(ctx, "Secrets.GrantSecret", uri, application)
+}
+
+// RevokeSecret undoes GrantSecret.
+func (c Client) RevokeSecret(ctx context.Context, uri, application string) error {
+	return c.setAccess(ctx, "Secrets.RevokeSecret", uri, application)
+}
+
+func (c Client) setAccess(ctx context.Context, call, uri, application string) error {
+	return c.do(ctx, call, struct {
 		secretRef
 		Applications []string `json:"applications"`
 	}{secretRef{URI: uri}, []string{application}})

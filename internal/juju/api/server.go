@@ -11,6 +11,7 @@ import (
 // spoken lists the versions of each facade that the calls are written for, newest
 // first. No version of Application in Juju 2.9 is among them.
 var spoken = map[string][]int{
+	"Action":            {7},
 	"Annotations":       {2},
 	"Application":       {22, 20, 19, 17},
 	"ApplicationOffers": {5, 4},

@@ -29,8 +29,9 @@ type Charm struct {
 	Path  string
 	IsDir bool
 
-	Meta   *charm.Meta
-	Config *charm.Config
+	Meta    *charm.Meta
+	Config  *charm.Config
+	Actions charm.Actions
 	// Manifest and Profile are nil if the charm has no such file.
 	Manifest *charm.Manifest
 	Profile  *charm.LXDProfile
@@ -59,12 +60,13 @@ func Read(path string) (*Charm, error) {
 }
 
 func read(c *Charm, files fs.FS) (*Charm, error) {
-	var errs [5]error
+	var errs [6]error
 	c.Meta, errs[0] = parseFile(files, "metadata.yaml", charm.ReadMeta)
 	c.Config, errs[1] = parseFile(files, "config.yaml", charm.ReadConfig)
 	c.Manifest, errs[2] = parseFile(files, "manifest.yaml", charm.ReadManifest)
 	c.Profile, errs[3] = parseFile(files, "lxd-profile.yaml", charm.ReadLXDProfile)
 	c.Revision, errs[4] = parseFile(files, "revision", readRevision)
+	c.Actions, errs[5] = parseFile(files, "actions.yaml", charm.ReadActions)
 	if err := cmp.Or(errs[:]...); err != nil {
 		return nil, err
 	}

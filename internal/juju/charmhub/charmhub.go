@@ -25,9 +25,10 @@ const (
 // Revision is one revision of a charm.
 type Revision struct {
 	MetadataYAML string `json:"metadata-yaml"`
-	// ConfigYAML is empty, or "{}", if the charm has no options.
-	ConfigYAML string `json:"config-yaml"`
-	Bases      []struct {
+	// ConfigYAML and ActionsYAML are empty, or "{}", if the charm has none.
+	ConfigYAML  string `json:"config-yaml"`
+	ActionsYAML string `json:"actions-yaml"`
+	Bases       []struct {
 		Name    string `json:"name"`
 		Channel string `json:"channel"`
 		// Architecture may be "all".
@@ -76,7 +77,7 @@ func LookUp(ctx context.Context, root, name string, revision int) (Revision, err
 	}
 	query, err := json.Marshal(refreshRequest{
 		Actions: [1]action{{Action: "install", Key: name, Name: name, Revision: revision}},
-		Fields:  []string{"bases", "config-yaml", "metadata-yaml", "name", "revision", "type"},
+		Fields:  []string{"actions-yaml", "bases", "config-yaml", "metadata-yaml", "name", "revision", "type"},
 	})
 	if err != nil {
 		return Revision{}, err

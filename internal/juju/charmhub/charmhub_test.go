@@ -12,7 +12,7 @@ import (
 func TestLookUpAsksForOneRevisionAndChecksEachPlaceForAnError(t *testing.T) {
 	t.Parallel()
 	const query = `/hub/v2/charms/refresh {"context":[],"actions":[{"action":"install","instance-key":"db","name":"db","revision":7,"base":null}],` +
-		`"fields":["bases","config-yaml","metadata-yaml","name","revision","type"]}`
+		`"fields":["actions-yaml","bases","config-yaml","metadata-yaml","name","revision","type"]}`
 	for _, test := range []struct {
 		status      int
 		reply, want string

@@ -25,6 +25,8 @@ const (
 	Executing  Status = "executing"
 	Idle       Status = "idle"
 	Failed     Status = "failed"
+	// Lost is for a unit what Down is for a machine.
+	Lost Status = "lost"
 )
 
 // The states of a workload.

@@ -1,6 +1,9 @@
 package wording
 
-import "github.com/juju-bundler/juju-bundler/internal/diag"
+import (
+	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/english"
+)
 
 func bundleSection(reason diag.Reason) text {
 	switch r := reason.(type) {
@@ -12,6 +15,8 @@ func bundleSection(reason diag.Reason) text {
 		return invalidSectionName(r)
 	case diag.UnknownSectionKey:
 		return messagef("unknown %s key %q is ignored wherever it is used", bundleSectionName(r.Section), r.Key)
+	case diag.RefusedSectionKey:
+		return messagef("unknown key %q", r.Key).hintf("the keys here are %s", english.Join(r.Known))
 	case diag.MisspeltSectionKey:
 		format := "unknown %s key %q"
 		if r.Ignored {
@@ -41,8 +46,11 @@ func invalidSectionName(r diag.InvalidSectionName) text {
 }
 
 func bundleSectionName(section diag.BundleSection) string {
-	if section == diag.ExposureSection {
+	switch section {
+	case diag.ExposureSection:
 		return "exposed endpoint"
+	case diag.ActionsSection:
+		return "actions entry"
 	}
 	return string(section)
 }

@@ -54,7 +54,7 @@ func wrongValueShape(what string, want, got diag.YAMLShape) text {
 
 func bundleValueName(value diag.BundleValue) string {
 	switch value.Field {
-	case diag.AnnotationField, diag.OptionField, diag.ResourceField, diag.SecretKeyField:
+	case diag.AnnotationField, diag.OptionField, diag.ParameterField, diag.ResourceField, diag.SecretKeyField:
 		return fmt.Sprintf("%s %q", bundleFieldName(value.Field), value.Key)
 	}
 	return bundleFieldName(value.Field)

@@ -37,6 +37,8 @@ func liveSecrets(reason diag.Reason) text {
 	case diag.UsedSecretLeft:
 		return messagef("leaving secret %s, which is still in use by %s", r.Secret, english.Join(r.Applications)).
 			hintf("reset the options that refer to it; for an application outside this run, use juju revoke-secret")
+	case diag.UnusedGrantNotPruned:
+		return messagef("%s may still read secret %s, though none of its options uses it", r.Application, r.Secret).hintf("--prune revokes the grant")
 	}
 	return text{}
 }

@@ -18,7 +18,9 @@ func removals(reason diag.Reason) text {
 		return messagef("this deployment has no name, so only surplus units can be pruned").hintf("give the bundle a name, or use --name")
 	case diag.RetiringFromDownMachine:
 		return messagef("cannot retire the units of machine %s, which is down", r.Machine).
-			hintf("start it; or, if it has gone for good, run: juju remove-machine --force %s", r.Machine.ID)
+			hintf("start it; or, if it has gone for good, --abandon %s removes them by force, with no hook or action", r.Machine.ID)
+	case diag.AbandonedMachineIsUp:
+		return messagef("machine %s is not down, so nothing on it is removed by force", r.Machine)
 	case diag.ForeignReleaseNeedsConsent:
 		return messagef("Juju destroys a machine when its last unit goes, and Bundler did not create machine %s", list(r.Machines)).
 			hintf("--release-machines allows that: the cloud then takes the machine back, and may erase it")

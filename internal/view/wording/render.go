@@ -26,6 +26,8 @@ func render(reason diag.Reason) text {
 	case diag.JujuRefusesSecrets:
 		return messagef("juju deploy does not know the secrets section, and takes only a URI in an option").
 			hintf("juju bundler deploy reads it")
+	case diag.JujuRefusesActions:
+		return messagef("juju deploy does not know the actions section, and runs no action").hintf("juju bundler deploy reads it")
 	case diag.JujuRefusesPlacement:
 		return messagef("juju deploy refuses placement %q: %s", r.Placement, refusedTargets[r.Target]).hintf("juju bundler deploy reads it")
 	}

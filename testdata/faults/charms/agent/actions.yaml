@@ -1,0 +1,2 @@
+pre-refresh-check:
+  description: Says whether it can be refreshed.

@@ -1,0 +1,2 @@
+drain:
+  description: Hands its work to the others.
