@@ -94,11 +94,11 @@ var (
 	}, {
 		name: "drain", command: "deploy", bundle: drainBundle, overlay: "drain-next.yaml", flags: retire, live: true,
 		alwaysStruck: []string{"Action.EnqueueOperation:2"},
-		hosts:        2, units: 3,
+		hosts:        1, units: 2,
 	}, {
 		name: "abandon", command: "deploy", bundle: drainBundle, overlay: "drain-next.yaml", flags: append([]string{"--abandon", "0"}, retire...), live: true, down: "0",
 		alwaysStruck: []string{"MachineManager.DestroyMachineWithParams:1"},
-		hosts:        2, units: 3,
+		hosts:        1, units: 2,
 	}, {
 		name: "prune", command: "deploy", overlay: "prune.yaml", flags: []string{"--prune", "--no-prompt"}, live: true,
 		alwaysStruck: []string{"Application.DestroyUnit:1"},

@@ -134,10 +134,10 @@ var errands = []errand{{
 	},
 }, {
 	name: "local charm", prepare: after(deployFirst), command: deployFirst + " --overlay local.yaml",
-	lapses: []lapse{
-		{call: "Action.EnqueueOperation", want: `1 change failed`},
-		{call: "Application.SetCharm", want: `set charm of application keeper to local charm keeper`},
-	},
+	lapses: []lapse{{call: "Application.SetCharm", want: `set charm of application keeper to local charm keeper`}},
+}, {
+	name: "action", prepare: after(deployFirst + " --overlay staffed.yaml"), command: deployFirst + " --overlay staffed.yaml --overlay local.yaml",
+	lapses: []lapse{{call: "Action.EnqueueOperation", want: `1 change failed`}},
 }, {
 	name: "revoke", prepare: after(deployFirst), command: deployFirst + " --overlay unread.yaml" + prune,
 	lapses: []lapse{{call: "Secrets.RevokeSecret", want: `revoke secret users from keeper`}},

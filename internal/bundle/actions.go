@@ -78,6 +78,18 @@ func (p Param) Secrets() []sensitive.Value {
 	return secrets
 }
 
+// with edits each scalar of a value. Those in its lists and mappings change in place.
+func (p Param) with(edit func(Text) Text) Param {
+	for i, item := range p.Items {
+		p.Items[i] = item.with(edit)
+	}
+	for key, entry := range p.Entries {
+		p.Entries[key] = entry.with(edit)
+	}
+	p.Text = edit(p.Text)
+	return p
+}
+
 // Written returns a value on one line. It is secret if any part of it is.
 func (p Param) Written() sensitive.Value {
 	if len(p.Secrets()) > 0 {

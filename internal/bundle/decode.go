@@ -61,6 +61,7 @@ func Decode(tree Tree, opts Options) (*Bundle, diag.List) {
 	d.decodeOverrides(tree.Overrides)
 	d.applyFlags(opts)
 	d.dropOverridden()
+	d.maskSecretContent()
 	d.checkPlacements(tree.Declare)
 	d.checkImages()
 	d.checkOfferNames()

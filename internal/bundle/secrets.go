@@ -132,3 +132,40 @@ func (d *decoder) secretValue(name string, entry yamltree.Entry) (key string, te
 	}
 	return key, Text{Content: sensitive.Secret(value), At: text.At, Included: text.Included}, true
 }
+
+// maskSecretContent masks every other value that is one of a secret's, as through an alias.
+func (d *decoder) maskSecretContent() {
+	isContent := map[string]bool{}
+	for _, secret := range d.bundle.Secrets {
+		for _, text := range secret.Content {
+			isContent[strings.TrimSpace(text.Content.Reveal())] = true
+		}
+	}
+	delete(isContent, "")
+	if len(isContent) == 0 {
+		return
+	}
+	mask := func(text Text) Text {
+		if value := text.Content.Reveal(); isContent[strings.TrimSpace(value)] {
+			text.Content = sensitive.Secret(value)
+		}
+		return text
+	}
+	all := []map[string]Text{d.bundle.Overrides}
+	for _, app := range d.bundle.Applications {
+		all = append(all, app.Options, app.Annotations)
+	}
+	for _, m := range d.bundle.Machines {
+		all = append(all, m.Annotations)
+	}
+	for _, texts := range all {
+		for key, text := range texts {
+			texts[key] = mask(text)
+		}
+	}
+	for _, actions := range d.bundle.Actions {
+		for _, action := range actions.Stated {
+			Param{Entries: action.Params}.with(mask)
+		}
+	}
+}

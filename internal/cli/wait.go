@@ -35,8 +35,9 @@ func (*wait) info() cmd.Info {
 		Doc: `
 Ready means that every expected unit, saas and relation exists, that machines have
 started, that each unit runs its application's charm, that workloads are active or
-report no status, that no saas or relation is suspended or in error, and that all
-agents on those machines have been idle for --settle.
+report no status, that no refresh awaits a resume-refresh, that no saas or relation
+is suspended or in error, and that all agents on those machines have been idle for
+--settle.
 
 An error fails the wait. One that may heal by itself first gets a short grace.
 Nothing is written, unless --retry has a failed hook to retry.

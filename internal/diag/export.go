@@ -5,7 +5,7 @@ import "github.com/juju-bundler/juju-bundler/internal/object"
 var exportReasons = []Reason{
 	UnknownExportName{}, LocalCharmExported{}, CharmStoreCharmExported{}, ResourcesNotExported{},
 	StorageNotExported{}, OffersNotExported{}, MachinesNotExported{}, ContainersNotExported{},
-	SecretsNotExported{}, IncludesNotExported{}, LocalCharmNotPinned{}, HiddenConstraintsNotExported{},
+	SecretsNotExported{}, SecretContentNotExported{}, IncludesNotExported{}, LocalCharmNotPinned{}, HiddenConstraintsNotExported{},
 	ResourceNotDownloaded{}, ResourceNotComparable{}, NamesakeNotExported{}, RelationsNotExported{},
 	AddedStorageNotExported{}, UploadNotPinned{}, PinsNotChecked{}, EveryoneNotExported{},
 }
@@ -85,6 +85,12 @@ type SecretsNotExported struct {
 	IsReason
 	// Names are OWNER.NAME.
 	Names []string
+}
+
+// SecretContentNotExported are the Juju secrets that an export only names.
+type SecretContentNotExported struct {
+	IsReason
+	Secrets []string
 }
 
 // IncludesNotExported are the options and annotations whose live values start like an include.

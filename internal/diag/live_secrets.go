@@ -1,7 +1,7 @@
 package diag
 
 var liveSecretReasons = []Reason{
-	NoUserSecrets{}, SecretNotInModel{}, SecretWithoutChecksum{}, SecretsNotInSavedStatus{},
+	NoUserSecrets{}, SecretNotInModel{}, SecretOfOtherDeployment{}, SecretWithoutChecksum{}, SecretsNotInSavedStatus{},
 	OptionNotSecretReference{}, OptionSecretInOtherModel{}, OptionSecretURIUnknown{}, OptionSecretNameUnknown{},
 	OptionSecretIgnored{}, CharmSecretNotGrantable{}, ForeignSecretLeft{}, UsedSecretLeft{}, UnusedGrantNotPruned{},
 }
@@ -18,6 +18,12 @@ type SecretNotInModel struct {
 	Secret string
 	// Nearest is the secret that may have been meant, if there is one.
 	Nearest string
+}
+
+// SecretOfOtherDeployment is new content for a secret that another deployment made, and still has.
+type SecretOfOtherDeployment struct {
+	IsReason
+	Secret, Owner string
 }
 
 // SecretWithoutChecksum is a live secret whose content cannot be compared with the bundle's.

@@ -3,13 +3,19 @@ package diag
 import "github.com/juju-bundler/juju-bundler/internal/object"
 
 var removalReasons = []Reason{
-	DroppedNotPruned{}, SurplusUnitsNotPruned{}, SurplusScaleNotPruned{}, PruneWithoutName{},
+	DroppedNotPruned{}, DroppedNotRemoved{}, SurplusUnitsNotPruned{}, SurplusScaleNotPruned{}, PruneWithoutName{},
 	RetiringFromDownMachine{}, AbandonedMachineIsUp{}, ForeignReleaseNeedsConsent{}, MAASReleaseNeedsConsent{}, ManualReleaseNeedsConsent{}, StorageLossNeedsConsent{},
 	StorageFateUnknown{},
 }
 
 // DroppedNotPruned is what the bundle has dropped, in a run without --prune.
 type DroppedNotPruned struct {
+	IsReason
+	Objects []object.Object
+}
+
+// DroppedNotRemoved is what the bundle has dropped, and a removal of that bundle therefore leaves.
+type DroppedNotRemoved struct {
 	IsReason
 	Objects []object.Object
 }

@@ -128,6 +128,9 @@ func (w *valueWriter) warnings() diag.List {
 	if len(w.omittedSecrets) > 0 {
 		problems.Warn(diag.Pos{}, diag.SecretsNotExported{Names: w.omittedSecrets})
 	}
+	if len(w.referredTo) > 0 {
+		problems.Warn(diag.Pos{}, diag.SecretContentNotExported{Secrets: natural.Keys(w.referredTo)})
+	}
 	if len(w.omittedIncludes) > 0 {
 		problems.Warn(diag.Pos{}, diag.IncludesNotExported{Names: w.omittedIncludes})
 	}

@@ -8,7 +8,6 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
 	"github.com/juju-bundler/juju-bundler/internal/object"
-	"github.com/juju-bundler/juju-bundler/internal/record"
 )
 
 // liveUnits lists the live units that are not as the bundle would have them,
@@ -61,48 +60,32 @@ func surplusUnits(in *input, match unitMatch) []*model.Unit {
 	return filter.Keep(match.surplus, func(u *model.Unit) bool { return !in.req.Skip[u.Application()] })
 }
 
-// replacedUnits returns the surplus units whose work moves to another unit: one
-// that this run adds, or a newer one that an earlier run added.
+// replacedUnits returns the surplus units whose work moves to another unit: one that
+// this run adds, or a newer one that is where the old unit could not have counted.
 func replacedUnits(in *input, match unitMatch) []*model.Unit {
 	if len(match.surplus) == 0 {
 		return nil
 	}
-	growing, newest := map[string]bool{}, map[string]int{}
+	// newest holds, by application, the highest number of a unit that meets each want.
+	growing, newest := map[string]bool{}, map[string]map[want]int{}
 	for _, app := range in.apps {
+		newest[app.name] = map[want]int{}
 		for _, s := range app.slots {
-			if u := match.unitIn[s]; u != nil {
-				newest[app.name] = max(newest[app.name], u.Number())
+			if u, w := match.unitIn[s], match.wants[s]; u != nil {
+				newest[app.name][w] = max(newest[app.name][w], u.Number())
 			} else {
 				growing[app.name] = true
 			}
 		}
 	}
-	remapped := remappedTest(in.req.Model.Record)
 	return filter.Keep(surplusUnits(in, match), func(u *model.Unit) bool {
-		name := u.Application()
-		return growing[name] || (u.Number() < newest[name] && (in.req.Relocate || remapped(u)))
-	})
-}
-
-// remappedTest returns the test of whether the record has machines for a unit's
-// application, and the unit's host is no longer among them.
-func remappedTest(r record.Record) func(*model.Unit) bool {
-	mapped, hosts := map[string]bool{}, map[appOnHost]bool{}
-	for _, mappings := range r.Mappings {
-		for _, recorded := range mappings {
-			for _, name := range recorded.Applications {
-				mapped[name], hosts[appOnHost{name, model.HostOf(recorded.Machine)}] = true, true
+		for w, number := range newest[u.Application()] {
+			if number > u.Number() && (in.req.Relocate || !w.metAt(in.req.Model, u.Machine)) {
+				return true
 			}
 		}
-	}
-	for name, ids := range r.Created {
-		for _, id := range ids {
-			hosts[appOnHost{name, id}] = true
-		}
-	}
-	return func(u *model.Unit) bool {
-		return mapped[u.Application()] && !hosts[appOnHost{u.Application(), model.HostOf(u.Machine)}]
-	}
+		return growing[u.Application()]
+	})
 }
 
 func unitsLeftBehind(match unitMatch) map[string][]*model.Unit {

@@ -61,26 +61,30 @@ record: {intents: [{applications: [a], requests: [`+request+`]}]}`)
 	}
 }
 
-func TestSurplusUnitIsReplacedOnlyAfterAMove(t *testing.T) {
+// A later run cannot tell whether the bundle was edited to move a unit, or only to drop one.
+func TestSurplusUnitIsReplacedIfANewerOneIsElsewhere(t *testing.T) {
 	const (
-		machines = "machines: {4: {units: [db/0]}, 5: {units: [db/1]}}\n"
+		machines = "machines: {4: {units: [db/0]}, 5: {units: [db/1]}}\nleaders: [db/1]\n"
 		moved    = "record: {bindings: [{id: 0, machine: 5, applications: [db]}]}"
-		shrunk   = "record: {bindings: [{id: 0, machine: 5, applications: [db]}, {id: 1, machine: 4, applications: [db]}]}"
+		edited   = "record: {bindings: [{id: 0, machine: 5, applications: [db]}, {id: 1, machine: 4, applications: [db]}]}"
+		placed   = "applications: {db: {charm: db, num_units: 1, to: [0]}}\nmachines: {0: {}}"
+		unplaced = "applications: {db: {charm: db, num_units: 1}}"
 	)
-	b := loadtest.MustLoad(t, "applications: {db: {charm: db, num_units: 1, to: [0]}}\nmachines: {0: {}}")
 	for _, test := range []struct {
-		name, record string
-		relocate     bool
-		want         []string
+		name, bundle, record string
+		relocate             bool
+		want                 []string
 	}{
-		{"an earlier run relocated it", moved, false, []string{"db/0"}},
-		{"the bundle has dropped its machine", shrunk, false, nil},
-		{"this run relocates", shrunk, true, []string{"db/0"}},
+		{"an earlier run had another map", placed, moved, false, []string{"db/0"}},
+		{"the bundle no longer has its machine", placed, edited, false, []string{"db/0"}},
+		{"either unit would do", unplaced, "", false, nil},
+		{"this run relocates", unplaced, "", true, []string{"db/0"}},
 	} {
-		mapping, _ := placement.MapMachines(placement.Request{Bundle: b, Model: modeltest.Parse(t, machines+test.record), Relocate: test.relocate})
-		placed, _ := placement.PlaceUnits(mapping, mapping.Platforms())
-		if !slices.Equal(placed.Surplus, []string{"db/0"}) || !slices.Equal(placed.Replaced, test.want) {
-			t.Errorf("%s: %v are surplus and %v replaced, want %v replaced", test.name, placed.Surplus, placed.Replaced, test.want)
+		request := placement.Request{Bundle: loadtest.MustLoad(t, test.bundle), Model: modeltest.Parse(t, machines+test.record), Relocate: test.relocate}
+		mapping, _ := placement.MapMachines(request)
+		got, _ := placement.PlaceUnits(mapping, mapping.Platforms())
+		if !slices.Equal(got.Surplus, []string{"db/0"}) || !slices.Equal(got.Replaced, test.want) {
+			t.Errorf("%s: %v are surplus and %v replaced, want %v replaced", test.name, got.Surplus, got.Replaced, test.want)
 		}
 	}
 }

@@ -3,6 +3,7 @@ package placement
 import (
 	"slices"
 
+	"github.com/juju-bundler/juju-bundler/internal/bundle"
 	"github.com/juju-bundler/juju-bundler/internal/diag"
 	"github.com/juju-bundler/juju-bundler/internal/filter"
 	"github.com/juju-bundler/juju-bundler/internal/layout"
@@ -136,13 +137,21 @@ func isOnRecord(in *input, d decision) bool {
 }
 
 // checkRecord refuses a record that the live units contradict: one that leaves
-// more of them misplaced than inference would.
+// more of them misplaced than inference would. It does not doubt a machine that
+// has one of its units, as it has halfway through a relocation, nor a run that
+// is to move the units.
 func checkRecord(in *input, decided decisions, match unitMatch) (problems diag.List) {
-	if len(match.misplaced) == 0 {
+	if len(match.misplaced) == 0 || in.req.Relocate {
 		return nil
 	}
+	inUse := map[string]bool{}
+	for s, u := range match.unitIn {
+		if s.to.Target == bundle.OnMachine && match.wants[s].metAt(in.req.Model, u.Machine) {
+			inUse[s.to.Name] = true
+		}
+	}
 	doubted := filter.Keep(decided, func(d decision) bool {
-		confirmed := wantsEqualID(in, d) && d.machine != nil && d.machine.ID == d.of.id
+		confirmed := inUse[d.of.id] || (wantsEqualID(in, d) && d.machine != nil && d.machine.ID == d.of.id)
 		return d.reason() == layout.Inferred || (d.reason() == layout.Remembered && !confirmed)
 	})
 	machines := decided.machines()

@@ -42,7 +42,8 @@ func chooseAbandoned(in Input, going []string) abandonment {
 	for id, m := range natural.All(in.Model.Machines) {
 		a.units = append(a.units, model.UnitNames(filter.Keep(m.Units, isTaken))...)
 		units := m.AllUnits()
-		emptied := len(units) > 0 && len(filter.Keep(units, isTaken)) == len(units)
+		// An empty container that nobody has named or removed may be waiting for another's unit.
+		emptied := len(filter.Keep(units, isTaken)) == len(units) && (len(units) > 0 || m.Dying || in.isNamed(m))
 		if emptied && in.isAbandoned(m) && !m.Controller && !slices.Contains(a.machines, model.HostOf(id)) {
 			a.machines = append(a.machines, id)
 		}

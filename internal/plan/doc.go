@@ -8,7 +8,7 @@
 //	check     what the controller would refuse                    check*.go, capabilities.go
 //	compare   the actions that close each gap                     compare*.go, units.go, unstated.go, unaccounted.go
 //	remove    what may be pruned, and what goes with it           prune.go, ownership.go, namesakes.go, sources*.go,
-//	                                                              losses.go, consents.go, consumers.go
+//	                                                              removals.go, abandon.go, losses.go, consents.go, consumers.go
 //	stage     which changes wait for others to be ready           stages.go, retire.go
 //	record    what to write down before and afterwards            record*.go
 //	order     which change waits for which                        order*.go
@@ -18,8 +18,9 @@
 // against the finished changes.
 //
 // Removal, in remove.go, has checks of its own, and then runs remove, record and order.
-// What each phase does about secrets is in secrets*.go and order_secrets.go. scope.go
-// picks the applications that a run deals with, and verdict.go judges a plan for diff.
+// What each phase does about secrets is in secrets*.go and order_secrets.go, and about a
+// charm's actions in run_*.go and check_actions.go. scope.go picks the applications that a run
+// deals with, and verdict.go judges a plan for diff.
 //
 // Once a change has been applied, its Receipt is planned again, in remaining*.go.
 package plan

@@ -25,7 +25,7 @@ type Plan struct {
 	Revisions map[string]charms.Pin
 	// Unread lists the applications whose charms could not be read.
 	Unread []UnreadCharm
-	// WrittenOff names the units that no wait need count while their machine is down.
+	// WrittenOff names the units that are replaced or abandoned. No wait needs them to recover.
 	WrittenOff []string
 	// Dying lists what must go before the plan holds.
 	Dying    []object.Object

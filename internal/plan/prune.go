@@ -42,7 +42,7 @@ func (u unwanted) empty() bool {
 }
 
 func (r removal) empty() bool {
-	return len(r.objects)+len(r.units)+len(r.scales)+len(r.revokes)+len(r.abandoned.units) == 0
+	return len(r.objects)+len(r.units)+len(r.scales)+len(r.revokes)+len(r.abandoned.units)+len(r.abandoned.machines) == 0
 }
 
 func (r removal) relations() []object.Relation {

@@ -27,14 +27,24 @@ func Removal(in Input) *Plan {
 	}
 
 	removals, losses, consents := planRemovals(in, r, nil, in.Options.Force)
-	staying := slices.Concat(findDropped(in, stated), filter.Without(present, inScope))
+	dropped := findDropped(in, stated)
+	staying := slices.Concat(dropped, filter.Without(present, inScope))
 	w := work{removals: removals, afterRemovals: recordRemoval(in, own, staying)}
 	p := &Plan{
 		Model: describeModel(in.Model), Changes: order(w), Losses: losses,
 		Problems: slices.Concat(in.Options.Scope.Check(in.Bundle, natural.Keys(in.Bundle.Saas)), shared, needed, checkNamesakes(in, own), checkDamagedEntries(in, r), consents),
 	}
-	p.Problems = slices.Concat(p.Problems, checkActions(in, nil, p.Changes), checkBlocks(in.Model, p.Changes), reportLeftovers(in))
+	p.Problems = slices.Concat(p.Problems, checkActions(in, nil, p.Changes), checkBlocks(in.Model, p.Changes), reportLeftovers(in), reportNotRemoved(dropped))
 	return p
+}
+
+// reportNotRemoved names what the deployment still has, though its bundle has dropped it.
+func reportNotRemoved(dropped []object.Object) diag.List {
+	var problems diag.List
+	if left := filter.Keep(dropped, func(o object.Object) bool { return o.Kind != object.KindRelation }); len(left) > 0 {
+		problems.Warn(diag.Pos{}, diag.DroppedNotRemoved{Objects: left})
+	}
+	return problems
 }
 
 func reportLeftovers(in Input) diag.List {

@@ -78,7 +78,11 @@ func compareSecrets(in Input, want wanted) ([]Action, findings) {
 		case live == nil:
 			nearest, _ := diag.Nearest(name, in.Model.Secrets.Names())
 			found.problems.Error(stated.At, diag.SecretNotInModel{Secret: name, Nearest: nearest})
-		case len(content) > 0 && content.Checksum() != live.Checksum:
+		case len(content) == 0 || content.Checksum() == live.Checksum:
+			continue
+		case otherMaker(in, live) != "":
+			found.problems.Error(stated.At, diag.SecretOfOtherDeployment{Secret: name, Owner: otherMaker(in, live)})
+		default:
 			actions = append(actions, UpdateSecret{Secret: refTo(live), Content: content, Readers: live.Granted})
 			if live.Checksum.Reveal() == "" {
 				found.problems.Note(stated.At, diag.SecretWithoutChecksum{Secret: name}).Unchecked = diag.Secrets
@@ -86,6 +90,16 @@ func compareSecrets(in Input, want wanted) ([]Action, findings) {
 		}
 	}
 	return actions, found
+}
+
+// otherMaker names the deployment that made a secret and still lists it, unless that is this one.
+func otherMaker(in Input, secret *model.Secret) string {
+	for name, d := range in.Model.Record.Deployments {
+		if name != in.Options.Name && secret.Description == record.SecretMark(name) && slices.Contains(d.Secrets, secret.Name) {
+			return name
+		}
+	}
+	return ""
 }
 
 func contentOf(secret *bundle.Secret) model.SecretContent {

@@ -153,7 +153,7 @@ func (j *judge) sawBusy(u *model.Unit) {
 func (j *judge) acceptsWorkload(u *model.Unit) bool {
 	workload := u.Workload.Value
 	return j.goal.AgentsOnly || workload == status.Active || workload == status.Unknown || workload == status.Unset ||
-		slices.Contains(j.goal.Draining, u.Name) ||
+		slices.Contains(j.goal.Draining, u.Name) || (workload == status.Blocked && slices.Contains(j.goal.WrittenOff, u.Name)) ||
 		slices.Contains(j.goal.Accept, Acceptance{Status: workload}) ||
 		slices.Contains(j.goal.Accept, Acceptance{Application: u.Application(), Status: workload})
 }

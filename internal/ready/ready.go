@@ -30,7 +30,8 @@ type Goal struct {
 	Empty []string
 	// Forced says that Juju will finish the removals whatever their hooks do.
 	Forced bool
-	// WrittenOff names the units that, with their subordinates, do not count while their machine is down.
+	// WrittenOff names units that have replacements, or go by force. They may be blocked, and
+	// neither they nor their subordinates count while their machine is down.
 	WrittenOff []string
 	// Draining names the units whose workload may have any status.
 	Draining []string

@@ -42,6 +42,8 @@ func export(reason diag.Reason) text {
 	case diag.SecretsNotExported:
 		return messagef("secret values are left out: %s", english.Join(r.Names)).
 			hintf("--out DIR writes each to a private file, and --show-secrets prints them")
+	case diag.SecretContentNotExported:
+		return messagef("the content of secret %s is left out", english.Join(r.Secrets)).hintf("another model must have it already, or get it from an overlay")
 	case diag.IncludesNotExported:
 		return messagef("values that start like an include are left out: %s", english.Join(r.Names)).hintf("--out DIR writes each to a file")
 	case diag.NamesakeNotExported:

@@ -11,6 +11,9 @@ func liveSecrets(reason diag.Reason) text {
 		return messagef("secret %s: this controller has no user secrets", r.Secret).hintf("they came with Juju 3.3")
 	case diag.SecretNotInModel:
 		return messagef("the model has no secret %q, and the bundle gives it no content", r.Secret).suggestSecret(r.Nearest)
+	case diag.SecretOfOtherDeployment:
+		return messagef("will not replace the content of secret %s, which belongs to deployment %q", r.Secret, r.Owner).
+			hintf("give this secret another name; or, to share that one, leave its content out")
 	case diag.SecretWithoutChecksum:
 		return messagef("not checked: the content of secret %s, as Juju has no checksum of it; a deploy writes it once more", r.Secret)
 	case diag.SecretsNotInSavedStatus:

@@ -24,7 +24,7 @@ func mappingRecord(reason diag.Reason) text {
 		return t.hintf("it could be %s%s; to take the best, add %s", list(r.Candidates), orNewMachine(r.BundleMachine, r.MayMakeMachines), mapFlag(r.Entry))
 	case diag.UnitsLeftRecordedMachine:
 		return messagef("the record has bundle machine %s as machine %s, but its units are on machine %s", r.BundleMachine, r.Recorded, r.Actual).
-			hintf("to follow the units, add %s; to keep the record, use %s", mapFlag(r.FollowUnits...), r.KeepRecord)
+			hintf("to follow the units, add %s; to keep the record, use %s, or --relocate to move them", mapFlag(r.FollowUnits...), r.KeepRecord)
 	case diag.UnusedLeftovers:
 		return messagef("this run has no use for machine %s, which an interrupted one may have made", list(r.Machines))
 	case diag.LeftoversLookAlike:

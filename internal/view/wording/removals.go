@@ -9,6 +9,8 @@ func removals(reason diag.Reason) text {
 	switch r := reason.(type) {
 	case diag.DroppedNotPruned:
 		return messagef("no longer in the bundle, and left in the model: %s", list(r.Objects)).hintf("--prune removes what was dropped")
+	case diag.DroppedNotRemoved:
+		return messagef("leaving what is no longer in the bundle: %s", list(r.Objects)).hintf("to remove that too, state it in the bundle again")
 	case diag.SurplusUnitsNotPruned:
 		return messagef("%s has %s more than the bundle says: %s", r.Application, english.Count(len(r.Units), "unit"), english.Join(r.Units)).
 			hintf("--prune removes the surplus")
