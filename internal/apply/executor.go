@@ -8,7 +8,6 @@ import (
 	"sync/atomic"
 
 	"github.com/juju-bundler/juju-bundler/internal/charms"
-	"github.com/juju-bundler/juju-bundler/internal/filter"
 	"github.com/juju-bundler/juju-bundler/internal/layout"
 	"github.com/juju-bundler/juju-bundler/internal/plan"
 	"github.com/juju-bundler/juju-bundler/internal/record"
@@ -109,7 +108,10 @@ func (e *executor) attempt(ctx context.Context, c plan.Change) ([]string, error)
 		return nil, e.options.Recheck(ctx, c)
 	case plan.RunAction:
 		task, err := e.options.RunAction(ctx, a)
-		return filter.Without([]string{task}, []string{""}), redact(err, a)
+		if task == "" {
+			return nil, redact(err, a)
+		}
+		return []string{task}, redact(err, a)
 	case plan.Record:
 		return nil, e.record(ctx, a)
 	case plan.Upload:

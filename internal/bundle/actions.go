@@ -155,14 +155,10 @@ func (d *decoder) action(n *yamltree.Node, trigger Trigger) Action {
 	return action
 }
 
-// params leaves out those that are null, which the charm's defaults then stand for.
-// secret says that the entries are inside a value that is named like a secret.
+// params reads the entries of a mapping. secret says that it is named like a secret.
 func (d *decoder) params(entries []yamltree.Entry, secret bool) (params map[string]Param, complete bool) {
 	complete = true
 	for _, entry := range entries {
-		if entry.Value.IsNull() {
-			continue
-		}
 		param, ok := d.param(entry, secret)
 		if ok {
 			put(&params, entry.Key, param)
@@ -178,10 +174,11 @@ func (d *decoder) param(entry yamltree.Entry, secret bool) (p Param, ok bool) {
 	switch n.Kind {
 	case yamltree.Mapping:
 		p.Entries, ok = d.params(n.Entries, secret)
+	case yamltree.Null:
+		// Inside braces, each piece of a value with commas reads as such a key.
+		d.problems.Error(entry.At, diag.ParameterWithoutValue{})
 	case yamltree.List:
-		if ok = !slices.ContainsFunc(n.Items, (*yamltree.Node).IsNull); !ok {
-			d.problems.Error(n.At, diag.EmptyListItem{Field: "with"})
-		}
+		ok = true
 		for _, item := range n.Items {
 			param, read := d.param(yamltree.Entry{Key: entry.Key, At: item.At, Value: item}, secret)
 			p.Items, ok = append(p.Items, param), ok && read

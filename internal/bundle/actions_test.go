@@ -17,7 +17,7 @@ func withActions(section string) string {
 func TestActionsAreReadAndMergedByTrigger(t *testing.T) {
 	both := withActions("{a: {before-refresh: prepare, before-remove: {run: drain, with: {osds: all}}}}")
 	runScenarios(t, []scenario{
-		{name: "a name alone", text: withActions("{a: {before-remove: {run: drain, with: {unset: null}}}}"), want: withActions("{a: {before-remove: drain}}")},
+		{name: "a name alone", text: withActions("{a: {before-remove: {run: drain, with: {}}}}"), want: withActions("{a: {before-remove: drain}}")},
 		{name: "an overlay replaces one whole", text: both, overlays: []string{"actions: {a: {before-remove: pause}}"},
 			want: withActions("{a: {before-refresh: prepare, before-remove: pause}}")},
 		{name: "an overlay asks for none", text: both, overlays: []string{"actions: {a: {before-refresh: null, before-remove: null}}"},
@@ -29,6 +29,8 @@ func TestActionsAreReadAndMergedByTrigger(t *testing.T) {
 		{name: "another trigger", text: withActions("{a: {after-refresh-ends: x}}"), problems: []string{`error: b.yaml:2: unknown key "after-refresh-ends"`}},
 		{name: "a misspelt trigger", text: withActions("{a: {before_remove: x}}"), problems: []string{`error: b.yaml:2: unknown actions entry key "before_remove"`}},
 		{name: "parameters beside the name", text: withActions("{a: {before-remove: {run: drain, osds: all}}}"), problems: []string{`error: b.yaml:2: unknown key "osds"`}},
+		{name: "commas without quotes", text: withActions("{a: {before-remove: {run: drain, with: {osds: osd.1,osd.2}}}}"),
+			problems: []string{"error: b.yaml:2: a parameter of the action has no value"}},
 		{name: "no name", text: withActions("{a: {before-remove: {with: {osds: all}}}}"), problems: []string{"error: b.yaml:2: before-remove names no action"}},
 		{name: "a list of actions", text: withActions("{a: {before-remove: [x, y]}}"), problems: []string{"error: b.yaml:2: before-remove must be"}},
 		{name: "a misspelt section", text: twoApplications + "action: {a: {before-remove: x}}", problems: []string{`error: b.yaml:2: unknown bundle key "action"`}},

@@ -60,7 +60,7 @@ func (d *deploy) flags(f *gnuflag.FlagSet, e *env) {
 	d.removalFlags(f)
 	d.readiness.flags(f)
 	f.BoolVar(&d.job.Prune, "prune", false, "Remove surplus units, and what the bundle has dropped since it was deployed under this name")
-	f.Var((*list)(&d.job.Abandon), "abandon", "With --prune, remove by force what is to go from these machines, which are down for good")
+	f.Var((*list)(&d.job.Abandon), "abandon", "With --prune, replace the units of these machines, which are down for good, and remove them by force")
 	f.BoolVar(&d.job.RelateWhenReady, "relate-when-ready", false, "Add relations only once the units' agents are idle")
 	f.BoolVar(&d.wait, "wait", false, "Return only when the deployment has settled")
 }

@@ -1,6 +1,7 @@
 package converge
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,7 +10,9 @@ import (
 
 	"github.com/juju-bundler/juju-bundler/internal/apply"
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
+	"github.com/juju-bundler/juju-bundler/internal/english"
 	"github.com/juju-bundler/juju-bundler/internal/model"
+	"github.com/juju-bundler/juju-bundler/internal/natural"
 	"github.com/juju-bundler/juju-bundler/internal/object"
 	"github.com/juju-bundler/juju-bundler/internal/plan"
 	"github.com/juju-bundler/juju-bundler/internal/ready"
@@ -47,25 +50,49 @@ func (r *run) runAction(ctx context.Context, a plan.RunAction) (string, error) {
 	return id, r.failureOfTask(a, task)
 }
 
-// awaitTask gives a task all the time that it takes once it has started. Several may
+// checkDrained refuses a plan that would keep a unit on which the run has started a
+// before-remove action. It might otherwise take a working unit in that one's place.
+func (r *run) checkDrained(p *plan.Plan, now *model.Snapshot) error {
+	stillGoes := map[string]bool{}
+	for _, c := range p.Changes {
+		if a, runs := c.Action.(plan.RunAction); runs {
+			stillGoes[a.Unit] = true
+		}
+	}
+	var kept []string
+	for stored := range r.tasks.Range {
+		u := now.Unit(stored.(taskKey).receiver)
+		if u != nil && !stillGoes[u.Name] && !u.Dying && !now.Applications[u.Application()].Dying && !now.IsLost(u) {
+			kept = append(kept, u.Name)
+		}
+	}
+	if len(kept) == 0 {
+		return nil
+	}
+	return fmt.Errorf("the model has changed, and this run would now keep %s after its before-remove action", english.Join(natural.Sorted(kept)))
+}
+
+// awaitTask gives a task all the time that it takes, unless it does not start. Several may
 // be awaited at once, so it tells the observer only of a task that is slow, and of stalls.
 func (r *run) awaitTask(ctx context.Context, a plan.RunAction, task model.Task) (model.Task, error) {
 	const firstRest, slowAfter = 50 * time.Millisecond, 2 * time.Second
-	queued, cancel := withDefaultTimeout(ctx)
-	defer cancel()
 	var stalls ready.Stalls
 	var told model.TaskStatus
+	queue := taskQueue{since: time.Now()}
 	for rest := firstRest; ; rest = min(2*rest, slowAfter) {
-		waiting := ctx
-		if task.Status == model.TaskPending {
-			waiting = queued
+		err := sleep(ctx, rest)
+		if _, bounded := ctx.Deadline(); err == nil && !bounded && task.Status == model.TaskPending {
+			err = queue.check(r.calls, r.session.Model, a)
 		}
-		if err := sleep(waiting, rest); err != nil {
+		if errors.Is(err, ErrTimeout) || ctx.Err() != nil {
 			r.cancelIfPending(task.ID)
-			return task, &ready.Unmet{Cause: err, Pending: []ready.Pending{pendingTask(a, task)}}
+			return task, &ready.Unmet{Cause: cmp.Or(err, context.Cause(ctx)), Pending: []ready.Pending{pendingTask(a, task)}}
+		}
+		if err != nil {
+			return task, err
 		}
 		var seen model.Task
-		err := retry.Transient(r.calls, func() (err error) {
+		err = retry.Transient(r.calls, func() (err error) {
 			seen, err = r.session.Model.Task(r.calls, task.ID)
 			return err
 		})
@@ -82,6 +109,31 @@ func (r *run) awaitTask(ctx context.Context, a plan.RunAction, task model.Task) 
 			r.session.Observer.Stalled(stall)
 		}
 	}
+}
+
+// taskQueue bounds the wait for a task to start. The units of a machine take turns, so
+// the time does not count while another runs a hook or an action there.
+type taskQueue struct{ since, looked time.Time }
+
+func (q *taskQueue) check(ctx context.Context, m Reader, a plan.RunAction) error {
+	const lookEvery = time.Minute
+	if time.Since(q.since) < lookEvery || time.Since(q.looked) < lookEvery {
+		return nil
+	}
+	s, err := m.Status(ctx)
+	if errors.Is(err, model.ErrChanging) {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	if q.looked = time.Now(); ready.AwaitsTurn(s, a.Application, a.Unit) {
+		q.since = q.looked
+	}
+	if time.Since(q.since) < defaultTimeout {
+		return nil
+	}
+	return fmt.Errorf("%w after %s", ErrTimeout, defaultTimeout)
 }
 
 func pendingTask(a plan.RunAction, task model.Task) ready.Pending {

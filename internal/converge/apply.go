@@ -164,7 +164,8 @@ func (r *run) await(ctx context.Context, a plan.Await) error {
 	if err := r.checkSoFar(ctx); err != nil {
 		return err
 	}
-	if !r.job.Relocate && len(r.job.Order) == 0 && (len(a.Ready) > 0 || !r.job.RelateWhenReady) {
+	expected := r.job.Relocate || len(r.job.Order) > 0 || (r.job.RelateWhenReady && len(a.Agents) > 0)
+	if !expected {
 		var cancel context.CancelFunc
 		ctx, cancel = withDefaultTimeout(ctx)
 		defer cancel()

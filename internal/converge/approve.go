@@ -52,10 +52,12 @@ func (r *run) approvedPlan(ctx context.Context) (*model.Snapshot, *plan.Plan, er
 		if err := r.checkReviewed(p, snapshot); err != nil {
 			return nil, nil, err
 		}
-		switch {
+		switch drained := r.checkDrained(p, snapshot); {
 		case p.Problems.Errors() > 0:
 			r.show(p, nil, false)
 			return nil, nil, r.refuse(errorCount(p.Problems.Errors()))
+		case drained != nil:
+			return nil, nil, r.refuse(drained)
 		case r.mustAsk(p, excess):
 			err = r.ask(ctx, p, excess)
 		case leased || len(p.Changes) == 0:

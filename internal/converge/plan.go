@@ -96,7 +96,8 @@ func planWith(ctx context.Context, store charms.Store, snapshot *model.Snapshot,
 	}
 	mapping, mappingProblems := placement.MapMachines(placement.Request{
 		Bundle: job.Bundle, Model: snapshot, Map: job.Map, NoNewMachines: job.NoNewMachines, Skip: skip,
-		OnlyExisting: job.Quirks.ModelMachines, Relocate: job.Relocate, Explain: job.Explain, Earmarked: earmarked,
+		OnlyExisting: job.Quirks.ModelMachines, Relocate: job.Relocate, Abandoned: job.Abandoned(snapshot),
+		Explain: job.Explain, Earmarked: earmarked,
 	})
 
 	platforms := mapping.Platforms()

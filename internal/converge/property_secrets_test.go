@@ -104,6 +104,10 @@ func TestSecretsFollowTheBundleThroughFaults(t *testing.T) {
 		for range 2 {
 			sketch := newSecretsSketch(r)
 			job = sketch.job(t, r)
+			if s.plan(job).Problems.Errors() > 0 {
+				// An order cannot hold back the content that a new application needs.
+				job.Order = nil
+			}
 			s.strikeEachCall(job, sketch)
 		}
 		job.Remove = true

@@ -36,8 +36,8 @@ type Session struct {
 	secrets []sensitive.Value
 	// forced says that the session's removals go ahead whatever their hooks do.
 	forced bool
-	// writtenOff is that of the last plan.
-	writtenOff []string
+	// retiring is that of the last plan.
+	retiring []string
 	// stuck holds the errors that kept an earlier removal from finishing, when the session last planned.
 	stuck []ready.Failure
 	// triage is nil until a wait has seen a failure.

@@ -71,7 +71,7 @@ func (s *Session) CheckRemoval() error {
 // notePlan is told of each plan before it is applied.
 func (s *Session) notePlan(job Job, snapshot *model.Snapshot, p *plan.Plan) {
 	s.history.notePlan(job, snapshot, p)
-	s.forced, s.writtenOff = job.Remove && job.Force, p.WrittenOff
+	s.forced, s.retiring = job.Remove && job.Force, p.Retiring
 	s.stuck = ready.Judge(snapshot, s.removalGoal(job.removedEarlier(snapshot))).Failures
 }
 

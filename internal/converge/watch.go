@@ -30,7 +30,7 @@ type watch struct {
 const watchAtLeast = 3 * time.Second
 
 func (s *Session) newWatch(goal ready.Goal) *watch {
-	goal.WrittenOff = s.writtenOff
+	goal.Retiring = s.retiring
 	return &watch{session: s, goal: goal, charms: charms.Remembering(s.Model), busy: time.Now().Add(watchAtLeast - max(goal.Settle, watchAtLeast))}
 }
 

@@ -1,7 +1,7 @@
 package diag
 
 var actionReasons = []Reason{
-	ActionWithoutName{}, ActionsOfUnknownApplication{}, UnknownAction{}, UnknownParameter{}, MissingParameter{},
+	ActionWithoutName{}, ParameterWithoutValue{}, ActionsOfUnknownApplication{}, UnknownAction{}, UnknownParameter{}, MissingParameter{},
 	WrongParameterType{}, ParameterNotAllowed{}, ActionOnLostUnits{},
 }
 
@@ -10,6 +10,9 @@ type ActionWithoutName struct {
 	IsReason
 	Trigger string
 }
+
+// ParameterWithoutValue is a null among an action's parameters. Its key may be part of a password, and is not held.
+type ParameterWithoutValue struct{ IsReason }
 
 // ActionsOfUnknownApplication is an entry of the actions section for an application
 // that is neither in the bundle nor on its record.

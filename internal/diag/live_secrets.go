@@ -4,6 +4,7 @@ var liveSecretReasons = []Reason{
 	NoUserSecrets{}, SecretNotInModel{}, SecretOfOtherDeployment{}, SecretWithoutChecksum{}, SecretsNotInSavedStatus{},
 	OptionNotSecretReference{}, OptionSecretInOtherModel{}, OptionSecretURIUnknown{}, OptionSecretNameUnknown{},
 	OptionSecretIgnored{}, CharmSecretNotGrantable{}, ForeignSecretLeft{}, UsedSecretLeft{}, UnusedGrantNotPruned{},
+	NewReaderBeforeRotation{},
 }
 
 // NoUserSecrets is a secret of the bundle on a controller that is too old to hold it.
@@ -101,4 +102,11 @@ type UsedSecretLeft struct {
 type UnusedGrantNotPruned struct {
 	IsReason
 	Secret, Application string
+}
+
+// NewReaderBeforeRotation is a new application that would be installed ahead of the stage
+// in which its secret gets new content.
+type NewReaderBeforeRotation struct {
+	IsReason
+	Application, Secret string
 }

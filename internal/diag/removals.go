@@ -4,7 +4,8 @@ import "github.com/juju-bundler/juju-bundler/internal/object"
 
 var removalReasons = []Reason{
 	DroppedNotPruned{}, DroppedNotRemoved{}, SurplusUnitsNotPruned{}, SurplusScaleNotPruned{}, PruneWithoutName{},
-	RetiringFromDownMachine{}, AbandonedMachineIsUp{}, ForeignReleaseNeedsConsent{}, MAASReleaseNeedsConsent{}, ManualReleaseNeedsConsent{}, StorageLossNeedsConsent{},
+	RetiringFromDownMachine{}, PlacedOnAbandonedMachine{}, AbandonedMachineUnknown{}, AbandonedMachineIsUp{},
+	ForeignReleaseNeedsConsent{}, MAASReleaseNeedsConsent{}, ManualReleaseNeedsConsent{}, StorageLossNeedsConsent{},
 	StorageFateUnknown{},
 }
 
@@ -37,13 +38,29 @@ type SurplusScaleNotPruned struct {
 // PruneWithoutName is --prune for a deployment that has no record of what it dropped.
 type PruneWithoutName struct{ IsReason }
 
-// RetiringFromDownMachine is a replaced unit that cannot leave, as its machine's agent is down.
+// RetiringFromDownMachine is a surplus unit that cannot leave, as its machine's agent is down.
 type RetiringFromDownMachine struct {
 	IsReason
 	Machine object.MachineRef
+	// ContainersAnswer says that the host itself must still be running.
+	ContainersAnswer bool
 }
 
-// AbandonedMachineIsUp is a machine that --abandon names, and whose agent answers.
+// PlacedOnAbandonedMachine is a machine that --abandon names, and where the bundle wants units.
+type PlacedOnAbandonedMachine struct {
+	IsReason
+	Machine object.MachineRef
+	// BundleMachine is empty if the placement names it in another way.
+	BundleMachine string
+}
+
+// AbandonedMachineUnknown is a name in --abandon that no machine has.
+type AbandonedMachineUnknown struct {
+	IsReason
+	Name string
+}
+
+// AbandonedMachineIsUp is a machine that --abandon names, and where an agent answers.
 type AbandonedMachineIsUp struct {
 	IsReason
 	Machine object.MachineRef

@@ -25,8 +25,7 @@ type Layout struct {
 	Misplaced []MisplacedUnit
 	// Surplus, Stranded and Dying name the live units that fill no slot.
 	Surplus, Stranded, Dying []string
-	// Replaced names those of Surplus whose work moves to other units, which this
-	// run or an earlier one adds.
+	// Replaced names those of Surplus whose work moves to other units. They go one at a time.
 	Replaced []string
 
 	// Forgotten are the recorded mappings whose machines and applications have all

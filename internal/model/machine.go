@@ -164,6 +164,11 @@ func (m *Machine) GoesWith(going func(*Unit) bool) bool {
 // Down reports whether the machine's agent had started, and no longer answers.
 func (m *Machine) Down() bool { return m.Agent.Value == status.Down }
 
+// Silent reports whether the machine is down, and no container shows that it still runs.
+func (m *Machine) Silent() bool {
+	return m.Down() && !slices.ContainsFunc(m.Containers, func(c *Machine) bool { return c.Agent.Value == status.Started })
+}
+
 // IsLost reports whether a unit's agent no longer answers. One that was in error goes on
 // showing that, so its machine is asked too.
 func (s *Snapshot) IsLost(u *Unit) bool {

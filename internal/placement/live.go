@@ -60,31 +60,32 @@ func surplusUnits(in *input, match unitMatch) []*model.Unit {
 	return filter.Keep(match.surplus, func(u *model.Unit) bool { return !in.req.Skip[u.Application()] })
 }
 
-// replacedUnits returns the surplus units whose work moves to another unit: one that
-// this run adds, or a newer one that is where the old unit could not have counted.
+// replacedUnits returns the surplus units whose work moves to other units. That is so of
+// all that are relocated, drained or abandoned. Otherwise it takes a unit that this run adds, or a
+// newer one that is where the old unit could not have counted.
 func replacedUnits(in *input, match unitMatch) []*model.Unit {
 	if len(match.surplus) == 0 {
 		return nil
 	}
 	// newest holds, by application, the highest number of a unit that meets each want.
-	growing, newest := map[string]bool{}, map[string]map[want]int{}
+	all, newest := map[string]bool{}, map[string]map[want]int{}
 	for _, app := range in.apps {
-		newest[app.name] = map[want]int{}
+		all[app.name], newest[app.name] = app.relocate || app.drains, map[want]int{}
 		for _, s := range app.slots {
 			if u, w := match.unitIn[s], match.wants[s]; u != nil {
 				newest[app.name][w] = max(newest[app.name][w], u.Number())
 			} else {
-				growing[app.name] = true
+				all[app.name] = true
 			}
 		}
 	}
 	return filter.Keep(surplusUnits(in, match), func(u *model.Unit) bool {
 		for w, number := range newest[u.Application()] {
-			if number > u.Number() && (in.req.Relocate || !w.metAt(in.req.Model, u.Machine)) {
+			if number > u.Number() && !w.metAt(in.req.Model, u.Machine) {
 				return true
 			}
 		}
-		return growing[u.Application()]
+		return all[u.Application()] || in.req.Abandoned[u.Machine]
 	})
 }
 

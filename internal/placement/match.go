@@ -41,7 +41,7 @@ func matchWith(in *input, mapped map[string]*model.Machine, keepsMisplaced func(
 			match.wants[s] = wants[i]
 		}
 		unitsUnstated := len(app.slots) == 0 && !app.spec.Units.Stated
-		if len(app.live) == 0 || unitsUnstated {
+		if len(app.live)+len(app.abandoned) == 0 || unitsUnstated {
 			continue
 		}
 		m := &matcher{model: in.req.Model, app: app, wants: wants, unitIn: make([]*model.Unit, len(wants)), matched: map[*model.Unit]bool{}}
@@ -55,7 +55,7 @@ func matchWith(in *input, mapped map[string]*model.Machine, keepsMisplaced func(
 				match.unitIn[app.slots[i]] = u
 			}
 		}
-		match.surplus = append(match.surplus, m.unmatched(app.live)...)
+		match.surplus = append(match.surplus, slices.Concat(m.unmatched(app.live), app.abandoned)...)
 	}
 	return match
 }
@@ -153,10 +153,11 @@ func (m *matcher) ownUnitIsUnmatched(s *slot) bool {
 }
 
 // keepLeader keeps the application's leader from being surplus, if it can take
-// the slot of a unit that is no better placed and has nothing beside it.
+// the slot of a unit that is no better placed and has nothing beside it. Where units
+// are drained, the choice must not change once it is made, and leaders do.
 func (m *matcher) keepLeader() {
 	i := slices.IndexFunc(m.app.live, func(u *model.Unit) bool { return u.Leader && !m.matched[u] })
-	if i < 0 {
+	if i < 0 || m.app.drains {
 		return
 	}
 	leader := m.app.live[i]

@@ -22,6 +22,8 @@ type Request struct {
 	Skip map[string]bool
 	// Relocate replaces misplaced units: each leaves its slot free, and is surplus.
 	Relocate bool
+	// Abandoned holds the machines and containers whose units are replaced wherever they are.
+	Abandoned map[string]bool
 	// Earmarked holds, by host, the applications that a saved plan puts there, in order. Of the
 	// empty machines that fit, such a one comes first, so that the plan can be kept to.
 	Earmarked map[string][]string

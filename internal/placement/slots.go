@@ -2,6 +2,7 @@ package placement
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
 	"github.com/juju-bundler/juju-bundler/internal/juju/constraints"
@@ -14,12 +15,15 @@ type appSlots struct {
 	name  string
 	spec  *bundle.Application
 	slots []*slot
-	// live holds the units that can fill a slot. The dying and the stranded cannot.
-	live, dying, stranded []*model.Unit
+	// live holds the units that can fill a slot. The others cannot.
+	live, dying, stranded, abandoned []*model.Unit
 	// skipped says that this run leaves the application out.
 	skipped bool
 	// relocate says that misplaced units are replaced, and so fill no slot.
 	relocate bool
+
+	// drains says that an action runs before any of its units goes.
+	drains bool
 
 	// constraints and spaces are what it asks of its machines.
 	constraints constraints.Value
@@ -92,6 +96,7 @@ func newAppSlots(req Request, spec *bundle.Application) *appSlots {
 	if live == nil {
 		return app
 	}
+	app.drains = drains(req, spec.Name)
 	for _, u := range live.Units {
 		if u.Principal != "" {
 			continue
@@ -101,11 +106,25 @@ func newAppSlots(req Request, spec *bundle.Application) *appSlots {
 			app.dying = append(app.dying, u)
 		case u.Stranded():
 			app.stranded = append(app.stranded, u)
+		case req.Abandoned[u.Machine] && !skipped:
+			app.abandoned = append(app.abandoned, u)
 		default:
 			app.live = append(app.live, u)
 		}
 	}
 	return app
+}
+
+// drains reports whether an application has a before-remove action, or one of its subordinates does.
+func drains(req Request, application string) bool {
+	isBeside := func(u *model.Unit) bool { return model.ApplicationOf(u.Principal) == application }
+	for name, actions := range req.Bundle.Actions {
+		live := req.Model.Applications[name]
+		if actions.Stated[bundle.BeforeRemove].Name != "" && (name == application || (live != nil && live.Subordinate && slices.ContainsFunc(live.Units, isBeside))) {
+			return true
+		}
+	}
+	return false
 }
 
 // findBesideUnit returns the live unit that an entry means when no slot of the

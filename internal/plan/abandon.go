@@ -5,6 +5,7 @@ import (
 
 	"github.com/juju-bundler/juju-bundler/internal/diag"
 	"github.com/juju-bundler/juju-bundler/internal/filter"
+	"github.com/juju-bundler/juju-bundler/internal/layout"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
 	"github.com/juju-bundler/juju-bundler/internal/object"
@@ -19,32 +20,42 @@ type abandonment struct {
 	machines []string
 }
 
-// isAbandoned reports whether a machine is down, and the operator has named it or its host.
-func (in Input) isAbandoned(m *model.Machine) bool {
-	return m != nil && m.Down() && (in.isNamed(m) || in.isNamed(in.Model.Machines[model.HostOf(m.ID)]))
+// Abandoned returns the machines that are silent, and that Abandon names or whose host it does.
+func (o Options) Abandoned(s *model.Snapshot) map[string]bool {
+	abandoned := map[string]bool{}
+	for id, m := range s.Machines {
+		if m.Silent() && (o.names(m) || o.names(s.Machines[model.HostOf(id)])) {
+			abandoned[id] = true
+		}
+	}
+	return abandoned
 }
 
-func (in Input) isNamed(m *model.Machine) bool {
-	return m != nil && slices.ContainsFunc(in.Options.Abandon, func(name string) bool { return name == m.ID || m.Answers(name) })
+func (o Options) names(m *model.Machine) bool {
+	return m != nil && slices.ContainsFunc(o.Abandon, func(name string) bool { return goesBy(m, name) })
 }
+
+func goesBy(m *model.Machine, name string) bool { return name == m.ID || m.Answers(name) }
 
 // chooseAbandoned picks among the units that go, and those that are stuck dying.
 func chooseAbandoned(in Input, going []string) abandonment {
 	var a abandonment
-	if len(in.Options.Abandon) == 0 {
+	abandoned := in.Options.Abandoned(in.Model)
+	if len(abandoned) == 0 {
 		return a
 	}
 	goes, owners := setOf(going), otherOwners(in)
 	isTaken := func(u *model.Unit) bool {
 		stuck := u.Dying && in.Options.Scope.Includes(u.Application()) && owners[object.Application(u.Application())] == ""
-		return (goes[u.Name] || stuck) && in.isAbandoned(in.Model.Machines[u.Machine])
+		return (goes[u.Name] || stuck) && abandoned[u.Machine]
 	}
 	for id, m := range natural.All(in.Model.Machines) {
 		a.units = append(a.units, model.UnitNames(filter.Keep(m.Units, isTaken))...)
 		units := m.AllUnits()
 		// An empty container that nobody has named or removed may be waiting for another's unit.
-		emptied := len(filter.Keep(units, isTaken)) == len(units) && (len(units) > 0 || m.Dying || in.isNamed(m))
-		if emptied && in.isAbandoned(m) && !m.Controller && !slices.Contains(a.machines, model.HostOf(id)) {
+		mayGo := abandoned[id] && !m.Controller && (len(units) > 0 || m.Dying || in.Options.names(m))
+		holdsNothingElse := len(filter.Keep(units, isTaken)) == len(units)
+		if mayGo && holdsNothingElse && !a.takesMachine(id) {
 			a.machines = append(a.machines, id)
 		}
 	}
@@ -71,13 +82,20 @@ func (a abandonment) removes(in Input) []Remove {
 	return removes
 }
 
-// noteMachinesStillUp says which of the named machines --abandon leaves alone. A name
-// that matches none is no mistake: that is how a rerun finds it.
-func noteMachinesStillUp(in Input) diag.List {
+// checkAbandon refuses new units on an abandoned machine, and says which names are left
+// alone. One that matches no machine is not an error, since that is how a rerun finds it.
+func checkAbandon(in Input) diag.List {
 	var problems diag.List
-	for _, m := range natural.All(in.Model.Machines) {
-		if in.isNamed(m) && !m.Down() {
-			problems.Note(diag.Pos{File: "--abandon"}, diag.AbandonedMachineIsUp{Machine: m.Ref()})
+	at, abandoned := diag.Pos{File: "--abandon"}, in.Options.Abandoned(in.Model)
+	for _, d := range filter.Keep(in.Layout.Destinations, func(d layout.Destination) bool { return abandoned[d.Machine.ID] }) {
+		problems.Error(at, diag.PlacedOnAbandonedMachine{Machine: d.Machine, BundleMachine: d.BundleMachine})
+	}
+	for _, name := range in.Options.Abandon {
+		named := filter.Keep(natural.Keys(in.Model.Machines), func(id string) bool { return goesBy(in.Model.Machines[id], name) })
+		if len(named) == 0 {
+			problems.Note(at, diag.AbandonedMachineUnknown{Name: name})
+		} else if m := in.Model.Machines[named[0]]; !m.Silent() {
+			problems.Note(at, diag.AbandonedMachineIsUp{Machine: m.Ref()})
 		}
 	}
 	return problems

@@ -69,7 +69,8 @@ func Build(in Input) *Plan {
 	}
 	w.stages, problems = planStages(in)
 	w.changingEndpoints = changingEndpoints(want)
-	w.secrets = stageRotations(w.stages, w.secrets, want)
+	found.problems = append(found.problems, problems...)
+	w, problems = stageRotations(w, want)
 	found.problems = append(found.problems, problems...)
 
 	w.opening = openRecord(in, want, w, pruned)
@@ -77,7 +78,7 @@ func Build(in Input) *Plan {
 
 	p := &Plan{
 		Model: describeModel(in.Model), Layout: in.Layout, Changes: order(w), Stages: describeStages(w),
-		Revisions: revisionsOf(want), Unread: want.unread, WrittenOff: slices.Concat(in.Layout.Replaced, pruned.abandoned.units),
+		Revisions: revisionsOf(want), Unread: want.unread, Retiring: slices.Concat(in.Layout.Replaced, pruned.abandoned.units),
 		Differences: found.differences, Losses: losses, Dying: findDying(in, pruned.abandoned), Problems: found.problems,
 	}
 	p.Problems = slices.Concat(p.Problems, checkActions(in, in.applicationsInScope(), p.Changes), checkBlocks(in.Model, p.Changes))

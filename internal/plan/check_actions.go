@@ -10,8 +10,8 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/natural"
 )
 
-// occasion is an application and one of its triggers.
-type occasion struct {
+// actionKey is an application and one of its triggers.
+type actionKey struct {
 	application string
 	trigger     bundle.Trigger
 }
@@ -23,13 +23,13 @@ func checkActions(in Input, deployed []string, changes []Change) diag.List {
 		checkPatterns("--skip-actions", in.Options.SkipActions, in.Bundle, natural.Keys(in.Bundle.Actions)),
 		checkActionOwners(in, changes),
 	)
-	due, unreachable := map[occasion]bool{}, map[string][]string{}
+	due, unreachable := map[actionKey]bool{}, map[string][]string{}
 	for _, c := range changes {
 		run, runs := c.Action.(RunAction)
 		if !runs {
 			continue
 		}
-		if o := (occasion{run.Application, run.Trigger}); !due[o] {
+		if o := (actionKey{run.Application, run.Trigger}); !due[o] {
 			due[o] = true
 			_, found := readAction(in, o.application, o.trigger)
 			problems = append(problems, found...)
@@ -43,7 +43,7 @@ func checkActions(in Input, deployed []string, changes []Change) diag.List {
 	}
 	for _, application := range deployed {
 		for _, trigger := range bundle.Triggers {
-			if _, stated := in.statedActions(application)[trigger]; stated && !due[occasion{application, trigger}] {
+			if _, stated := in.statedActions(application)[trigger]; stated && !due[actionKey{application, trigger}] {
 				problems = append(problems, checkActionAhead(in, application, trigger)...)
 			}
 		}
@@ -84,7 +84,9 @@ func checkActionOwners(in Input, changes []Change) diag.List {
 
 // canReach reports whether an agent is there to run an action. Any that is can become the leader.
 func canReach(s *model.Snapshot, run RunAction) bool {
-	return slices.ContainsFunc(s.Applications[run.Application].Units, func(u *model.Unit) bool {
-		return (run.Unit == "" || run.Unit == u.Name) && !s.IsLost(u)
-	})
+	if run.Unit != "" {
+		return !s.IsLost(s.Unit(run.Unit))
+	}
+	units := s.Applications[run.Application].Units
+	return len(units) == 0 || len(filter.Keep(units, s.IsLost)) < len(units)
 }

@@ -19,13 +19,15 @@ type graph struct {
 	// charm, and ready those that its new units and relations must wait for.
 	installed map[string]ChangeID
 	ready     map[string][]ChangeID
-	// beforeRoom holds what is left of removalWork's.
+	// leaves holds the changes that nothing waits for yet.
+	leaves map[ChangeID]bool
+	// beforeRoom holds the actions of subordinates, until the relation that keeps each makes room.
 	beforeRoom []RunAction
 }
 
 // order puts work in a list, and says which change waits for which.
 func order(w work) []Change {
-	g := &graph{installed: map[string]ChangeID{}, ready: map[string][]ChangeID{}, beforeRoom: w.removals.beforeRoom}
+	g := &graph{installed: map[string]ChangeID{}, ready: map[string][]ChangeID{}, leaves: map[ChangeID]bool{}, beforeRoom: w.removals.beforeRoom}
 	w, staged := splitStaged(w)
 	g.start = g.record(w.opening)
 	g.restoreFloats(w.applications)
@@ -35,7 +37,7 @@ func order(w work) []Change {
 	forRefreshes, forRelations := filter.Split(w.makeRoom, w.blocksRefresh)
 	g.makeRoom(forRefreshes)
 	early, late := filter.Split(w.offers, func(o offerWork) bool { return o.beforeRefresh })
-	for application, offered := range g.addOffers(early) {
+	for application, offered := range g.addOffers(early, inputs) {
 		inputs[application] = append(inputs[application], offered...)
 	}
 	var scales []ChangeID
@@ -48,7 +50,7 @@ func order(w work) []Change {
 	units := g.addUnits(w.units)
 	g.addRelations(w, forRelations, slices.Concat(units, scales))
 	g.addStages(staged, inputs)
-	g.addOffers(late)
+	g.addOffers(late, nil)
 	removals := g.addRemovals(w.removals)
 	g.record(w.afterUnits, units...)
 	if len(removals) == 0 {
@@ -62,8 +64,13 @@ func order(w work) []Change {
 func (g *graph) add(action Action, after ...ChangeID) ChangeID {
 	after = filter.Without(after, []ChangeID{0})
 	slices.Sort(after)
+	after = slices.Compact(after)
 	id := ChangeID(len(g.changes) + 1)
-	g.changes = append(g.changes, Change{ID: id, Action: action, After: slices.Compact(after)})
+	g.changes = append(g.changes, Change{ID: id, Action: action, After: after})
+	for _, before := range after {
+		delete(g.leaves, before)
+	}
+	g.leaves[id] = true
 	return id
 }
 
@@ -140,9 +147,7 @@ func (g *graph) addInputs(applications []applicationWork) map[string][]ChangeID 
 func (g *graph) prepareRefreshes(applications []applicationWork, inputs map[string][]ChangeID) {
 	for _, app := range applications {
 		if app.beforeRefresh != nil {
-			// An offer that the refresh needs changed waits for this too.
-			g.installed[app.name] = g.then(*app.beforeRefresh, inputs[app.name]...)
-			inputs[app.name] = append(inputs[app.name], g.installed[app.name])
+			inputs[app.name] = append(inputs[app.name], g.then(*app.beforeRefresh, inputs[app.name]...))
 		}
 		if app.resources != nil && app.resources.takesEffect {
 			inputs[app.name] = append(inputs[app.name], g.then(app.resources.action, inputs[app.name]...))
@@ -226,13 +231,13 @@ func shareEndpoint(r Relate, room Remove) bool {
 	return len(filter.Among(r.Relation.Ends[:], room.Objects[0].Ends[:])) > 0
 }
 
-// addOffers returns the changes to endpoints, by application.
-func (g *graph) addOffers(offers []offerWork) map[string][]ChangeID {
+// addOffers returns the changes to endpoints, by application. They follow its inputs.
+func (g *graph) addOffers(offers []offerWork, inputs map[string][]ChangeID) map[string][]ChangeID {
 	byApplication := map[string][]ChangeID{}
 	for _, w := range offers {
 		var offered ChangeID
 		if w.offer != nil {
-			offered = g.then(*w.offer, g.installed[w.offer.Application])
+			offered = g.then(*w.offer, append(slices.Clip(inputs[w.offer.Application]), g.installed[w.offer.Application])...)
 			byApplication[w.offer.Application] = append(byApplication[w.offer.Application], offered)
 		}
 		for _, grant := range w.grants {

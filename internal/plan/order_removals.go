@@ -9,7 +9,7 @@ import (
 
 // addRemovals puts the removals after every other change, and returns them.
 func (g *graph) addRemovals(w removalWork) []ChangeID {
-	return slices.Concat(g.addAbandoned(w), g.addUnwanted(w), g.addRetirements(w.retirements), g.addEmptied(w.machines))
+	return slices.Concat(g.addAbandoned(w), g.addUnwanted(w), g.addRetirements(w.retirements), g.addRevokes(w.revokes), g.addEmptied(w.machines))
 }
 
 // addAbandoned comes first, since nothing else can finish going while it has a unit
@@ -18,8 +18,7 @@ func (g *graph) addAbandoned(w removalWork) []ChangeID {
 	if len(w.abandoned) == 0 {
 		return nil
 	}
-	g.awaitReady(w.readyToAbandon)
-	g.recheck()
+	g.prepareRemoval(Await{Ready: w.readyToAbandon}, nil)
 	var removals, gone []ChangeID
 	for _, remove := range w.abandoned {
 		removals = append(removals, g.then(remove))
@@ -27,7 +26,8 @@ func (g *graph) addAbandoned(w removalWork) []ChangeID {
 	for i, remove := range w.abandoned {
 		await := Await{Gone: remove.Objects, Forced: true}
 		if remove.What == object.KindMachine {
-			await = Await{Empty: remove.Names(), Forced: true}
+			// It looks alive for as long as it holds anything.
+			await.Empty = remove.Names()
 		}
 		gone = append(gone, g.add(await, removals[i]))
 	}
@@ -37,21 +37,16 @@ func (g *graph) addAbandoned(w removalWork) []ChangeID {
 
 // addUnwanted adds the removals that need not wait for one another.
 func (g *graph) addUnwanted(w removalWork) []ChangeID {
-	if len(w.removes)+len(w.scales)+len(w.revokes) == 0 {
+	if len(w.removes)+len(w.scales) == 0 {
 		return nil
 	}
-	if len(w.revokes) > 0 {
-		// A hook that began before the option changed may still read the old secret.
-		g.start = g.add(Await{Agents: formerReaders(w.revokes)}, g.unawaited()...)
+	refreshed := map[string]int{}
+	for _, run := range filter.Keep(w.actions, func(run RunAction) bool { return g.installed[run.Application] != 0 }) {
+		refreshed[run.Application] = 0
 	}
-	g.recheck()
-	if g.runActions(w.actions) {
-		g.recheck()
-	}
+	// Their actions may need the new charm.
+	g.prepareRemoval(Await{Agents: refreshed}, w.actions)
 	var removals []ChangeID
-	for _, revoke := range w.revokes {
-		removals = append(removals, g.then(revoke))
-	}
 	for _, scale := range w.scales {
 		removals = append(removals, g.then(scale))
 	}
@@ -76,14 +71,6 @@ func (g *graph) addUnwanted(w removalWork) []ChangeID {
 	return removals
 }
 
-func formerReaders(revokes []RevokeSecret) map[string]int {
-	applications := map[string]int{}
-	for _, revoke := range revokes {
-		applications[revoke.Application] = 0
-	}
-	return applications
-}
-
 func (g *graph) addRetirements(rounds []retirement) []ChangeID {
 	var removals []ChangeID
 	for _, round := range rounds {
@@ -92,14 +79,26 @@ func (g *graph) addRetirements(rounds []retirement) []ChangeID {
 		for _, run := range round.actions {
 			await.Draining = append(await.Draining, run.Unit)
 		}
-		g.start = g.add(await, g.unawaited()...)
-		g.recheck()
-		if g.runActions(round.actions) {
-			// An action may take hours, and move work to the other units.
-			g.start = g.add(await, g.unawaited()...)
-			g.recheck()
-		}
+		g.prepareRemoval(await, round.actions)
 		removals = append(removals, g.then(round.remove))
+	}
+	return removals
+}
+
+// addRevokes lets hooks end first, since one that began before an option changed may
+// still read the old secret.
+func (g *graph) addRevokes(revokes []RevokeSecret) []ChangeID {
+	if len(revokes) == 0 {
+		return nil
+	}
+	readers := map[string]int{}
+	for _, revoke := range revokes {
+		readers[revoke.Application] = 0
+	}
+	g.prepareRemoval(Await{Agents: readers}, nil)
+	var removals []ChangeID
+	for _, revoke := range revokes {
+		removals = append(removals, g.then(revoke))
 	}
 	return removals
 }
@@ -118,14 +117,11 @@ func (g *graph) makeRoom(removals []Remove) {
 	if len(removals) == 0 {
 		return
 	}
-	g.recheck()
 	var due []RunAction
 	due, g.beforeRoom = filter.Split(g.beforeRoom, func(run RunAction) bool {
 		return slices.ContainsFunc(removals, func(remove Remove) bool { return remove.Objects[0].Ends.Joins(run.Application) })
 	})
-	if g.runActions(due) {
-		g.recheck()
-	}
+	g.prepareRemoval(Await{}, due)
 	var await Await
 	var removed []ChangeID
 	for _, remove := range removals {
@@ -135,12 +131,22 @@ func (g *graph) makeRoom(removals []Remove) {
 	g.start = g.add(await, removed...)
 }
 
-// runActions reports whether there were any.
-func (g *graph) runActions(actions []RunAction) bool {
+// prepareRemoval waits for any applications that await names, and looks at the model again.
+// It does both before the actions and after them, since those may take hours.
+func (g *graph) prepareRemoval(await Await, actions []RunAction) {
+	check := func() {
+		if len(await.Ready)+len(await.Agents) > 0 {
+			g.start = g.add(await, g.unawaited()...)
+		}
+		g.recheck()
+	}
+	check()
 	for _, run := range actions {
 		g.then(run)
 	}
-	return len(actions) > 0
+	if len(actions) > 0 {
+		check()
+	}
 }
 
 // recheck makes all that follows wait for every change so far, and for a fresh look

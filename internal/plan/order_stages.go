@@ -164,17 +164,5 @@ func (g *graph) awaitReady(units map[string]int) {
 // unawaited returns the changes that nothing waits for yet. To wait for them is to
 // wait for every change.
 func (g *graph) unawaited() []ChangeID {
-	awaited := map[ChangeID]bool{}
-	for _, c := range g.changes {
-		for _, id := range c.After {
-			awaited[id] = true
-		}
-	}
-	var ids []ChangeID
-	for _, c := range g.changes {
-		if !awaited[c.ID] {
-			ids = append(ids, c.ID)
-		}
-	}
-	return ids
+	return slices.Sorted(maps.Keys(g.leaves))
 }

@@ -25,8 +25,8 @@ type Plan struct {
 	Revisions map[string]charms.Pin
 	// Unread lists the applications whose charms could not be read.
 	Unread []UnreadCharm
-	// WrittenOff names the units that are replaced or abandoned. No wait needs them to recover.
-	WrittenOff []string
+	// Retiring names the units that are replaced or abandoned. No wait needs them to recover.
+	Retiring []string
 	// Dying lists what must go before the plan holds.
 	Dying    []object.Object
 	Problems diag.List

@@ -75,7 +75,7 @@ func choosePruned(in Input, want wanted) (removal, findings) {
 		r.units = filter.Keep(in.Layout.Surplus, func(unit string) bool { return slices.Contains(shrinkable, model.ApplicationOf(unit)) })
 		r.scales = filter.Keep(scales, func(s Scale) bool { return slices.Contains(shrinkable, s.Application) })
 		r.abandoned = chooseAbandoned(in, slices.Concat(r.units, unitsOf(in.Model, object.IDs(object.KindApplication, own))))
-		found.problems = append(found.problems, noteMachinesStillUp(in)...)
+		found.problems = append(found.problems, checkAbandon(in)...)
 		r.after = unwanted{dropped: filter.Without(dropped, inScope), oversized: filter.Without(r.before.oversized, shrinkable)}
 		if in.Options.Name == "" {
 			found.problems.Note(pruneFlag, diag.PruneWithoutName{})

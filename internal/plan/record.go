@@ -25,7 +25,7 @@ func openRecord(in Input, want wanted, w work, r removal) *Record {
 		DropEntries:  in.Options.DropEntries,
 	}
 	edit.Created, edit.Directives = recoveredMachines(in)
-	if left := madeAndLeft(in); len(left) > 0 {
+	if left := createdAndUnmapped(in); len(left) > 0 {
 		edit.Created[record.AnyMachine] = left
 	}
 	if len(in.Layout.Units) > 0 {
@@ -109,9 +109,9 @@ func knownMappings(in Input) []record.Mapping {
 	return known
 }
 
-// madeAndLeft returns the machines that Bundler made for bundle machines which are now
+// createdAndUnmapped returns the machines that Bundler made for bundle machines which are now
 // mapped elsewhere, and that still hold units. Their mappings are about to be replaced.
-func madeAndLeft(in Input) []string {
+func createdAndUnmapped(in Input) []string {
 	var machines []string
 	for _, mapping := range in.Layout.Mappings {
 		for _, old := range in.Model.Record.MappingsFor(mapping.ID, mapping.Entry.Applications) {

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/juju-bundler/juju-bundler/internal/diag"
@@ -18,15 +19,15 @@ type removalWork struct {
 	// abandoned go by force, once the applications of readyToAbandon have their replacements.
 	abandoned      []Remove
 	readyToAbandon map[string]int
-	// actions run ahead of revokes, scales and removes.
+	// actions run ahead of scales and removes.
 	actions []RunAction
-	revokes []RevokeSecret
 	scales  []Scale
 	removes []Remove
 	// readers are the applications that must have gone before any secret does.
 	readers []object.Object
 	// retirements follow, one after another.
 	retirements []retirement
+	revokes     []RevokeSecret
 	// machines are removed last, once they are empty.
 	machines []string
 }
@@ -77,20 +78,42 @@ func planRemovals(in Input, r removal, first []object.Relation, force bool) (rem
 	remove(object.KindSaas, object.Named(object.KindSaas, going.Saas)...)
 	remove(object.KindSecret, object.Named(object.KindSecret, going.Secrets)...)
 
-	// Each unit has its action just before the first step that takes it.
-	forced, withRoom := withSubordinates(in.Model, r.abandoned.units), lostSubordinates(in.Model, first, nil)
-	unwanted := slices.Concat(surplus, unitsOf(in.Model, going.Applications), surplusPods(in.Model, r.scales))
-	unwanted = append(unwanted, lostSubordinates(in.Model, going.Relations, setOf(unwanted))...)
-	w.beforeRoom = planBeforeRemove(in, filter.Without(withRoom, forced))
-	w.actions = planBeforeRemove(in, filter.Without(unwanted, slices.Concat(forced, withRoom)))
-	w.retirements = planRetirements(in, replaced, unwanted)
+	w.planActions(in, r, surplus, replaced, first)
 
 	losses := findLosses(in, r, going)
 	losses.Consumers = lostConsumers(in.Model, offers, going.Applications)
 	return w, losses, slices.Concat(
-		checkRelease(in, losses.Machines), checkStorageLoss(in, losses.Destroyed), checkCanRetire(in.Model, replaced),
+		checkRelease(in, losses.Machines), checkStorageLoss(in, losses.Destroyed), checkCanLeave(in.Model, slices.Concat(replaced, surplus)),
 		checkConsumers(in.Model, losses.Consumers, offers, going.Applications, force),
 	)
+}
+
+// planActions gives each unit its action just before the first step that takes it. The
+// replaced units go last, in rounds.
+func (w *removalWork) planActions(in Input, r removal, surplus, replaced []string, first []object.Relation) {
+	s, going := in.Model, record.NewDeployment("", r.objects)
+	// No action can run on those that are abandoned.
+	handled := setOf(slices.Concat(r.abandoned.units, lostSubordinates(s, nil, setOf(r.abandoned.units))))
+	actionsFor := func(units []string) []RunAction {
+		units = filter.Keep(units, func(unit string) bool { return !handled[unit] })
+		maps.Copy(handled, setOf(units))
+		return planBeforeRemove(in, units)
+	}
+	w.beforeRoom = actionsFor(lostSubordinates(s, first, nil))
+	unwanted := slices.Concat(surplus, unitsOf(s, going.Applications), surplusPods(s, r.scales))
+	w.actions = actionsFor(slices.Concat(unwanted, lostSubordinates(s, going.Relations, setOf(unwanted))))
+
+	beside := map[string][]string{}
+	for _, name := range lostSubordinates(s, nil, setOf(replaced)) {
+		beside[s.Unit(name).Principal] = append(beside[s.Unit(name).Principal], name)
+	}
+	for _, principals := range inRounds(replaced) {
+		units := slices.Clone(principals)
+		for _, name := range principals {
+			units = append(units, beside[name]...)
+		}
+		w.retirements = append(w.retirements, newRetirement(in, principals, actionsFor(units)))
+	}
 }
 
 // offersGoing adds the offers that cannot outlive their applications.
@@ -116,8 +139,4 @@ func surplusPods(s *model.Snapshot, scales []Scale) []string {
 		pods = append(pods, units[min(scale.New, len(units)):]...)
 	}
 	return pods
-}
-
-func withSubordinates(s *model.Snapshot, principals []string) []string {
-	return slices.Concat(principals, lostSubordinates(s, nil, setOf(principals)))
 }

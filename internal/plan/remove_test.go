@@ -29,6 +29,8 @@ func TestPruneRemovesOnlySurplusAndDropped(t *testing.T) {
 		{name: "not a replaced unit on a machine that is down", bundle: a("num_units: 1, to: [0]") + "machines: {0: {}}", options: prune,
 			model:    "machines: {3: {agent: down, units: [a/0, x/0]}, 4: {units: [a/1]}}\nrecord: {bindings: [{id: 0, machine: 4, applications: [a]}]}",
 			problems: []string{"error --abandon 3"}},
+		{name: "nor any other", model: "machines: {3: {units: [a/0]}, 4: {agent: down, units: [a/1, x/0]}}", bundle: a("num_units: 1"), options: prune,
+			problems: []string{"error --abandon 4"}},
 		{name: "scale", model: "kubernetes: true\n" + a("scale: 3"), bundle: "bundle: kubernetes\n" + a("scale: 1"), options: prune, want: "scale a 1"},
 		{name: "scale is only reported", model: "kubernetes: true\n" + a("scale: 3"), bundle: "bundle: kubernetes\n" + a("scale: 1"),
 			want: "leave surplus a scale", problems: []string{"warning a has a scale of 3, and the bundle says 1"}},

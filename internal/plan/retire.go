@@ -2,7 +2,6 @@ package plan
 
 import (
 	"github.com/juju-bundler/juju-bundler/internal/diag"
-	"github.com/juju-bundler/juju-bundler/internal/filter"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
 	"github.com/juju-bundler/juju-bundler/internal/object"
@@ -17,26 +16,24 @@ type retirement struct {
 	remove  Remove
 }
 
-// planRetirements returns the rounds in which the replaced units go. Their subordinates
-// go with them, but for those that have gone earlier.
-func planRetirements(in Input, replaced, goneEarlier []string) []retirement {
-	var inRound [][]string
-	retired := map[string]int{}
-	for _, unit := range replaced {
-		application := model.ApplicationOf(unit)
-		if retired[application] == len(inRound) {
-			inRound = append(inRound, nil)
-		}
-		inRound[retired[application]] = append(inRound[retired[application]], unit)
-		retired[application]++
+func newRetirement(in Input, units []string, actions []RunAction) retirement {
+	return retirement{
+		ready: unitsWanted(in, units), actions: actions,
+		remove: Remove{What: object.KindUnit, Objects: object.Named(object.KindUnit, units), Replaced: true, DestroyStorage: in.Options.DestroyStorage},
 	}
-	var rounds []retirement
-	for _, units := range inRound {
-		rounds = append(rounds, retirement{
-			ready:   unitsWanted(in, units),
-			actions: planBeforeRemove(in, filter.Without(withSubordinates(in.Model, units), goneEarlier)),
-			remove:  Remove{What: object.KindUnit, Objects: object.Named(object.KindUnit, units), Replaced: true, DestroyStorage: in.Options.DestroyStorage},
-		})
+}
+
+// inRounds deals units out so that no round has two of one application.
+func inRounds(units []string) [][]string {
+	var rounds [][]string
+	dealt := map[string]int{}
+	for _, unit := range units {
+		round := dealt[model.ApplicationOf(unit)]
+		dealt[model.ApplicationOf(unit)]++
+		if round == len(rounds) {
+			rounds = append(rounds, nil)
+		}
+		rounds[round] = append(rounds[round], unit)
 	}
 	return rounds
 }
@@ -51,22 +48,22 @@ func unitsWanted(in Input, units []string) map[string]int {
 	return wanted
 }
 
-// checkCanRetire refuses to wait for a unit that will neither become ready nor leave.
-func checkCanRetire(s *model.Snapshot, replaced []string) diag.List {
+// checkCanLeave refuses to remove a unit that would stay dying, as its machine is down.
+func checkCanLeave(s *model.Snapshot, units []string) diag.List {
 	down := map[string]*model.Machine{}
-	for _, name := range replaced {
-		m := s.Machines[s.Unit(name).Machine]
-		if m == nil || !m.Down() {
-			continue
+	for _, name := range units {
+		id := s.Unit(name).Machine
+		// A container cannot finish going without its host's agent.
+		for _, m := range []*model.Machine{s.Machines[model.HostOf(id)], s.Machines[id]} {
+			if m != nil && m.Down() {
+				down[m.ID] = m
+				break
+			}
 		}
-		if host := s.Machines[model.HostOf(m.ID)]; host != nil && host.Down() {
-			m = host
-		}
-		down[m.ID] = m
 	}
 	var problems diag.List
 	for _, m := range natural.All(down) {
-		problems.Error(pruneFlag, diag.RetiringFromDownMachine{Machine: m.Ref()})
+		problems.Error(pruneFlag, diag.RetiringFromDownMachine{Machine: m.Ref(), ContainersAnswer: !m.Silent()})
 	}
 	return problems
 }

@@ -6,7 +6,6 @@ import (
 
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
 	"github.com/juju-bundler/juju-bundler/internal/diag"
-	"github.com/juju-bundler/juju-bundler/internal/filter"
 	"github.com/juju-bundler/juju-bundler/internal/juju/charm"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
@@ -29,32 +28,37 @@ func (RunAction) Kind() Kind { return KindRunAction }
 // Receiver returns the unit, as "juju run" takes it.
 func (a RunAction) Receiver() string { return cmp.Or(a.Unit, a.Application+"/leader") }
 
-// refreshChecks are the actions that a database charm needs before a refresh, newest name first.
-var refreshChecks = []string{"pre-refresh-check", "pre-upgrade-check"}
+// refreshCheck returns the action that a database charm needs before a refresh, if it has one.
+func refreshCheck(declared charm.Actions) string {
+	for _, name := range []string{"pre-refresh-check", "pre-upgrade-check"} {
+		if _, has := declared[name]; has {
+			return name
+		}
+	}
+	return ""
+}
 
 // readAction returns the action that an application has for a trigger, with no Unit
 // yet. Its Name is empty if there is none.
 func readAction(in Input, application string, trigger bundle.Trigger) (RunAction, diag.List) {
 	declared, known := in.actionsAt(application, trigger)
 	stated, isStated := in.statedActions(application)[trigger]
-	if checks := filter.Among(refreshChecks, natural.Keys(declared)); !isStated && trigger == bundle.BeforeRefresh && len(checks) > 0 {
-		stated.Name = checks[0]
+	if !isStated && trigger == bundle.BeforeRefresh {
+		stated.Name = refreshCheck(declared)
 	}
 	if stated.Name == "" || matchesAny(in.Options.SkipActions, application) {
 		return RunAction{}, nil
 	}
 	run := RunAction{Application: application, Trigger: trigger, Name: stated.Name}
-	var problems diag.List
 	schema, exists := declared[stated.Name]
-	if known && !exists {
-		problems.Error(stated.At, diag.UnknownAction{
-			Application: application, Action: diag.NotAmong(stated.Name, natural.Keys(declared)), OnOldCharm: trigger == bundle.BeforeRefresh && in.Model.Applications[application] != nil,
-		})
-	}
-	params, found := readParams(run, stated, schema)
-	run.Params = params
-	if exists && !stated.Unread {
-		problems = found
+	var ofParams, problems diag.List
+	run.Params, ofParams = readParams(run, stated, schema)
+	switch {
+	case known && !exists:
+		onOldCharm := trigger == bundle.BeforeRefresh && in.Model.Applications[application] != nil
+		problems.Error(stated.At, diag.UnknownAction{Application: application, Action: diag.NotAmong(stated.Name, natural.Keys(declared)), OnOldCharm: onOldCharm})
+	case known && !stated.Unread:
+		problems = ofParams
 	}
 	return run, problems
 }
@@ -86,7 +90,10 @@ func (in Input) actionsAt(application string, trigger bundle.Trigger) (_ charm.A
 // planBeforeRefresh returns nil if there is no such action, or no unit would notice the refresh.
 func planBeforeRefresh(in Input, app application, install Action) *RunAction {
 	refresh, refreshes := install.(Refresh)
-	if !refreshes || (refresh.Charm.Ref.URL == refresh.Old.URL && len(refresh.Resources) == 0) || !slices.ContainsFunc(app.live.Units, isAtWork) {
+	onlyChannel := refresh.Charm.Ref.URL == refresh.Old.URL && len(refresh.Resources) == 0
+	// Under an order, new units come before the refresh.
+	hasUnits := slices.ContainsFunc(app.live.Units, isAtWork) || (len(in.Options.Order) > 0 && app.spec.Units.Value > 0)
+	if !refreshes || onlyChannel || !hasUnits {
 		return nil
 	}
 	if run, _ := readAction(in, app.name, bundle.BeforeRefresh); run.Name != "" {

@@ -2,6 +2,7 @@ package plan
 
 import (
 	"encoding/json"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -79,8 +80,8 @@ func (r *paramReader) encode(path string, value bundle.Param, schema charm.Param
 		if schema.Items != nil {
 			ofItems = *schema.Items
 		}
-		for _, item := range value.Items {
-			parts = append(parts, r.encode(path, item, ofItems))
+		for i, item := range value.Items {
+			parts = append(parts, r.encode(fmt.Sprintf("%s[%d]", path, i), item, ofItems))
 		}
 		return "[" + strings.Join(parts, ",") + "]"
 	case yamltree.Mapping:

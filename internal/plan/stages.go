@@ -29,30 +29,6 @@ type stageWork struct {
 	rotations []UpdateSecret
 }
 
-// stageRotations moves each new content of a secret that is in use to the last stage that
-// reads it, and returns the other actions. All readers hear of it at once, so in any
-// earlier stage it would reach some before their turn.
-func stageRotations(stages []stageWork, secrets []Action, want wanted) []Action {
-	return filter.Keep(secrets, func(action Action) bool {
-		update, updates := action.(UpdateSecret)
-		if !updates || len(update.Readers) == 0 {
-			return true
-		}
-		for _, app := range want.applications {
-			if app.statesSecret(update.Secret.Name) {
-				update.Readers = natural.Sorted(append(slices.Clip(update.Readers), app.name))
-			}
-		}
-		for i, stage := range slices.Backward(stages) {
-			if len(stage.among(update.Readers)) > 0 {
-				stages[i].rotations = append(stage.rotations, update)
-				return false
-			}
-		}
-		return true
-	})
-}
-
 // among returns the part of the stage's units that is for the named applications.
 func (s stageWork) among(applications []string) map[string]int {
 	units := map[string]int{}

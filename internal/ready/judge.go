@@ -89,7 +89,7 @@ func (j *judge) application(name string, count int) {
 func (j *judge) units(app *model.Application, want int) Tally {
 	alive, ready := 0, 0
 	for _, u := range app.Units {
-		if j.isWrittenOff(u) {
+		if j.isLostAndRetiring(u) {
 			continue
 		}
 		if !u.Dying {
@@ -107,9 +107,9 @@ func (j *judge) units(app *model.Application, want int) Tally {
 	return Tally{Application: app.Name, Ready: ready, Total: max(want, alive)}
 }
 
-// isWrittenOff is false of a nil unit.
-func (j *judge) isWrittenOff(u *model.Unit) bool {
-	return u != nil && j.snapshot.IsLost(u) && slices.Contains(j.goal.WrittenOff, cmp.Or(u.Principal, u.Name))
+// isLostAndRetiring is false of a nil unit.
+func (j *judge) isLostAndRetiring(u *model.Unit) bool {
+	return u != nil && j.snapshot.IsLost(u) && slices.Contains(j.goal.Retiring, cmp.Or(u.Principal, u.Name))
 }
 
 // cluster reports an application's own error. One that only repeats a unit's is left out.
@@ -121,7 +121,7 @@ func (j *judge) cluster(app *model.Application) {
 
 // unit judges one of the goal's units, and reports whether it is ready.
 func (j *judge) unit(u *model.Unit) bool {
-	if u.Machine != "" {
+	if u.Machine != "" && !slices.Contains(j.goal.Retiring, cmp.Or(u.Principal, u.Name)) {
 		j.machines[u.Machine], j.machines[model.HostOf(u.Machine)] = true, true
 	}
 	j.judged[u] = true
@@ -153,7 +153,7 @@ func (j *judge) sawBusy(u *model.Unit) {
 func (j *judge) acceptsWorkload(u *model.Unit) bool {
 	workload := u.Workload.Value
 	return j.goal.AgentsOnly || workload == status.Active || workload == status.Unknown || workload == status.Unset ||
-		slices.Contains(j.goal.Draining, u.Name) || (workload == status.Blocked && slices.Contains(j.goal.WrittenOff, u.Name)) ||
+		slices.Contains(j.goal.Draining, u.Name) || (workload == status.Blocked && slices.Contains(j.goal.Retiring, u.Name)) ||
 		slices.Contains(j.goal.Accept, Acceptance{Status: workload}) ||
 		slices.Contains(j.goal.Accept, Acceptance{Application: u.Application(), Status: workload})
 }
@@ -207,7 +207,7 @@ func (j *judge) unitsWithout(subordinate string, principals []string) []*model.U
 	}
 	var units []*model.Unit
 	for _, name := range principals {
-		units = append(units, filter.Keep(j.snapshot.Applications[name].Units, func(u *model.Unit) bool { return !served[u.Name] && !u.Dying && !j.isWrittenOff(u) })...)
+		units = append(units, filter.Keep(j.snapshot.Applications[name].Units, func(u *model.Unit) bool { return !served[u.Name] && !u.Dying && !j.isLostAndRetiring(u) })...)
 	}
 	return units
 }

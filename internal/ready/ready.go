@@ -30,9 +30,9 @@ type Goal struct {
 	Empty []string
 	// Forced says that Juju will finish the removals whatever their hooks do.
 	Forced bool
-	// WrittenOff names units that have replacements, or go by force. They may be blocked, and
+	// Retiring names units that have replacements, or go by force. They may be blocked, and
 	// neither they nor their subordinates count while their machine is down.
-	WrittenOff []string
+	Retiring []string
 	// Draining names the units whose workload may have any status.
 	Draining []string
 	// Resumable holds, by application, which of ResumeActions its charm has. It need only have those that SeemsStopped picks.

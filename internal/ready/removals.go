@@ -59,7 +59,7 @@ func (j *judge) isLeaving(o object.Object) bool {
 // coveredByUnits reports whether the goal's applications have put o among what is pending already.
 func (j *judge) coveredByUnits(o object.Object) bool {
 	_, wanted := j.goal.Units[model.ApplicationOf(o.Name)]
-	return wanted && (o.Kind == object.KindApplication || (o.Kind == object.KindUnit && !j.isWrittenOff(j.snapshot.Unit(o.Name))))
+	return wanted && (o.Kind == object.KindApplication || (o.Kind == object.KindUnit && !j.isLostAndRetiring(j.snapshot.Unit(o.Name))))
 }
 
 // obstacles reports the errors that keep something from going.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/juju-bundler/juju-bundler/internal/approval"
 	"github.com/juju-bundler/juju-bundler/internal/english"
+	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/object"
 	"github.com/juju-bundler/juju-bundler/internal/ready"
 )
@@ -73,7 +74,7 @@ func describeRunPending(p ready.Pending) string {
 	case ready.LateCall:
 		return "the controller to finish any refresh or upload that was cut short"
 	case ready.ActionQueued:
-		return fmt.Sprintf("%s to start action %s", p.Object.Name, p.Other)
+		return fmt.Sprintf("%s to start action %s (--skip-actions %s leaves it out)", p.Object.Name, p.Other, model.ApplicationOf(p.Object.Name))
 	case ready.ActionRunning:
 		return fmt.Sprintf("%s to finish action %s", p.Object.Name, p.Other)
 	case ready.Unreachable:

@@ -31,6 +31,8 @@ func (r *Report) summary() {
 			switch text := "  " + describe(e.Change.Action); {
 			case state == apply.Failed:
 				r.Out.linef(red, "%s: %s", text, r.Out.failure(e))
+			case e.Change.Action.Kind() == plan.KindRunAction && len(e.Made) > 0:
+				r.Out.linef(plain, "%s (it may still be running: see juju show-task %s)", text, e.Made[0])
 			case e.Err != nil:
 				r.Out.Line(text + " (may have taken effect)")
 			default:
@@ -60,7 +62,8 @@ func failsAgain(e apply.Event) bool {
 	isCause := func(kind error) bool { return errors.Is(e.Err, kind) }
 	// Whatever a change waits for may yet come by itself, unless that is in error.
 	_, inError := errors.AsType[ready.Failures](e.Err)
-	return e.State == apply.Failed && (e.Change.Action.Kind() != plan.KindAwait || inError) && !slices.ContainsFunc(passing, isCause)
+	_, timedOut := errors.AsType[*ready.Unmet](e.Err)
+	return e.State == apply.Failed && !timedOut && (e.Change.Action.Kind() != plan.KindAwait || inError) && !slices.ContainsFunc(passing, isCause)
 }
 
 // failure returns why a change failed.

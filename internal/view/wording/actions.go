@@ -11,6 +11,8 @@ func actions(reason diag.Reason) text {
 	switch r := reason.(type) {
 	case diag.ActionWithoutName:
 		return messagef("%s names no action", r.Trigger).hintf("write its name, or {run: NAME, with: {KEY: VALUE}}, or null for none")
+	case diag.ParameterWithoutValue:
+		return messagef("a parameter of the action has no value").hintf("quote a value that holds a comma; for the charm's default, leave the parameter out")
 	case diag.ActionsOfUnknownApplication:
 		return messagef("the actions section names %q, which is not an application of the bundle", r.Application).
 			hintf("remove the entry once its application has been pruned").didYouMean(r.Nearest)

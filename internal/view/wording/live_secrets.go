@@ -40,6 +40,9 @@ func liveSecrets(reason diag.Reason) text {
 	case diag.UsedSecretLeft:
 		return messagef("leaving secret %s, which is still in use by %s", r.Secret, english.Join(r.Applications)).
 			hintf("reset the options that refer to it; for an application outside this run, use juju revoke-secret")
+	case diag.NewReaderBeforeRotation:
+		return messagef("%s would be installed with the old content of secret %s, which --order holds back", r.Application, r.Secret).
+			hintf("add --except %s, and deploy it after the upgrade", r.Application)
 	case diag.UnusedGrantNotPruned:
 		return messagef("%s may still read secret %s, though none of its options uses it", r.Application, r.Secret).hintf("--prune revokes the grant")
 	}

@@ -19,10 +19,21 @@ func removals(reason diag.Reason) text {
 	case diag.PruneWithoutName:
 		return messagef("this deployment has no name, so only surplus units can be pruned").hintf("give the bundle a name, or use --name")
 	case diag.RetiringFromDownMachine:
-		return messagef("cannot retire the units of machine %s, which is down", r.Machine).
-			hintf("start it; or, if it has gone for good, --abandon %s removes them by force, with no hook or action", r.Machine.ID)
+		down := messagef("cannot retire the units of machine %s, which is down", r.Machine)
+		if r.ContainersAnswer {
+			return down.hintf("its containers still answer, so restart its agent; or power it off, and add --abandon %s", r.Machine.ID)
+		}
+		return down.hintf("start it; or, if it has gone for good, --abandon %s removes them by force, with no hook or action", r.Machine.ID)
+	case diag.PlacedOnAbandonedMachine:
+		placed := messagef("the bundle still places units on machine %s", r.Machine)
+		if r.BundleMachine == "" {
+			return placed.hintf(`change their "to"`)
+		}
+		return placed.hintf("name its successor with --map-machines %s=HOST, or take it out of the bundle", r.BundleMachine)
+	case diag.AbandonedMachineUnknown:
+		return messagef("the model has no machine %q; it may have gone already", r.Name)
 	case diag.AbandonedMachineIsUp:
-		return messagef("machine %s is not down, so nothing on it is removed by force", r.Machine)
+		return messagef("machine %s still has an agent that answers, so it is not abandoned", r.Machine)
 	case diag.ForeignReleaseNeedsConsent:
 		return messagef("Juju destroys a machine when its last unit goes, and Bundler did not create machine %s", list(r.Machines)).
 			hintf("--release-machines allows that: the cloud then takes the machine back, and may erase it")
