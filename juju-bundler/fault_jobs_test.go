@@ -55,7 +55,8 @@ type job struct {
 }
 
 var (
-	retire = []string{"--relocate", "--prune", "--no-prompt", "--settle", "0s"}
+	retire    = []string{"--relocate", "--prune", "--no-prompt", "--settle", "0s"}
+	toNewHost = append([]string{"--map-machines", "1=new"}, retire...)
 
 	firstDeploy = &job{
 		name: "deploy", command: "deploy",
@@ -92,11 +93,11 @@ var (
 		alwaysStruck: []string{"Application.DestroyUnit:1"},
 		hosts:        7, containers: 5, units: 11,
 	}, {
-		name: "drain", command: "deploy", bundle: drainBundle, overlay: "drain-next.yaml", flags: retire, live: true,
+		name: "drain", command: "deploy", bundle: drainBundle, overlay: "drain-next.yaml", flags: toNewHost, live: true,
 		alwaysStruck: []string{"Action.EnqueueOperation:2"},
 		hosts:        1, units: 2,
 	}, {
-		name: "abandon", command: "deploy", bundle: drainBundle, overlay: "drain-next.yaml", flags: append([]string{"--abandon", "0"}, retire...), live: true, down: "0",
+		name: "abandon", command: "deploy", bundle: drainBundle, overlay: "drain-next.yaml", flags: append([]string{"--abandon", "0"}, toNewHost...), live: true, down: "0",
 		alwaysStruck: []string{"MachineManager.DestroyMachineWithParams:1"},
 		hosts:        1, units: 2,
 	}, {

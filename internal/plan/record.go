@@ -45,6 +45,7 @@ func openRecord(in Input, want wanted, w work, r removal) *Record {
 // that an unchanged bundle makes no write:
 //   - a hostname, which a new machine gets only after the run that made it;
 //   - what the first format did not record of a named deployment;
+//   - that a grant on record has gone;
 //   - an overlay's new name, unless it is a placeholder's.
 func essentialEdits(in Input, edit Record) Record {
 	old := in.Model.Record
@@ -53,6 +54,10 @@ func essentialEdits(in Input, edit Record) Record {
 		for _, recorded := range old.MappingsFor(mapping.ID, mapping.Applications) {
 			edit.Remember[i].Hostname = recorded.Hostname
 		}
+	}
+	if edit.Deployment != nil {
+		edit.Deployment = new(*edit.Deployment)
+		edit.Deployment.Grants = in.recorded().Grants
 	}
 	if recorded, named := old.Deployments[in.Options.Name]; named && len(recorded.Charms)+len(recorded.SaasURLs) == 0 {
 		firstFormat := *edit.Deployment
