@@ -106,6 +106,8 @@ type run struct {
 
 	// tasks holds, by taskKey, the ID of each action that the run has started.
 	tasks sync.Map
+	// drained holds the names of the units whose before-remove action has started, and whose removal has not.
+	drained sync.Map
 
 	// unchecked holds the changes that have been made, and not yet seen in the model.
 	unchecked receipts
@@ -176,6 +178,9 @@ func (r *run) await(ctx context.Context, a plan.Await) error {
 func (r *run) report(e apply.Event) {
 	if e.Change.Action.Kind() == plan.KindAddMachines && e.State == apply.Started {
 		r.askedForMachines = true
+	}
+	if plan.Removes(e.Change.Action) && e.State == apply.Started {
+		r.drained.Clear()
 	}
 	if e.State == apply.Done && !e.Change.Action.Kind().Bookkeeping() {
 		r.unchecked.add(e.Receipt)

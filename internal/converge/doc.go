@@ -8,7 +8,7 @@
 //	plan      map machines, resolve charms, place units, compare    plan.go
 //	approve   show the plan, and ask if it needs a yes              approve.go
 //	lease     keep other hosts out, and then read and plan again    lease.go
-//	apply     run the changes, and the charms' actions              apply.go, actions.go
+//	apply     run the changes, and the charms' actions              apply.go, actions.go, tasks.go
 //	check     read back what was changed, and count what appeared   readback.go, receipts.go, count.go
 //
 // persist.go starts a new round after a fault. A saved plan, in reviewed.go, stands
