@@ -60,7 +60,8 @@ type Lock interface {
 	Unlock() error
 }
 
-// Observer hears how a run goes.
+// Observer hears how a run goes. It must be safe for concurrent use, as a plan's waits
+// run beside its changes.
 type Observer interface {
 	// Planned is told each plan before it is applied. A resumed one is within the
 	// last that the operator saw.

@@ -88,8 +88,10 @@ type process struct {
 	// plans holds every plan that it announced, and events every change's end.
 	plans  []*plan.Plan
 	events []apply.Event
-	waits  map[ready.Reason]bool
-	stalls []ready.Stall
+	// waitsMu guards waits and stalls, since several waits may be under way.
+	waitsMu sync.Mutex
+	waits   map[ready.Reason]bool
+	stalls  []ready.Stall
 }
 
 // newProcess returns a process on a host of its own. With a salt its changes run
@@ -129,6 +131,8 @@ func (p *process) Changed(e apply.Event) {
 
 // Waiting lets dying units go once a run waits for them.
 func (p *process) Waiting(progress ready.Progress) {
+	p.waitsMu.Lock()
+	defer p.waitsMu.Unlock()
 	for _, pending := range progress.Pending {
 		p.waits[pending.Reason] = true
 		if pending.Reason == ready.Leaving {
@@ -137,7 +141,11 @@ func (p *process) Waiting(progress ready.Progress) {
 	}
 }
 
-func (p *process) Stalled(stall ready.Stall) { p.stalls = append(p.stalls, stall) }
+func (p *process) Stalled(stall ready.Stall) {
+	p.waitsMu.Lock()
+	defer p.waitsMu.Unlock()
+	p.stalls = append(p.stalls, stall)
+}
 
 // story tells what the process planned, for a failure's message.
 func (p *process) story() string {
