@@ -1,11 +1,15 @@
 package charm_test
 
 import (
+	"encoding/json"
+	"os"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/juju-bundler/juju-bundler/internal/harness/bundletest"
 	"github.com/juju-bundler/juju-bundler/internal/juju/charm"
 )
 
@@ -32,5 +36,32 @@ osd-out:
 	got, err := charm.ReadActions(strings.NewReader(text))
 	if diff := cmp.Diff(want, got); diff != "" || err != nil {
 		t.Error(err, diff)
+	}
+}
+
+func TestSchemaOfARecordedActionIsRead(t *testing.T) {
+	data, err := os.ReadFile(bundletest.CorpusPath(t, "captured/rpc/action-specs-2021.json"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	var reply struct {
+		Response struct {
+			Results []struct {
+				Actions map[string]struct{ Params any }
+			}
+		}
+	}
+	if err := json.Unmarshal(data, &reply); err != nil {
+		t.Fatal(err)
+	}
+	actions, aString := reply.Response.Results[0].Actions, charm.ParamSchema{Types: []string{"string"}}
+	want := charm.ParamSchema{
+		Types: []string{"object"}, Required: []string{"osd-devices"}, Properties: map[string]charm.ParamSchema{"bucket": aString, "osd-devices": aString},
+	}
+	if diff := cmp.Diff(want, charm.NewParamSchema(actions["add-disk"].Params)); diff != "" {
+		t.Error(diff)
+	}
+	if choices := charm.NewParamSchema(actions["create-erasure-profile"].Params).Properties["failure-domain"].Enum; !slices.Contains(choices, "rack") {
+		t.Errorf("failure-domain has the choices %q", choices)
 	}
 }
