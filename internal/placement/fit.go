@@ -109,7 +109,7 @@ func unusableReason(m *model.Machine) obstacle.Kind {
 		return obstacle.IsDying
 	case failed:
 		return obstacle.IsInError
-	case m.Agent.Value == status.Down || m.Agent.Value == status.Stopped:
+	case m.Down() || m.Agent.Value == status.Stopped:
 		return obstacle.IsDown
 	}
 	return ""

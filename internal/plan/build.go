@@ -42,7 +42,7 @@ func (w work) blocksRefresh(room Remove) bool {
 
 // changesModel reports whether the work alters anything but the record.
 func (w work) changesModel() bool {
-	return slices.ContainsFunc(order(w), func(c Change) bool { return !c.Action.Kind().Bookkeeping() })
+	return slices.ContainsFunc(order(w), Change.altersModel)
 }
 
 // Build plans a deploy.

@@ -19,6 +19,9 @@ type Change struct {
 	Stage int
 }
 
+// altersModel is false of bookkeeping.
+func (c Change) altersModel() bool { return !c.Action.Kind().Bookkeeping() }
+
 // Action is what a change does.
 type Action interface{ Kind() Kind }
 

@@ -68,7 +68,7 @@ func checkActionAhead(in Input, application string, trigger bundle.Trigger) diag
 // pruned, so it is no error in a run that changes nothing.
 func checkActionOwners(in Input, changes []Change) diag.List {
 	severity := diag.Warning
-	if slices.ContainsFunc(changes, func(c Change) bool { return !c.Action.Kind().Bookkeeping() }) {
+	if slices.ContainsFunc(changes, Change.altersModel) {
 		severity = diag.Error
 	}
 	var problems diag.List

@@ -66,9 +66,8 @@ func finalAnnotations(live map[string]string, stated map[string]bundle.Text) map
 // checkBlocks refuses the changes that "juju disable-command" has turned off.
 func checkBlocks(s *model.Snapshot, changes []Change) diag.List {
 	var problems diag.List
-	alters := func(c Change) bool { return !c.Action.Kind().Bookkeeping() }
 	removes := func(c Change) bool { return c.Action.Kind() == KindRemove }
-	if block := s.Blocks.Changes; block != nil && slices.ContainsFunc(changes, alters) {
+	if block := s.Blocks.Changes; block != nil && slices.ContainsFunc(changes, Change.altersModel) {
 		problems.Error(diag.Pos{}, diag.CommandsDisabled{Model: s.Name, Comment: block.Message})
 	}
 	if block := s.Blocks.Removals; block != nil && slices.ContainsFunc(changes, removes) {

@@ -85,7 +85,7 @@ type LostConsumers struct {
 
 // Visible returns the changes that alter the model, without the bookkeeping.
 func (p *Plan) Visible() []Change {
-	return filter.Keep(p.Changes, func(c Change) bool { return !c.Action.Kind().Bookkeeping() })
+	return filter.Keep(p.Changes, Change.altersModel)
 }
 
 // NeedsConsent reports whether the plan removes anything that could hold data.

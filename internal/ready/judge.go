@@ -15,6 +15,10 @@ import (
 // Judge holds a snapshot against a goal.
 func Judge(snapshot *model.Snapshot, goal Goal) Verdict {
 	j := &judge{snapshot: snapshot, goal: goal, judged: map[*model.Unit]bool{}, machines: map[string]bool{}, lastBusy: goal.BusyAt}
+	j.retiring = make(map[string]bool, len(goal.Retiring))
+	for _, name := range goal.Retiring {
+		j.retiring[name] = true
+	}
 	if goal.Units == nil {
 		j.includeWholeModel()
 	}
@@ -44,6 +48,8 @@ type judge struct {
 	judged map[*model.Unit]bool
 	// machines holds those under the goal's units.
 	machines map[string]bool
+	// retiring holds the goal's, since each unit is looked up at every look.
+	retiring map[string]bool
 	lastBusy time.Time
 }
 
@@ -107,9 +113,14 @@ func (j *judge) units(app *model.Application, want int) Tally {
 	return Tally{Application: app.Name, Ready: ready, Total: max(want, alive)}
 }
 
+// isRetiring is also true of a subordinate whose principal is.
+func (j *judge) isRetiring(u *model.Unit) bool {
+	return j.retiring[cmp.Or(u.Principal, u.Name)]
+}
+
 // isLostAndRetiring is false of a nil unit.
 func (j *judge) isLostAndRetiring(u *model.Unit) bool {
-	return u != nil && j.snapshot.IsLost(u) && slices.Contains(j.goal.Retiring, cmp.Or(u.Principal, u.Name))
+	return u != nil && j.isRetiring(u) && j.snapshot.IsLost(u)
 }
 
 // cluster reports an application's own error. One that only repeats a unit's is left out.
@@ -121,7 +132,7 @@ func (j *judge) cluster(app *model.Application) {
 
 // unit judges one of the goal's units, and reports whether it is ready.
 func (j *judge) unit(u *model.Unit) bool {
-	if u.Machine != "" && !slices.Contains(j.goal.Retiring, cmp.Or(u.Principal, u.Name)) {
+	if u.Machine != "" && !j.isRetiring(u) {
 		j.machines[u.Machine], j.machines[model.HostOf(u.Machine)] = true, true
 	}
 	j.judged[u] = true
@@ -153,7 +164,7 @@ func (j *judge) sawBusy(u *model.Unit) {
 func (j *judge) acceptsWorkload(u *model.Unit) bool {
 	workload := u.Workload.Value
 	return j.goal.AgentsOnly || workload == status.Active || workload == status.Unknown || workload == status.Unset ||
-		slices.Contains(j.goal.Draining, u.Name) || (workload == status.Blocked && slices.Contains(j.goal.Retiring, u.Name)) ||
+		slices.Contains(j.goal.Draining, u.Name) || (workload == status.Blocked && j.retiring[u.Name]) ||
 		slices.Contains(j.goal.Accept, Acceptance{Status: workload}) ||
 		slices.Contains(j.goal.Accept, Acceptance{Application: u.Application(), Status: workload})
 }
