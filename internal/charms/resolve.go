@@ -194,9 +194,11 @@ func (c *chooser) run(ctx context.Context) error {
 	return nil
 }
 
+// fatal reports whether an error spoils the whole plan, and not just one choice.
 func fatal(ctx context.Context, err error) bool {
+	kinds := []error{model.ErrDisconnected, model.ErrUnreadable, model.ErrDenied, model.ErrStale}
 	isKind := func(kind error) bool { return errors.Is(err, kind) }
-	return err != nil && (ctx.Err() != nil || isKind(model.ErrDisconnected) || isKind(model.ErrUnreadable) || isKind(model.ErrDenied))
+	return err != nil && (ctx.Err() != nil || slices.ContainsFunc(kinds, isKind))
 }
 
 // refusal is an error that the operator can overrule. It is reported by its reason.

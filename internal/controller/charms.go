@@ -129,6 +129,10 @@ func (r Reader) Installed(ctx context.Context, url string) (*charms.Metadata, er
 	if isA[*rpc.Unreadable](err) {
 		return nil, classed{err, model.ErrUnreadable}
 	}
+	if means(err, gone, charmGone) {
+		// Juju drops a charm with its last application, which has gone since the model was read.
+		err = classed{err, model.ErrStale}
+	}
 	if err != nil {
 		return nil, fmt.Errorf("cannot read charm %s: %w", url, err)
 	}
