@@ -76,7 +76,7 @@ var errands = []errand{{
 	name: "deploy", command: deployFirst + oneByOne,
 	lapses: []lapse{
 		{call: "Annotations.Set", want: `add record-entry lease-bundler-`},
-		{call: "Charms.AddCharm", want: `found \d errors?`},
+		{call: "Charms.AddCharm", want: `cannot read charm ch:.* not found`},
 		{call: "HTTP.PUT charms", want: `1 change failed|charm resource not found`},
 		{call: "HTTP.PUT resources", want: `upload resource licence of application keeper`},
 		{call: "Resources.AddPendingResources", want: `failed`},
