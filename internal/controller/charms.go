@@ -129,8 +129,8 @@ func (r Reader) Installed(ctx context.Context, url string) (*charms.Metadata, er
 	if isA[*rpc.Unreadable](err) {
 		return nil, classed{err, model.ErrUnreadable}
 	}
-	if means(err, gone, charmGone) {
-		// Juju drops a charm with its last application, which has gone since the model was read.
+	if means(err, gone) {
+		// Juju 4 drops a charm with its last application, which has gone since the model was read.
 		err = classed{err, model.ErrStale}
 	}
 	if err != nil {

@@ -102,7 +102,7 @@ var wordings = map[meaning]wording{
 	},
 	charmGone: {
 		phrases: []string{`charm "" not found`, "charm not found", "charm or charm resource does not exist"},
-		calls:   []string{"Application.Deploy", "Application.SetCharm", "Charms.CharmInfo", "Resources.AddPendingResources"},
+		calls:   []string{"Application.Deploy", "Application.SetCharm", "Resources.AddPendingResources"},
 	},
 	// The controller could not talk to Charmhub, as opposed to Charmhub saying no.
 	charmhubFault: {

@@ -49,9 +49,10 @@ func reportUnchecked(s *model.Snapshot, unread []UnreadCharm) diag.List {
 		reason := diag.CharmsNotChecked{Applications: applicationsUnread(unread)}
 		for _, u := range unread {
 			for _, override := range u.Overrides {
-				reason.Overrides = natural.Sorted(append(reason.Overrides, override.Name))
+				reason.Overrides = append(reason.Overrides, override.Name)
 			}
 		}
+		reason.Overrides = natural.Sorted(reason.Overrides)
 		problems.Note(diag.Pos{}, reason).Unchecked = diag.Charms
 	}
 	if s.Saved {

@@ -78,7 +78,7 @@ func planRemovals(in Input, r removal, first []object.Relation, force bool) (rem
 	remove(object.KindSaas, object.Named(object.KindSaas, going.Saas)...)
 	remove(object.KindSecret, object.Named(object.KindSecret, going.Secrets)...)
 
-	w.planActions(in, r, surplus, replaced, first)
+	w.planActions(in, r, going, surplus, replaced, first)
 
 	losses := findLosses(in, r, going)
 	losses.Consumers = lostConsumers(in.Model, offers, going.Applications)
@@ -90,8 +90,8 @@ func planRemovals(in Input, r removal, first []object.Relation, force bool) (rem
 
 // planActions gives each unit its action just before the first step that takes it. The
 // replaced units go last, in rounds.
-func (w *removalWork) planActions(in Input, r removal, surplus, replaced []string, first []object.Relation) {
-	s, going := in.Model, record.NewDeployment("", r.objects)
+func (w *removalWork) planActions(in Input, r removal, going record.Deployment, surplus, replaced []string, first []object.Relation) {
+	s := in.Model
 	// No action can run on those that are abandoned.
 	handled := setOf(slices.Concat(r.abandoned.units, lostSubordinates(s, nil, setOf(r.abandoned.units))))
 	actionsFor := func(units []string) []RunAction {
