@@ -1,8 +1,8 @@
-// Command bench times Bundler on the sandbox, and prints the tables of
+// Command bench measures Bundler on the sandbox, and prints the tables of
 // docs/performance.md. "make bench" runs it.
 //
-// The sandbox is not Juju, so a time means little alone. Each row compares two
-// commands that are measured in turn, in the same run.
+// The sandbox is not Juju, so a time means little alone. Each is given in round
+// trips, or beside that of a smaller input in the same run.
 package main
 
 import (
@@ -19,29 +19,31 @@ import (
 )
 
 type options struct {
-	bundle, plugin, against string
-	runs, units             int
-	slow                    delays
-	only                    *regexp.Regexp
-	scale                   bool
+	bundle, plugin string
+	runs           int
+	rtt            time.Duration
+	only           *regexp.Regexp
+}
+
+// bench is a sandbox, and a directory for its sessions.
+type bench struct {
+	options
+	server *testbed.Server
+	dir    string
 }
 
 func main() {
 	log.SetFlags(0)
 	o := options{only: regexp.MustCompile("")}
-	flag.Func("bundle", "deploy this `file`, in place of the generated bundle", existing(&o.bundle))
-	flag.Func("against", "compare with this `program`, another build of juju-bundler, in place of each row's baseline", existing(&o.against))
+	flag.Func("bundle", "count the round trips of this `file`, in place of a generated bundle", existing(&o.bundle))
 	flag.StringVar(&o.plugin, "plugin", "bin/juju-bundler", "the `program` to measure")
-	flag.BoolVar(&o.scale, "scale", false, "measure the whole life of large deployments, in place of the comparison")
-	flag.IntVar(&o.runs, "runs", 3, "how often to measure each row")
-	flag.IntVar(&o.units, "units", 5000, "the size of the smaller dry run; the larger is ten times that")
-	flag.DurationVar(&o.slow.controller, "rtt", 50*time.Millisecond, "the slow link's round trip to the controller")
-	flag.DurationVar(&o.slow.charmhub, "charmhub", 300*time.Millisecond, "the slow link's time for a Charmhub request")
-	flag.Func("only", "measure only the rows that match this `regexp`", func(text string) (err error) {
-		o.only, err = regexp.Compile("(?i)" + text)
+	flag.IntVar(&o.runs, "runs", 3, "how many times to measure each row of trips and growth")
+	flag.DurationVar(&o.rtt, "rtt", 200*time.Millisecond, "the round trip of the slow link")
+	flag.Func("only", "print only the tables that match this `regexp`: trips, growth, life, limits", func(text string) (err error) {
+		o.only, err = regexp.Compile(text)
 		return err
 	})
-	if flag.Parse(); flag.NArg() > 0 || o.runs < 1 || o.units < 10 {
+	if flag.Parse(); flag.NArg() > 0 || o.runs < 1 || o.rtt <= 0 {
 		flag.Usage()
 		os.Exit(2)
 	}
@@ -54,27 +56,35 @@ func run(o options) (err error) {
 	if err := existing(&o.plugin)(o.plugin); err != nil {
 		return fmt.Errorf(`cannot find the plugin, which "make build" builds: %w`, err)
 	}
-	dir, err := os.MkdirTemp("", "bench")
-	if err != nil {
+	b := &bench{options: o}
+	if b.dir, err = os.MkdirTemp("", "bench"); err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
-	b := &bench{dir: dir}
+	defer func() { err = errors.Join(err, os.RemoveAll(b.dir)) }()
 	if b.server, err = testbed.Start(testbed.Release()); err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, b.server.Stop()) }()
 
-	measure := b.comparison
-	if o.scale {
-		measure = b.scaling
+	printed := false
+	for _, t := range []struct {
+		name    string
+		measure func() (table, error)
+	}{{"trips", b.trips}, {"growth", b.growth}, {"life", b.life}, {"limits", b.limits}} {
+		if !o.only.MatchString(t.name) {
+			continue
+		}
+		rows, err := t.measure()
+		if err != nil {
+			return fmt.Errorf("%s: %w", t.name, err)
+		}
+		fmt.Println(rows)
+		printed = true
 	}
-	text, err := measure(o)
-	if err != nil {
-		return err
+	if !printed {
+		return errors.New("no table matches -only")
 	}
-	_, err = fmt.Print(text)
-	return err
+	return nil
 }
 
 // existing returns a flag's parser, which stores the absolute path of a file.

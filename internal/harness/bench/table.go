@@ -2,52 +2,43 @@ package main
 
 import (
 	"fmt"
-	"slices"
+	"log"
 	"strconv"
 	"strings"
 	"time"
 )
 
-// table lays out the medians in Markdown.
-func table(rows []row) string {
+// table is rows of cells. The first has the headings.
+type table [][]string
+
+// add appends a row, and shows it as progress.
+func (t *table) add(cells ...string) {
+	log.Print(strings.Join(cells, ", "))
+	*t = append(*t, cells)
+}
+
+// String lays the table out in Markdown.
+func (t table) String() string {
 	var text strings.Builder
-	text.WriteString("| Work | Baseline | Ratio of times | Time | Calls (writes) | Memory |\n|---|---|---|---|---|---|\n")
-	for _, r := range rows {
-		subject, baseline := typical(r.subject), typical(r.baseline)
-		s, b := describe(subject), describe(baseline)
-		fmt.Fprintf(&text, "| %s | %s | %.2f | %s / %s | %s / %s | %s / %s |\n", r.name, r.baselineName,
-			subject.elapsed.Seconds()/baseline.elapsed.Seconds(), s.time, b.time, s.calls, b.calls, s.memory, b.memory)
+	for i, row := range t {
+		fmt.Fprintf(&text, "| %s |\n", strings.Join(row, " | "))
+		if i == 0 {
+			fmt.Fprintf(&text, "|%s\n", strings.Repeat("---|", len(row)))
+		}
 	}
 	return text.String()
 }
 
-type description struct{ time, calls, memory string }
-
-func describe(s sample) description {
-	return description{seconds(s.elapsed), fmt.Sprintf("%d (%d)", s.calls, s.writes), thousands(int(s.peak>>20)) + " MiB"}
-}
-
-// typical takes the median of each measure by itself.
-func typical(samples []sample) sample {
-	return sample{
-		elapsed: median(samples, func(s sample) time.Duration { return s.elapsed }),
-		calls:   median(samples, func(s sample) int { return s.calls }),
-		writes:  median(samples, func(s sample) int { return s.writes }),
-		peak:    median(samples, func(s sample) int64 { return s.peak }),
-	}
-}
-
-func median[T ~int | ~int64](samples []sample, of func(sample) T) T {
-	values := make([]T, len(samples))
-	for i, s := range samples {
-		values[i] = of(s)
-	}
-	slices.Sort(values)
-	return (values[(len(values)-1)/2] + values[len(values)/2]) / 2
-}
-
 func seconds(d time.Duration) string {
 	return fmt.Sprintf("%.2f s", d.Seconds())
+}
+
+func ratio(d, baseline time.Duration) string {
+	return fmt.Sprintf("%.1f", d.Seconds()/baseline.Seconds())
+}
+
+func mebibytes(n int64) string {
+	return thousands(int(n>>20)) + " MiB"
 }
 
 func thousands(n int) string {
