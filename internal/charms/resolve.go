@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"maps"
 	"slices"
 	"sync"
 
@@ -33,12 +34,16 @@ type Set map[string]*Choice
 func (s Set) Platforms(asked map[string]model.Platform) map[string]model.Platform {
 	platforms := make(map[string]model.Platform, len(asked))
 	for name, p := range asked {
-		if choice := s[name]; choice != nil {
-			p = model.Platform{Base: choice.Base, Arch: choice.Arch}
-		}
-		platforms[name] = p
+		platforms[name] = s.platformOf(name, p)
 	}
 	return platforms
+}
+
+func (s Set) platformOf(name string, asked model.Platform) model.Platform {
+	if choice := s[name]; choice != nil {
+		return model.Platform{Base: choice.Base, Arch: choice.Arch}
+	}
+	return asked
 }
 
 // Resolve chooses all the charms at once. What is wrong with a charm is a
@@ -102,8 +107,7 @@ func (r *resolver) set() Set {
 // neighbours returns the platforms, with those of new applications that have no
 // units filled in from the other end of the chosen relations.
 func (r *resolver) neighbours(chosen func(bundle.Relation) bool) map[string]model.Platform {
-	known := r.set().Platforms(r.Platforms)
-	platforms := Set{}.Platforms(r.Platforms)
+	known, platforms := r.set(), maps.Clone(r.Platforms)
 	for _, relation := range r.Bundle.Relations {
 		for i, end := range relation.Ends {
 			other := relation.Ends[1-i].Application
@@ -111,8 +115,9 @@ func (r *resolver) neighbours(chosen func(bundle.Relation) bool) map[string]mode
 			if !wanted || r.hasUnits(end.Application) || r.Model.Applications[end.Application] != nil || !r.hasUnits(other) || !chosen(relation) {
 				continue
 			}
-			beside, resolved := known[other]
-			if live := r.Model.Applications[other]; !resolved && live != nil {
+			asked, inScope := r.Platforms[other]
+			beside := known.platformOf(other, asked)
+			if live := r.Model.Applications[other]; !inScope && live != nil {
 				beside = model.Platform{Base: live.Base, Arch: live.Charm.Arch}
 			}
 			p.Arch, p.Preferred = cmp.Or(p.Arch, beside.Arch), cmp.Or(p.Preferred, beside.Base, beside.Preferred)
@@ -136,9 +141,13 @@ func (s Set) containerScoped(relation bundle.Relation) bool {
 	return err == nil && match.Container
 }
 
+// choosersAtOnce bounds the memory of a wave. The store has a lower bound on its calls.
+const choosersAtOnce = 1024
+
 // wave chooses for every application whose platform is new to it.
 func (r *resolver) wave(ctx context.Context, platforms map[string]model.Platform) error {
 	var group errgroup.Group
+	group.SetLimit(choosersAtOnce)
 	for name, p := range natural.All(platforms) {
 		p = r.complete(name, p)
 		if c := r.choosers[name]; c != nil && c.platform == p {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"runtime/debug"
 
 	"github.com/juju/cmd/v3"
 	"github.com/juju/gnuflag"
@@ -27,8 +28,15 @@ Exit codes: 0 done; 1 failed; 2 wrong usage; 3 diff found differences; 4 timed
 out; 130 interrupted.
 `
 
+// softMemoryLimit makes Go collect garbage sooner, where it would otherwise let the
+// heap of a very large bundle double. A run that needs more still gets it.
+const softMemoryLimit = 900 << 20
+
 // Main runs the command line, and returns the exit code.
 func Main(args []string) int {
+	if os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetMemoryLimit(softMemoryLimit)
+	}
 	ctx, err := cmd.DefaultContext()
 	if err != nil {
 		view.New(os.Stderr, view.Options{}).Error(err)

@@ -1,8 +1,6 @@
 // Package filter picks items out of a slice, and leaves the slice as it is.
 package filter
 
-import "slices"
-
 // Keep returns the items that pass a test, in order. It is nil if none does.
 func Keep[T any](items []T, passes func(T) bool) []T {
 	var kept []T
@@ -16,12 +14,22 @@ func Keep[T any](items []T, passes func(T) bool) []T {
 
 // Without returns the items that are not among the unwanted ones.
 func Without[T comparable](items, unwanted []T) []T {
-	return Keep(items, func(item T) bool { return !slices.Contains(unwanted, item) })
+	set := setOf(unwanted)
+	return Keep(items, func(item T) bool { return !set[item] })
 }
 
 // Among returns the items that are among the wanted ones.
 func Among[T comparable](items, wanted []T) []T {
-	return Keep(items, func(item T) bool { return slices.Contains(wanted, item) })
+	set := setOf(wanted)
+	return Keep(items, func(item T) bool { return set[item] })
+}
+
+func setOf[T comparable](items []T) map[T]bool {
+	set := make(map[T]bool, len(items))
+	for _, item := range items {
+		set[item] = true
+	}
+	return set
 }
 
 // Split returns the items that pass a test, and the others.

@@ -23,7 +23,7 @@ func draftDestinations(in *input, decided decisions, match unitMatch) (draft, di
 	}
 	b := &drafter{
 		in: in, match: match,
-		draft: draft{idOf: map[*bundleMachine]layout.DestinationID{}},
+		draft: draft{destinations: make([]destination, 0, mostDestinations(in, free)), idOf: map[*bundleMachine]layout.DestinationID{}},
 		live:  map[*model.Machine]layout.DestinationID{},
 		named: map[string]layout.DestinationID{},
 		slots: map[*slot]layout.DestinationID{},
@@ -34,6 +34,21 @@ func draftDestinations(in *input, decided decisions, match unitMatch) (draft, di
 		b.addUnit(s)
 	}
 	return b.draft, b.problems
+}
+
+// mostDestinations is about the most that some free slots can need. A destination is
+// large, and a list that had to grow would be the peak of a large plan's memory.
+func mostDestinations(in *input, free []*slot) int {
+	most := min(len(in.machines), len(free))
+	for _, s := range free {
+		if s.to.Target != bundle.OnMachine {
+			most++
+		}
+		if s.to.Container != "" {
+			most++
+		}
+	}
+	return most
 }
 
 // drafter builds a draft, with one destination for each place.

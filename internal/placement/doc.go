@@ -1,7 +1,7 @@
 // Package placement decides which machine of the model each of a bundle's
 // machines is, and where each missing unit goes. It is pure: it does no I/O, and
 // equal input gives equal output. Each phase is a function that returns new
-// values, and a function named check... only reports.
+// values, or fills in fields of its own. A function named check... only reports.
 //
 // There are two steps, because the machines decide which builds of the charms
 // are needed, and the charms decide what new machines must be like:

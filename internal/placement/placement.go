@@ -100,8 +100,8 @@ func (m Mapping) Platforms() map[string]model.Platform {
 func PlaceUnits(m Mapping, platforms map[string]model.Platform) (layout.Layout, diag.List) {
 	in := m.in
 	offered := destinationPlatforms(in, m.draft, platforms)
-	draft := specifyMachines(in, m.draft, offered, platforms)
-	decided, draft, problems := byRecovery(in, m.decisions, draft)
+	specifyMachines(in, m.draft, offered, platforms)
+	decided, draft, problems := byRecovery(in, m.decisions, m.draft)
 	problems = slices.Concat(problems, checkPlatforms(draft, offered, platforms), checkSpaces(draft), checkNewMachines(in, decided, draft, platforms))
 
 	result := toLayout(in, decided, draft, m.live)

@@ -17,6 +17,10 @@ func toLayout(in *input, decided decisions, drafted draft, live liveUnits) layou
 	result := layout.Layout{
 		Surplus: unitNames(live.surplus), Replaced: unitNames(live.replaced), Stranded: unitNames(live.stranded), Dying: unitNames(live.dying),
 	}
+	// Growing leaves an empty list nil, as it is after a round trip through JSON.
+	result.Mappings = slices.Grow(result.Mappings, len(decided))
+	result.Destinations = slices.Grow(result.Destinations, len(drafted.destinations))
+	result.Units = slices.Grow(result.Units, len(drafted.units))
 	for _, d := range decided {
 		mapping := toMachineMapping(in, d, drafted.idOf[d.of])
 		mapping.Provisional = isProvisional(in, d, live)

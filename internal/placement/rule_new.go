@@ -32,12 +32,12 @@ func byNewMachine(in *input, before decisions, drafted draft) (decisions, diag.L
 	return decided, problems
 }
 
-// specifyMachines gives a base and constraints to each destination that is to be
-// made. offered is the result of destinationPlatforms.
-func specifyMachines(in *input, drafted draft, offered []model.Platform, platforms map[string]model.Platform) draft {
-	result := drafted.clone()
-	for i := range result.destinations {
-		dest, p := &result.destinations[i], offered[i]
+// specifyMachines fills in the base and constraints of each destination that is to be
+// made. No earlier phase sets or reads them, so it needs no clone of the draft.
+// offered is the result of destinationPlatforms.
+func specifyMachines(in *input, drafted draft, offered []model.Platform, platforms map[string]model.Platform) {
+	for i := range drafted.destinations {
+		dest, p := &drafted.destinations[i], offered[i]
 		if !dest.toMake() {
 			continue
 		}
@@ -52,5 +52,4 @@ func specifyMachines(in *input, drafted draft, offered []model.Platform, platfor
 			dest.constraints.Arch = &p.Arch
 		}
 	}
-	return result
 }

@@ -86,7 +86,11 @@ func planDeploy(in Input, app application) Deploy {
 	return deploy
 }
 
+// values drops the places of some fields. It is nil if there are none.
 func values[T any](fields map[string]bundle.Field[T]) map[string]T {
+	if len(fields) == 0 {
+		return nil
+	}
 	plain := make(map[string]T, len(fields))
 	for name, field := range fields {
 		plain[name] = field.Value

@@ -1,8 +1,10 @@
 package view
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
+	"io"
 
 	"github.com/juju-bundler/juju-bundler/internal/approval"
 	"github.com/juju-bundler/juju-bundler/internal/diag"
@@ -191,9 +193,22 @@ type jsonEffect struct {
 
 // encode writes a value on one line.
 func (p *Printer) encode(value any) {
-	text, _ := json.Marshal(value) // The types above always encode.
-	// JSON lets through some characters that a terminal would obey.
-	p.write(escape(string(text), unsafe, func(r rune) string { return fmt.Sprintf(`\u%04x`, r) }) + "\n")
+	if p.err == nil {
+		p.err = json.NewEncoder(defusingJSON{p.w}).Encode(value)
+	}
+}
+
+// defusingJSON escapes the characters that JSON lets through and a terminal would
+// obey. Each write is one whole line, which is copied only if it has any.
+type defusingJSON struct{ w io.Writer }
+
+func (d defusingJSON) Write(line []byte) (int, error) {
+	text := bytes.TrimSuffix(line, []byte("\n"))
+	if !bytes.ContainsFunc(text, unsafe) {
+		return d.w.Write(line)
+	}
+	_, err := fmt.Fprintln(d.w, escape(string(text), unsafe, func(r rune) string { return fmt.Sprintf(`\u%04x`, r) }))
+	return len(line), err
 }
 
 // each converts a list. The result is never nil, so that it encodes as [].
