@@ -30,7 +30,7 @@ func TestFaultLookAlikes(t *testing.T) {
 		var err error
 		_, writes := r.traffic(func() { err = r.bundler("deploy") })
 		if err != nil {
-			if !strings.Contains(err.Error(), "alike") || count(writes, "Charms.AddCharm") < len(writes) {
+			if !strings.Contains(err.Error(), "matching ones have appeared") || count(writes, "Charms.AddCharm") < len(writes) {
 				r.t.Fatalf("want a refusal that blames look-alikes, got writes %v and: %v", writes, err)
 			}
 			r.t.Log("refused, as it cannot tell the machines apart")

@@ -1,5 +1,5 @@
 // Command juju-bundler is a Juju plugin that deploys bundles onto the machines
-// that the operator means.
+// that the operator chooses.
 package main
 
 import (

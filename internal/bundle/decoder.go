@@ -201,7 +201,7 @@ func ParseCount(text string) (int, error) {
 	case decimalErr != nil:
 		decimal = int(prefixed)
 	case prefixedErr == nil && int(prefixed) != decimal:
-		return 0, errors.New("a leading zero makes it octal to some readers")
+		return 0, errors.New("some YAML parsers read a leading zero as octal")
 	}
 	if decimal < 0 {
 		return 0, errors.New("it is negative")

@@ -161,11 +161,11 @@ func TestUnitsAreLimited(t *testing.T) {
 	runScenarios(t, []scenario{{
 		name:     "one application",
 		text:     "applications: {a: {charm: a, num_units: 1000000000}}",
-		problems: []string{`error: b.yaml:1: application "a" takes the bundle past the limit of 200000 units`},
+		problems: []string{`error: b.yaml:1: application "a" makes the bundle exceed the limit of 200000 units`},
 	}, {
 		name:     "several together",
 		text:     "applications:\n  a: {charm: a, num_units: 200000}\n  b: {charm: b, num_units: 1}",
-		problems: []string{`error: b.yaml:3: application "b" takes`},
+		problems: []string{`error: b.yaml:3: application "b" makes`},
 	}})
 }
 

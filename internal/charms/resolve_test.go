@@ -99,7 +99,7 @@ func TestCharmChangesOnlyWithConsent(t *testing.T) {
 		{"higher pin", "revision: 10", "charm: a, channel: stable, revision: 11", none, "refresh to a stable 11 on 22.04"},
 		{"lower pin", "revision: 10", "charm: a, channel: stable, revision: 9", force, "error --allow-downgrade"},
 		{"lower pin, allowed", "revision: 10", "charm: a, channel: stable, revision: 9", downgrade, "refresh to a stable 9 on 22.04"},
-		{"another channel", "revision: 10", "charm: a, channel: edge", downgrade, "error --refresh changes its channel"},
+		{"another channel", "revision: 10", "charm: a, channel: edge", downgrade, "error --refresh to change the channel"},
 		{"another channel, followed", "revision: 10", "charm: a, channel: edge", change, "refresh to a edge 15 on 22.04"},
 		{"the same channel is not followed", "revision: 10", "charm: a, channel: stable", change, "a stable 10 on 22.04, not 12"},
 		{"lower in a followed channel", "revision: 10", "charm: a, channel: old/stable", change, "error --allow-downgrade"},

@@ -40,7 +40,7 @@ func (a *address) init(args []string, _ *env) (err error) {
 }
 
 func (a *address) run(ctx context.Context, e *env) error {
-	session, err := e.connect(ctx)
+	session, err := e.connect(ctx, readingModel)
 	if err != nil {
 		return err
 	}
@@ -61,6 +61,7 @@ func (a *address) run(ctx context.Context, e *env) error {
 	if unit.Address == "" {
 		return fmt.Errorf("%s has no address yet", unit.Name)
 	}
+	e.report.Doing("")
 	e.report.Out.Line(unit.Address)
 	return nil
 }

@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"strings"
 	"syscall"
 	"time"
 
@@ -62,8 +63,8 @@ func (c *command) describing() bool {
 func (c *command) Info() *cmd.Info {
 	info := c.action.info()
 	if c.describing() {
-		info.Args = "[flags] " + info.Args
-		info.Doc += describeFlags(c.action)
+		info.Args = strings.TrimSpace("[flags] " + info.Args)
+		info.Doc += describeFlags(listFlags(c.action))
 	}
 	return &info
 }
@@ -202,7 +203,7 @@ func (e *env) interruptible() (_ context.Context, stop func()) {
 			return
 		}
 		cancel(errInterrupted)
-		go e.report.Note("Stopping once the calls under way have finished. Interrupt again to leave at once.")
+		go e.report.Note("Stopping after the current calls. Interrupt again to exit now.")
 		if _, ok := <-signals; ok {
 			os.Exit(exitInterrupted)
 		}

@@ -25,7 +25,7 @@ func (*completion) info() cmd.Info {
 	return cmd.Info{
 		Name:    "completion",
 		Args:    "bash|zsh",
-		Purpose: "Print a script that completes juju-bundler's commands and flags.",
+		Purpose: "Print a script for the shell's tab completion.",
 		Doc: `
 It completes "juju-bundler". What follows "juju" is left to Juju's own script.
 `,

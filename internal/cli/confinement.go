@@ -58,7 +58,7 @@ func hidden(err error) bool {
 }
 
 func reach(snap string) string {
-	return "The " + snap + " snap is confined: it sees only your home, less its hidden files, and has a /tmp of its own."
+	return "The " + snap + " snap is confined: it sees only your home, except its hidden files, and has a /tmp of its own."
 }
 
 func invocation(snap string) string {

@@ -26,9 +26,9 @@ func (*deploy) info() cmd.Info {
 BUNDLE is a file, a directory, an archive, a Charmhub name, or - for standard
 input. A juju-deployer file works too.
 
-Everything is checked before anything changes. What the bundle states is
-applied, and what it does not state is left alone. An unchanged bundle makes no
-write, and after any interruption the same command finishes the job.
+Bundler applies what the bundle states, and leaves the rest alone. It checks
+what it can before the first change, but Juju or the cloud may still refuse one.
+After an interruption or a failure, run the same command again.
 
 --map-machines takes a comma-separated list:
 
@@ -36,7 +36,7 @@ write, and after any interruption the same command finishes the job.
     0=node-7     by hostname, display name, instance ID or address
     0=unit:db/3  the top-level machine under that unit
     0=tag:ssd    an empty machine that fits and has the tag; or zone:az1
-    0=maas:n9    the host n9, which is asked for if the model lacks it
+    0=maas:n9    the host n9, from MAAS if it is not in the model
     0=new        a new machine, made once
     existing     equal IDs are the same machine
     auto         the rest go to empty machines that fit
@@ -59,10 +59,10 @@ func (d *deploy) flags(f *gnuflag.FlagSet, e *env) {
 	d.deployFlags(f, e)
 	d.removalFlags(f)
 	d.readiness.flags(f)
-	f.BoolVar(&d.job.Prune, "prune", false, "Remove surplus units, and what the bundle has dropped since it was deployed under this name")
-	f.Var((*list)(&d.job.Abandon), "abandon", "With --prune, replace the units of these machines, which are down for good, and remove them by force")
+	f.BoolVar(&d.job.Prune, "prune", false, "Remove surplus units, and what a named deployment has that is no longer in its bundle")
+	f.Var((*list)(&d.job.Abandon), "abandon", "With --prune, replace the units of these machines, which are permanently down, and remove them by force")
 	f.BoolVar(&d.job.RelateWhenReady, "relate-when-ready", false, "Add relations only once the units' agents are idle")
-	f.BoolVar(&d.wait, "wait", false, "Return only when the deployment has settled")
+	f.BoolVar(&d.wait, "wait", false, "Return only when the deployment is ready")
 }
 
 func (d *deploy) init(args []string, e *env) error {

@@ -26,18 +26,28 @@ func (*diff) info() cmd.Info {
 		Args:    "BUNDLE",
 		Purpose: "Show how the model differs from a bundle.",
 		Doc: `
-Prints what deploy would change with the same flags, what it would leave
-different, and a verdict. It writes nothing, and needs only read access.
+Prints what deploy would change, and the differences that it would leave. It
+needs only read access. To preview removals, use deploy --prune --dry-run.
 
-It exits 3 if the model lacks anything that the bundle states, whether or not
-deploy can mend it, or has a surplus unit. Values set by hand, narrowed exposure,
-extra relations, newer revisions and what the bundle has dropped are listed, and
-count only with --strict. With --strict, a run that finds no difference but could
-not check everything exits 1.
+It exits 3 if deploy has a change to make, or for these kinds of difference:
 
---ignore takes any of these kinds: dropped, extra-relation, fixed, misplaced,
-narrowed, offers, out-of-service, revision, surplus, unaccounted, unstated,
-untrusted.
+    misplaced       a unit is not where the bundle places it
+    surplus         an application has too many units
+    fixed           Juju cannot change it in place, such as a base
+    out-of-service  a saas or a relation is suspended or in error
+    untrusted       an application does not have the trust that it asks for
+    unaccounted     with --whole-model, it belongs to no deployment
+
+These kinds are listed, and count only with --strict:
+
+    unstated        a value is set in the model, but not in the bundle
+    extra-relation  a relation is not in the bundle
+    dropped         it was deployed, and is no longer in the bundle
+    narrowed        an application is less exposed than the bundle says
+    revision        the channel has another revision
+
+--ignore takes those kinds, and "offers". With --strict, diff exits 1 if it
+finds no difference but could not check everything.
 `,
 		Examples: `
     juju bundler diff ./bundle.yaml
@@ -50,8 +60,8 @@ untrusted.
 func (d *diff) flags(f *gnuflag.FlagSet, e *env) {
 	d.planning.flags(f, e)
 	d.deployFlags(f, e)
-	f.BoolVar(&d.rules.Strict, "strict", false, "Also count the differences on which the bundle is silent")
-	f.BoolVar(&d.job.WholeModel, "whole-model", false, "Also count the applications, offers, saas and empty machines that no deployment accounts for")
+	f.BoolVar(&d.rules.Strict, "strict", false, "Count every kind of difference")
+	f.BoolVar(&d.job.WholeModel, "whole-model", false, "Also count the applications, offers, saas and empty machines that belong to no deployment")
 	f.Var(&d.ignore, "ignore", "Leave these kinds of difference out")
 	f.BoolVar(&d.options.SkipMissingIncludes, "skip-secrets", false, "Do not compare the values and resources whose file is missing")
 }
@@ -61,7 +71,7 @@ func (d *diff) init(args []string, e *env) error {
 	for _, word := range d.ignore {
 		var kind plan.DifferenceKind
 		if err := (&choice[plan.DifferenceKind]{&kind, plan.Ignorable}).Set(word); err != nil {
-			return fmt.Errorf("--ignore: %q is no kind of difference; %w", word, err)
+			return fmt.Errorf("--ignore: %q is not a kind of difference; %w", word, err)
 		}
 		d.rules.Ignore = append(d.rules.Ignore, kind)
 	}

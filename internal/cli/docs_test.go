@@ -15,6 +15,8 @@ import (
 	"github.com/juju/cmd/v3"
 	"github.com/juju/gnuflag"
 	"github.com/juju/loggo"
+
+	"github.com/juju-bundler/juju-bundler/internal/filter"
 )
 
 var update = flag.Bool("update", false, "rewrite docs/commands.md")
@@ -30,14 +32,32 @@ func helpOf(t *testing.T, args ...string) string {
 	return strings.TrimSpace(out.String())
 }
 
+// sectionFor returns a command's help, but only names the flags that an earlier section has explained.
+func sectionFor(a action, explained map[listedFlag]bool) string {
+	info := a.info()
+	shared, own := filter.Split(listFlags(a), func(f listedFlag) bool { return explained[f] })
+	for _, f := range own {
+		explained[f] = true
+	}
+	usage := strings.TrimSpace(fmt.Sprintf("juju bundler %s [flags] %s", info.Name, info.Args))
+	section := fmt.Sprintf("\n## %s\n\n%s\n\n```text\n%s\n%s%s```\n", info.Name, info.Purpose, usage, info.Doc, describeFlags(own))
+	var names []string
+	for _, f := range shared {
+		names = append(names, "`--"+strings.Fields(f.spelling)[0]+"`")
+	}
+	if len(names) > 0 {
+		section += "\nAs above: " + strings.Join(names, ", ") + ".\n"
+	}
+	return section
+}
+
 func TestCommandsPageIsTheHelp(t *testing.T) {
 	const path = "../../docs/commands.md"
-	page := "# Commands\n\nThis page is the output of `juju bundler help`. `go test ./internal/cli -update` rewrites it.\n"
-	page += fmt.Sprintf("\n```text\n%s\n```\n", helpOf(t))
+	page := "# Commands\n\nThis page is made from `juju bundler help COMMAND`, which has examples too.\n"
+	explained := map[listedFlag]bool{}
 	for _, action := range actions() {
-		info := action.info()
-		page += fmt.Sprintf("\n## %s\n\n```text\n%s\n```\n", info.Name, helpOf(t, info.Name))
-		if !strings.Contains(info.Examples, "bundler "+info.Name) {
+		page += sectionFor(action, explained)
+		if info := action.info(); !strings.Contains(info.Examples, "bundler "+info.Name) {
 			t.Errorf("the help of %s has no example", info.Name)
 		}
 	}
@@ -60,12 +80,22 @@ func TestExamplesUseRealFlags(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	examples := map[string]string{}
 	for _, page := range append(pages, "../../README.md") {
 		text, err := os.ReadFile(page)
 		if err != nil {
 			t.Fatal(err)
 		}
-		for _, match := range commandLine.FindAllStringSubmatch(string(text), -1) {
+		examples[page] = string(text)
+	}
+	for _, a := range actions() {
+		examples["the help of "+a.info().Name] = a.info().Examples
+	}
+	for page, text := range examples {
+		for _, match := range commandLine.FindAllStringSubmatch(text, -1) {
+			if strings.Contains(match[1], "[flags]") {
+				continue
+			}
 			super, f := newSuperCommand(), gnuflag.NewFlagSet("", gnuflag.ContinueOnError)
 			super.SetFlags(f)
 			words := strings.Fields(strings.NewReplacer("\\\n", "", "'", "", `"`, "").Replace(match[1]))

@@ -45,14 +45,14 @@ func (e *env) modelFlags(f *gnuflag.FlagSet) {
 	f.StringVar(&e.model, "model", "", "")
 	f.StringVar(&e.controller, "c", "", "The controller")
 	f.StringVar(&e.controller, "controller", "", "")
-	f.DurationVar(&e.timeout, "timeout", 0, "Give up after this long, such as 45m, and exit 4; 0 is never")
+	f.Var((*duration)(&e.timeout), "timeout", "Stop after this long, such as 45m, and exit 4. By default there is no limit")
 }
 
 // planFlags declares the flags of the commands that print a plan.
 func (e *env) planFlags(f *gnuflag.FlagSet) {
 	e.modelFlags(f)
 	e.formatFlag(f, view.Text, view.JSON, view.DOT)
-	f.IntVar(&e.parallel, "parallel", defaultParallel, "The most calls to have in flight")
+	f.IntVar(&e.parallel, "parallel", defaultParallel, "The maximum number of calls to the controller at one time")
 	f.BoolVar(&e.show.Summary, "summary", false, "Print only the plan's hosts, its removals, and counts of the other changes")
 	f.BoolVar(&e.show.ShowSecrets, "show-secrets", false, "Print values that look secret or come from an include")
 }
@@ -77,31 +77,42 @@ func (e *env) check() error {
 	return nil
 }
 
-// connect logs in to the model, the first time that it is called.
-func (e *env) connect(ctx context.Context) (*converge.Session, error) {
-	if e.session != nil {
-		return e.session, nil
+// The steps that follow a login.
+const (
+	readingModel          = "Reading the model..."
+	readingModelAndCharms = "Reading the model and looking up the charms..."
+)
+
+// connect logs in to the model, the first time that it is called. It then shows the step that comes next.
+func (e *env) connect(ctx context.Context, next string) (*converge.Session, error) {
+	if e.session == nil {
+		e.report.Doing("Connecting to the controller...")
+		if err := e.logIn(ctx); err != nil {
+			return nil, err
+		}
 	}
+	e.report.Doing(next)
+	return e.session, nil
+}
+
+func (e *env) logIn(ctx context.Context) error {
 	client, err := controller.Connect(ctx, controller.Options{
 		Model: e.model, Controller: e.controller, Parallel: e.parallel,
 		PersonFor: func(name string) controller.Person { return e.personFor(ctx, name) },
 	})
 	if err != nil {
-		return nil, &storeError{err}
+		return &storeError{err}
 	}
 	e.client = client
 	e.session = &converge.Session{Model: client, Observer: e.report, Parallel: e.parallel}
-	return e.session, nil
+	return nil
 }
 
-// connectToPlan is connect, and says what the command is doing until it has a plan.
-func (e *env) connectToPlan(ctx context.Context) (*converge.Session, error) {
-	e.report.Doing("Connecting to the controller...")
-	session, err := e.connect(ctx)
-	if err == nil {
-		e.report.Doing("Reading the model and looking up the charms...")
-	}
-	return session, err
+// print writes a command's result as it is, in place of the step that was shown.
+func (e *env) print(result []byte) error {
+	e.report.Doing("")
+	_, err := e.Stdout.Write(result)
+	return err
 }
 
 func (e *env) disconnect() {

@@ -26,16 +26,12 @@ type exportCommand struct {
 func (*exportCommand) info() cmd.Info {
 	return cmd.Info{
 		Name:    "export",
-		Purpose: "Print the model as a bundle that deploys again.",
+		Purpose: "Print the model as a bundle.",
 		Doc: `
 The bundle pins every revision, and has only the options that are set. The same
-model gives the same bytes. A warning names most of what is left out, but not
-devices, model settings or a container's own constraints. It writes nothing to
-the model, and needs only read access.
-
-Secret values and uploaded files are left out. With --out, each goes in a private
-file that the bundle names, beside a site file that maps each machine to its
-hostname.
+model gives the same bytes. Warnings name most of what is left out, such as
+secret values and uploaded files. With --out, each of those is written to a
+private file, and a site file maps each machine to its hostname.
 `,
 		Examples: `
     juju bundler export > bundle.yaml
@@ -72,7 +68,7 @@ func (x *exportCommand) init(args []string, _ *env) error {
 }
 
 func (x *exportCommand) run(ctx context.Context, e *env) error {
-	session, err := e.connect(ctx)
+	session, err := e.connect(ctx, readingModel)
 	if err != nil {
 		return err
 	}
@@ -130,8 +126,7 @@ func printBundle(e *env, b *bundle.Bundle, origins bool, warnings ...*diag.Probl
 	if err != nil {
 		return err
 	}
-	_, err = e.Stdout.Write(text)
-	return err
+	return e.print(text)
 }
 
 // renderBundle reports the caller's warnings with its own, so that all are in line order.

@@ -9,7 +9,6 @@ import (
 	"github.com/juju/cmd/v3"
 	"github.com/juju/gnuflag"
 
-	"github.com/juju-bundler/juju-bundler/internal/natural"
 	"github.com/juju-bundler/juju-bundler/internal/view"
 )
 
@@ -24,18 +23,26 @@ type flagGroup struct {
 var flagGroups = []flagGroup{
 	{"The model", []string{"model MODEL", "controller NAME", "no-browser-login", "from-status FILE"}},
 	{"The bundle", []string{
-		"site FILE", "overlay FILE", "var NAME=VALUE", "set APP.OPTION=VALUE", "storage APP:NAME=DIRECTIVE", "device APP:NAME=DIRECTIVE",
-		"base BASE", "channel CHANNEL", "revision N", "target NAME", "lenient", "name NAME",
+		"overlay FILE", "var NAME=VALUE", "set APP.OPTION=VALUE", "storage APP:NAME=DIRECTIVE", "device APP:NAME=DIRECTIVE",
+		"base BASE", "channel CHANNEL", "revision N", "target NAME", "lenient",
 	}},
 	{"What to include", []string{"only APP,...", "except APP,...", "no-relations"}},
 	{"Machines", []string{"map-machines LIST", "no-new-machines", "relocate", "explain"}},
-	{"Charms", []string{"refresh", "change-channel", "allow-downgrade", "order APP,...", "skip-actions APP,...", "trust"}},
+	{"Charms", []string{"refresh", "change-channel", "allow-downgrade", "skip-actions APP,...", "trust", "force"}},
+	{"Order", []string{"order APP,...", "relate-when-ready"}},
 	{"Comparing", []string{"strict", "whole-model", "ignore KIND,...", "skip-secrets"}},
-	{"Removing", []string{"prune", "machines", "release-machines", "destroy-storage", "abandon MACHINE,...", "drop-entry KEY"}},
-	{"Approving", []string{"dry-run", "plan FILE", "confirm", "no-prompt", "force"}},
-	{"Waiting", []string{"wait", "relate-when-ready", "settle DURATION", "accept-status STATUS,...", "retry N"}},
-	{"Limits", []string{"timeout DURATION", "parallel N"}},
-	{"Output", []string{"format FORMAT", "out PATH", "summary", "origins", "list-targets", "show-secrets", "quiet", "verbose", "debug"}},
+	{"Removing", []string{"prune", "machines", "release-machines", "destroy-storage", "abandon MACHINE,..."}},
+	{"Approving", []string{"dry-run", "out PATH", "plan FILE", "confirm", "no-prompt"}},
+	{"Waiting", []string{"wait", "settle DURATION", "accept-status STATUS,...", "retry N"}},
+	{"Bundler's record in the model", []string{"name NAME", "drop-entry KEY"}},
+	{"Output", []string{"format FORMAT", "summary", "origins", "list-targets", "show-secrets", "quiet", "verbose", "debug"}},
+	{"General", []string{"site FILE", "timeout DURATION", "parallel N"}},
+}
+
+// regrouped holds, by command, the flags that serve another purpose there, and their groups.
+var regrouped = map[string]map[string]string{
+	"remove": {"force": "Removing", "skip-actions": "Removing"},
+	"export": {"out": "Output", "force": "Output"},
 }
 
 // logUsages replaces what Juju's library says of the flags that all commands have.
@@ -81,41 +88,59 @@ func flagsOf(a action) map[string]flagHelp {
 		}
 	})
 	for name, usage := range logUsages {
-		flags[name] = flagHelp{short: byValue[shared.Lookup(name).Value].short, usage: usage}
+		// A command with no controller has no steps and no calls to show.
+		if name == "quiet" || f.Lookup("model") != nil {
+			flags[name] = flagHelp{short: byValue[shared.Lookup(name).Value].short, usage: usage}
+		}
 	}
 	return flags
 }
 
-// describeFlags lists an action's flags by what they are for.
-func describeFlags(a action) string {
+// listedFlag is a flag in its place in a command's help.
+type listedFlag struct {
+	flagHelp
+	group, spelling string
+}
+
+// listFlags returns an action's flags in the order of their groups.
+func listFlags(a action) []listedFlag {
 	flags := flagsOf(a)
-	var text strings.Builder
-	describe := func(group flagGroup) {
-		title := "\n" + group.title + ":\n"
+	var listed []listedFlag
+	for _, group := range flagGroups {
 		for _, spelling := range group.flags {
 			name, _, _ := strings.Cut(spelling, " ")
 			if help, has := flags[name]; has {
-				text.WriteString(title + help.format(spelling))
-				title = ""
-				delete(flags, name)
+				listed = append(listed, listedFlag{help, cmp.Or(regrouped[a.info().Name][name], group.title), spelling})
 			}
 		}
 	}
-	for _, group := range flagGroups {
-		describe(group)
+	position := func(f listedFlag) int {
+		return slices.IndexFunc(flagGroups, func(g flagGroup) bool { return g.title == f.group })
 	}
-	describe(flagGroup{"Other", natural.Keys(flags)})
+	slices.SortStableFunc(listed, func(a, b listedFlag) int { return position(a) - position(b) })
+	return listed
+}
+
+// describeFlags sets flags out under the titles of their groups.
+func describeFlags(flags []listedFlag) string {
+	var text strings.Builder
+	for i, f := range flags {
+		if i == 0 || f.group != flags[i-1].group {
+			text.WriteString("\n" + f.group + ":\n")
+		}
+		text.WriteString(f.format())
+	}
 	return text.String()
 }
 
 // format sets the usage beside the flag, or below a flag that is too long for that.
-func (h flagHelp) format(spelling string) string {
+func (f listedFlag) format() string {
 	const columns, usageColumn = 79, 26
-	names := "  --" + spelling
-	if h.short != "" {
-		names = fmt.Sprintf("  -%s, --%s", h.short, spelling)
+	names := "  --" + f.spelling
+	if f.short != "" {
+		names = fmt.Sprintf("  -%s, --%s", f.short, f.spelling)
 	}
-	lines := view.Wrap(strings.Repeat(" ", usageColumn)+h.usage, columns, usageColumn)
+	lines := view.Wrap(strings.Repeat(" ", usageColumn)+f.usage, columns, usageColumn)
 	if len(names)+2 <= usageColumn {
 		lines[0] = names + lines[0][len(names):]
 	} else {

@@ -18,11 +18,11 @@ func TestHelpListsEveryFlagAndFitsATerminal(t *testing.T) {
 			if len(declared.Name) == 1 {
 				spelling = "  -" + declared.Name + ", "
 			}
-			if !strings.Contains(describeFlags(a), spelling) || !strings.Contains(help, spelling) {
+			if !strings.Contains(describeFlags(listFlags(a)), spelling) || !strings.Contains(help, spelling) {
 				t.Errorf("the help of %s lacks %s", name, spelling)
 			}
 		})
-		for line := range strings.Lines(describeFlags(a)) {
+		for line := range strings.SplitSeq(help+"\n"+helpOf(t), "\n") {
 			if len(line) > 80 {
 				t.Errorf("the help of %s has a long line: %s", name, line)
 			}

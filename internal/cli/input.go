@@ -76,7 +76,7 @@ func (in *input) checkStrayValue(args []string) error {
 	const forms = "--set takes APP.OPTION=VALUE and --var takes NAME=VALUE, each as one argument"
 	sets, vars := in.options.Sets, in.options.Vars
 	if len(args) > 1 && len(sets)+len(vars) > 0 {
-		return fmt.Errorf("expected one bundle, and got %d arguments: %s", len(args), forms)
+		return fmt.Errorf("expected one bundle, but got %d arguments: %s", len(args), forms)
 	}
 	wellFormed := all(sets, bundle.IsSetArgument) && all(vars, load.IsVarArgument)
 	if wellFormed || len(args) != 1 || args[0] == standardInput {
@@ -180,7 +180,7 @@ func (in *input) download(ctx context.Context, e *env, name string) (bundle.Sour
 	if in.offline {
 		return bundle.Source{}, fmt.Errorf("cannot read %s: there is no such file, and a bundle from Charmhub needs a controller", in.argument)
 	}
-	session, err := e.connect(ctx)
+	session, err := e.connect(ctx, "Downloading the bundle...")
 	if err != nil {
 		return bundle.Source{}, err
 	}

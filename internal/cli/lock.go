@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"errors"
-	"io"
 
 	"github.com/juju/cmd/v3"
 	"github.com/juju/gnuflag"
@@ -26,8 +25,6 @@ func (*lock) info() cmd.Info {
 An application that is deployed gets its live channel and revisions. Any other
 gets those that a deploy would give it now. With --refresh, all get the newest
 of their channel, even if the bundle or an overlay pins others.
-
-It writes nothing to the model, and needs only read access.
 `,
 		Examples: `
     juju bundler lock ./bundle.yaml -m staging > revisions.yaml
@@ -53,7 +50,7 @@ func (l *lock) run(ctx context.Context, e *env) error {
 	if err := l.loadSound(ctx, e, &l.job); err != nil {
 		return err
 	}
-	session, err := e.connect(ctx)
+	session, err := e.connect(ctx, readingModelAndCharms)
 	if err != nil {
 		return err
 	}
@@ -67,8 +64,7 @@ func (l *lock) run(ctx context.Context, e *env) error {
 	}
 	if len(overlay.Applications) == 0 {
 		// An empty file would count as an overlay that was lost.
-		_, err = io.WriteString(e.Stdout, "{}\n")
-		return err
+		return e.print([]byte("{}\n"))
 	}
 	return printBundle(e, overlay, false)
 }

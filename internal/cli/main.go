@@ -8,18 +8,23 @@ import (
 	"io"
 	"os"
 	"runtime/debug"
+	"slices"
+	"strings"
 
 	"github.com/juju/cmd/v3"
 	"github.com/juju/gnuflag"
 	"github.com/juju/loggo"
 
+	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/natural"
 	"github.com/juju-bundler/juju-bundler/internal/view"
 )
 
 const overview = `
-Bundler makes a Juju model match a bundle, on the machines that you mean. It
-shows where everything will land, checks all that it can before it changes
-anything, writes nothing when nothing differs, and removes nothing unasked.
+Bundler makes a Juju model match a bundle, on the machines that you choose. It
+shows where each unit will go, checks what it can before the first change, and
+removes nothing unless you ask. It keeps a record in the model's annotations of
+the machines that it uses and of what it has deployed.
 
 It uses the controller, model and login that juju does. Run it as "juju bundler"
 or as "juju-bundler".
@@ -46,19 +51,43 @@ func Main(args []string) int {
 		view.New(ctx.Stderr, view.Options{}).Error(err)
 		return exitUsage
 	}
-	return cmd.Main(defusing{newSuperCommand()}, ctx, args)
+	return cmd.Main(explaining{newSuperCommand(), columnsOf(ctx.Stderr)}, ctx, args)
 }
 
-// defusing makes usage errors safe to print, as Juju's library prints them as they are.
-type defusing struct{ *cmd.SuperCommand }
+// explaining rewords usage errors, which Juju's library prints as they are.
+type explaining struct {
+	*cmd.SuperCommand
+	columns int
+}
 
-func (d defusing) Init(args []string) error {
-	err := d.SuperCommand.Init(args)
-	if err == nil || err.Error() == view.CleanLines(err.Error()) {
-		// The library looks for some of its own errors.
-		return err
+func (x explaining) Init(args []string) error {
+	err := x.SuperCommand.Init(args)
+	if err == nil {
+		return nil
 	}
-	return errors.New(view.CleanLines(err.Error()))
+	const prefix = "ERROR "
+	var lines []string
+	for line := range strings.SplitSeq(view.CleanLines(prefix+withNearestFlag(err.Error(), args)), "\n") {
+		lines = append(lines, view.Wrap(line, x.columns, len(prefix))...)
+	}
+	if text := strings.TrimPrefix(strings.Join(lines, "\n"), prefix); text != err.Error() {
+		return errors.New(text)
+	}
+	// The library looks for some of its own errors.
+	return err
+}
+
+// withNearestFlag adds a suggestion to gnuflag's error for an unknown flag, which has no type.
+func withNearestFlag(message string, args []string) string {
+	typed, unknown := strings.CutPrefix(message, "flag provided but not defined: --")
+	i := slices.IndexFunc(actions(), func(a action) bool { return slices.Contains(args, a.info().Name) })
+	if !unknown || i < 0 {
+		return message
+	}
+	if nearest, found := diag.Nearest(typed, natural.Keys(flagsOf(actions()[i]))); found {
+		return fmt.Sprintf("%s; did you mean --%s?", message, nearest)
+	}
+	return message
 }
 
 // checkLeadingFlags parses the flags before the command's name, whose errors
@@ -76,7 +105,7 @@ func newSuperCommand() *cmd.SuperCommand {
 	super := cmd.NewSuperCommand(cmd.SuperCommandParams{
 		Name:        "bundler",
 		UsagePrefix: "juju",
-		Purpose:     "Deploy bundles onto the machines that you mean.",
+		Purpose:     "Deploy bundles onto the machines that you choose.",
 		Doc:         overview,
 		Examples: `
     juju bundler deploy ./bundle.yaml --map-machines 0=4,1=node-7

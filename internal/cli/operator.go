@@ -23,14 +23,24 @@ func (e *env) operator() (converge.Operator, error) {
 // confirm sums the plan up again, since that may have gone to a file.
 func (e *env) confirm(ctx context.Context, p *plan.Plan) error {
 	if !isTerminal(e.Stdin) && p.NeedsConsent() {
-		return &converge.NotApproved{Cause: errors.New("removal needs a yes, and there is no terminal to ask at (--no-prompt says yes)")}
+		return &converge.NotApproved{Cause: errors.New("cannot ask about the removal without a terminal (--no-prompt removes without asking)")}
 	}
 	if !isTerminal(e.Stdin) {
-		return &converge.NotApproved{Cause: errors.New("--confirm needs a yes, and there is no terminal to ask at")}
+		return &converge.NotApproved{Cause: errors.New("--confirm needs a terminal")}
 	}
-	e.report.Ask(p)
-	if err := e.report.Log.Err(); err != nil {
+	done := e.report.Ask(p)
+	answer, err := e.readAnswer(ctx)
+	done(err == nil)
+	if err != nil || answer == "y" || answer == "yes" {
 		return err
+	}
+	return &converge.NotApproved{Cause: errors.New("not approved")}
+}
+
+// readAnswer reads a line in lower case, unless the question could not be printed.
+func (e *env) readAnswer(ctx context.Context) (string, error) {
+	if err := e.report.Log.Err(); err != nil {
+		return "", err
 	}
 	answered := make(chan string, 1)
 	go func() {
@@ -40,11 +50,8 @@ func (e *env) confirm(ctx context.Context, p *plan.Plan) error {
 	}()
 	select {
 	case answer := <-answered:
-		if answer == "y" || answer == "yes" {
-			return nil
-		}
-		return &converge.NotApproved{Cause: errors.New("not approved")}
+		return answer, nil
 	case <-ctx.Done():
-		return context.Cause(ctx)
+		return "", context.Cause(ctx)
 	}
 }

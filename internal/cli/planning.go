@@ -42,7 +42,7 @@ func (p *planning) flags(f *gnuflag.FlagSet, e *env) {
 	e.planFlags(f)
 	p.input.flags(f)
 	scopeFlags(f, &p.job.Scope)
-	f.Var((*list)(&p.job.SkipActions), "skip-actions", "Run no action before a refresh or a removal for these applications, given by name or glob")
+	f.Var((*list)(&p.job.SkipActions), "skip-actions", "Run no charm action for these applications, given by name or glob")
 	f.StringVar(&p.job.Name, "name", "", "The deployment's name on record, in place of the bundle's own")
 }
 
@@ -54,17 +54,17 @@ func scopeFlags(f *gnuflag.FlagSet, scope *plan.Scope) {
 // deployFlags declares what shapes the plan of a deploy, and so of a diff.
 func (p *planning) deployFlags(f *gnuflag.FlagSet, e *env) {
 	f.Var(&p.machineMap, "map-machines", "Map bundle machines to the model's; repeat it for more")
-	f.BoolVar(&p.job.NoNewMachines, "no-new-machines", false, "Refuse whatever could create a top-level machine")
-	f.BoolVar(&p.job.Relocate, "relocate", false, "Add a replacement for each misplaced unit, which becomes surplus")
+	f.BoolVar(&p.job.NoNewMachines, "no-new-machines", false, "Refuse anything that could create a top-level machine")
+	f.BoolVar(&p.job.Relocate, "relocate", false, "Add a replacement for each misplaced unit; --prune removes the old one")
 	f.BoolVar(&e.show.Explain, "explain", false, "Show each bundle machine's candidates, and why each was not chosen")
 	f.StringVar(&p.fromStatus, "from-status", "", "Plan against a file of \"juju status\" JSON or YAML, with no controller")
-	f.BoolVar(&p.job.Trust, "trust", false, "Give the cloud credential to applications that ask for trust")
+	f.BoolVar(&p.job.Trust, "trust", false, "Allow the cloud credential to applications that ask for trust")
 	f.BoolVar(&p.job.Force, "force", false, "Allow another charm or channel, an unsupported base, and what Juju's --force allows")
 	f.BoolVar(&p.job.Consent.Refresh, "refresh", false, "Take newer revisions, other channels, and local charms whose files may have changed")
 	f.BoolVar(&p.job.Consent.ChangeChannel, "change-channel", false, "Follow the channels that the bundle has changed, and refresh nothing else")
 	f.BoolVar(&p.job.Consent.AllowDowngrade, "allow-downgrade", false, "Allow a lower charm revision")
 	f.Var(&p.order, "order", "Upgrade live applications in these stages, each once the earlier ones are ready")
-	f.BoolVar(&p.job.NoRelations, "no-relations", false, "Add no relations")
+	f.BoolVar(&p.job.NoRelations, "no-relations", false, "Leave the relations out")
 }
 
 // removalFlags declares the ways to approve a removal.
@@ -72,10 +72,10 @@ func (p *planning) removalFlags(f *gnuflag.FlagSet) {
 	f.BoolVar(&p.dryRun, "dry-run", false, "Print the plan, and write nothing")
 	f.BoolVar(&p.noPrompt, "no-prompt", false, "Remove without asking")
 	p.saved.flags(f)
-	f.BoolVar(&p.confirmAll, "confirm", false, "Ask before any change, not only before removals")
+	f.BoolVar(&p.confirmAll, "confirm", false, "Ask before any change to the deployment, not only before removals")
 	f.Var((*repeated)(&p.job.DropEntries), "drop-entry", "Erase this damaged entry of the record; repeat it for more")
 	f.BoolVar(&p.job.DestroyStorage, "destroy-storage", false, "Destroy the storage of the units that are removed")
-	f.BoolVar(&p.job.ReleaseMachines, "release-machines", false, "Give up emptied machines that are on MAAS or a manual cloud, or that Bundler did not create")
+	f.BoolVar(&p.job.ReleaseMachines, "release-machines", false, "Let Juju destroy emptied machines on MAAS or a manual cloud, or that Bundler did not create")
 }
 
 func (p *planning) init(args []string, e *env) (err error) {
@@ -131,7 +131,7 @@ func (p *planning) withJob(ctx context.Context, e *env, f func() error) error {
 // preview returns the plan and the model that it is for, having written nothing.
 func (p *planning) preview(ctx context.Context, e *env) (*plan.Plan, *model.Snapshot, error) {
 	if p.fromStatus == "" {
-		session, err := e.connectToPlan(ctx)
+		session, err := e.connect(ctx, readingModelAndCharms)
 		if err != nil {
 			return nil, nil, err
 		}
@@ -192,7 +192,7 @@ func (p *planning) carryOut(ctx context.Context, e *env, r readiness) error {
 	if p.dryRun {
 		return p.printPlan(ctx, e)
 	}
-	session, err := e.connectToPlan(ctx)
+	session, err := e.connect(ctx, readingModelAndCharms)
 	if err != nil {
 		return err
 	}

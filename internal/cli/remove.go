@@ -18,19 +18,15 @@ func (*remove) info() cmd.Info {
 	return cmd.Info{
 		Name:    "remove",
 		Args:    "BUNDLE",
-		Purpose: "Take a bundle's applications, offers and saas away.",
+		Purpose: "Remove a bundle's applications, offers and saas.",
 		Doc: `
-Prints what will go, and asks. What another named deployment records is left, and
-an application that runs another charm than the bundle's is refused.
+Lists what will be removed, and asks first. It keeps what belongs to another
+named deployment. It returns once Juju has begun, unless you give --wait or
+--machines.
 
-Juju destroys a machine when its last unit goes and it holds no container. Those
-are listed. Giving one up needs --release-machines if it is a host on MAAS or a
-manual cloud, or if Bundler did not create it.
-Storage that can be detached is kept; any other needs --destroy-storage.
---no-prompt does not imply --release-machines or --destroy-storage.
-
-The record keeps the mapping of each machine that survives, so the bundle can
-return to it.
+Juju destroys a machine when its last unit is removed and it has no container.
+The plan lists those machines. --no-prompt does not imply --release-machines or
+--destroy-storage.
 `,
 		Examples: `
     juju bundler remove ./bundle.yaml --dry-run
@@ -43,9 +39,9 @@ func (r *remove) flags(f *gnuflag.FlagSet, e *env) {
 	r.planning.flags(f, e)
 	r.removalFlags(f)
 	r.readiness.retryFlag(f)
-	f.BoolVar(&r.wait, "wait", false, "Return only when all has gone")
+	f.BoolVar(&r.wait, "wait", false, "Return only when everything has been removed")
 	f.BoolVar(&r.job.RemoveMachines, "machines", false, "Also remove the emptied machines that Bundler created for the bundle")
-	f.BoolVar(&r.job.Force, "force", false, "Juju's --force: go on despite errors in hooks, and break relations to offers")
+	f.BoolVar(&r.job.Force, "force", false, "Juju's --force: continue after errors in hooks, and break relations to offers")
 }
 
 func (r *remove) init(args []string, e *env) error {

@@ -22,7 +22,7 @@ func (*render) info() cmd.Info {
 		Purpose: "Check a bundle and print it merged, with no controller.",
 		Doc: `
 Overlays, includes, variables and older spellings are resolved into one modern
-bundle that "juju deploy" accepts. A warning names whatever that cannot express.
+bundle that "juju deploy" accepts. Warnings name what it cannot express.
 
 The output is a bundle to deploy, so secrets in it are not masked.
 `,

@@ -38,7 +38,7 @@ func (p *planning) checkSavedPlanFlags() error {
 	case p.saved.out+p.saved.plan != "" && p.fromStatus != "":
 		return errors.New("--out and --plan need a controller, and cannot be given with --from-status")
 	case p.saved.plan != "" && p.confirmAll:
-		return errors.New("--plan stands for the yes, and cannot be given with --confirm")
+		return errors.New("--plan and --confirm cannot be given together")
 	}
 	return nil
 }
@@ -132,7 +132,7 @@ func (p *planning) readSavedPlan(ctx context.Context, e *env) error {
 	if err := file.CheckRun(run); err != nil {
 		return refuse(err)
 	}
-	if _, err := e.connect(ctx); err != nil {
+	if _, err := e.connect(ctx, "Checking the saved plan..."); err != nil {
 		return err
 	}
 	if err := file.CheckModel(e.client.Controller+":"+e.client.Model, e.client.UUID); err != nil {

@@ -158,7 +158,7 @@ func TestBadSiteValueNamesItsLine(t *testing.T) {
 		"only: []":       "only: the list is empty",
 		"prune: perhaps": "prune: the value must be true or false",
 		"parallel: many": "parallel: the value must be a whole number",
-		"timeout: 45":    "timeout: time: missing unit",
+		"timeout: 45":    "timeout: write a number and its unit",
 		"format: xml":    "format: choose from",
 		"site: b.yaml":   `unknown key "site"`,
 	} {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 )
 
 // repeated is a flag that keeps each of its values whole.
@@ -29,6 +30,20 @@ func (l *list) Set(value string) error {
 		return errors.New("the list is empty")
 	}
 	*l = append(*l, items...)
+	return nil
+}
+
+// duration is a flag that says how to write its value, if it cannot read that.
+type duration time.Duration
+
+func (d *duration) String() string { return time.Duration(*d).String() }
+
+func (d *duration) Set(value string) error {
+	parsed, err := time.ParseDuration(value)
+	if err != nil {
+		return errors.New("write a number and its unit, such as 30s, 45m or 2h")
+	}
+	*d = duration(parsed)
 	return nil
 }
 
@@ -61,8 +76,10 @@ func onlyArgument(args []string, what string) (string, error) {
 	switch {
 	case len(args) == 0 || args[0] == "":
 		return "", fmt.Errorf("no %s given", what)
+	case len(args) > 1 && strings.Contains(args[len(args)-1], "="):
+		return "", fmt.Errorf("expected one %s, but got %d: %s; a flag's list cannot have a space after a comma", what, len(args), strings.Join(args, " "))
 	case len(args) > 1:
-		return "", fmt.Errorf("expected one %s, and got %d: %s", what, len(args), strings.Join(args, " "))
+		return "", fmt.Errorf("expected one %s, but got %d: %s", what, len(args), strings.Join(args, " "))
 	}
 	return args[0], nil
 }

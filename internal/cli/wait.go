@@ -31,16 +31,18 @@ func (*wait) info() cmd.Info {
 	return cmd.Info{
 		Name:    "wait",
 		Args:    "[BUNDLE]",
-		Purpose: "Wait for a bundle's applications, or the whole model, to settle.",
+		Purpose: "Wait until a bundle, or the whole model, is ready.",
 		Doc: `
-Ready means that every expected unit, saas and relation exists, that machines have
-started, that each unit runs its application's charm, that workloads are active or
-report no status, that no refresh awaits a resume-refresh, that no saas or relation
-is suspended or in error, and that all agents on those machines have been idle for
---settle.
+The deployment is ready when:
 
-An error fails the wait. One that may heal by itself first gets a short grace.
-Nothing is written, unless --retry has a failed hook to retry.
+    every expected unit, saas and relation exists, and machines have started
+    each unit runs its application's charm, and no refresh is paused
+    workloads are active, or report no status
+    no saas or relation is suspended or in error
+    all agents on its machines have been idle for --settle
+
+An error fails the wait. If the error may be temporary, Bundler first gives it a
+short time to clear. Only --retry changes the model.
 `,
 		Examples: `
     juju bundler wait --timeout 30m
@@ -76,7 +78,7 @@ func (w *wait) run(ctx context.Context, e *env) error {
 			return err
 		}
 	}
-	session, err := e.connect(ctx)
+	session, err := e.connect(ctx, readingModel)
 	if err != nil {
 		return err
 	}
@@ -105,13 +107,14 @@ type readiness struct {
 }
 
 func (r *readiness) flags(f *gnuflag.FlagSet) {
-	f.DurationVar(&r.goal.Settle, "settle", 15*time.Second, "How long the agents must have been idle")
+	r.goal.Settle = 15 * time.Second
+	f.Var((*duration)(&r.goal.Settle), "settle", "How long the agents must have been idle")
 	f.Var(&r.accept, "accept-status", "Workload statuses that count as ready, as STATUS or APP:STATUS: blocked, waiting, maintenance")
 	r.retryFlag(f)
 }
 
 func (r *readiness) retryFlag(f *gnuflag.FlagSet) {
-	f.IntVar(&r.retries, "retry", 0, "How often to retry each unit's failed hooks")
+	f.IntVar(&r.retries, "retry", 0, "How many times to retry each unit's failed hooks")
 }
 
 func (r *readiness) init() error {

@@ -94,7 +94,7 @@ func (r Reader) downloadBundle(ctx context.Context, q charms.Query) ([]byte, err
 		return nil, err
 	}
 	if found.Origin.Type != api.TypeBundle {
-		return nil, fmt.Errorf("%s is a charm, not a bundle; juju deploy takes those", q.Name)
+		return nil, fmt.Errorf("%s is a charm, not a bundle; use juju deploy for a charm", q.Name)
 	}
 	info, err := r.api().DownloadInfo(ctx, found)
 	if err != nil {

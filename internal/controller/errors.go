@@ -36,7 +36,7 @@ func (c *connection) classify(err error) error {
 		// Each upload logs in anew, and a login can expire while the connection lives.
 		return classed{c.logins.failure(c.Controller, err), model.ErrDenied}
 	case means(err, unauthorized):
-		return classed{fmt.Errorf("user %s may not change model %s; an admin can grant write access, and --dry-run and diff need none", c.user(), c.Model), model.ErrDenied}
+		return classed{fmt.Errorf("user %s may not change model %s; an admin can grant write access, and --dry-run and diff need only read access", c.user(), c.Model), model.ErrDenied}
 	case means(err, writeConflict, exposeConflict, charmhubFault):
 		return classed{err, model.ErrTransient}
 	case means(err, uploadBroken):

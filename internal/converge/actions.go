@@ -70,7 +70,7 @@ func (r *run) checkDrained(p *plan.Plan, now *model.Snapshot) error {
 }
 
 func (r *run) failureOfTask(a plan.RunAction, task model.Task) error {
-	text := fmt.Sprintf("it ended as %s", task.Status)
+	text := fmt.Sprintf("its status is %s", task.Status)
 	if message := strings.TrimSpace(task.Message); message != "" {
 		text = sensitive.Redact(message, r.session.secrets...)
 	}

@@ -105,7 +105,7 @@ func (l *lease) renewAfterPause(ctx context.Context, claimed time.Time) error {
 	}
 	// An expiry is cut to a whole second.
 	if took := time.Since(claimed); took > leaseTerm-time.Second {
-		return fmt.Errorf("cannot take the lease: the controller answers so slowly that it took %s, and lapsed", took.Round(time.Second))
+		return fmt.Errorf("cannot take the lease: the controller took %s to answer, and the lease expired meanwhile", took.Round(time.Second))
 	}
 	l.setRenewed(sent)
 	return nil

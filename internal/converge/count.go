@@ -36,7 +36,7 @@ func extraUnits(before, now *model.Snapshot, p *plan.Plan, givenUp []record.Inte
 	for name, count := range natural.All(added) {
 		planned, found := before.Applications[name].PlacedUnits()+count-removed[name], now.Applications[name].PlacedUnits()
 		if found > planned {
-			errs = append(errs, fmt.Errorf("%s has %s, and the plan was for %d: another writer or a late call has added more; --prune removes the surplus",
+			errs = append(errs, fmt.Errorf("%s has %s, and the plan was for %d: another client or a delayed request has added more; add --prune to remove surplus units",
 				name, english.Count(found, "unit"), planned))
 		}
 	}

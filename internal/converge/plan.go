@@ -123,7 +123,16 @@ func planWith(ctx context.Context, store charms.Store, snapshot *model.Snapshot,
 	}
 	p := plan.Build(in)
 	p.Problems = slices.Concat(job.Problems, mappingProblems, charmProblems, placingProblems, p.Problems).Sorted()
+	if p.Problems.Errors() > 0 {
+		// A misspelt name makes the real one look dropped, and advice to prune it would be wrong.
+		p.Problems = slices.DeleteFunc(p.Problems, advisesToPrune)
+	}
 	return p, nil
+}
+
+func advisesToPrune(p *diag.Problem) bool {
+	_, advises := p.Reason.(diag.DroppedNotPruned)
+	return advises
 }
 
 func isSubordinate(choice *charms.Choice, live *model.Application) bool {

@@ -31,13 +31,13 @@ var errStalePlan = errors.New("the saved plan is stale")
 func (r *Reviewed) Check(p *plan.Plan, now *model.Snapshot) (approval.Difference, error) {
 	difference := r.compare(p)
 	if !r.SameBundle {
-		return difference, fmt.Errorf("%w: the bundle, or a file that it includes, has changed", errStalePlan)
+		return difference, fmt.Errorf("%w: the bundle, or a file that it includes, has changed; save a new plan", errStalePlan)
 	}
 	if len(difference.Excess) > 0 {
-		return approval.Difference{Excess: difference.Excess}, fmt.Errorf("%w: this run would do something that it does not list", errStalePlan)
+		return approval.Difference{Excess: difference.Excess}, fmt.Errorf("%w: this run needs changes that it does not list; save a new plan", errStalePlan)
 	}
 	if undone := approval.Undone(difference.Missing, p, now, r.Deployment); len(undone) > 0 {
-		return approval.Difference{Undone: undone}, fmt.Errorf("%w: the model has changed, and this run would not do all that it lists", errStalePlan)
+		return approval.Difference{Undone: undone}, fmt.Errorf("%w: the model has changed, and this run would not do all that it lists; save a new plan", errStalePlan)
 	}
 	return approval.Difference{}, nil
 }

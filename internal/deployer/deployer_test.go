@@ -218,7 +218,7 @@ func TestOverlaysOfEitherFormatApply(t *testing.T) {
 		name:  "targets over a bundle",
 		text:  withUnits(1),
 		files: map[string]string{"o.yaml": oneService}, overlays: []string{"o.yaml"},
-		problems: []string{"error: o.yaml:1: this is a juju-deployer file with named targets, which cannot be laid over a bundle"},
+		problems: []string{"error: o.yaml:1: this is a juju-deployer file with named targets, which cannot be an overlay of a bundle"},
 	}})
 }
 
@@ -245,7 +245,7 @@ func TestIncludedFilesMergeOrNameTheirFault(t *testing.T) {
 		name:     "both spellings",
 		text:     "include-configs: 1.yaml\ninclude-config: 2.yaml",
 		files:    map[string]string{"1.yaml": oneService},
-		problems: []string{"warning: d.yaml:2: include-config is ignored beside include-configs"},
+		problems: []string{"warning: d.yaml:2: include-config is ignored, because include-configs is set too"},
 	}, {
 		name:     "a cycle",
 		text:     "include-config: sub/1.yaml",

@@ -94,7 +94,7 @@ t: {inherits: base, overrides: {q: t}}`,
 		},
 		opts: load.Options{Target: "t", Sets: []string{"*.r=flag"}},
 	}.load(t)
-	bundletest.CheckProblems(t, problems, "warning: sub/1.yaml:3: the include is .../both, as in juju-deployer, and not .../sub/both")
+	bundletest.CheckProblems(t, problems, "warning: sub/1.yaml:3: including .../both, as juju-deployer did, and not .../sub/both")
 	for name, want := range map[string]string{"p": "base", "q": "t", "r": "flag", "s": "dG9w"} {
 		if got := b.Overrides[name]; got.Content.Reveal() != want || got.Explicit != (name == "r") {
 			t.Errorf("override %s is %+v, want %q", name, got, want)
@@ -160,7 +160,7 @@ func TestEachEntryOfToPlacesOneUnit(t *testing.T) {
 		{keys: "num_units: 2, to: [{lxd: h}, lxd:h=2]", want: "lxd:h/0,lxd:h/2"},
 		{keys: "num_units: 2, to: [maas=n1.maas, zone=az1]", want: "maas=n1.maas,zone=az1"},
 		{keys: "force-machine: 4", want: "4"},
-		{keys: "force-machine: 4, to: 5", want: "5", problems: []string{`warning: d.yaml:1: force-machine is ignored beside "to"`}},
+		{keys: "force-machine: 4, to: 5", want: "5", problems: []string{`warning: d.yaml:1: force-machine is ignored, because "to"`}},
 		{keys: "to: [1, 2]", want: "1", problems: []string{`warning: d.yaml:1: service "a" has 1 unit, so "to" is ignored from entry 2 on`}},
 		{keys: "to: lxd:maas=n1", want: "lxd:maas=n1", problems: []string{"warning: d.yaml:1: ...makes a container, which juju-deployer did not"}},
 		{keys: "to: h=x", want: "", problems: []string{`error: d.yaml:1: cannot read placement "h=x"`}},

@@ -26,10 +26,20 @@ func JoinFirst(first []string, more int) string {
 	return strings.Join(first, ", ")
 }
 
+// Named returns "unit db/0" or "units db/0, db/1", cutting a long list short.
+func Named[S ~string](noun string, names []S) string {
+	return Plural(len(names), noun) + " " + Join(names)
+}
+
 // Count returns "1 unit" or "3 units".
 func Count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
+	return fmt.Sprintf("%d %s", n, Plural(n, noun))
+}
+
+// Plural returns the form of a noun for a number of them. Juju's "saas" has only one.
+func Plural(n int, noun string) string {
+	if n == 1 || noun == "saas" {
+		return noun
 	}
-	return fmt.Sprintf("%d %ss", n, noun)
+	return noun + "s"
 }

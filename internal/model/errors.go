@@ -11,7 +11,7 @@ var (
 	// the same again.
 	ErrUnreadable = errors.New("the controller's reply could not be understood")
 	// ErrTransient means that a call changed nothing, and may work if repeated.
-	ErrTransient = errors.New("the controller could not do it just now")
+	ErrTransient = errors.New("the controller had a temporary error")
 	// ErrChanging means that the model grew or shrank while it was being read.
 	ErrChanging = errors.New("the model is changing")
 	// ErrStale means that the model is no longer as the plan found it.

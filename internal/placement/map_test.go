@@ -53,15 +53,15 @@ func TestFaultyMapNamesItsMistake(t *testing.T) {
 		{list: "0=maas:node 9", want: "such as maas:node-9"},
 		{list: "x,y", want: `cannot read "y"`},
 		{list: "@missing", want: "does not exist"},
-		{"@m", "- 0=4", "m: want a mapping"},
-		{"@m", "", "m: want a mapping"},
+		{"@m", "- 0=4", "m: expected a mapping"},
+		{"@m", "", "m: expected a mapping"},
 		{"@m", "0: [", "m:1: cannot parse YAML"},
-		{"@m", "0: 4\n1:\u00a05\n2: 6", "m:2: the line holds a non-breaking space"},
+		{"@m", "0: 4\n1:\u00a05\n2: 6", "m:2: the line contains a non-breaking space"},
 		{"@m", "0: 4\n0: 5", `m:2: key "0" is written twice`},
 		{"@m", "0: 4\n1:", "m:2: bundle machine 1 needs one target"},
 		{"@m", "0: [4, 5]", "needs one target"},
 		{"@m", "auto:", "m:1: auto must be true or false"},
-		{"@m", "0: 4\n---\n1: 5", "m: want one YAML document"},
+		{"@m", "0: 4\n---\n1: 5", "m: expected one YAML document"},
 	} {
 		if _, err := parseMap(test.file, test.list); err == nil || !strings.Contains(err.Error(), test.want) {
 			t.Errorf("%q with file %q: got error %v, want %q", test.list, test.file, err, test.want)

@@ -12,6 +12,6 @@ func TestSaasAndOffersThatClashWithTheModel(t *testing.T) {
 		{name: "a saas with an application's name", model: "applications: {a: {}, db: {}}", bundle: saas + a(""),
 			problems: []string{"error saas db: the model has an application of that name"}},
 		{name: "another application's offer", model: "applications: {a: {}, b: {}}\noffers: {sql: {application: b}}", bundle: a("offers: {sql: {endpoints: [sql]}}"),
-			problems: []string{"error offer sql is already made by b"}},
+			problems: []string{"error offer sql already exists, for application b"}},
 	})
 }

@@ -24,6 +24,8 @@ type Difference struct {
 	Exposure map[string]model.Exposure
 	// Message is what Juju says of something that is out of service.
 	Message string
+	// Hostname is that of the machine in Old, if that is the aspect.
+	Hostname string
 	// Shortfalls are a machine's, if the aspect is its hardware.
 	Shortfalls obstacle.List
 }

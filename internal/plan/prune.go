@@ -176,7 +176,10 @@ func reportSurplus(in Input, oversized, shrinkable []string, scales []Scale) fin
 	stays, surplus := setOf(oversized), map[string][]string{}
 	for _, name := range in.Layout.Surplus {
 		if application := model.ApplicationOf(name); stays[application] {
-			found.leave(differing(SurplusUnit, object.Unit(name), AspectMachine, in.Model.Unit(name).Machine, ""))
+			machine := in.Model.Unit(name).Machine
+			difference := differing(SurplusUnit, object.Unit(name), AspectMachine, machine, "")
+			difference.Hostname = in.Model.Machines[machine].Ref().Name
+			found.leave(difference)
 			surplus[application] = append(surplus[application], name)
 		}
 	}

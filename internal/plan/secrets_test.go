@@ -111,7 +111,7 @@ func TestSecretsGoWithTheirLastReader(t *testing.T) {
 		{name: "not while another may read it", model: live + liveSecret("made-by: shop, granted: [a, b]"), bundle: dbSecret + both, options: only("a"),
 			want: "remove application a", problems: []string{"warning still in use by b"}},
 		{name: "of a bundle with no name", model: liveSecret("made-by: ''"), bundle: dbSecret + both, want: "remove secret db"},
-		{name: "not by another such bundle", model: liveSecret("made-by: ''"), bundle: "secrets: {db: }\n" + both, problems: []string{"note did not make"}},
+		{name: "not by another such bundle", model: liveSecret("made-by: ''"), bundle: "secrets: {db: }\n" + both, problems: []string{"note did not create"}},
 	})
 }
 

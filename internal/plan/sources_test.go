@@ -104,7 +104,7 @@ func TestWhatAnOverlaySuppliedIsPrunedOnlyWithOneThatStandsForIt(t *testing.T) {
 				// A run in between, which removes nothing, must not lower the guard.
 				h.run(false, test.later...)
 				p := h.run(true, test.later...)
-				if refused := strings.Contains(wording.Lines(p.Problems), "error: --prune: this run lacks overlay"); refused == test.pruned || !p.NeedsConsent() {
+				if refused := strings.Contains(wording.Lines(p.Problems), "error: --prune: this run does not have overlay"); refused == test.pruned || !p.NeedsConsent() {
 					t.Errorf("pruned should be %t, but the plan is %q with:\n%s", test.pruned, summary(p), wording.Lines(p.Problems))
 				}
 			})
@@ -159,7 +159,7 @@ func TestPlaceholderThatIsLeftInPlaceRetiresNothingMore(t *testing.T) {
 		if p := h.run(false, ha, placeholder); len(p.Changes) > 0 {
 			t.Errorf("%s: an unchanged bundle has %d changes", name, len(p.Changes))
 		}
-		if p := h.run(true, placeholder); !strings.Contains(wording.Lines(p.Problems), "error: --prune: this run lacks overlay ha.yaml") {
+		if p := h.run(true, placeholder); !strings.Contains(wording.Lines(p.Problems), "error: --prune: this run does not have overlay ha.yaml") {
 			t.Errorf("%s: the plan is %q with:\n%s", name, summary(p), wording.Lines(p.Problems))
 		}
 		if p := h.run(false, ha); len(p.Changes)+len(p.Problems) > 0 {
@@ -204,7 +204,7 @@ func TestFirstFormatKeepsItsRuleAndIsNotRewrittenForNothing(t *testing.T) {
 		t.Errorf("after a run with another overlay, the plan is %q", summary(p))
 	}
 	h.run(false, ha, passwords)
-	if p := h.run(true, passwords); !strings.Contains(wording.Lines(p.Problems), "lacks overlay ha.yaml") {
+	if p := h.run(true, passwords); !strings.Contains(wording.Lines(p.Problems), "does not have overlay ha.yaml") {
 		t.Errorf("after a run that changed something, the plan is %q with:\n%s", summary(p), wording.Lines(p.Problems))
 	}
 }

@@ -75,7 +75,7 @@ func (f File) validate() error {
 	case f.Model.UUID == "":
 		return errors.New("it names no model")
 	case f.Salt == "" || f.Bundle == "":
-		return errors.New("it has no seal of its bundle")
+		return errors.New("it has no checksum of its bundle")
 	case f.Changes == nil:
 		return errors.New("it has no list of changes")
 	}

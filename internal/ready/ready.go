@@ -116,7 +116,7 @@ func (f Failure) Error() string {
 	var text string
 	switch {
 	case f.Cause == Profile:
-		text = fmt.Sprintf("machine %s cannot take its LXD profile", f.Object.Name)
+		text = fmt.Sprintf("machine %s cannot apply its LXD profile", f.Object.Name)
 	case f.Object.Kind == object.KindMachine:
 		text = fmt.Sprintf("machine %s has failed", f.Object.Name)
 	case f.Cause == Withdrawn:

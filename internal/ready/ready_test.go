@@ -172,7 +172,7 @@ func TestWhatHasFailed(t *testing.T) {
 		}, failure{"machine 0 has failed: no capacity", ready.Provisioning, false}},
 		{"LXD profile", func(s snapshot, _ goal) {
 			s.Machines["1/lxd/0"].Modification = model.Status{Value: status.Error, Message: "no such device"}
-		}, failure{"machine 1/lxd/0 cannot take its LXD profile: no such device", ready.Profile, false}},
+		}, failure{"machine 1/lxd/0 cannot apply its LXD profile: no such device", ready.Profile, false}},
 		{"pods that cannot be made", func(s snapshot, _ goal) {
 			s.Kubernetes, s.Applications["a"].Status = true, model.Status{Value: status.Error, Message: "exceeded quota"}
 		}, failure{"a is in error: exceeded quota", ready.Cluster, false}},

@@ -111,7 +111,7 @@ type byName[V any] map[string]*V
 // repeated key by comparing every key with every other.
 func (m *byName[V]) UnmarshalYAML(node *yaml.Node) error {
 	if node.Kind != yaml.MappingNode {
-		return fmt.Errorf("line %d: want a mapping", node.Line)
+		return fmt.Errorf("line %d: expected a mapping", node.Line)
 	}
 	*m = make(byName[V], len(node.Content)/2)
 	for i := 0; i < len(node.Content); i += 2 {

@@ -22,19 +22,19 @@ const (
 )
 
 func checkSize(data []byte) error {
-	const hint = `save less, as with "juju status APPLICATION..."`
+	const hint = `save a smaller status, for example with "juju status APPLICATION..."`
 	if len(data) > MaxSize {
 		return fmt.Errorf("it is larger than the limit of %d MiB; %s", MaxSize>>20, hint)
 	}
 	if countValues(data) > MaxValues {
-		return fmt.Errorf("it holds more than the limit of %d values; %s", MaxValues, hint)
+		return fmt.Errorf("it contains more than the limit of %d values; %s", MaxValues, hint)
 	}
 	return nil
 }
 
 func checkRoom(s *model.Snapshot) error {
 	if len(s.Machines)+len(s.Applications) >= maxEntities {
-		return fmt.Errorf("it holds more than the limit of %d machines and applications", maxEntities)
+		return fmt.Errorf("it contains more than the limit of %d machines and applications", maxEntities)
 	}
 	return nil
 }

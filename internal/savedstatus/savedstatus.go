@@ -20,7 +20,7 @@ import (
 )
 
 // Want follows any complaint that a file is not a saved status.
-const Want = `want the output of "juju status --format json" or "--format yaml"`
+const Want = `expected the output of "juju status --format json" or "--format yaml"`
 
 // Parse makes a snapshot from the JSON or YAML output of "juju status". Text that
 // is not YAML is a problem, and any other fault is an error that starts with name.

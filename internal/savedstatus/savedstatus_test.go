@@ -125,7 +125,7 @@ func TestParseRefusesOtherText(t *testing.T) {
 		"model: {name: m}\nmachines: {4: {hardware: cores=many}}":             "machine 4",
 		"model: {name: m}\napplications: {a: {charm-channel: a/b/c/d}}":       "application a",
 		"model: {name: m}\nmachines: {4: {}, 4: {}}":                          `"4" is there twice`,
-		"model: {name: m}\nmachines: [4]":                                     "line 2: want a mapping",
+		"model: {name: m}\nmachines: [4]":                                     "line 2: expected a mapping",
 		"model: {name: m}\nmachines: &all {4: {containers: *all}}":            "aliases",
 		"model: {name: m}\nmachines: {four: {}}":                              `"four" is not a machine ID`,
 		"model: {name: m}\nmachines: {4/lxd/0: {}}":                           "no machine 4",

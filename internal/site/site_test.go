@@ -85,7 +85,7 @@ func TestFaultsNameTheirLineAndQuoteNoValue(t *testing.T) {
 		"map-machines: {auto: maybe}":      ":1: auto must be true or false",
 		"var:\n  a: 1\n  b: *hunter2":      ":3: the alias refers to an anchor that is not defined",
 		"model: m\nvar: {a: hunter2":       ":2: cannot parse YAML",
-		"model: m\n\x00\x00\x00":           ":2: the line holds a control character",
+		"model: m\n\x00\x00\x00":           ":2: the line contains a control character",
 		"":                                 "site.yaml: the site file is empty",
 		"- model":                          ":1: a site file is a mapping",
 		"applications: {a: {charm: a}}":    ":1: this is a bundle or an overlay",

@@ -12,7 +12,7 @@ func describeRun(action, receiver string, trigger bundle.Trigger) string {
 	if trigger == bundle.BeforeRefresh {
 		return fmt.Sprintf("run %s on %s before its refresh", action, receiver)
 	}
-	return fmt.Sprintf("run %s on %s before it goes", action, receiver)
+	return fmt.Sprintf("run %s on %s before it is removed", action, receiver)
 }
 
 func (o Options) paramSettings(params []plan.Param) []setting {

@@ -19,11 +19,11 @@ func describe(action plan.Action) string {
 	case plan.Record:
 		return "update the record"
 	case plan.Gate:
-		return "go on once " + gateReasons[a.Reason]
+		return "continue once " + gateReasons[a.Reason]
 	case plan.Await:
 		return describeAwait(a)
 	case plan.Recheck:
-		return "check again what the removals would take"
+		return "check again what the removals would destroy"
 	case plan.Upload:
 		return "upload charm " + a.Name
 	case plan.AddResources:
@@ -78,7 +78,7 @@ func describe(action plan.Action) string {
 	case plan.RunAction:
 		return describeRun(a.Name, a.Receiver(), a.Trigger)
 	case plan.Remove:
-		return describeRemoval(a)
+		return describeRemoval(a, a.Names())
 	}
 	return string(action.Kind())
 }
@@ -99,18 +99,31 @@ func describeAwait(a plan.Await) string {
 	case len(a.Ready) > 0:
 		return "wait for " + english.Join(natural.Keys(a.Ready)) + " to be ready"
 	case len(a.Gone) > 0:
-		return "wait for " + english.Join(each(a.Gone, object.Object.String)) + " to go"
+		return "wait for " + english.Join(each(a.Gone, object.Object.String)) + " to be removed"
 	case len(a.Empty) > 0:
-		return "wait for machine " + english.Join(a.Empty) + " to be empty"
+		return "wait for " + english.Named("machine", a.Empty) + " to be empty"
 	}
 	return "wait for the agents to settle"
 }
 
+// describeWithHostnames is describe, with the names of the machines that it removes.
+func describeWithHostnames(action plan.Action, losses plan.Losses) string {
+	remove, removes := action.(plan.Remove)
+	if !removes || remove.What != object.KindMachine {
+		return describe(action)
+	}
+	hostnames := map[string]string{}
+	for _, m := range losses.Machines {
+		hostnames[m.Machine.ID] = m.Machine.Name
+	}
+	return describeRemoval(remove, each(remove.Names(), func(id string) string { return object.MachineRef{ID: id, Name: hostnames[id]}.String() }))
+}
+
 // describeRemoval never cuts the list short: the operator is to approve every name.
-func describeRemoval(a plan.Remove) string {
-	text := fmt.Sprintf("remove %s %s", a.What, strings.Join(a.Names(), ", "))
-	if len(a.Objects) > few {
-		text = fmt.Sprintf("remove %s: %s", countOf(len(a.Objects), a.What), strings.Join(a.Names(), ", "))
+func describeRemoval(a plan.Remove, names []string) string {
+	text := fmt.Sprintf("remove %s %s", english.Plural(len(names), string(a.What)), strings.Join(names, ", "))
+	if len(names) > few {
+		text = fmt.Sprintf("remove %s: %s", countOf(len(names), a.What), strings.Join(names, ", "))
 	}
 	switch {
 	case a.Stranded:
@@ -120,7 +133,7 @@ func describeRemoval(a plan.Remove) string {
 	case a.Replaced:
 		return text + ", once every unit of its application is ready"
 	case a.MakesRoom:
-		return text + " first, as it is in the way of another change"
+		return text + " first, because it blocks another change"
 	}
 	return text
 }

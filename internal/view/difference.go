@@ -50,11 +50,10 @@ func describeExposure(endpoints map[string]model.Exposure) string {
 }
 
 func describeMisplaced(u layout.MisplacedUnit) string {
-	text := fmt.Sprintf(`%s is misplaced: it is on machine %s, not at "to: %s"`, u.Unit, u.Machine, u.To)
-	if u.Wanted.ID != "" {
-		text += ", which means machine " + u.Wanted.String()
+	if u.Wanted.ID == "" {
+		return fmt.Sprintf(`%s is misplaced: it is on machine %s, but the bundle says "to: %s"`, u.Unit, u.Machine, u.To)
 	}
-	return text
+	return fmt.Sprintf(`%s is misplaced: it is on machine %s, but "to: %s" means machine %s`, u.Unit, u.Machine, u.To, u.Wanted)
 }
 
 func (o Options) describeDifference(d plan.Difference) string {
@@ -75,13 +74,13 @@ func (o Options) describeDifference(d plan.Difference) string {
 	case d.Kind == plan.Narrowed:
 		return fmt.Sprintf(`%s is exposed only %s, though the bundle says "expose: true"`, subject, describeExposure(d.Exposure))
 	case d.Aspect == plan.AspectExposure:
-		return fmt.Sprintf("%s is also exposed %s, and the bundle does not say", subject, describeExposure(d.Exposure))
+		return fmt.Sprintf("%s is also exposed %s, which is not in the bundle", subject, describeExposure(d.Exposure))
 	case d.Kind == plan.Unstated && d.Aspect == plan.AspectConstraints:
-		return fmt.Sprintf("%s has the constraints %s, and the bundle does not say", subject, s.Old)
+		return fmt.Sprintf("%s has the constraints %s, which is not in the bundle", subject, s.Old)
 	case d.Kind == plan.SurplusUnit && d.Aspect == plan.AspectMachine:
-		return fmt.Sprintf("%s on machine %s is surplus", subject, s.Old)
+		return fmt.Sprintf("%s on machine %s is surplus", subject, object.MachineRef{ID: s.Old, Name: d.Hostname})
 	case d.Kind == plan.Unstated:
-		return fmt.Sprintf("%s: %s is %s, and the bundle does not say", subject, s.Name, quote(s.Old))
+		return fmt.Sprintf("%s: %s is %s, which is not in the bundle", subject, s.Name, quote(s.Old))
 	case d.Kind == plan.ExtraRelation:
 		return fmt.Sprintf("%s is not in the bundle", d.Subject)
 	case d.Kind == plan.Unaccounted:

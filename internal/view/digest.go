@@ -69,7 +69,7 @@ func (p *Printer) hostDigest(l layout.Layout) {
 
 // changeDigest prints a line for each kind of change. It shortens no removal or action,
 // since the operator is to approve each name.
-func (p *Printer) changeDigest(changes []plan.Change) {
+func (p *Printer) changeDigest(changes []plan.Change, losses plan.Losses) {
 	if len(changes) > 0 {
 		p.heading("Changes")
 	}
@@ -82,7 +82,7 @@ func (p *Printer) changeDigest(changes []plan.Change) {
 		kind := c.Action.Kind()
 		switch {
 		case plan.Removes(c.Action) || kind == plan.KindRunAction || len(byKind[kind]) <= 2:
-			p.change(c.Action, describe(c.Action))
+			p.change(c.Action, describeWithHostnames(c.Action, losses))
 		case !printed[kind]:
 			p.change(c.Action, describeMany(byKind[kind]))
 			printed[kind] = true

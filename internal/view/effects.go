@@ -16,8 +16,8 @@ import (
 func (r *Report) Deviated(difference approval.Difference) {
 	r.update(func() {
 		r.list("Not in the earlier plan", r.Out.describeEffects(difference.Excess))
-		r.list("Only in the earlier plan, or done already", r.Out.describeEffects(difference.Missing))
-		r.list("Only in the earlier plan, and not done", r.Out.describeUndone(difference.Undone))
+		r.list("In the earlier plan, but done already or not needed", r.Out.describeEffects(difference.Missing))
+		r.list("In the earlier plan, but this run would not do it", r.Out.describeUndone(difference.Undone))
 	})
 }
 

@@ -28,6 +28,9 @@ func (p *Printer) mappings(l layout.Layout) {
 			p.candidates(m.Candidates)
 		}
 	}
+	if p.Explain {
+		p.linef(faint, "  waste = spare cores + spare memory / 4G + spare disk / 100G")
+	}
 }
 
 func target(m layout.MachineMapping) string {

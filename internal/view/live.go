@@ -73,7 +73,7 @@ func (r *Report) drawStep() {
 }
 
 func (r *Report) drawFrame() {
-	if r.live.over || len(r.running)+len(r.waiting) == 0 {
+	if r.live.over || len(r.underWay)+len(r.waiting) == 0 {
 		return
 	}
 	columns, rows := r.Size()
@@ -91,22 +91,32 @@ func (r *Report) drawFrame() {
 }
 
 func (r *Report) frame(rows int) []string {
-	title := "Waiting"
-	if len(r.running) > 0 {
-		title = fmt.Sprintf("%d/%d done, %d running", r.Done, r.total, len(r.running))
+	lines := []string{fmt.Sprintf("[%s] %s", time.Since(r.live.since).Truncate(time.Second), r.frameTitle())}
+	for _, c := range r.running {
+		lines = append(lines, "  "+describe(c.Action))
+	}
+	if len(r.underWay) > 0 && len(r.waiting) > 0 {
+		lines = append(lines, "Waiting for:")
+	}
+	for _, reason := range r.waiting {
+		lines = append(lines, "  "+reason)
+	}
+	if len(lines) > rows {
+		lines = append(lines[:rows-1], fmt.Sprintf("  and %d more lines", len(lines)-rows+1))
+	}
+	return lines
+}
+
+func (r *Report) frameTitle() string {
+	if len(r.underWay) == 0 {
+		return "Waiting for:"
+	}
+	title := fmt.Sprintf("%d/%d done, %d running", r.Done, r.total, len(r.running))
+	if r.stage > 0 {
+		title = fmt.Sprintf("Stage %d of %d: %s", r.stage, len(r.plan.Stages), title)
 	}
 	if r.Failed > 0 {
 		title += fmt.Sprintf(", %d failed", r.Failed)
 	}
-	lines := []string{fmt.Sprintf("%s (%s)", title, time.Since(r.live.since).Truncate(time.Second))}
-	for _, c := range r.running {
-		lines = append(lines, "  "+describe(c.Action))
-	}
-	for _, reason := range r.waiting {
-		lines = append(lines, "  for "+reason)
-	}
-	if len(lines) > rows {
-		lines = append(lines[:rows-1], fmt.Sprintf("  and %d more", len(lines)-rows+1))
-	}
-	return lines
+	return title
 }

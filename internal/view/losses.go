@@ -5,46 +5,62 @@ import (
 	"strings"
 
 	"github.com/juju-bundler/juju-bundler/internal/english"
-	"github.com/juju-bundler/juju-bundler/internal/filter"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/object"
 	"github.com/juju-bundler/juju-bundler/internal/plan"
 	"github.com/juju-bundler/juju-bundler/internal/view/wording"
 )
 
-// losses prints what the removals take with them, and what becomes of a machine.
-func (p *Printer) losses(of *plan.Plan) {
-	losses := of.Losses
-	var containers, certain, possible []plan.LostMachine
+// lostMachines sorts those that a plan loses.
+type lostMachines struct {
+	// removed holds the hosts that its changes name. Juju destroys the others by itself.
+	removed, certain, possible []plan.LostMachine
+	containers                 []string
+}
+
+func sortLostMachines(of *plan.Plan) lostMachines {
+	var lost lostMachines
 	removed := removedMachines(of)
-	for _, m := range filter.Keep(losses.Machines, func(m plan.LostMachine) bool { return !removed[m.Machine.ID] }) {
+	for _, m := range of.Losses.Machines {
+		isContainer := model.ContainerOf(m.Machine.ID) != ""
 		switch {
-		case model.ContainerOf(m.Machine.ID) != "":
-			containers = append(containers, m)
+		case isContainer && removed[m.Machine.ID]:
+			continue
+		case isContainer:
+			lost.containers = append(lost.containers, m.Machine.ID)
+		case removed[m.Machine.ID]:
+			lost.removed = append(lost.removed, m)
 		case m.HasContainers:
-			possible = append(possible, m)
+			lost.possible = append(lost.possible, m)
 		default:
-			certain = append(certain, m)
+			lost.certain = append(lost.certain, m)
 		}
 	}
-	if len(containers)+len(certain)+len(losses.Destroyed)+len(losses.Units)+len(losses.Subordinates)+len(losses.Relations)+len(losses.Consumers) > 0 {
+	return lost
+}
+
+// losses prints what the removals take with them, and what becomes of a machine.
+func (p *Printer) losses(of *plan.Plan) {
+	losses, lost := of.Losses, sortLostMachines(of)
+	if len(lost.containers)+len(lost.certain)+len(losses.Destroyed)+len(losses.Units)+len(losses.Subordinates)+len(losses.Relations)+len(losses.Consumers) > 0 {
 		p.heading("Juju will also destroy")
 	}
-	p.list(plain, "relation", each(losses.Relations, object.Relation.String))
+	p.list("relation", each(losses.Relations, object.Relation.String))
 	for _, c := range losses.Consumers {
-		p.linef(red, "  the consumers of %s: %s", c.Of, wording.OfferUse(c.Use))
+		p.linef(red, "  the use of %s: %s", c.Of, wording.OfferUse(c.Use))
 	}
-	p.list(plain, "unit", losses.Units)
-	p.list(plain, "subordinate", losses.Subordinates)
-	p.list(plain, "container", each(containers, func(m plan.LostMachine) string { return m.Machine.ID }))
-	p.lostHosts(of.Model, certain)
+	p.list("unit", losses.Units)
+	p.list("subordinate", losses.Subordinates)
+	p.list("container", lost.containers)
+	p.lostHosts(of.Model, lost.certain)
 	for _, s := range losses.Destroyed {
 		p.linef(red, "  storage %s of %s", s.ID, s.Unit)
 	}
-	if len(possible) > 0 {
+	if len(lost.possible) > 0 {
 		p.heading("Juju may also destroy")
-		p.lostHosts(of.Model, possible)
-		p.linef(faint, "  Such a host is destroyed if its containers go before its own last unit. Juju removes them in no fixed order.")
+		p.lostHosts(of.Model, lost.possible)
+		p.linef(faint, "  That depends on the order in which Juju removes units and containers.")
+		p.linef(faint, "  Assume that every machine in this list will be destroyed.")
 	}
 	if len(losses.Detached) > 0 {
 		p.heading("Detached and kept")
@@ -75,7 +91,7 @@ func (p *Printer) lostHosts(in plan.Model, hosts []plan.LostMachine) {
 	for _, m := range hosts {
 		switch {
 		case m.Foreign:
-			p.linef(red, "  machine %s, which Bundler did not create", m.Machine)
+			p.linef(red, "  machine %s, which Bundler has no record of creating", m.Machine)
 		case m.NeedsRelease(in.Cloud):
 			p.linef(red, "  machine %s", m.Machine)
 		default:
@@ -94,13 +110,16 @@ func fateOfHosts(m plan.Model) string {
 // few is how many things get a line each, before they are counted and share one.
 const few = 3
 
-// list prints every name, however many there are.
-func (p *Printer) list(s style, noun string, names []string) {
-	if len(names) > few {
-		p.linef(s, "  %s: %s", english.Count(len(names), noun), strings.Join(names, ", "))
-		return
-	}
-	for _, name := range names {
-		p.linef(s, "  %s %s", noun, name)
+// list prints every name, however many there are. A summary only counts a long list.
+func (p *Printer) list(noun string, names []string) {
+	switch {
+	case len(names) <= few:
+		for _, name := range names {
+			p.linef(plain, "  %s %s", noun, name)
+		}
+	case p.Summary:
+		p.linef(plain, "  %s", english.Count(len(names), noun))
+	default:
+		p.linef(plain, "  %s: %s", english.Count(len(names), noun), strings.Join(names, ", "))
 	}
 }

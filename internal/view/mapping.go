@@ -26,7 +26,7 @@ func describeMapping(m layout.MachineMapping) string {
 		parts = append(parts, `the record overrides "existing"`)
 	}
 	if m.Gone.ID != "" {
-		parts = append(parts, "machine "+m.Gone.String()+" has gone")
+		parts = append(parts, "machine "+m.Gone.String()+" is no longer in the model")
 	}
 	return strings.Join(parts, "; ")
 }
@@ -35,17 +35,17 @@ func describeMapping(m layout.MachineMapping) string {
 func describeRejection(c layout.Candidate) string {
 	switch r := c.Rejection; r.Code {
 	case layout.NotInMap:
-		return "the map says " + r.Subject
+		return "--map-machines says " + r.Subject
 	case layout.MapWantsNew:
-		return "the map asks for a new machine"
+		return "--map-machines asks for a new machine"
 	case layout.NotInRecord:
 		return "the record names machine " + r.Subject
 	case layout.OtherID:
 		return `"existing" takes the machine with the same ID`
 	case layout.FewerUnits:
-		return "holds fewer of its units"
+		return "has fewer of its units"
 	case layout.LessEvidence:
-		return "holds units that other slots account for"
+		return `its units match other "to" entries`
 	case layout.NotRequested:
 		return "is not what the interrupted run made for it"
 	case layout.Obstructed, layout.LessCertain:
@@ -57,11 +57,11 @@ func describeRejection(c layout.Candidate) string {
 	case layout.NotStarted:
 		return "has not started yet"
 	case layout.MoreWaste:
-		return "wastes more"
+		return "has more spare capacity"
 	case layout.TwoPlatforms:
 		return "would put an application on two platforms"
 	case layout.Tie:
-		return "ties, and is later in order"
+		return "fits equally well, but comes later"
 	}
 	return ""
 }

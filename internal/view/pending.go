@@ -1,11 +1,8 @@
 package view
 
 import (
-	"errors"
 	"fmt"
-	"strings"
 
-	"github.com/juju-bundler/juju-bundler/internal/approval"
 	"github.com/juju-bundler/juju-bundler/internal/english"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/object"
@@ -37,7 +34,7 @@ func describePending(p ready.Pending) string {
 	case ready.OldCharm:
 		return name + " to take its new charm"
 	case ready.RefreshStopped:
-		return fmt.Sprintf("%s, whose refresh has stopped; once its refreshed units are healthy, go on with: juju run -m %s %s %s", name, p.Resume.Model, p.Resume.Unit, p.Resume.Action)
+		return fmt.Sprintf("%s, whose refresh has stopped; once its refreshed units are healthy, continue with: juju run -m %s %s %s", name, p.Resume.Model, p.Resume.Unit, p.Resume.Action)
 	case ready.Agent:
 		return fmt.Sprintf("%s, whose agent is %s", name, state)
 	case ready.Workload:
@@ -66,13 +63,13 @@ func describeRunPending(p ready.Pending) string {
 	case ready.HostLock:
 		return "another run on this host to finish with the model"
 	case ready.Lease:
-		return fmt.Sprintf("another run to finish with the model: %s on %s, process %d, holds its lease", p.Holder.User, p.Holder.Host, p.Holder.PID)
+		return fmt.Sprintf("another run to finish (%s on %s, process %d)", p.Holder.User, p.Holder.Host, p.Holder.PID)
 	case ready.Arrivals:
 		return "the controller to finish adding the machines and units that were asked for"
 	case ready.Rivals:
 		return "any other run on the model to renew its lease"
 	case ready.LateCall:
-		return "the controller to finish any refresh or upload that was cut short"
+		return "the controller to finish any refresh or upload that was interrupted"
 	case ready.ActionQueued:
 		return fmt.Sprintf("%s to start action %s (--skip-actions %s leaves it out)", p.Object.Name, p.Other, model.ApplicationOf(p.Object.Name))
 	case ready.ActionRunning:
@@ -83,32 +80,4 @@ func describeRunPending(p ready.Pending) string {
 		return "the model to stop changing"
 	}
 	return p.Object.ID()
-}
-
-// describeError adds what a wait that was cut short was waiting for, or what is still to do.
-func (o Options) describeError(err error) string {
-	if shortfall, found := errors.AsType[*approval.Shortfall](err); found {
-		return fmt.Sprintf("%v:\n  %s\n%s", err, strings.Join(each(o.describeEffects(shortfall.Effects), Clean), "\n  "), shortfallAdvice)
-	}
-	unmet, cutShort := errors.AsType[*ready.Unmet](err)
-	if !cutShort {
-		return err.Error()
-	}
-	lines := each(unmet.Pending, func(p ready.Pending) string { return Clean(describePending(p)) })
-	text := fmt.Sprintf("%v, while waiting for:\n  %s", err, strings.Join(lines, "\n  "))
-	if flag := acceptingFlag(unmet.Pending); flag != "" {
-		text += "\n" + acceptAdvice + " " + flag
-	}
-	return text
-}
-
-const acceptAdvice = "To count those workloads as ready, add"
-
-// acceptingFlag returns the flag under which the pending workloads would be ready, if there are any.
-func acceptingFlag(pending []ready.Pending) string {
-	entries := each(ready.Acceptances(pending), func(a ready.Acceptance) string { return a.Application + ":" + string(a.Status) })
-	if len(entries) == 0 {
-		return ""
-	}
-	return "--accept-status " + strings.Join(entries, ",")
 }

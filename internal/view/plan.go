@@ -17,7 +17,11 @@ func (p *Printer) Plan(of *plan.Plan) {
 	p.linef(bold, "Model %s", of.Model.Name)
 	if of.Problems.Errors() > 0 {
 		p.mappings(of.Layout)
-		p.changes(filter.Keep(of.Visible(), func(c plan.Change) bool { return plan.Removes(c.Action) }))
+		removals, others := filter.Split(of.Visible(), func(c plan.Change) bool { return plan.Removes(c.Action) })
+		p.changes(removals, of.Losses)
+		if len(removals) > 0 && len(others) > 0 {
+			p.linef(faint, "  The other changes are shown once the errors are fixed.")
+		}
 		p.losses(of)
 		return
 	}
@@ -25,6 +29,9 @@ func (p *Printer) Plan(of *plan.Plan) {
 	p.stages(of.Stages)
 	p.losses(of)
 	p.totals(of)
+	if len(of.Visible()) == 0 && slices.ContainsFunc(of.Changes, func(c plan.Change) bool { return c.Action.Kind() == plan.KindRecord }) {
+		p.Line("This plan only updates Bundler's record in the model.")
+	}
 }
 
 // Diff prints what a deploy would change, and what it would leave different.
@@ -40,12 +47,12 @@ func (p *Printer) Diff(of *plan.Plan) {
 func (p *Printer) work(of *plan.Plan) {
 	if p.Summary {
 		p.hostDigest(of.Layout)
-		p.changeDigest(of.Visible())
+		p.changeDigest(of.Visible(), of.Losses)
 		return
 	}
 	p.mappings(of.Layout)
 	p.landings(of.Layout)
-	p.changes(of.Visible())
+	p.changes(of.Visible(), of.Losses)
 }
 
 func sign(action plan.Action) (string, style) {
@@ -61,12 +68,12 @@ func sign(action plan.Action) (string, style) {
 	return "+", green
 }
 
-func (p *Printer) changes(changes []plan.Change) {
+func (p *Printer) changes(changes []plan.Change, losses plan.Losses) {
 	if len(changes) > 0 {
 		p.heading("Changes")
 	}
 	for _, c := range changes {
-		p.change(c.Action, describe(c.Action))
+		p.change(c.Action, describeWithHostnames(c.Action, losses))
 		for _, s := range p.settingsOf(c.Action) {
 			p.printSetting(s)
 		}
@@ -84,7 +91,7 @@ func (p *Printer) differences(of *plan.Plan) {
 		misplaced[u.Unit] = u
 	}
 	if len(of.Differences) > 0 {
-		p.heading("Left as it is")
+		p.heading("Differences that deploy does not change")
 	}
 	for _, d := range of.Differences {
 		if d.Kind == plan.MisplacedUnit {
@@ -93,6 +100,22 @@ func (p *Printer) differences(of *plan.Plan) {
 			p.Line("  " + p.describeDifference(d))
 		}
 	}
+	for _, remedy := range remedies {
+		if slices.ContainsFunc(of.Differences, func(d plan.Difference) bool { return d.Kind == remedy.kind }) {
+			p.hint(remedy.hint)
+		}
+	}
+}
+
+// remedies has the flags with which deploy does change a kind of difference.
+var remedies = []struct {
+	kind plan.DifferenceKind
+	hint string
+}{
+	{plan.MisplacedUnit, "deploy --relocate replaces misplaced units"},
+	{plan.SurplusUnit, "deploy --prune removes surplus units"},
+	{plan.Dropped, "deploy --prune removes what is no longer in the bundle"},
+	{plan.OtherRevision, "deploy --refresh upgrades to newer revisions"},
 }
 
 func (p *Printer) totals(of *plan.Plan) {
@@ -100,6 +123,10 @@ func (p *Printer) totals(of *plan.Plan) {
 	changes, t := len(of.Visible()), of.Totals()
 	if changes == 0 {
 		p.linef(bold, "No changes.")
+		return
+	}
+	if removed := onlyRemovals(of); removed != "" {
+		p.Line("This removes " + removed + ".")
 		return
 	}
 	summary := english.Count(changes, "change")
@@ -110,8 +137,7 @@ func (p *Printer) totals(of *plan.Plan) {
 		summary += ", removing " + strings.Join(removed, ", ")
 	}
 	p.Line(summary + ".")
-	onlyRemoves := !slices.ContainsFunc(of.Visible(), func(c plan.Change) bool { return !plan.IsPartOfRemoval(c.Action) })
-	if of.Model.Kubernetes || onlyRemoves {
+	if of.Model.Kubernetes || !doesMoreThanRemove(of) {
 		return
 	}
 	if t.JujuPicks > 0 {
@@ -119,6 +145,18 @@ func (p *Printer) totals(of *plan.Plan) {
 	} else {
 		p.linef(bold, "%s.", english.Count(t.Machines, "new machine"))
 	}
+}
+
+func doesMoreThanRemove(of *plan.Plan) bool {
+	return slices.ContainsFunc(of.Visible(), func(c plan.Change) bool { return !plan.IsPartOfRemoval(c.Action) })
+}
+
+// onlyRemovals counts the things that a plan removes. It is empty if the plan does anything else.
+func onlyRemovals(of *plan.Plan) string {
+	if doesMoreThanRemove(of) {
+		return ""
+	}
+	return strings.Join(countRemoved(of), ", ")
 }
 
 func countAdded(t plan.Totals) []string {

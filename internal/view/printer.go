@@ -116,15 +116,6 @@ func (p *Printer) row(indent string, cells []string, widths map[int]int) {
 	p.Line(indent + strings.TrimRight(line.String(), " "))
 }
 
-// Error prints why a command failed, in the way that juju does.
-func (p *Printer) Error(err error) {
-	lines := strings.Split(strings.TrimSpace(p.describeError(err)), "\n")
-	p.marked("", red, "ERROR", lines[0])
-	for _, line := range lines[1:] {
-		p.Line(line)
-	}
-}
-
 // unsafe reports whether a character could move the cursor or reorder a line.
 func unsafe(r rune) bool {
 	return unicode.IsControl(r) || unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp)

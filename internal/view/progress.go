@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/juju-bundler/juju-bundler/internal/filter"
+	"github.com/juju-bundler/juju-bundler/internal/juju/status"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/object"
 	"github.com/juju-bundler/juju-bundler/internal/ready"
@@ -27,15 +28,28 @@ func describeProgress(progress ready.Progress) []string {
 		counted[t.Application] = true
 	}
 	var errors, others []ready.Pending
+	blocked := map[string]bool{}
 	for _, p := range progress.Pending {
 		switch {
-		case p.Reason == ready.Recovering || p.Reason == ready.Retrying || p.Reason == ready.RefreshStopped:
+		case isTrouble(p):
 			errors = append(errors, p)
+		case isBlocked(p) && !blocked[applicationBehind(p)]:
+			// One unit tells why an application is blocked.
+			blocked[applicationBehind(p)] = true
+			others = append(others, p)
 		case !counted[applicationBehind(p)]:
 			others = append(others, p)
 		}
 	}
 	return slices.Concat(each(errors, describePending), describeTallies(progress.Applications, behind), countAlike(others))
+}
+
+func isTrouble(p ready.Pending) bool {
+	return p.Reason == ready.Recovering || p.Reason == ready.Retrying || p.Reason == ready.RefreshStopped
+}
+
+func isBlocked(p ready.Pending) bool {
+	return p.Reason == ready.Workload && p.Status == status.Blocked
 }
 
 // applicationBehind returns the application whose tally takes in an item, if any does.
@@ -95,7 +109,7 @@ func describeTallies(all, behind []ready.Tally) []string {
 	for _, t := range all {
 		sum.Ready, sum.Total = sum.Ready+t.Ready, sum.Total+t.Total
 	}
-	phrases := []string{fmt.Sprintf("units: %d of %d are ready", sum.Ready, sum.Total)}
+	phrases := []string{fmt.Sprintf("units (%d of %d are ready)", sum.Ready, sum.Total)}
 	var line []string
 	for _, t := range behind {
 		count := fmt.Sprintf("%s (%d of %d)", t.Application, t.Ready, t.Total)

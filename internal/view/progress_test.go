@@ -28,7 +28,7 @@ func TestManyUnitsAreCountedByApplication(t *testing.T) {
 	}
 	want := []string{
 		"glance/9 to recover, within 30s, from: hook failed",
-		"units: 12 of 556 are ready",
+		"units (12 of 556 are ready)",
 		"glance (2 of 138), keystone (2 of 138), neutron-openvswitch (2 of 138)",
 		"nova-compute (2 of 138)",
 		"machine 7, which is pending",

@@ -2,35 +2,49 @@ package view
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/juju-bundler/juju-bundler/internal/english"
-	"github.com/juju-bundler/juju-bundler/internal/filter"
-	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/object"
 	"github.com/juju-bundler/juju-bundler/internal/plan"
 )
 
-// Ask prints the question that a plan needs a yes to, on Log.
-func (r *Report) Ask(p *plan.Plan) {
-	r.update(func() {
-		r.Log.write("\n")
-		counts := removalCounts(p)
-		if len(counts) == 0 {
-			r.Log.write(Clean(fmt.Sprintf("Make %s to model %s? [y/N] ", english.Count(max(1, len(p.Visible())), "change"), p.Model.Name)))
-			return
+// Ask prints the question that a plan needs a yes to, on Log. Nothing else is printed
+// until done is called, which ends the line unless an answer has.
+func (r *Report) Ask(p *plan.Plan) (done func(answered bool)) {
+	r.mu.Lock()
+	r.erase()
+	r.Log.write("\n")
+	question := fmt.Sprintf("Make %s to model %s?", english.Count(max(1, len(p.Visible())), "change"), p.Model.Name)
+	if counts := removalCounts(p); len(counts) > 0 {
+		r.Log.gravestLosses(p)
+		question = fmt.Sprintf("Remove %s from model %s?", strings.Join(counts, ", "), p.Model.Name)
+	}
+	r.Log.write(strings.Join(r.Log.wrap(question+" [y/N]"), "\n") + " ")
+	return func(answered bool) {
+		defer r.mu.Unlock()
+		if !answered {
+			r.Log.write("\n")
 		}
-		if hosts := hostsAtRisk(p); len(hosts) > 0 {
-			r.Log.linef(red, "Machines that may be destroyed: %s.", strings.Join(hosts, ", "))
-		}
-		if destroyed := len(p.Losses.Destroyed); destroyed > 0 {
-			r.Log.linef(red, "Storage that will be destroyed: %s.", english.Count(destroyed, "instance"))
-		}
-		if consumed := each(p.Losses.Consumers, func(c plan.LostConsumers) string { return c.Of.String() }); len(consumed) > 0 {
-			r.Log.linef(red, "Other models will lose their relations to %s.", english.Join(consumed))
-		}
-		r.Log.write(Clean(fmt.Sprintf("Remove %s from model %s? [y/N] ", strings.Join(counts, ", "), p.Model.Name)))
-	})
+	}
+}
+
+// gravestLosses repeats what the operator must not overlook in a long plan.
+func (p *Printer) gravestLosses(of *plan.Plan) {
+	lost := sortLostMachines(of)
+	if certain := slices.Concat(lost.removed, lost.certain); len(certain) > 0 {
+		p.linef(red, "Machines that will be destroyed: %s.", nameMachines(certain))
+	}
+	if len(lost.possible) > 0 {
+		p.linef(red, "Machines that may be destroyed: %s.", nameMachines(lost.possible))
+	}
+	if destroyed := len(of.Losses.Destroyed); destroyed > 0 {
+		p.linef(red, "Storage that will be destroyed: %s.", english.Count(destroyed, "instance"))
+	}
+	if consumed := each(of.Losses.Consumers, func(c plan.LostConsumers) string { return c.Of.String() }); len(consumed) > 0 {
+		p.linef(red, "Other models will lose their relations to %s.", english.Join(consumed))
+	}
 }
 
 // removalCounts says how many things of each kind go, and names the kinds that have few.
@@ -66,14 +80,10 @@ func removalCounts(p *plan.Plan) []string {
 }
 
 func countOf(n int, kind object.Kind) string {
-	if kind == object.KindSaas {
-		return fmt.Sprintf("%d saas", n)
-	}
 	return english.Count(n, string(kind))
 }
 
-// hostsAtRisk names every top-level machine that the plan removes, or that Juju may.
-func hostsAtRisk(p *plan.Plan) []string {
-	hosts := filter.Keep(p.Losses.Machines, func(m plan.LostMachine) bool { return model.ContainerOf(m.Machine.ID) == "" })
-	return each(hosts, func(m plan.LostMachine) string { return m.Machine.String() })
+// nameMachines never cuts the list short.
+func nameMachines(machines []plan.LostMachine) string {
+	return strings.Join(each(machines, func(m plan.LostMachine) string { return m.Machine.String() }), ", ")
 }

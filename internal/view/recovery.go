@@ -14,7 +14,7 @@ func (r *Report) Recovering(recovery ready.Recovery) {
 	case ready.Reconnect:
 		r.Note("Lost the connection to the controller; reconnecting.")
 	case ready.ReadAgain:
-		r.Note("The model was busy or has changed; reading it again.")
+		r.Note("The model was busy or has changed; reading the model again.")
 	case ready.RetryHook:
 		r.Note(fmt.Sprintf("%v; retrying (%d of %d).", recovery.Failure, recovery.Attempt, recovery.Attempts))
 	}

@@ -67,17 +67,18 @@ func (r *Report) streams() bool {
 
 // Problems prints those that have not been printed yet.
 func (r *Report) Problems(problems diag.List) {
-	r.update(func() { r.addProblems(problems) })
+	r.update(func() { r.Log.Problems(r.unprinted(problems)) })
 }
 
-func (r *Report) addProblems(problems diag.List) {
+// unprinted keeps some problems for the outcome, and returns those that are to be printed now.
+func (r *Report) unprinted(problems diag.List) []wording.Problem {
 	seen := map[wording.Problem]bool{}
 	for _, p := range r.problems {
 		seen[p] = true
 	}
 	fresh := slices.DeleteFunc(wording.All(problems), func(p wording.Problem) bool { return seen[p] })
 	r.problems = append(r.problems, fresh...)
-	r.Log.Problems(slices.DeleteFunc(fresh, func(p wording.Problem) bool { return r.Quiet && p.Severity == diag.Note }))
+	return slices.DeleteFunc(fresh, func(p wording.Problem) bool { return r.Quiet && p.Severity == diag.Note })
 }
 
 // Note tells of something that the run has met and is dealing with.

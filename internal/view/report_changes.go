@@ -17,6 +17,10 @@ type progress struct {
 	// total counts the changes done under earlier plans too.
 	total   int
 	running []plan.Change
+	// underWay holds the IDs of those, and of the bookkeeping that is running too.
+	underWay map[plan.ChangeID]bool
+	// stage is the latest that has begun.
+	stage int
 	// unfinished holds the last event of each change that did not end done.
 	unfinished []apply.Event
 	waiting    []string
@@ -44,6 +48,7 @@ func (r *Report) Changed(e apply.Event) {
 	if r.Verbose && (e.State == apply.Started || action.Kind().Bookkeeping()) {
 		r.Log.linef(faint, "%s: %s", e.State, describe(action))
 	}
+	r.follow(e)
 	if action.Kind().Bookkeeping() && e.State != apply.Failed {
 		return
 	}
@@ -56,6 +61,14 @@ func (r *Report) Changed(e apply.Event) {
 			made = ": task " + e.Made[0]
 		}
 		r.Log.linef(plain, "[%d/%d] %s: %s%s", r.Done+r.Failed, r.total, e.State, describe(action), made)
+	}
+}
+
+func (p *progress) follow(e apply.Event) {
+	if e.State == apply.Started {
+		p.underWay[e.Change.ID], p.stage = true, max(p.stage, e.Change.Stage)
+	} else {
+		delete(p.underWay, e.Change.ID)
 	}
 }
 

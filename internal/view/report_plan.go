@@ -1,16 +1,18 @@
 package view
 
 import (
+	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/filter"
 	"github.com/juju-bundler/juju-bundler/internal/layout"
 	"github.com/juju-bundler/juju-bundler/internal/plan"
 )
 
-// Doing says what the run is busy with before it has a plan. On a terminal the
-// line stays until the next step or the plan replaces it.
+// Doing says what the run is busy with before it has a result. On a terminal the
+// line stays until the next step or a plan replaces it. An empty step erases it.
 func (r *Report) Doing(step string) {
 	r.update(func() {
 		r.doing = step
-		if r.Verbose {
+		if r.Verbose && step != "" {
 			r.Log.Line(step)
 		}
 	})
@@ -21,6 +23,7 @@ func (r *Report) Preview(p *plan.Plan, diff bool) {
 	r.update(func() {
 		r.doing = ""
 		r.plan, r.previewed, r.waiting = p, true, nil
+		problems := p.Problems
 		switch {
 		case r.Format == JSON:
 			r.Out.JSON(p)
@@ -28,26 +31,53 @@ func (r *Report) Preview(p *plan.Plan, diff bool) {
 			r.Out.DOT(p)
 		case diff:
 			r.Out.Diff(p)
+			problems = filter.Keep(problems, func(problem *diag.Problem) bool { return !isAlsoADifference(problem) })
 		default:
 			r.Out.Plan(p)
 		}
-		r.addProblems(p.Problems)
+		r.problemsAfterPlan(problems)
 	})
+}
+
+// isAlsoADifference reports whether a warning says only what a diff has listed.
+func isAlsoADifference(problem *diag.Problem) bool {
+	switch problem.Reason.(type) {
+	case diag.DroppedNotPruned, diag.SurplusUnitsNotPruned, diag.SurplusScaleNotPruned, diag.UnusedGrantNotPruned,
+		diag.MappedAwayFromUnits, diag.NewerRevisionNotTaken:
+		return true
+	}
+	return false
 }
 
 // Planned announces the plan that the next events belong to. One that only
 // takes up the last where it was cut short is not printed again.
 func (r *Report) Planned(p *plan.Plan, resumed bool) {
 	r.update(func() {
-		r.doing = ""
-		r.plan, r.waiting, r.unfinished, r.made = p, nil, nil, map[layout.DestinationID]string{}
-		r.counts, r.total = counts{Done: r.Done}, r.Done+len(p.Visible())
-		r.summarised = false
+		done := r.Done
+		if resumed {
+			// A change whose reply was lost has taken effect, if the new plan is the shorter for it.
+			unanswered := len(filter.Keep(r.unfinished, mayHaveTakenEffect))
+			done += max(0, min(unanswered, r.total-r.Done-len(p.Visible())))
+		}
+		r.plan, r.doing, r.summarised = p, "", false
+		r.progress = progress{
+			counts: counts{Done: done}, total: done + len(p.Visible()),
+			underWay: map[plan.ChangeID]bool{}, made: map[layout.DestinationID]string{},
+		}
 		if r.Format == JSON {
 			r.Out.JSON(p)
 		} else if !resumed {
 			r.Out.Plan(p)
 		}
-		r.addProblems(p.Problems)
+		r.problemsAfterPlan(p.Problems)
 	})
+}
+
+// problemsAfterPlan sets them apart from the plan on a terminal, where both streams are one screen.
+func (r *Report) problemsAfterPlan(problems diag.List) {
+	unprinted := r.unprinted(problems)
+	if len(unprinted) > 0 && r.Log.Columns > 0 {
+		r.Log.write("\n")
+	}
+	r.Log.Problems(unprinted)
 }

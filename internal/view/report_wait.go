@@ -18,7 +18,7 @@ func (r *Report) Waiting(progress ready.Progress) {
 		if slices.Equal(reasons, r.waiting) {
 			return
 		}
-		r.waiting = reasons
+		r.waiting, r.doing = reasons, ""
 		switch {
 		case len(reasons) == 0:
 			return
@@ -40,7 +40,7 @@ func (r *Report) Stalled(stall ready.Stall) {
 			return
 		}
 		r.Log.marked("", yellow, "warning:", fmt.Sprintf("no progress for %d minutes, while waiting for:", int(stall.For.Minutes())))
-		for _, reason := range reasons {
+		for _, reason := range r.Log.listPending(stall.Pending) {
 			r.Log.Line("  " + reason)
 		}
 		if flag != "" {

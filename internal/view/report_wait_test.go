@@ -17,9 +17,9 @@ func TestStallIsToldOnAnyOutput(t *testing.T) {
 	lost := ready.Pending{Reason: ready.Agent, Object: object.Unit("db/0"), Status: "lost"}
 	stall := ready.Stall{For: 5 * time.Minute, Progress: ready.Progress{Pending: []ready.Pending{lost, blocked("vault/0"), blocked("vault/1")}}}
 	const text = `warning: no progress for 5 minutes, while waiting for:
-  db/0, whose agent is lost
   vault/0, which is blocked: sealed
   vault/1, which is blocked: sealed
+  db/0, whose agent is lost
 To count those workloads as ready, add --accept-status vault:blocked
 `
 	const event = `{"version":1,"event":"stalled","seconds":300,"for":["db/0, whose agent is lost","vault/0, which is blocked: sealed",` +

@@ -6,7 +6,7 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/approval"
 )
 
-const shortfallAdvice = "Another writer may have undone this. If none has, it is a fault in Bundler: please report it."
+const shortfallAdvice = "Another user or tool may have undone this. If not, it is a fault in Bundler: please report it."
 
 // shortfallJSON lists what an error says is still to do. It is nil for any other error.
 func (o Options) shortfallJSON(err error) []jsonEffect {

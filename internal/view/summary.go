@@ -33,7 +33,7 @@ func (r *Report) summary() {
 				r.Out.linef(red, "%s: %s", text, r.Out.failure(e))
 			case e.Change.Action.Kind() == plan.KindRunAction && len(e.Made) > 0:
 				r.Out.linef(plain, "%s (it may still be running: see juju show-task %s)", text, e.Made[0])
-			case e.Err != nil:
+			case mayHaveTakenEffect(e):
 				r.Out.Line(text + " (may have taken effect)")
 			default:
 				r.Out.Line(text)
@@ -41,19 +41,27 @@ func (r *Report) summary() {
 		}
 	}
 	list("Not done", apply.Cancelled, r.Cancelled)
-	list("Skipped, as they depend on what failed", apply.Skipped, r.Skipped)
+	list("Skipped, because they depend on what failed", apply.Skipped, r.Skipped)
 	list("Failed", apply.Failed, r.Failed)
 	r.Out.write("\n")
 	took := time.Since(r.Start).Round(100 * time.Millisecond)
+	if removed := onlyRemovals(r.plan); removed != "" && len(r.unfinished) == 0 && r.Done == len(r.plan.Visible()) {
+		r.Out.linef(green, "Juju has accepted the removal of %s.", removed)
+		return
+	}
 	if len(r.unfinished) == 0 {
 		r.Out.linef(green, "Made %s in %s.", english.Count(r.Done, "change"), took)
 		return
 	}
-	advice := "Run the same command again for the rest."
+	advice := "Run the same command again to finish."
 	if slices.ContainsFunc(r.unfinished, failsAgain) {
-		advice = "The rest need the cause of each failure to be fixed first."
+		advice = "Fix the cause of each failure, then run the same command again."
 	}
 	r.Out.linef(bold, "Made %d of %s in %s. %s", r.Done, english.Count(r.total, "change"), took, advice)
+}
+
+func mayHaveTakenEffect(e apply.Event) bool {
+	return e.State == apply.Cancelled && e.Err != nil
 }
 
 // failsAgain reports whether a change failed for a reason that a rerun alone would not cure.

@@ -107,11 +107,12 @@ func TestDifferencesReadAsSentences(t *testing.T) {
 		{Kind: plan.Unstated, Subject: web, Aspect: plan.AspectConstraints, Old: sensitive.Plain(constraints.MustParse("mem=2G").String())},
 	}
 	wantText(t, printed(Options{}, func(out *Printer) { out.differences(p) }), `
-Left as it is
-  web/0 is misplaced: it is on machine 0 (node-a), not at "to: 0", which means machine 1 (node-b)
+Differences that deploy does not change
+  web/0 is misplaced: it is on machine 0 (node-a), but "to: 0" means machine 1 (node-b)
   web is exposed only to 10.0.0.0/8, though the bundle says "expose: true"
-  web is also exposed on endpoint admin to 10.0.0.0/8, and the bundle does not say
-  web has the constraints mem=2G, and the bundle does not say
+  web is also exposed on endpoint admin to 10.0.0.0/8, which is not in the bundle
+  web has the constraints mem=2G, which is not in the bundle
+  hint: deploy --relocate replaces misplaced units
 `)
 }
 
@@ -163,9 +164,9 @@ Juju will also destroy
   machine 2
 
 Juju may also destroy
-  machine 1 (n1), which Bundler did not create
-  Such a host is destroyed if its containers go before its own last unit. Juju
-      removes them in no fixed order.
+  machine 1 (n1), which Bundler has no record of creating
+  That depends on the order in which Juju removes units and containers.
+  Assume that every machine in this list will be destroyed.
 
 A destroyed machine leaves the model and keeps its disks.
 `)
@@ -180,7 +181,7 @@ func TestProblemOnManyLinesIsPrintedOnce(t *testing.T) {
 	problems.Error(diag.Pos{File: "b.yaml", Line: 9}, diag.UnknownSpace{Space: diag.NotAmong("y", nil)})
 	wantText(t, printed(Options{}, func(p *Printer) { p.Problems(wording.All(problems)) }), `error: b.yaml:1: the model has no space "x"
   also on lines 2, 3, 4, 5
-  choose from oam
+  hint: choose from oam
 error: b.yaml:2: the model has no space "y"
 error: b.yaml:9: the model has no space "y"
 `)

@@ -23,7 +23,7 @@ func (r *Report) Verdict(v plan.Verdict) {
 		case len(v.Unchecked) > 0:
 			r.Out.linef(yellow, "No difference was found, but not everything could be checked.")
 		case v.Listed > 0:
-			r.Out.linef(green, "The model has all that the bundle says. --strict would count %s.", english.Count(v.Listed, "other difference"))
+			r.Out.linef(green, "The model has everything that the bundle states. --strict would count %s.", english.Count(v.Listed, "other difference"))
 		default:
 			r.Out.linef(green, "The model matches the bundle.")
 		}
@@ -31,7 +31,7 @@ func (r *Report) Verdict(v plan.Verdict) {
 }
 
 var uncheckedPhrases = map[diag.Subject]string{
-	diag.Charms:    "options, endpoints, storage and resources against the charms that could not be read",
+	diag.Charms:    "the options, endpoints, storage and resources of charms that could not be read",
 	diag.Cluster:   "the version of Kubernetes",
 	diag.Zones:     "zones",
 	diag.Devices:   "the devices of live applications",
@@ -39,7 +39,7 @@ var uncheckedPhrases = map[diag.Subject]string{
 	diag.Offers:    "offers",
 	diag.Revisions: "whether live charms are up to date",
 	diag.Secrets:   "secrets",
-	diag.Settings:  "all that saved status does not hold, such as live options",
+	diag.Settings:  "what saved status does not have, such as options",
 	diag.Storage:   "the storage of live applications",
 }
 
@@ -65,7 +65,7 @@ func describeDrift(v plan.Verdict) string {
 		parts = append(parts, english.Count(v.Changes, "change")+" to make")
 	}
 	if v.Counted > 0 {
-		parts = append(parts, english.Count(v.Counted, "difference")+" that a deploy would leave")
+		parts = append(parts, english.Count(v.Counted, "difference")+" that deploy does not change")
 	}
 	return strings.Join(parts, ", ")
 }

@@ -42,7 +42,7 @@ func everything(text string, format Format, options Options) string {
 	r := report()
 	r.Planned(p, false)
 	r.Deviated(approval.Difference{Excess: approval.Of(p).Effects})
-	r.Ask(p)
+	r.Ask(p)(true)
 	pending := []ready.Pending{{Reason: ready.Workload, Object: object.Unit(text), Message: text}}
 	r.Waiting(ready.Progress{Pending: pending})
 	r.Stalled(ready.Stall{Progress: ready.Progress{Pending: pending}})
@@ -132,14 +132,14 @@ func TestLiveProgressFitsAndLeavesNoTrace(t *testing.T) {
 			r.Changed(apply.Event{Change: c, State: apply.Started})
 		}
 		time.Sleep(time.Second)
-		s.want(t, "0/3 done, 3 running (1s)\n  configure a-very-long-…\n  and 2 more\n")
+		s.want(t, "[1s] 0/3 done, 3 running\n  configure a-very-long-…\n  and 2 more lines\n")
 
 		for _, c := range p.Changes {
 			r.Changed(apply.Event{Change: c, State: apply.Done})
 		}
 		r.Waiting(ready.Progress{Pending: ready.Each(ready.Leaving, []object.Object{object.Unit("b/0")})})
 		r.Note("A note.")
-		s.want(t, "A note.\nWaiting (1s)\n  for b/0 to be removed\n")
+		s.want(t, "A note.\n[1s] Waiting for:\n  b/0 to be removed\n")
 
 		r.Ended(Done, nil)
 		time.Sleep(time.Second)

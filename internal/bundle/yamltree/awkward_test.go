@@ -81,7 +81,7 @@ func TestCostlyFilesAreRefusedCheaply(t *testing.T) {
 		got := parse(text)
 		runtime.ReadMemStats(&after)
 		if allocated := after.TotalAlloc - before.TotalAlloc; allocated > 1<<30 || !strings.Contains(got, "the limit of") {
-			t.Errorf("%s: allocated %d MiB, and got %.80q", name, allocated>>20, got)
+			t.Errorf("%s: allocated %d MiB, but got %.80q", name, allocated>>20, got)
 		}
 	}
 }
@@ -110,7 +110,7 @@ func TestFaultInsideAQuoteOfTwoLinesKeepsItsOwnHint(t *testing.T) {
 }
 
 func TestNoBreakSpaceAfterAQuotedHashIsBlamed(t *testing.T) {
-	const blamed = "f:2: the line holds a non-breaking space"
+	const blamed = "f:2: the line contains a non-breaking space"
 	wantStarts(t, map[string]string{"a:\n  b: \"x #y\"\u00a0\n  c: 1": blamed, "a:\n  b: 'x #y'\u00a0\n  c: 1": blamed})
 }
 

@@ -18,7 +18,7 @@ func toUTF8(data []byte) ([]byte, error) {
 		text, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
 	}
 	if err == nil && isDamaged(data, text) {
-		return nil, errors.New("it holds bytes that are no character")
+		return nil, errors.New("it contains bytes that are not valid characters")
 	}
 	// A tool that converts a marked file can leave it with two marks.
 	return bytes.TrimLeft(text, "\ufeff"), err

@@ -92,7 +92,7 @@ func (e *errand) dischargeCaveat(ctx context.Context, caveat macaroon.Caveat, da
 			return nil, err
 		}
 	}
-	return nil, errors.New("it asks for one discharge after another")
+	return nil, errors.New("it asks for too many login steps")
 }
 
 // interact has the user log in at the provider, and adds the proof of that to the form.

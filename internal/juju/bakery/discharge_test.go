@@ -114,7 +114,7 @@ func TestProviderThatCannotBeSatisfiedIsNamed(t *testing.T) {
 		answer func(r *http.Request, self, id string) any
 		want   string
 	}{
-		{func(_ *http.Request, self, id string) any { return mint(t, []byte(id), id, self, id) }, "one discharge after another"},
+		{func(_ *http.Request, self, id string) any { return mint(t, []byte(id), id, self, id) }, "too many login steps"},
 		{func(*http.Request, string, string) any { return "<html>" }, "it answers: 401 Unauthorized"},
 		{func(*http.Request, string, string) any { return nil }, "cannot be understood"},
 		{interaction(`{"agent": {}}`), "no web page"},

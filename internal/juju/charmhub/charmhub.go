@@ -103,7 +103,7 @@ func onlyRevision(body []byte) (Revision, error) {
 	case len(reply.Errors) > 0:
 		return Revision{}, fmt.Errorf("refused by Charmhub: %s", reply.Errors[0].Message)
 	case len(reply.Results) != 1:
-		return Revision{}, fmt.Errorf("asked about one revision, and heard of %d", len(reply.Results))
+		return Revision{}, fmt.Errorf("expected 1 revision, but got %d", len(reply.Results))
 	case reply.Results[0].Error != nil:
 		return Revision{}, fmt.Errorf("refused by Charmhub: %s", reply.Results[0].Error.Message)
 	}

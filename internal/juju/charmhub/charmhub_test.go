@@ -20,7 +20,7 @@ func TestLookUpAsksForOneRevisionAndChecksEachPlaceForAnError(t *testing.T) {
 		{200, `{"results": [{"charm": {"metadata-yaml": "name: db"}}]}`, "name: db"},
 		{200, `{"results": [{"error": {"message": "no such revision"}}]}`, "no such revision"},
 		{200, `{"error-list": [{"message": "bad field"}], "results": []}`, "bad field"},
-		{200, `{"results": []}`, "heard of 0"},
+		{200, `{"results": []}`, "but got 0"},
 		{200, `<html>`, "cannot read Charmhub's reply"},
 		{503, `{"results": [{"charm": {}}]}`, "503 Service Unavailable"},
 	} {

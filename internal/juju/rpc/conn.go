@@ -59,7 +59,7 @@ func (*Migrated) Error() string { return "the model has been migrated" }
 // hostedElsewhere is how JAAS answered before it relayed connections itself.
 type hostedElsewhere struct{ Controller }
 
-func (*hostedElsewhere) Error() string { return "it redirects the login again and again" }
+func (*hostedElsewhere) Error() string { return "it redirects the login too many times" }
 
 // explainRedirection turns a login's refusal into where the model is, if it tells that.
 func (c *Conn) explainRedirection(ctx context.Context, err error) error {

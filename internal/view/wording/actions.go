@@ -12,7 +12,7 @@ func actions(reason diag.Reason) text {
 	case diag.ActionWithoutName:
 		return messagef("%s names no action", r.Trigger).hintf("write its name, or {run: NAME, with: {KEY: VALUE}}, or null for none")
 	case diag.ParameterWithoutValue:
-		return messagef("a parameter of the action has no value").hintf("quote a value that holds a comma; for the charm's default, leave the parameter out")
+		return messagef("a parameter of the action has no value").hintf("quote a value that contains a comma; for the charm's default, leave the parameter out")
 	case diag.ActionsOfUnknownApplication:
 		return messagef("the actions section names %q, which is not an application of the bundle", r.Application).
 			hintf("remove the entry once its application has been pruned").didYouMean(r.Nearest)
@@ -33,7 +33,7 @@ func actions(reason diag.Reason) text {
 		return messagef("%s: action %s does not take that value for parameter %s", r.Application, r.Action, r.Parameter).
 			hintf("choose from %s", shortList(r.Allowed))
 	case diag.ActionOnLostUnits:
-		return messagef("cannot run an action on %s, since no agent answers there", english.Join(r.Units)).
+		return messagef("cannot run an action on %s, because the agents are not responding", english.Join(r.Units)).
 			hintf("bring the agents back, or go on without the action with --skip-actions %s", r.Application)
 	}
 	return text{}

@@ -5,7 +5,7 @@ import "github.com/juju-bundler/juju-bundler/internal/diag"
 func bundleApplication(reason diag.Reason) text {
 	switch r := reason.(type) {
 	case diag.TooManyBundleUnits:
-		return messagef("application %q takes the bundle past the limit of %d units", r.Application, r.Max)
+		return messagef("application %q makes the bundle exceed the limit of %d units", r.Application, r.Max)
 	case diag.ScaleContradictsNumUnits:
 		return messagef("scale is %d, but num_units is %d", r.Scale, r.NumUnits).hintf("remove one of them")
 	case diag.TrustOptionContradictsKey:

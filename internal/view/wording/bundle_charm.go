@@ -31,11 +31,11 @@ func bundleCharm(reason diag.Reason) text {
 	case diag.SeriesContradictsBase:
 		return messagef("series %q is %s, but the base is %s", r.Series, r.SeriesBase, r.Base).hintf("remove the series")
 	case diag.UnknownSeries:
-		return messagef("unknown series %q", r.Series).hintf("state a base such as ubuntu@24.04, or replace every series with --base")
+		return messagef("unknown series %q", r.Series).hintf("set a base such as ubuntu@24.04, or replace every series with --base")
 	case diag.SeriesReadAsBase:
 		return messagef("each series is read as its base, such as %s for %q", r.Base, r.Series)
 	case diag.ImageWithoutBase:
-		return messagef("the image-id constraint needs a base").hintf("state the base that the image holds")
+		return messagef("the image-id constraint needs a base").hintf("set the base of that image")
 	}
 	return text{}
 }

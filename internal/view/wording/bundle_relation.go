@@ -14,7 +14,7 @@ func bundleRelation(reason diag.Reason) text {
 		return messagef("the relation names %q, which is not an application or a saas of the bundle", r.Name).
 			suggest(r.Alternatives)
 	case diag.OfferWithoutEndpoints:
-		return messagef("offer %q has no endpoints", r.Offer).hintf("list them, even in an overlay: it replaces an offer whole")
+		return messagef("offer %q has no endpoints", r.Offer).hintf("list them, even in an overlay: an overlay replaces the whole offer")
 	case diag.OfferNameRepeated:
 		return messagef("applications %q and %q both have an offer named %q", r.First, r.Second, r.Offer).
 			hintf("rename one of the offers")
@@ -27,7 +27,7 @@ func bundleRelation(reason diag.Reason) text {
 	case diag.SaasWithoutURL:
 		return messagef("saas %q has no url", r.Saas).hintf(`add one such as "admin/model.offer"`)
 	case diag.ConsumerSaasSkipped:
-		return messagef("saas %q is skipped, with its relations: it is an export's record of another model that consumes an offer", r.Saas)
+		return messagef("saas %q is skipped, with its relations: juju export-bundle wrote it for another model that consumes an offer", r.Saas)
 	}
 	return text{}
 }

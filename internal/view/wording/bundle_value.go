@@ -14,7 +14,7 @@ func bundleValue(reason diag.Reason) text {
 	case diag.UnreadableValue:
 		return messagef("cannot read %s %q: %s", bundleFieldName(r.Field), r.Text, r.Cause)
 	case diag.UnreadableConstraints:
-		return messagef("cannot read constraints: %s", r.Cause).hintf(`separate them with spaces, as in "cores=2 mem=4G"`)
+		return messagef("cannot read constraints: %s", r.Cause).hintf(`write them like "cores=2 mem=4G"`)
 	case diag.EmptyListItem:
 		return messagef("the %s is empty", bundleFieldName(r.Field))
 	case diag.ValueNotBoolean:
@@ -34,7 +34,7 @@ func bundleValue(reason diag.Reason) text {
 		if r.Key == "" {
 			return messagef("an annotation has an empty key, which Juju refuses")
 		}
-		return messagef("annotation key %q holds a dot, which Juju refuses", r.Key).hintf("use a hyphen")
+		return messagef("annotation key %q contains a dot, which Juju refuses", r.Key).hintf("use a hyphen")
 	}
 	return text{}
 }
@@ -43,7 +43,7 @@ func wrongValueShape(what string, want, got diag.YAMLShape) text {
 	wrong := messagef("%s must be %s, not %s", what, yamlShapes[want], yamlShapes[got])
 	switch {
 	case want == diag.YAMLScalar:
-		return wrong.hintf(`quote text that holds brackets or ": ", or write it as a block after "|"`)
+		return wrong.hintf(`quote text that contains brackets or ": ", or write it as a block after "|"`)
 	case want == diag.YAMLMapping && got == diag.YAMLScalar:
 		return wrong.hintf(`write "key: value", with a space after the colon`)
 	case want == diag.YAMLMapping:

@@ -21,28 +21,28 @@ func capabilities(reason diag.Reason) text {
 		return messagef("%s: this controller runs only Ubuntu, not %s", requester(r.For), r.Base).
 			hintf("use an Ubuntu base, or keep it in a model on Juju 3")
 	case diag.UnsupportedImageID:
-		return messagef("%s: this controller would ignore the constraint image-id", requester(r.For)).hintf("it came with Juju 3.2")
+		return messagef("%s: this controller would ignore the constraint image-id", requester(r.For)).hintf("it needs Juju 3.2 or later")
 	case diag.ManifestRequired:
 		return messagef("%s: charm %s has no manifest.yaml that lists a base, and this controller needs one", r.Application, r.Charm).
 			hintf("pack it with charmcraft, or write that file")
 	case diag.ManifestListsOtherOS:
 		return messagef("%s: charm %s is also built for %s, and this controller takes only charms that are for Ubuntu alone", r.Application, r.Charm, r.Base).
-			hintf("choose another revision, or drop that base from its manifest.yaml")
+			hintf("choose another revision, or remove that base from its manifest.yaml")
 	case diag.UnsupportedPodSpec:
 		return messagef("%s: charm %s is a pod-spec charm, and this controller runs only sidecar ones", r.Application, r.Charm).
 			hintf("choose a newer channel, or keep the application in a model on Juju 3")
 	case diag.UnsupportedMAASStorage:
 		return aboutStorage(r.Storage, "comes from %s, and this controller cannot ask MAAS for disks", r.Pool).
-			hintf("drop the directive, and name the disks in an option")
+			hintf("remove the directive, and name the disks in an option")
 	case diag.NotAMAASDisk:
 		return aboutStorage(r.Storage, "names no pool, and so comes from %s; this controller cannot ask MAAS for disks", r.Pool).
-			hintf("name that pool if it will do, or else drop the directive and name the disks in an option")
+			hintf("name that pool if it is suitable, or else remove the directive and name the disks in an option")
 	case diag.ProhibitedLocation:
 		return aboutStorage(r.Storage, "has the location %s, and this controller allows none that begins with %s", r.Location, r.Prefix).
 			hintf("choose another revision, or change the location in the charm's metadata")
 	case diag.SecretFloatLost:
 		return messagef("%s: an interrupted refresh has reset option %s, whose value is secret and so was not recorded", r.Application, r.Option).
-			hintf("state it in the bundle, or set it again with juju config")
+			hintf("set it in the bundle, or set it again with juju config")
 	case diag.MixedResources:
 		return messagef("%s: this controller may take the file for resource %s to be an image, and fail its upload", r.Application, r.Resource).
 			hintf("if it does, use a revision of that resource from Charmhub")
@@ -57,7 +57,7 @@ func capabilities(reason diag.Reason) text {
 			hintf("deploy the subordinate's charm once for each base")
 	case diag.UnsupportedKubernetesSetting:
 		return messagef("%s: this controller has no setting %s", r.Application, r.Option).
-			hintf("drop it, and relate the application to an ingress charm")
+			hintf("remove it, and relate the application to an ingress charm")
 	case diag.UnsupportedOfferChange:
 		return messagef("offer %s: this controller cannot change the endpoints of an offer", r.Offer).
 			hintf("offer them under another name, or first run: juju remove-offer %s.%s", r.Model, r.Offer)

@@ -8,7 +8,7 @@ func charmChecks(reason diag.Reason) text {
 		return messagef("%s: charm %s has no %s %q", r.Application, r.Charm, r.Part, r.Unknown.Name).suggest(r.Unknown.Alternatives)
 	case diag.SubordinateWithUnits:
 		return messagef("%s: charm %s is subordinate, and cannot have units of its own", r.Application, r.Charm).
-			hintf("drop num_units and to, and relate it to a principal")
+			hintf("remove num_units and to, and relate it to a principal")
 	case diag.SubordinateWithConstraints:
 		return messagef("%s: charm %s is subordinate, and cannot have constraints", r.Application, r.Charm)
 	case diag.ControllerCharm:
@@ -19,7 +19,7 @@ func charmChecks(reason diag.Reason) text {
 		return messagef("%s: charm %s needs at least %d of device %s", r.Application, r.Charm, r.Min, r.Device).
 			hintf(`ask for them, as in: devices: {%s: "%d,%s"}`, r.Device, r.Min, r.Type)
 	case diag.CharmRequirementUnmet:
-		return messagef("%s: %s", r.Application, r.Cause).hintf("--force deploys it regardless")
+		return messagef("%s: %s", r.Application, r.Cause).hintf("--force deploys it anyway")
 	}
 	return text{}
 }

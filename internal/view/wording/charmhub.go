@@ -19,7 +19,7 @@ func charmhub(reason diag.Reason) text {
 	case diag.ChannelHeadLacksBase:
 		return revisionCheckFailed(r.Head.Application, basesOfCharm(r.Head))
 	case diag.CharmLacksBase:
-		return messagef("%s: %s", r.Application, basesOfCharm(r)).hintf("choose another base or channel; --force deploys it regardless")
+		return messagef("%s: %s", r.Application, basesOfCharm(r)).hintf("choose another base or channel; --force deploys it anyway")
 	case diag.CharmLacksArch:
 		return charmLacksArch(r)
 	case diag.RetiredBase:
@@ -28,11 +28,11 @@ func charmhub(reason diag.Reason) text {
 	case diag.CharmSwitchRefused:
 		return charmSwitchRefused(r)
 	case diag.CharmDowngradeRefused:
-		return messagef("%s: it runs revision %d, and the bundle would take it back to %d in %s", r.Application, r.From, r.To, r.Channel).
+		return messagef("%s: it runs revision %d, and the bundle would downgrade it to %d in %s", r.Application, r.From, r.To, r.Channel).
 			hintf("--allow-downgrade permits that")
 	case diag.ChannelChangeRefused:
-		return messagef("%s: it follows %s, and the bundle says %s", r.Application, r.From, r.To).
-			hintf("--change-channel or --refresh changes its channel")
+		return messagef("%s: its channel is %s, but the bundle says %s", r.Application, r.From, r.To).
+			hintf("add --change-channel or --refresh to change the channel")
 	case diag.UploadedCharmNotRunning:
 		return uploadedCharmNotRunning(r)
 	case diag.UnknownCharmResource:
@@ -52,7 +52,7 @@ func charmhubUnanswered(r diag.CharmhubUnanswered) text {
 		return messagef("Charmhub did not answer, so there may be newer revisions for %s", applications).
 			hintf("the controller said: %s", r.Cause)
 	}
-	return messagef("Charmhub did not answer, so there is no charm for %s", applications).
+	return messagef("Charmhub did not answer, so Bundler cannot look up the charm of %s", applications).
 		hintf("try again later; the controller said: %s", r.Cause)
 }
 
@@ -72,10 +72,10 @@ func charmLacksArch(r diag.CharmLacksArch) text {
 	supported := english.Join(r.Supported)
 	if r.Path != "" {
 		return messagef("%s: charm %s is built for %s, not %s", r.Application, r.Path, supported, r.Arch).
-			hintf("--force deploys it regardless")
+			hintf("--force deploys it anyway")
 	}
 	return messagef("%s: revision %d of charm %s is built for %s, not %s", r.Application, r.Revision, r.Charm, supported, r.Arch).
-		hintf("each architecture has its own revisions: juju info %s --arch %s; --force deploys it regardless", r.Charm, r.Arch)
+		hintf("each architecture has its own revisions: juju info %s --arch %s; --force deploys it anyway", r.Charm, r.Arch)
 }
 
 func charmSwitchRefused(r diag.CharmSwitchRefused) text {

@@ -16,13 +16,13 @@ func comparison(reason diag.Reason) text {
 		aspect := strings.TrimSpace(r.Aspect + " " + r.Name)
 		return messagef("%s has %s %s, not %s, and that cannot be changed in place", r.Application, aspect, r.Live, r.Wanted)
 	case diag.StorageNotCompared:
-		return messagef("%s: storage is not compared, as the controller did not tell its directives", r.Application)
+		return messagef("%s: storage is not compared, because the controller did not report its directives", r.Application)
 	case diag.DevicesNotCompared:
-		return messagef("%s: devices are not compared, as Juju does not report them", r.Application)
+		return messagef("%s: devices are not compared, because Juju does not report them", r.Application)
 	case diag.OutOfService:
 		t := messagef("%s", OutOfService(r.Object, r.Status, r.Message))
 		if r.Status.IsSuspended() {
-			return t.hintf("an admin of the offer can end that with juju resume-relation")
+			return t.hintf("an admin of the offer can resume it with juju resume-relation")
 		}
 		return t
 	case diag.NewerRevisionNotTaken:
@@ -30,7 +30,7 @@ func comparison(reason diag.Reason) text {
 		if r.Resource != "" {
 			revision += " of resource " + r.Resource
 		}
-		return messagef("%s stays on revision %s, though %s has %d", r.Application, revision, r.Channel, r.Newer).hintf("--refresh takes it")
+		return messagef("%s stays on revision %s, though %s has %d", r.Application, revision, r.Channel, r.Newer).hintf("add --refresh to upgrade")
 	case diag.UnverifiedLocalCharm:
 		return messagef("%s: Bundler cannot tell whether %s was made from these files", r.Application, r.URL).
 			hintf("--refresh uploads them once, and from then on changes are noticed")
@@ -42,7 +42,7 @@ func comparison(reason diag.Reason) text {
 			means = "machine " + r.Wanted.String()
 		}
 		return messagef(`%s is on machine %s, but "to: %s" means %s`, r.Unit, r.Live, r.To, means).
-			hintf("units never move; add --relocate to replace it with one in the right place")
+			hintf("Juju cannot move a unit; add --relocate to replace it with one in the right place")
 	}
 	return text{}
 }

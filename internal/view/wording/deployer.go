@@ -15,7 +15,7 @@ func deployerFile(reason diag.Reason) text {
 		return messagef("%.80q is ignored: a target is a mapping, not %s", r.Target, yamlShapes[r.Got]).
 			hintf("indent a target's keys under its name")
 	case diag.IncludeConfigIgnored:
-		return messagef("include-config is ignored beside include-configs").hintf("list every file under one of them")
+		return messagef("include-config is ignored, because include-configs is set too").hintf("list every file under one of them")
 	case diag.IncludeConfigNotPath:
 		return messagef("include-config must be a path or a list of paths")
 	case diag.IncludeConfigUnreadable:

@@ -13,7 +13,7 @@ func deployerService(reason diag.Reason) text {
 		return messagef("service %.80q has no value, and there is none to remove", r.Service).
 			hintf("write {} to deploy the charm of that name")
 	case diag.ForceMachineIgnored:
-		return messagef(`force-machine is ignored beside "to" at %s`, r.To).hintf("remove one of them")
+		return messagef(`force-machine is ignored, because "to" is set at %s`, r.To).hintf("remove one of them")
 	case diag.ServicePlacementsIgnored:
 		return messagef(`service %.80q has %s, so "to" is ignored from entry %d on`, r.Service, english.Count(r.Units, "unit"), r.Units+1).
 			hintf("shorten the list, or set num_units to %d", r.Placements)
@@ -21,7 +21,7 @@ func deployerService(reason diag.Reason) text {
 		return messagef("placement %.80q makes a container, which juju-deployer did not", r.Placement).
 			hintf("to use the machine itself, remove the container type")
 	case diag.ShadowedInclude:
-		return messagef("the include is %s, as in juju-deployer, and not %s", r.Used, r.Shadowed).hintf("rename one of them")
+		return messagef("including %s, as juju-deployer did, and not %s", r.Used, r.Shadowed).hintf("rename one of them")
 	case diag.CheckoutSearchFailed:
 		return messagef("cannot look for a checkout of charm %.80q: %s", r.Charm, r.Cause).hintf("check JUJU_REPOSITORY")
 	case diag.MissingCheckout:

@@ -21,21 +21,21 @@ func export(reason diag.Reason) text {
 		return messagef("%s: uploaded resources are left out: %s", r.Application, english.Join(r.Resources)).
 			hintf("--out DIR writes each to a private file")
 	case diag.ResourceNotDownloaded:
-		return messagef("%s: resource %s is left out, since the controller did not hand it over: %s", r.Application, r.Resource, r.Cause).
+		return messagef("%s: resource %s is left out, since the controller did not return it: %s", r.Application, r.Resource, r.Cause).
 			hintf("to deploy it elsewhere, write its file or its image")
 	case diag.ResourceNotComparable:
 		return messagef("%s: resource %s is left out, since a deploy could not tell that it is unchanged, and would upload it again", r.Application, r.Resource).
 			hintf("to deploy it elsewhere, write %s", cmp.Or(r.Image, "its file or its image"))
 	case diag.StorageNotExported:
-		return messagef("%s: storage is left out, since the controller did not tell its directives", r.Application)
+		return messagef("%s: storage is left out, because the controller did not report its directives", r.Application)
 	case diag.OffersNotExported:
 		return messagef("any offers are left out, since only an admin of the model can list them")
 	case diag.EveryoneNotExported:
-		return messagef("any grant to everyone@external is left out of these offers, as this controller does not tell it: %s", english.Join(r.Offers))
+		return messagef("any grant to everyone@external is left out of these offers, because this controller does not report it: %s", english.Join(r.Offers))
 	case diag.MachinesNotExported:
 		return machinesNotExported(r)
 	case diag.HiddenConstraintsNotExported:
-		return messagef("any tags, spaces and zones among the machines' constraints are left out, as this controller does not tell them")
+		return messagef("any tags, spaces and zones among the machines' constraints are left out, because this controller does not report them")
 	case diag.ContainersNotExported:
 		return messagef("these units get a container of their own, since a bundle cannot nest containers "+
 			"or put two units of one application in one: %s", english.Join(r.Units))
@@ -54,7 +54,7 @@ func export(reason diag.Reason) text {
 		return messagef("storage that was added to single units is left out, since a bundle gives all units the same: %s", english.Join(r.Storage))
 	case diag.UploadNotPinned:
 		return messagef("%s: resource %s is not pinned: it was uploaded, and the bundle does not name it", r.Application, r.Resource).
-			hintf("another model takes the channel's, unless the bundle names the file or the image")
+			hintf("another model gets the channel's revision, unless the bundle names the file or the image")
 	case diag.PinsNotChecked:
 		return messagef("%s: this revision could not be read, so the lock has the resources of its channel: %s", r.Application, english.Join(r.Resources)).
 			hintf("if a deploy says that the charm lacks one, delete its line")

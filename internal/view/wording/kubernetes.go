@@ -22,7 +22,7 @@ func kubernetes(reason diag.Reason) text {
 	case diag.UnsupportedPodConstraint:
 		t := messagef("%s: Kubernetes does not support the constraint %s", r.Application, r.Constraint)
 		if r.OfModel {
-			return t.hintf("this controller gives it the model's; drop it there, with juju set-model-constraints")
+			return t.hintf("it comes from the model's constraints; remove it there, with juju set-model-constraints")
 		}
 		if r.Constraint == constraints.Cores {
 			return t.hintf("use cpu-power, which counts thousandths of a core there")

@@ -23,16 +23,16 @@ func liveOffers(reason diag.Reason) text {
 	case diag.OfferNeedsAdmin:
 		return messagef("offer %s: only an admin of the model can make offers", r.Offer)
 	case diag.OfferNameTakenInModel:
-		return messagef("offer %s is already made by %s", r.Offer, r.Application)
+		return messagef("offer %s already exists, for application %s", r.Offer, r.Application)
 	case diag.UnknownOfferUser:
 		return messagef("offer %s: the controller has no user %q", r.Offer, r.User)
 	case diag.OfferEndpointInUse:
 		return messagef("offer %s cannot drop endpoint %s: it has %s", r.Offer, r.Endpoint, OfferUse(r.Use)).hintf("remove those first")
 	case diag.RemovingWhatIsConsumed:
-		return messagef("cannot remove %s: it has %s", r.Object, OfferUse(r.Use)).hintf("remove those first; remove --force breaks them")
+		return messagef("cannot remove %s: it has %s", r.Object, OfferUse(r.Use)).hintf("remove those relations first; only juju bundler remove --force breaks them")
 	case diag.ConsumersUnknown:
 		return messagef("cannot tell whether other models use application %s: %s", r.Application, r.Cause).
-			hintf("try again, or as an admin of the model; remove --force goes on regardless")
+			hintf("try again, or as an admin of the model; juju bundler remove --force does not check this")
 	}
 	return text{}
 }

@@ -9,7 +9,7 @@ func load(reason diag.Reason) text {
 	case diag.BundleNotMapping:
 		return messagef(`a bundle is a mapping with keys such as "applications", not %s`, yamlShapes[r.Got])
 	case diag.DeployerFileAsOverlay:
-		return messagef("this is a juju-deployer file with named targets, which cannot be laid over a bundle").
+		return messagef("this is a juju-deployer file with named targets, which cannot be an overlay of a bundle").
 			hintf("give the file of targets first, or move one target's keys to the top level")
 	case diag.TargetFlagWithBundle:
 		return messagef("%s is a bundle, and has no named targets", r.File).hintf("leave the flag out")

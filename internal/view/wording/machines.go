@@ -11,7 +11,7 @@ import (
 func machines(reason diag.Reason) text {
 	switch r := reason.(type) {
 	case diag.MachineWillBeDestroyed:
-		return messagef("bundle machine %s is machine %s, which Juju will destroy once %s has gone", r.BundleMachine, r.Machine, english.Join(r.Units)).
+		return messagef("bundle machine %s is machine %s, which Juju will destroy once %s is removed", r.BundleMachine, r.Machine, english.Join(r.Units)).
 			hintf("map it to another machine, or %s", getAnotherMachine(r.BundleMachine, r.MayMakeMachines))
 	case diag.UnhealthyMachine:
 		return messagef("bundle machine %s is machine %s, which %s", r.BundleMachine, r.Machine, obstaclePhrases[r.State]).
@@ -21,9 +21,9 @@ func machines(reason diag.Reason) text {
 	case diag.MachineHasOtherBase:
 		return messagef("bundle machine %s asks for %s, but machine %s runs %s", r.BundleMachine, r.Needs, r.Machine, r.Has)
 	case diag.MachineBelowConstraints:
-		return messagef("machine %s is below what bundle machine %s asks for: it %s", r.Machine, r.BundleMachine, Obstacles(r.Shortfalls))
+		return messagef("machine %s does not meet the constraints of bundle machine %s: it %s", r.Machine, r.BundleMachine, Obstacles(r.Shortfalls))
 	case diag.UnreportedHardware:
-		return messagef("the constraint on %s was not checked: the cloud does not report it for machine %s", amounts[r.Amount], list(r.Machines))
+		return messagef("the constraint on %s was not checked: the cloud does not report it for %s", amounts[r.Amount], listMachines(r.Machines))
 	case diag.MappedAwayFromUnits:
 		return mappedAwayFromUnits(r)
 	case diag.NewMachineRuledOut:
@@ -37,7 +37,7 @@ func mappedAwayFromUnits(r diag.MappedAwayFromUnits) text {
 	for _, on := range r.Hosts {
 		places = append(places, fmt.Sprintf("%s on machine %s", english.Join(on.Units), on.Host))
 	}
-	t := messagef("bundle machine %s is mapped away from its units: %s", r.BundleMachine, strings.Join(places, "; ")).
+	t := messagef("bundle machine %s is not mapped to where its units are: %s", r.BundleMachine, strings.Join(places, "; ")).
 		hintf("add --relocate to replace them with units in the right place")
 	if r.Provisional {
 		t.hint += "; until then, the mapping is not remembered"
@@ -60,14 +60,14 @@ func newMachineRuledOut(r diag.NewMachineRuledOut) text {
 		t = messagef("%s asks for a new machine, and %s", r.Application, why)
 	}
 	if len(r.Vacant) > 0 {
-		return t.hintf("Juju would give it no empty machine: %s; %s", listRejected(r.Vacant, "unit"), doWithoutNewMachine(r))
+		return t.hintf("Juju cannot use any empty machine for it: %s; %s", listRejected(r.Vacant, "unit"), doWithoutNewMachine(r))
 	}
 	return t.hintf("%s", doWithoutNewMachine(r))
 }
 
 func doWithoutNewMachine(r diag.NewMachineRuledOut) string {
 	const (
-		useAuto    = `, or have "auto" choose among empty machines`
+		useAuto    = `, or add --map-machines auto to choose an empty machine`
 		autoFailed = `"auto" has no empty machine left that fits`
 	)
 	switch {

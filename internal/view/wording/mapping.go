@@ -22,7 +22,7 @@ func mapping(reason diag.Reason) text {
 	case diag.NoSuchMachine:
 		return messagef("%s: there is no machine %s", r.Entry, r.Name).hintf("%s", listHosts(r.Hosts))
 	case diag.AmbiguousMapEntry:
-		return messagef("%s: more than one machine answers to %q", r.Entry, r.Name).
+		return messagef("%s: more than one machine matches %q", r.Entry, r.Name).
 			hintf("give the ID of one of %s", list(r.Machines))
 	case diag.MappedMachineIsDying:
 		return messagef("%s: machine %s is being removed", r.Entry, r.Machine).hintf("%s", listHosts(r.Hosts))
@@ -35,7 +35,7 @@ func mapping(reason diag.Reason) text {
 	case diag.TwoMapEntries:
 		return messagef("bundle machine %s has two targets: %s and %s", r.BundleMachine, r.Entries[0], r.Entries[1]).hintf("keep one")
 	case diag.NoMachineMatches:
-		return messagef("%s: no empty machine that fits is left", r.Entry).hintf("none matches; %s", listHosts(r.Hosts))
+		return messagef("%s: no empty machine that fits is left", r.Entry).hintf("no machine matches; %s", listHosts(r.Hosts))
 	case diag.NoMatchingMachineFits:
 		return messagef("%s: no empty machine that fits is left", r.Entry).hintf("%s", listRejected(r.Matching, "bundle machine"))
 	case diag.ExistingMachineIsDying:
@@ -44,7 +44,7 @@ func mapping(reason diag.Reason) text {
 	case diag.NoMachineWithID:
 		return messagef("the model has no machine %s", r.ID).hintf("say which is meant with --map-machines; %s", listHosts(r.Hosts))
 	case diag.AmbiguousInference:
-		return messagef("the live units fit bundle machines %s in more than one way, and the choice decides where new units go", english.Join(r.BundleMachines)).
+		return messagef("the deployed units fit bundle machines %s in more than one way, and the choice decides where new units go", english.Join(r.BundleMachines)).
 			hintf("say which, as in %s", mapFlag(r.Entries...))
 	case diag.SharedMachine:
 		return messagef("bundle machines %s and %s are both machine %s", r.BundleMachines[0], r.BundleMachines[1], r.Machine)

@@ -16,7 +16,7 @@ var obstaclePhrases = map[obstacle.Kind]string{
 	obstacle.MadeForUnit:    "was made for another unit",
 	obstacle.Awaited:        "was asked for by an interrupted run",
 	obstacle.TakenByMachine: "is bundle machine {has}",
-	obstacle.TakenByUnit:    "went to a unit of {has}",
+	obstacle.TakenByUnit:    "is chosen for a unit of {has}",
 	obstacle.WrongBase:      "runs {has}, not {needs}",
 	obstacle.WrongArch:      "is {has}, not {needs}",
 	obstacle.FewCores:       "has {has} of {needs} cores",

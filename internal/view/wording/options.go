@@ -29,6 +29,6 @@ func options(reason diag.Reason) text {
 var optionTypes = map[string]string{"int": "a whole number", "float": "a number", "boolean": "true or false", "pairs": "a list of KEY=VALUE"}
 
 func tooLargeToStore(what string, bytes int) text {
-	return messagef("%s come to %.1f MiB, and Juju can store less than 16 MiB", what, float64(bytes)/(1<<20)).
+	return messagef("%s total %.1f MiB, and Juju can store less than 16 MiB", what, float64(bytes)/(1<<20)).
 		hintf("give a large file to the charm as a resource")
 }

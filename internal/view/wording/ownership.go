@@ -19,20 +19,20 @@ func ownership(reason diag.Reason) text {
 			difference += ", and the record says " + r.Recorded
 		}
 		if r.Pruning {
-			return messagef("%s is not this deployment's: %s", r.Object, difference).hintf("a deploy without --prune takes it off the record")
+			return messagef("%s does not belong to this deployment: %s", r.Object, difference).hintf("a deploy without --prune removes it from the record")
 		}
-		return messagef("%s is no longer this deployment's: %s", r.Object, difference)
+		return messagef("%s no longer belongs to this deployment: %s", r.Object, difference)
 	case diag.RemovingNamesake:
-		return messagef("%s is not this bundle's: %s, not %s", r.Object, describeIdentity(r.Object, r.Live), r.Expected).
+		return messagef("%s does not belong to this bundle: %s, not %s", r.Object, describeIdentity(r.Object, r.Live), r.Expected).
 			hintf("--except %s leaves it", r.Object.Name)
 	case diag.RemovingUncheckedCharm:
-		return messagef("cannot tell whether application %s is this bundle's: it runs %s, and no charm can be read at %s", r.Application, r.Live, r.Path).
+		return messagef("cannot tell whether application %s belongs to this bundle: it runs %s, and no charm can be read at %s", r.Application, r.Live, r.Path).
 			hintf("put the charm back; or leave it with --except %s, and remove it with juju", r.Application)
 	case diag.DamagedEntryDropped:
-		return messagef("dropping the damaged entry %s from the record", r.Key)
+		return messagef("erasing the damaged entry %s from the record", r.Key)
 	case diag.DamagedEntryBlocksRemoval:
-		return messagef("cannot remove anything while the record's entry %s is damaged: it may list what would go", r.Key).
-			hintf("deploy that bundle again, with its overlays and without --prune, to mend the entry; or erase it with --drop-entry %s", shellquote.Join(r.Key))
+		return messagef("cannot remove anything while the record's entry %s is damaged: it may protect something that would be removed", r.Key).
+			hintf("deploy that bundle again, with its overlays and without --prune, to repair the entry; or erase it with --drop-entry %s", shellquote.Join(r.Key))
 	case diag.DamagedEntryIgnored:
 		return messagef("ignoring the model annotation %s, which is a damaged entry of the record", r.Key).
 			hintf("--drop-entry %s erases it", shellquote.Join(r.Key))
@@ -43,7 +43,7 @@ func ownership(reason diag.Reason) text {
 }
 
 func leftToDeployment(what string, owner diag.OtherDeployment) text {
-	left := messagef("leaving %s, which deployment %q records", what, owner.Name)
+	left := messagef("not removing %s, which belongs to deployment %q", what, owner.Name)
 	if owner.MayBeThis {
 		return left.hintf("if that is this bundle, add --name %s", shellquote.Join(owner.Name))
 	}

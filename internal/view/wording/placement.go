@@ -8,7 +8,7 @@ import (
 func placement(reason diag.Reason) text {
 	switch r := reason.(type) {
 	case diag.AmbiguousHost:
-		return messagef("more than one machine answers to %q", r.Name).hintf("they are %s", list(r.Machines))
+		return messagef("more than one machine matches %q", r.Name).hintf("they are %s", list(r.Machines))
 	case diag.BesideSkippedApplication:
 		return messagef("cannot place %s at %q: that unit does not exist, and %s is left out of this run", r.Application, r.To, r.Other)
 	case diag.BesideUnknownApplication:

@@ -8,17 +8,17 @@ import (
 func recordedSources(reason diag.Reason) text {
 	switch r := reason.(type) {
 	case diag.RecordedSourceMissing:
-		const hint = "give it again; to retire it, give in its place a new overlay that holds only {}"
+		const hint = "add it to the command again; to stop using it, replace it once with a new overlay that contains only {}"
 		if len(r.Pruned) > 0 {
-			return messagef("this run lacks %s, which supplied %s", describeRecordedSource(r.Source), describeSupplies(r.Pruned)).hintf(hint)
+			return messagef("this run does not have %s, which supplied %s", describeRecordedSource(r.Source), describeSupplies(r.Pruned)).hintf(hint)
 		}
-		return messagef("this run lacks %s, which the bundle was deployed with", describeRecordedSource(r.Source)).hintf(hint)
+		return messagef("this run does not have %s, which the bundle was deployed with", describeRecordedSource(r.Source)).hintf(hint)
 	case diag.UnnamedBundleSourceMissing:
 		return messagef("a bundle with no name was deployed with %s, which supplied %s", describeRecordedSource(r.Source), describeSupplies(r.Pruned)).
 			hintf("if that is this bundle, give it again; otherwise --except leaves the application out")
 	case diag.FewerOverlaysThanRecorded:
 		return messagef("%s was deployed with %s, and this run has %d", r.Deployment, english.Count(r.Recorded, "overlay"), r.Given).
-			hintf("give the same overlays; to retire one, give in its place a file that holds only {}")
+			hintf("give the same overlays; to stop using one, replace it with a file that contains only {}")
 	}
 	return text{}
 }

@@ -12,10 +12,10 @@ func render(reason diag.Reason) text {
 	case diag.IncludeNotRendered:
 		return messagef("cannot write the included text: it starts like an include itself")
 	case diag.ModelMachineRendered:
-		return messagef("machine %s means the model's own, which a bundle cannot say", r.Machine).
+		return messagef("machine %s means the model's machine of that number, which a bundle cannot express", r.Machine).
 			hintf("deploy with --map-machines %s=%[1]s", r.Machine)
 	case diag.OverrideNotRendered:
-		return messagef("option %q for every application is left out: only the charms tell which have it", r.Option).
+		return messagef("option %q for every application is left out: render does not know which charms have it", r.Option).
 			hintf("set it for each application by name")
 	case diag.UnitCountsRendered:
 		return messagef("num_units is written for %s, though a subordinate charm can have none", english.Join(r.Applications)).

@@ -10,7 +10,7 @@ func spaces(reason diag.Reason) text {
 	case diag.UnknownSpace:
 		return messagef("the model has no space %q", r.Space.Name).suggest(r.Space.Alternatives)
 	case diag.BoundToExcludedSpace:
-		return messagef("%s is bound to space %s, which its constraints rule out", r.Application, r.Space)
+		return messagef("%s is bound to space %s, which its constraints exclude", r.Application, r.Space)
 	case diag.RebindingLacksAddresses:
 		var machines []string
 		for _, m := range r.Machines {

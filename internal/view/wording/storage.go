@@ -26,23 +26,23 @@ func storage(reason diag.Reason) text {
 		return poolUnusableInContainer(r)
 	case diag.MAASStorageForPlacedUnit:
 		return aboutStorage(r.Storage, "comes from %s, and MAAS gives disks only to a machine that Juju acquires for the unit", r.Pool).
-			hintf(`drop the directive and name the disks in an option, or leave %s to Juju, with no "to" and no "auto"`, r.Storage.Application)
+			hintf(`remove the directive and name the disks in an option, or leave %s to Juju, with no "to" and no "auto"`, r.Storage.Application)
 	case diag.NewUnitGetsOldStorage:
 		t := aboutStorage(r.Storage, "would be %s for a new unit, not %s", r.Live, r.Wanted)
 		switch {
 		case r.Ordered:
 			return t.hintf("the refresh changes it, and --order adds units before that; add them in a later run")
 		case r.Kubernetes:
-			return t.hintf("this controller cannot make that change to a live application; state %s, or deploy the charm under another name", r.Live)
+			return t.hintf("this controller cannot make that change to a live application; write %s, or deploy the charm under another name", r.Live)
 		}
-		return t.hintf("this controller changes it only with a refresh to another revision; until then, state %s", r.Live)
+		return t.hintf("this controller changes it only with a refresh to another revision; until then, write %s", r.Live)
 	case diag.MountsOverlap:
 		return aboutStorage(r.Storage[0], "is mounted at %s, and a unit of %s on the same machine has storage %s at %s",
 			r.Paths[0], r.Storage[1].Application, r.Storage[1].Name, r.Paths[1]).hintf("give each unit a machine or a container of its own")
 	case diag.MountInJujuDirectory:
 		return aboutStorage(r.Storage, "has a location within %s, which Juju keeps for itself", r.Directory)
 	case diag.DirectiveTakenForNone:
-		return aboutStorage(r.Storage, "has no instances, which Juju exports as %s, so new units get none", r.Stated).hintf("to give each one, write %s", r.ForOne)
+		return aboutStorage(r.Storage, "has no instances, which Juju exports as %s, so new units get none", r.Stated).hintf("to give each unit one instance, write %s", r.ForOne)
 	case diag.VolumesStay:
 		return aboutStorage(r.Storage, "changes only for new units; the volumes that it has stay as they are")
 	case diag.NoWorkloadStorage:

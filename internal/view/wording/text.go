@@ -5,6 +5,7 @@ import (
 
 	"github.com/juju-bundler/juju-bundler/internal/diag"
 	"github.com/juju-bundler/juju-bundler/internal/english"
+	"github.com/juju-bundler/juju-bundler/internal/object"
 )
 
 // text is what is wrong, and what to do about it.
@@ -37,6 +38,11 @@ func (t text) didYouMean(nearest string) text {
 
 func shortList(names diag.ShortList) string {
 	return english.JoinFirst(names.First, names.More)
+}
+
+// listMachines returns "machine 4 (node-4)" or "machines 4 (node-4), 7 (node-7)".
+func listMachines(machines []object.MachineRef) string {
+	return english.Plural(len(machines), "machine") + " " + list(machines)
 }
 
 // list names machines or other objects.

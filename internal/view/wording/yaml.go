@@ -11,15 +11,15 @@ func yamlFile(reason diag.Reason) text {
 	case diag.YAMLTooLarge:
 		return messagef("cannot read the file: it is larger than the limit of %d MiB", r.MaxMiB)
 	case diag.YAMLTooManyValues:
-		return messagef("the file holds more than the limit of %d values", r.Max)
+		return messagef("the file contains more than the limit of %d values", r.Max)
 	case diag.YAMLTooManyDocuments:
-		return messagef("the file holds more than the limit of %d documents", r.Max)
+		return messagef("the file contains more than the limit of %d documents", r.Max)
 	case diag.YAMLTooDeep:
 		return messagef("values nest deeper than the limit of %d levels", r.Max)
 	case diag.YAMLPastLimit:
 		return yamlPastLimit(r)
 	case diag.YAMLMergesTooMuch:
-		return messagef("with its merge keys expanded, the bundle passes the limit of %d values", r.Max)
+		return messagef("with its merge keys expanded, the bundle exceeds the limit of %d values", r.Max)
 	case diag.YAMLKeyNotScalar:
 		return messagef("a key cannot be %s", yamlShapes[r.Got]).hintf("fill in a {{ template }} first, or quote it")
 	case diag.YAMLMergeNotMapping:
@@ -45,9 +45,9 @@ func yamlPastLimit(r diag.YAMLPastLimit) text {
 		limit = fmt.Sprintf("%d MiB", r.MaxMiB)
 	}
 	if r.Aliased {
-		return messagef("with its aliases expanded, the bundle passes the limit of %s", limit)
+		return messagef("with its aliases expanded, the bundle exceeds the limit of %s", limit)
 	}
-	return messagef("the bundle passes the limit of %s", limit)
+	return messagef("the bundle exceeds the limit of %s", limit)
 }
 
 var yamlShapes = map[diag.YAMLShape]string{

@@ -13,17 +13,17 @@ func yamlSyntax(reason diag.Reason) text {
 	case diag.YAMLInvalidUTF8:
 		return messagef("the line is not valid UTF-8").hintf("save the file as UTF-8")
 	case diag.YAMLControlCharacter:
-		return messagef("the line holds a control character").hintf("remove it, or save the file as UTF-8")
+		return messagef("the line contains a control character").hintf("remove it, or save the file as UTF-8")
 	case diag.YAMLInvisibleInLine:
-		return messagef("the line holds a non-breaking space or an invisible character").hintf("type the line again")
+		return messagef("the line contains a non-breaking space or an invisible character").hintf("type the line again")
 	case diag.YAMLInvisibleInKey:
-		return messagef("the key holds a non-breaking space or an invisible character").hintf("type the line again, with plain spaces")
+		return messagef("the key contains a non-breaking space or an invisible character").hintf("type the line again, with plain spaces")
 	case diag.YAMLTabIndent:
 		return messagef("the line is indented with a tab, which YAML forbids").hintf("indent with spaces")
 	case diag.YAMLCodeFence:
 		return messagef("the line is a Markdown code fence").hintf("remove it")
 	case diag.YAMLSlashComment:
-		return messagef("the line is a comment that YAML does not know").hintf("start it with #")
+		return messagef("the line is not a YAML comment").hintf("start it with #")
 	case diag.YAMLUndefinedAlias:
 		return messagef("the alias refers to an anchor that is not defined").
 			hintf("define the anchor earlier, or quote a value that starts with *")
@@ -44,19 +44,19 @@ func unparsableHint(r diag.YAMLUnparsable) string {
 	if r.QuoteOpenedOn == 0 {
 		return likely
 	}
-	hint := fmt.Sprintf("a quote that opens on line %d runs on to this one", r.QuoteOpenedOn)
+	hint := fmt.Sprintf("a quote that opens on line %d continues to this line", r.QuoteOpenedOn)
 	if likely != "" {
-		hint += "; if it should, " + likely
+		hint += "; if that is intended, " + likely
 	}
 	return hint
 }
 
 var yamlMistakeHints = map[diag.YAMLMistake]string{
 	diag.YAMLBadIndent:          "check the indentation of this line and the one before, and their quotes",
-	diag.YAMLStrayColon:         `check the indentation, and quote a value that holds ": "`,
+	diag.YAMLStrayColon:         `check the indentation, and quote a value that contains ": "`,
 	diag.YAMLMissingColon:       "a key needs a colon and then a space",
 	diag.YAMLOpenQuote:          "a quote is not closed",
 	diag.YAMLOpenBracket:        "a bracket is not closed, or a comma is missing",
 	diag.YAMLLeadingPunctuation: "quote a value that starts with punctuation",
-	diag.YAMLBadEscape:          "use single quotes around a value that holds a backslash",
+	diag.YAMLBadEscape:          "use single quotes around a value that contains a backslash",
 }
