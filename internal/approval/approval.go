@@ -2,6 +2,10 @@
 // it has only changes that the other has, to the same values, revisions and
 // machines, and only losses that the other lists. What has been done in between
 // simply drops out. The same effects name what a model lacks of a plan that has been applied.
+//
+// An approval is a list of effects, such as "add a unit on that machine", with no order
+// and whatever the old values. So one comparison serves a prompt, a saved plan and the
+// last look before a removal.
 package approval
 
 import (

@@ -1,5 +1,9 @@
 // Package controller speaks to a Juju controller. No other package calls Juju's
 // API, so what is known of its quirks is all here.
+//
+// It turns each failure into one of the kinds in model/errors.go. Juju gives many refusals
+// no code, so wordings.go knows them by their words: only for the calls that give them, and
+// never inside quotes. Any other refusal is not retried.
 package controller
 
 import (

@@ -7,7 +7,8 @@ import (
 
 // rules is the one statement of what may run together. Juju retries a write
 // conflict for some calls and not for others, and one that it does not retry
-// can leave a unit with no machine.
+// can leave a unit with no machine. So machines and containers are made in bulk,
+// one call at a time, and a placed unit goes to a machine that exists.
 var rules = apply.Rules{
 	// A cloud takes minutes over a machine, and a stream of Deploy calls would keep
 	// the request waiting to the end.

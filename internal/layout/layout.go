@@ -1,6 +1,9 @@
 // Package layout says where a bundle's machines are, and where its missing
 // units will go. It holds only plain values: package placement works them out,
 // and a plan carries them.
+//
+// IDs are never predicted, since a failed call uses up a machine or unit number. A change
+// refers to the Destination that an earlier one makes, and the executor fills in the ID.
 package layout
 
 import (

@@ -1,5 +1,9 @@
 // Package planfile reads and writes a saved plan: all that a plan would do, in a
 // form that reads well in a merge request and that a later run is held against.
+//
+// It stores effects rather than the plan itself, which leaves the plan's own types free to
+// change. Saving one adds no charm to the model, so that a merge request's job needs no
+// write access: approval/unread.go bridges what only the charm could have told.
 package planfile
 
 import (

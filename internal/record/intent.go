@@ -11,6 +11,11 @@ import (
 
 // Intent is written before machines or units are added, and erased once they
 // all are. A run that finds one knows that it follows an interruption.
+//
+// It is needed because Juju lets no marker be attached to a new machine, and goes on
+// with a call after its client has gone. Units are recorded once for the whole plan,
+// since a write before each call would slow every deploy. The price is that a run
+// which was killed is followed by a wait for quiet.
 type Intent struct {
 	Applications []string `json:"applications"`
 	// Run identifies the run that wrote it.

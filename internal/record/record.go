@@ -1,5 +1,3 @@
-// Package record holds what Bundler remembers in a model, and the form in which
-// the model's annotations store it.
 package record
 
 import (

@@ -1,5 +1,7 @@
 // Package clientstore reads the files in which juju keeps its controllers, logins
 // and models. It never writes them, and so takes no lock.
+//
+// juju locks the store in ways of its own, so a login that Bundler renews stays in memory.
 package clientstore
 
 import (

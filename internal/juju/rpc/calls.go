@@ -1,5 +1,9 @@
 // Package rpc is a logged-in connection to a Juju controller: JSON calls over a
 // TLS websocket, and uploads over HTTPS. Of the calls it knows only the logins and Ping.
+//
+// A call has no timeout, since a slow cloud can take minutes. Instead every connection is
+// pinged, and ends when it falls silent. A call fails in four ways, each a type: not sent,
+// refused, reply lost, or reply unreadable.
 package rpc
 
 import (
