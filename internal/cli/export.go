@@ -30,8 +30,8 @@ func (*exportCommand) info() cmd.Info {
 		Doc: `
 The bundle pins every revision, and has only the options that are set. The same
 model gives the same bytes. Warnings name most of what is left out, such as
-secret values and uploaded files. With --out, each of those is written to a
-private file, and a site file maps each machine to its hostname.
+empty machines. Secret values and uploaded files are left out too, unless --out
+writes them to private files. It also writes a site file that maps the machines.
 `,
 		Examples: `
     juju bundler export > bundle.yaml

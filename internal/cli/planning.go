@@ -69,7 +69,7 @@ func (p *planning) deployFlags(f *gnuflag.FlagSet, e *env) {
 
 // removalFlags declares the ways to approve a removal.
 func (p *planning) removalFlags(f *gnuflag.FlagSet) {
-	f.BoolVar(&p.dryRun, "dry-run", false, "Print the plan, and write nothing")
+	f.BoolVar(&p.dryRun, "dry-run", false, "Print the plan, and change nothing")
 	f.BoolVar(&p.noPrompt, "no-prompt", false, "Remove without asking")
 	p.saved.flags(f)
 	f.BoolVar(&p.confirmAll, "confirm", false, "Ask before any change to the deployment, not only before removals")

@@ -120,7 +120,7 @@ func TestUpgradeShowsItsStageWhileItWaits(t *testing.T) {
 		r.Changed(apply.Event{Change: p.Changes[1], State: apply.Started})
 		r.Waiting(ready.Progress{Pending: ready.Each(ready.OldCharm, []object.Object{object.Unit("a/0")})})
 		time.Sleep(time.Second)
-		s.want(t, "[1s] Stage 2 of 2: 1/2 done, 0 running\nWaiting for:\n  a/0 to take its new charm\n")
+		s.want(t, "[1s] Stage 2 of 2: 1/2 done\nWaiting for:\n  a/0 to take its new charm\n")
 		r.Ended(Interrupted, nil)
 	})
 }

@@ -111,7 +111,10 @@ func (r *Report) frameTitle() string {
 	if len(r.underWay) == 0 {
 		return "Waiting for:"
 	}
-	title := fmt.Sprintf("%d/%d done, %d running", r.Done, r.total, len(r.running))
+	title := fmt.Sprintf("%d/%d done", r.Done, r.total)
+	if len(r.running) > 0 {
+		title += fmt.Sprintf(", %d running", len(r.running))
+	}
 	if r.stage > 0 {
 		title = fmt.Sprintf("Stage %d of %d: %s", r.stage, len(r.plan.Stages), title)
 	}
