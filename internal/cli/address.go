@@ -34,7 +34,8 @@ a subordinate, the address is that of its principal.
 
 func (*address) flags(f *gnuflag.FlagSet, e *env) { e.modelFlags(f) }
 
-func (a *address) init(args []string, _ *env) (err error) {
+func (a *address) init(args []string, e *env) (err error) {
+	e.printsData = true
 	a.application, err = onlyArgument(args, "application")
 	return err
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"os/signal"
 	"strings"
@@ -153,6 +154,7 @@ func (c *command) newReport(ctx *cmd.Context) *view.Report {
 	report := &view.Report{
 		Out: printer(ctx.Stdout), Log: printer(ctx.Stderr), Format: c.env.format, Start: time.Now(),
 		Quiet: c.log.Quiet, Verbose: c.log.Verbose, Single: c.env.preview,
+		HideSteps: c.env.printsData && isPipe(ctx.Stdout),
 	}
 	// Log lines would tear the live progress.
 	if file, ok := ctx.Stderr.(*os.File); ok && capable(file) && !c.log.ShowLog && !c.log.Verbose {
@@ -178,6 +180,15 @@ func columnsOf(stream io.Writer) int {
 		return 0
 	}
 	return columns
+}
+
+func isPipe(stream io.Writer) bool {
+	file, ok := stream.(*os.File)
+	if !ok {
+		return false
+	}
+	info, err := file.Stat()
+	return err == nil && info.Mode()&fs.ModeNamedPipe != 0
 }
 
 func isTerminal(stream any) bool {

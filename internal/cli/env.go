@@ -33,6 +33,8 @@ type env struct {
 
 	// preview says that the command only prints a plan.
 	preview bool
+	// printsData says that its result is for another program, such as a pager.
+	printsData bool
 
 	client  *controller.Client
 	session *converge.Session
@@ -53,7 +55,7 @@ func (e *env) planFlags(f *gnuflag.FlagSet) {
 	e.modelFlags(f)
 	e.formatFlag(f, view.Text, view.JSON, view.DOT)
 	f.IntVar(&e.parallel, "parallel", defaultParallel, "The maximum number of calls to the controller at one time")
-	f.BoolVar(&e.show.Summary, "summary", false, "Print only the plan's hosts, its removals, and counts of the other changes")
+	f.BoolVar(&e.show.Summary, "summary", false, "Print a short plan: its hosts, the removals that it asks for, and counts of the rest")
 	f.BoolVar(&e.show.ShowSecrets, "show-secrets", false, "Print values that look secret or come from an include")
 }
 

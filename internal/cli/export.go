@@ -48,7 +48,8 @@ func (x *exportCommand) flags(f *gnuflag.FlagSet, e *env) {
 	f.BoolVar(&x.force, "force", false, "Let --out overwrite files")
 }
 
-func (x *exportCommand) init(args []string, _ *env) error {
+func (x *exportCommand) init(args []string, e *env) error {
+	e.printsData = true
 	if x.force && x.dir == "" {
 		return errors.New("--force needs --out")
 	}

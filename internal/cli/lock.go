@@ -41,7 +41,8 @@ func (l *lock) flags(f *gnuflag.FlagSet, e *env) {
 	f.BoolVar(&l.job.Consent.Refresh, "refresh", false, "Pin what each channel holds now, in place of the live revisions")
 }
 
-func (l *lock) init(args []string, _ *env) (err error) {
+func (l *lock) init(args []string, e *env) (err error) {
+	e.printsData = true
 	l.job.Map, err = parseMap(l.machineMap)
 	return errors.Join(err, l.input.init(args))
 }

@@ -8,7 +8,6 @@ import (
 	"io"
 	"os"
 	"runtime/debug"
-	"slices"
 	"strings"
 
 	"github.com/juju/cmd/v3"
@@ -80,14 +79,22 @@ func (x explaining) Init(args []string) error {
 // withNearestFlag adds a suggestion to gnuflag's error for an unknown flag, which has no type.
 func withNearestFlag(message string, args []string) string {
 	typed, unknown := strings.CutPrefix(message, "flag provided but not defined: --")
-	i := slices.IndexFunc(actions(), func(a action) bool { return slices.Contains(args, a.info().Name) })
-	if !unknown || i < 0 {
-		return message
-	}
-	if nearest, found := diag.Nearest(typed, natural.Keys(flagsOf(actions()[i]))); found {
+	if nearest, found := diag.Nearest(typed, flagsOfCommandIn(args)); unknown && found {
 		return fmt.Sprintf("%s; did you mean --%s?", message, nearest)
 	}
 	return message
+}
+
+// flagsOfCommandIn returns the long flags of the first command that some arguments name.
+func flagsOfCommandIn(args []string) []string {
+	for _, arg := range args {
+		for _, a := range actions() {
+			if a.info().Name == arg {
+				return natural.Keys(flagsOf(a))
+			}
+		}
+	}
+	return nil
 }
 
 // checkLeadingFlags parses the flags before the command's name, whose errors

@@ -29,15 +29,15 @@ func (e *env) confirm(ctx context.Context, p *plan.Plan) error {
 		return &converge.NotApproved{Cause: errors.New("--confirm needs a terminal")}
 	}
 	done := e.report.Ask(p)
-	answer, err := e.readAnswer(ctx)
-	done(err == nil)
-	if err != nil || answer == "y" || answer == "yes" {
+	line, err := e.readAnswer(ctx)
+	done(strings.HasSuffix(line, "\n"))
+	if answer := strings.ToLower(strings.TrimSpace(line)); err != nil || answer == "y" || answer == "yes" {
 		return err
 	}
 	return &converge.NotApproved{Cause: errors.New("not approved")}
 }
 
-// readAnswer reads a line in lower case, unless the question could not be printed.
+// readAnswer reads a line, unless the question could not be printed.
 func (e *env) readAnswer(ctx context.Context) (string, error) {
 	if err := e.report.Log.Err(); err != nil {
 		return "", err
@@ -46,7 +46,7 @@ func (e *env) readAnswer(ctx context.Context) (string, error) {
 	go func() {
 		// An answer that cannot be read is a no.
 		line, _ := bufio.NewReader(e.Stdin).ReadString('\n')
-		answered <- strings.ToLower(strings.TrimSpace(line))
+		answered <- line
 	}()
 	select {
 	case answer := <-answered:

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -86,6 +87,8 @@ func (p *planning) init(args []string, e *env) (err error) {
 		return errors.New("--format dot needs --dry-run")
 	case p.confirmAll && p.noPrompt:
 		return errors.New("--confirm and --no-prompt cannot be given together")
+	case len(args) > 1 && slices.ContainsFunc(p.machineMap, func(list string) bool { return strings.HasSuffix(list, ",") }):
+		return errors.New("--map-machines cannot have a space after a comma")
 	case !utf8.ValidString(p.job.Name):
 		return fmt.Errorf("--name: %q is not UTF-8 text", p.job.Name)
 	}

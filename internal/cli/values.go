@@ -76,8 +76,6 @@ func onlyArgument(args []string, what string) (string, error) {
 	switch {
 	case len(args) == 0 || args[0] == "":
 		return "", fmt.Errorf("no %s given", what)
-	case len(args) > 1 && strings.Contains(args[len(args)-1], "="):
-		return "", fmt.Errorf("expected one %s, but got %d: %s; a flag's list cannot have a space after a comma", what, len(args), strings.Join(args, " "))
 	case len(args) > 1:
 		return "", fmt.Errorf("expected one %s, but got %d: %s", what, len(args), strings.Join(args, " "))
 	}

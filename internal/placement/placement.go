@@ -97,6 +97,7 @@ func (m Mapping) Platforms() map[string]model.Platform {
 // PlaceUnits completes a mapping, given the platform that each application's
 // charm was resolved for. It describes the machines to make, takes over those
 // that an interrupted run made, and checks that every unit can run where it lands.
+// It fills those descriptions into the mapping's own draft.
 func PlaceUnits(m Mapping, platforms map[string]model.Platform) (layout.Layout, diag.List) {
 	in := m.in
 	offered := destinationPlatforms(in, m.draft, platforms)

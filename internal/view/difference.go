@@ -76,11 +76,13 @@ func (o Options) describeDifference(d plan.Difference) string {
 	case d.Aspect == plan.AspectExposure:
 		return fmt.Sprintf("%s is also exposed %s, which is not in the bundle", subject, describeExposure(d.Exposure))
 	case d.Kind == plan.Unstated && d.Aspect == plan.AspectConstraints:
-		return fmt.Sprintf("%s has the constraints %s, which is not in the bundle", subject, s.Old)
+		return fmt.Sprintf("%s has the constraints %s, which are not in the bundle", subject, s.Old)
 	case d.Kind == plan.SurplusUnit && d.Aspect == plan.AspectMachine:
 		return fmt.Sprintf("%s on machine %s is surplus", subject, object.MachineRef{ID: s.Old, Name: d.Hostname})
 	case d.Kind == plan.Unstated:
 		return fmt.Sprintf("%s: %s is %s, which is not in the bundle", subject, s.Name, quote(s.Old))
+	case d.Kind == plan.OtherRevision && d.Aspect != plan.AspectLocalCharm:
+		return fmt.Sprintf("%s: %s is %s, and its channel has %s", subject, s.Name, quote(s.Old), quote(s.New))
 	case d.Kind == plan.ExtraRelation:
 		return fmt.Sprintf("%s is not in the bundle", d.Subject)
 	case d.Kind == plan.Unaccounted:

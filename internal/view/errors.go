@@ -20,7 +20,7 @@ func (p *Printer) Error(err error) {
 	}
 	failures, _ := errors.AsType[ready.Failures](err)
 	if i := slices.IndexFunc(failures, func(f ready.Failure) bool { return f.Cause == ready.Hook }); i >= 0 {
-		p.hint(fmt.Sprintf("juju debug-log --replay --include %s shows why; --retry 1 runs a failed hook again", failures[i].Object.Name))
+		p.hint(fmt.Sprintf("juju debug-log shows why %s failed; --retry 1 runs the hook again", failures[i].Object.Name))
 	}
 }
 

@@ -3,6 +3,7 @@ package view
 import (
 	"errors"
 	"fmt"
+	"io"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -48,6 +49,16 @@ To count those workloads as ready, add --accept-status vault:blocked
 	}
 }
 
+func TestJSONErrorIsWholeOnATerminal(t *testing.T) {
+	unmet := &ready.Unmet{Cause: errors.New("timed out"), Pending: ready.Each(ready.Missing, object.Named(object.KindUnit, numberedNames("nrpe/%d", 80)))}
+	got := printed(terminal, func(out *Printer) {
+		(&Report{Out: out, Log: New(io.Discard, terminal), Format: JSON}).Ended(TimedOut, unmet)
+	})
+	if strings.Count(got, "nrpe/") != 80 {
+		t.Errorf("the outcome should name every unit: %s", got)
+	}
+}
+
 func TestManyFailuresAreCountedOnATerminal(t *testing.T) {
 	var failures ready.Failures
 	for _, unit := range numberedNames("osd/%d", 67) {
@@ -57,8 +68,7 @@ func TestManyFailuresAreCountedOnATerminal(t *testing.T) {
 	wantText(t, lines[0], "ERROR 67 things are in error:")
 	wantText(t, strings.Join(lines[7:], "\n"), `  osd/6 is in error
   and 60 more, which juju status shows
-  hint: juju debug-log --replay --include osd/0 shows why; --retry 1 runs a
-      failed hook again
+  hint: juju debug-log shows why osd/0 failed; --retry 1 runs the hook again
 `)
 }
 
@@ -107,6 +117,11 @@ This removes 4 applications.
 
 Juju has accepted the removal of 4 applications.
 `)
+}
+
+func TestRevokedGrantIsNotLeftOutOfTheCount(t *testing.T) {
+	p := planOf(plan.Remove{What: object.KindUnit, Objects: []object.Object{object.Unit("db/1")}}, plan.RevokeSecret{Application: "db"})
+	wantText(t, printed(Options{}, func(out *Printer) { out.totals(p) }), "\n2 changes, removing 1 unit.\n")
 }
 
 func TestUpgradeShowsItsStageWhileItWaits(t *testing.T) {

@@ -64,7 +64,7 @@ func (r *Report) draw() {
 // drawStep shows the step before the plan. It is not animated, since logging in
 // may ask for a password below it.
 func (r *Report) drawStep() {
-	if r.doing == "" || r.Size == nil || r.Quiet || r.live.over {
+	if r.doing == "" || r.Size == nil || r.Quiet || r.HideSteps || r.live.over {
 		return
 	}
 	columns, _ := r.Size()

@@ -4,11 +4,14 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/juju-bundler/juju-bundler/internal/diag"
 	"github.com/juju-bundler/juju-bundler/internal/english"
 	"github.com/juju-bundler/juju-bundler/internal/filter"
 	"github.com/juju-bundler/juju-bundler/internal/layout"
+	"github.com/juju-bundler/juju-bundler/internal/natural"
 	"github.com/juju-bundler/juju-bundler/internal/object"
 	"github.com/juju-bundler/juju-bundler/internal/plan"
+	"github.com/juju-bundler/juju-bundler/internal/view/wording"
 )
 
 // Plan prints the machine mappings, what lands where, the changes and the totals. A
@@ -100,22 +103,32 @@ func (p *Printer) differences(of *plan.Plan) {
 			p.Line("  " + p.describeDifference(d))
 		}
 	}
-	for _, remedy := range remedies {
-		if slices.ContainsFunc(of.Differences, func(d plan.Difference) bool { return d.Kind == remedy.kind }) {
-			p.hint(remedy.hint)
+	var hints []string
+	for _, problem := range of.Problems {
+		kind := differenceBehind(problem)
+		if kind != "" && slices.ContainsFunc(of.Differences, func(d plan.Difference) bool { return d.Kind == kind }) {
+			hints = append(hints, wording.Of(problem).Hint)
 		}
+	}
+	for _, hint := range natural.Sorted(hints) {
+		p.hint("with deploy, " + hint)
 	}
 }
 
-// remedies has the flags with which deploy does change a kind of difference.
-var remedies = []struct {
-	kind plan.DifferenceKind
-	hint string
-}{
-	{plan.MisplacedUnit, "deploy --relocate replaces misplaced units"},
-	{plan.SurplusUnit, "deploy --prune removes surplus units"},
-	{plan.Dropped, "deploy --prune removes what is no longer in the bundle"},
-	{plan.OtherRevision, "deploy --refresh upgrades to newer revisions"},
+// differenceBehind returns the kind of difference that a warning repeats, if it does.
+// A diff lists the difference, and keeps only the warning's hint.
+func differenceBehind(problem *diag.Problem) plan.DifferenceKind {
+	switch problem.Reason.(type) {
+	case diag.DroppedNotPruned, diag.UnusedGrantNotPruned:
+		return plan.Dropped
+	case diag.SurplusUnitsNotPruned, diag.SurplusScaleNotPruned:
+		return plan.SurplusUnit
+	case diag.MappedAwayFromUnits:
+		return plan.MisplacedUnit
+	case diag.NewerRevisionNotTaken:
+		return plan.OtherRevision
+	}
+	return ""
 }
 
 func (p *Printer) totals(of *plan.Plan) {
@@ -137,7 +150,8 @@ func (p *Printer) totals(of *plan.Plan) {
 		summary += ", removing " + strings.Join(removed, ", ")
 	}
 	p.Line(summary + ".")
-	if of.Model.Kubernetes || !doesMoreThanRemove(of) {
+	onlyRemoves := !slices.ContainsFunc(of.Visible(), func(c plan.Change) bool { return !plan.IsPartOfRemoval(c.Action) })
+	if of.Model.Kubernetes || onlyRemoves {
 		return
 	}
 	if t.JujuPicks > 0 {
@@ -147,14 +161,12 @@ func (p *Printer) totals(of *plan.Plan) {
 	}
 }
 
-func doesMoreThanRemove(of *plan.Plan) bool {
-	return slices.ContainsFunc(of.Visible(), func(c plan.Change) bool { return !plan.IsPartOfRemoval(c.Action) })
-}
-
 // onlyRemovals counts the things that a plan removes. It is empty if the plan does anything else.
 func onlyRemovals(of *plan.Plan) string {
-	if doesMoreThanRemove(of) {
-		return ""
+	for _, c := range of.Visible() {
+		if kind := c.Action.Kind(); !plan.Removes(c.Action) || kind == plan.KindRevokeSecret {
+			return ""
+		}
 	}
 	return strings.Join(countRemoved(of), ", ")
 }

@@ -32,6 +32,8 @@ type Report struct {
 	Verbose bool
 	// Single marks a command whose JSON is one object, with no events before it.
 	Single bool
+	// HideSteps keeps the steps before a result off the terminal, which another program may be using.
+	HideSteps bool
 	// Size gives the size of the terminal behind Log. It is nil if there is none.
 	Size func() (columns, rows int)
 

@@ -60,7 +60,9 @@ func (r *Report) Ended(outcome Outcome, err error) {
 func (r *Report) outcomeJSON(outcome Outcome, err error) jsonOutcome {
 	j := jsonOutcome{jsonHeader: header("outcome"), Outcome: outcome, Changes: r.counts, Mappings: []jsonMapping{}, Problems: each(r.problems, problemJSON)}
 	if err != nil {
-		j.Error, j.StillToDo = r.Out.describeError(err), r.Out.shortfallJSON(err)
+		// JSON is whole, even on a terminal.
+		whole := Options{ShowSecrets: r.Out.ShowSecrets}
+		j.Error, j.StillToDo = whole.describeError(err), whole.shortfallJSON(err)
 	}
 	if r.plan != nil {
 		j.Mappings = each(r.plan.Layout.Mappings, func(m layout.MachineMapping) jsonMapping {

@@ -31,7 +31,7 @@ func (r *Report) Preview(p *plan.Plan, diff bool) {
 			r.Out.DOT(p)
 		case diff:
 			r.Out.Diff(p)
-			problems = filter.Keep(problems, func(problem *diag.Problem) bool { return !isAlsoADifference(problem) })
+			problems = filter.Keep(problems, func(problem *diag.Problem) bool { return differenceBehind(problem) == "" })
 		default:
 			r.Out.Plan(p)
 		}
@@ -39,23 +39,14 @@ func (r *Report) Preview(p *plan.Plan, diff bool) {
 	})
 }
 
-// isAlsoADifference reports whether a warning says only what a diff has listed.
-func isAlsoADifference(problem *diag.Problem) bool {
-	switch problem.Reason.(type) {
-	case diag.DroppedNotPruned, diag.SurplusUnitsNotPruned, diag.SurplusScaleNotPruned, diag.UnusedGrantNotPruned,
-		diag.MappedAwayFromUnits, diag.NewerRevisionNotTaken:
-		return true
-	}
-	return false
-}
-
 // Planned announces the plan that the next events belong to. One that only
 // takes up the last where it was cut short is not printed again.
 func (r *Report) Planned(p *plan.Plan, resumed bool) {
 	r.update(func() {
 		done := r.Done
-		if resumed {
-			// A change whose reply was lost has taken effect, if the new plan is the shorter for it.
+		if resumed && r.Format == Text {
+			// A change whose reply was lost has taken effect, if the new plan is the shorter
+			// for it. JSON counts only the events that it has printed.
 			unanswered := len(filter.Keep(r.unfinished, mayHaveTakenEffect))
 			done += max(0, min(unanswered, r.total-r.Done-len(p.Visible())))
 		}

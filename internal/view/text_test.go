@@ -111,8 +111,7 @@ Differences that deploy does not change
   web/0 is misplaced: it is on machine 0 (node-a), but "to: 0" means machine 1 (node-b)
   web is exposed only to 10.0.0.0/8, though the bundle says "expose: true"
   web is also exposed on endpoint admin to 10.0.0.0/8, which is not in the bundle
-  web has the constraints mem=2G, which is not in the bundle
-  hint: deploy --relocate replaces misplaced units
+  web has the constraints mem=2G, which are not in the bundle
 `)
 }
 

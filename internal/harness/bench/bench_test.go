@@ -16,9 +16,9 @@ func TestTypicalSampleHasTheMedianTimeAndTheHighestPeak(t *testing.T) {
 }
 
 func TestFloorIsTheLongestChain(t *testing.T) {
-	// Change 4 ends the longest chain, in which the record is no link.
+	// Change 4 ends the longest chain, in which the record and the containers are no links.
 	const changes = `{"event":"note"}
-{"event":"plan","changes":[{"id":1,"bookkeeping":true},{"id":2,"after":[1]},{"id":3,"after":[1]},{"id":4,"after":[2,3]},{"id":5}]}
+{"event":"plan","changes":[{"id":1,"bookkeeping":true},{"id":2,"after":[1]},{"id":3,"after":[2],"kind":"add-machines","places":[{"new-container":"lxd"}]},{"id":4,"after":[2,3]},{"id":5}]}
 `
 	const unchanged = `{"event":"plan","changes":[]}`
 	rerun := []string{"Admin.Login", "Client.FullStatus", "Block.List", "Charms.ResolveCharms", "Charms.CharmInfo"}

@@ -21,9 +21,9 @@ var chainsBeforeChanges = [][]string{
 }
 
 // floor returns the length of the longest chain of calls that depend on each other, in a
-// deploy that made some calls and printed some JSON events. No client could take fewer round
-// trips. It leaves out all that is Bundler's own choice: the lease, the record, reading
-// changes back, and keeping apart the writes that conflict.
+// deploy that made some calls and printed some JSON events. It leaves out what is Bundler's
+// own choice: the lease, the record, reading changes back, and keeping apart the writes
+// that conflict.
 func floor(calls []string, events []byte) (int, error) {
 	isMissing := func(call string) bool { return !slices.Contains(calls, call) }
 	reads := 0
@@ -54,6 +54,10 @@ func longestChainOfChanges(events []byte) (int, error) {
 			ID          int
 			After       []int
 			Bookkeeping bool
+			Kind        string
+			Places      []struct {
+				Container string `json:"new-container"`
+			}
 		}
 		if err := json.Unmarshal(event.Changes, &changes); err != nil {
 			return 0, err
@@ -63,7 +67,9 @@ func longestChainOfChanges(events []byte) (int, error) {
 			for _, id := range c.After {
 				endingAt[c.ID] = max(endingAt[c.ID], endingAt[id])
 			}
-			if !c.Bookkeeping {
+			// Juju can make a container in the call that adds its unit.
+			makesContainers := c.Kind == "add-machines" && c.Places[0].Container != ""
+			if !c.Bookkeeping && !makesContainers {
 				endingAt[c.ID]++
 			}
 			longest = max(longest, endingAt[c.ID])

@@ -14,7 +14,7 @@ import (
 // trips counts the round trips of a first deploy and of its rerun, on a link so slow
 // that nothing else matters. The baselines are one call at a time, and the floor.
 func (b *bench) trips() (table, error) {
-	rows := table{{"Work", "Round trips", "At `--parallel 1`", "Floor", "Calls", "Writes"}}
+	rows := table{{"Work", "Time, in round trips", "At `--parallel 1`", "Floor", "Calls", "Writes"}}
 	for _, work := range []struct {
 		name  string
 		rerun bool

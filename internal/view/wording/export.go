@@ -33,7 +33,7 @@ func export(reason diag.Reason) text {
 	case diag.EveryoneNotExported:
 		return messagef("any grant to everyone@external is left out of these offers, because this controller does not report it: %s", english.Join(r.Offers))
 	case diag.MachinesNotExported:
-		return machinesNotExported(r)
+		return messagef("machines with no units are left out, since a bundle cannot have them: %s", list(r.Machines))
 	case diag.HiddenConstraintsNotExported:
 		return messagef("any tags, spaces and zones among the machines' constraints are left out, because this controller does not report them")
 	case diag.ContainersNotExported:
@@ -62,12 +62,4 @@ func export(reason diag.Reason) text {
 		return messagef("%s is not pinned: its charm is local", r.Application)
 	}
 	return text{}
-}
-
-func machinesNotExported(r diag.MachinesNotExported) text {
-	names := make([]string, len(r.Machines))
-	for i, machine := range r.Machines {
-		names[i] = machine.String()
-	}
-	return messagef("machines with no units are left out, since a bundle cannot have them: %s", english.Join(names))
 }

@@ -11,7 +11,7 @@ import (
 func machines(reason diag.Reason) text {
 	switch r := reason.(type) {
 	case diag.MachineWillBeDestroyed:
-		return messagef("bundle machine %s is machine %s, which Juju will destroy once %s is removed", r.BundleMachine, r.Machine, english.Join(r.Units)).
+		return messagef("bundle machine %s is machine %s, which Juju will destroy after removing %s", r.BundleMachine, r.Machine, english.Join(r.Units)).
 			hintf("map it to another machine, or %s", getAnotherMachine(r.BundleMachine, r.MayMakeMachines))
 	case diag.UnhealthyMachine:
 		return messagef("bundle machine %s is machine %s, which %s", r.BundleMachine, r.Machine, obstaclePhrases[r.State]).

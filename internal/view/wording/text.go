@@ -42,14 +42,18 @@ func shortList(names diag.ShortList) string {
 
 // listMachines returns "machine 4 (node-4)" or "machines 4 (node-4), 7 (node-7)".
 func listMachines(machines []object.MachineRef) string {
-	return english.Plural(len(machines), "machine") + " " + list(machines)
+	return english.Named("machine", namesOf(machines))
 }
 
 // list names machines or other objects.
 func list[T fmt.Stringer](things []T) string {
+	return english.Join(namesOf(things))
+}
+
+func namesOf[T fmt.Stringer](things []T) []string {
 	names := make([]string, len(things))
 	for i, thing := range things {
 		names[i] = thing.String()
 	}
-	return english.Join(names)
+	return names
 }
