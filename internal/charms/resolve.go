@@ -141,7 +141,7 @@ func (s Set) containerScoped(relation bundle.Relation) bool {
 	return err == nil && match.Container
 }
 
-// choosersAtOnce bounds the memory of a wave. The store has a lower bound on its calls.
+// choosersAtOnce bounds the memory of a wave. The store limits its calls by itself.
 const choosersAtOnce = 1024
 
 // wave chooses for every application whose platform is new to it.

@@ -14,17 +14,18 @@ func Keep[T any](items []T, passes func(T) bool) []T {
 
 // Without returns the items that are not among the unwanted ones.
 func Without[T comparable](items, unwanted []T) []T {
-	set := setOf(unwanted)
+	set := SetOf(unwanted)
 	return Keep(items, func(item T) bool { return !set[item] })
 }
 
 // Among returns the items that are among the wanted ones.
 func Among[T comparable](items, wanted []T) []T {
-	set := setOf(wanted)
+	set := SetOf(wanted)
 	return Keep(items, func(item T) bool { return set[item] })
 }
 
-func setOf[T comparable](items []T) map[T]bool {
+// SetOf returns a map that is true for each item.
+func SetOf[T comparable](items []T) map[T]bool {
 	set := make(map[T]bool, len(items))
 	for _, item := range items {
 		set[item] = true

@@ -44,7 +44,7 @@ func chooseAbandoned(in Input, going []string) abandonment {
 	if len(abandoned) == 0 {
 		return a
 	}
-	goes, owners := setOf(going), otherOwners(in)
+	goes, owners := filter.SetOf(going), otherOwners(in)
 	isTaken := func(u *model.Unit) bool {
 		stuck := u.Dying && in.Options.Scope.Includes(u.Application()) && owners[object.Application(u.Application())] == ""
 		return (goes[u.Name] || stuck) && abandoned[u.Machine]

@@ -19,10 +19,10 @@ func findLosses(in Input, r removal, going record.Deployment) Losses {
 	units := slices.Concat(r.units, r.abandoned.units, carried)
 	losses := Losses{
 		Units:     filter.Keep(carried, func(unit string) bool { return in.Model.Unit(unit).Principal == "" }),
-		Relations: lostRelations(in.Model, going), Subordinates: lostSubordinates(in.Model, going.Relations, setOf(units)),
+		Relations: lostRelations(in.Model, going), Subordinates: lostSubordinates(in.Model, going.Relations, filter.SetOf(units)),
 	}
-	unitGoes := setOf(slices.Concat(units, losses.Subordinates))
-	losses.Machines = lostMachines(in, unitGoes, setOf(slices.Concat(r.machines, filter.Keep(natural.Keys(in.Model.Machines), r.abandoned.takesMachine))))
+	unitGoes := filter.SetOf(slices.Concat(units, losses.Subordinates))
+	losses.Machines = lostMachines(in, unitGoes, filter.SetOf(slices.Concat(r.machines, filter.Keep(natural.Keys(in.Model.Machines), r.abandoned.takesMachine))))
 	for _, s := range filter.Keep(in.Model.Storage, func(s model.Storage) bool { return unitGoes[s.Unit] }) {
 		// The removal of a machine has no way to ask for more than detaching.
 		if s.Fate == model.FateDetached && (!in.Options.DestroyStorage || goesWithMachine(s.Unit)) {
@@ -37,7 +37,7 @@ func findLosses(in Input, r removal, going record.Deployment) Losses {
 // lostRelations lists the relations that end with an application or a saas, while
 // their other end stays.
 func lostRelations(s *model.Snapshot, going record.Deployment) []object.Relation {
-	goes := setOf(slices.Concat(going.Applications, going.Saas))
+	goes := filter.SetOf(slices.Concat(going.Applications, going.Saas))
 	var lost []object.Relation
 	for _, r := range s.Relations {
 		if goes[r.Ends[0].Application] != goes[r.Ends[1].Application] {

@@ -92,7 +92,7 @@ func choosePruned(in Input, want wanted) (removal, findings) {
 // findDropped returns what is recorded under this name, is still in the model,
 // and is not among the stated objects.
 func findDropped(in Input, stated []object.Object) []object.Object {
-	isStated, isLive := setOf(stated), setOf(liveObjects(in.Model))
+	isStated, isLive := filter.SetOf(stated), filter.SetOf(liveObjects(in.Model))
 	return filter.Keep(in.recorded().Objects(), func(o object.Object) bool {
 		hidden := o.Kind == object.KindOffer && in.Model.OffersHidden
 		return !isStated[o] && (isLive[o] || hidden || isOwnSecret(in, o))
@@ -173,7 +173,7 @@ func reportDropped(dropped []object.Object) findings {
 // offers --prune for those that it could shrink.
 func reportSurplus(in Input, oversized, shrinkable []string, scales []Scale) findings {
 	var found findings
-	stays, surplus := setOf(oversized), map[string][]string{}
+	stays, surplus := filter.SetOf(oversized), map[string][]string{}
 	for _, name := range in.Layout.Surplus {
 		if application := model.ApplicationOf(name); stays[application] {
 			machine := in.Model.Unit(name).Machine

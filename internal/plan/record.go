@@ -185,7 +185,7 @@ func nextDeployment(in Input, want wanted, left unwanted, revoked []RevokeSecret
 	}
 	old := in.recorded()
 	// What is out of scope stays as it was recorded.
-	belongsOnRecord := setOf(slices.Concat(old.Objects(), objectsInScope(in, want)))
+	belongsOnRecord := filter.SetOf(slices.Concat(old.Objects(), objectsInScope(in, want)))
 	stated := filter.Keep(statedObjects(in.Bundle, want.relations), func(o object.Object) bool { return belongsOnRecord[o] })
 	d := record.NewDeployment(in.Options.Name, append(stated, left.dropped...))
 	d.Charms, d.SaasURLs = entriesOf(d.Applications, old.Charms), entriesOf(d.Saas, old.SaasURLs)

@@ -6,6 +6,7 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
 	"github.com/juju-bundler/juju-bundler/internal/charms"
 	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/filter"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
 	"github.com/juju-bundler/juju-bundler/internal/object"
@@ -142,7 +143,7 @@ func compareRelations(in Input, want wanted) ([]Relate, findings) {
 		}
 	}
 	var found findings
-	recorded := setOf(in.recorded().Relations)
+	recorded := filter.SetOf(in.recorded().Relations)
 	for _, r := range in.Model.Relations {
 		if !in.inScope(r.Ends[0].Application) && !in.inScope(r.Ends[1].Application) {
 			continue

@@ -93,18 +93,18 @@ func planRemovals(in Input, r removal, first []object.Relation, force bool) (rem
 func (w *removalWork) planActions(in Input, r removal, going record.Deployment, surplus, replaced []string, first []object.Relation) {
 	s := in.Model
 	// No action can run on those that are abandoned.
-	handled := setOf(slices.Concat(r.abandoned.units, lostSubordinates(s, nil, setOf(r.abandoned.units))))
+	handled := filter.SetOf(slices.Concat(r.abandoned.units, lostSubordinates(s, nil, filter.SetOf(r.abandoned.units))))
 	actionsFor := func(units []string) []RunAction {
 		units = filter.Keep(units, func(unit string) bool { return !handled[unit] })
-		maps.Copy(handled, setOf(units))
+		maps.Copy(handled, filter.SetOf(units))
 		return planBeforeRemove(in, units)
 	}
 	w.beforeRoom = actionsFor(lostSubordinates(s, first, nil))
 	unwanted := slices.Concat(surplus, unitsOf(s, going.Applications), surplusPods(s, r.scales))
-	w.actions = actionsFor(slices.Concat(unwanted, lostSubordinates(s, going.Relations, setOf(unwanted))))
+	w.actions = actionsFor(slices.Concat(unwanted, lostSubordinates(s, going.Relations, filter.SetOf(unwanted))))
 
 	beside := map[string][]string{}
-	for _, name := range lostSubordinates(s, nil, setOf(replaced)) {
+	for _, name := range lostSubordinates(s, nil, filter.SetOf(replaced)) {
 		beside[s.Unit(name).Principal] = append(beside[s.Unit(name).Principal], name)
 	}
 	for _, principals := range inRounds(replaced) {

@@ -75,7 +75,7 @@ func accountedFor(in Input) map[object.Object]bool {
 	for _, destination := range in.Layout.Destinations {
 		objects = append(objects, object.Machine(destination.Machine.ID))
 	}
-	return setOf(objects)
+	return filter.SetOf(objects)
 }
 
 // mappedMachines returns the machines that the record keeps for some applications.

@@ -113,12 +113,3 @@ func statedObjects(b *bundle.Bundle, relations []statedRelation) []object.Object
 	}
 	return object.Sorted(objects)
 }
-
-// setOf makes a list quick to search.
-func setOf[T comparable](items []T) map[T]bool {
-	set := make(map[T]bool, len(items))
-	for _, item := range items {
-		set[item] = true
-	}
-	return set
-}

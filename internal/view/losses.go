@@ -11,7 +11,7 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/view/wording"
 )
 
-// lostMachines sorts those that a plan loses.
+// lostMachines holds the machines that a plan loses, by how it loses them.
 type lostMachines struct {
 	// removed holds the hosts that its changes name. Juju destroys the others by itself.
 	removed, certain, possible []plan.LostMachine

@@ -33,10 +33,10 @@ func (r *Report) Waiting(progress ready.Progress) {
 
 // Stalled names all that holds a wait up. It is a warning, so a quiet run prints it too.
 func (r *Report) Stalled(stall ready.Stall) {
-	reasons, flag := each(stall.Pending, describePending), acceptingFlag(stall.Pending)
+	flag := acceptingFlag(stall.Pending)
 	r.update(func() {
 		if r.streams() {
-			r.Out.encode(jsonStalled{header("stalled"), int(stall.For.Seconds()), reasons, flag})
+			r.Out.encode(jsonStalled{header("stalled"), int(stall.For.Seconds()), each(stall.Pending, describePending), flag})
 			return
 		}
 		r.Log.marked("", yellow, "warning:", fmt.Sprintf("no progress for %d minutes, while waiting for:", int(stall.For.Minutes())))
