@@ -52,17 +52,19 @@ func TestNoIgnoredWriteGoesUnnoticed(t *testing.T) {
 }
 
 func (s *scenario) ignoreEachWrite(job converge.Job) {
-	clean := s.fork()
-	process := clean.newProcess(0)
-	writes := process.ignoreNth(0)
+	// With no salt, changes that run side by side would write in another order each time.
+	clean, salt := s.fork(), s.salt()
+	process := clean.newProcess(salt)
+	cleanWrites := process.ignoreNth(0)
 	if err := process.run(job); err != nil {
 		s.t.Fatalf("%s%v", process.story(), err)
 	}
-	for n, call := range *writes {
+	for n := range *cleanWrites {
 		w := s.fork()
-		process := w.newProcess(0)
-		process.ignoreNth(n + 1)
+		process := w.newProcess(salt)
+		writes := process.ignoreNth(n + 1)
 		err := process.run(job)
+		call := (*writes)[n]
 		// A later write may take the place of one to the record. A lease lapses by itself.
 		harmless := call == "Annotate" || call == "SetLeases"
 		switch left := w.plan(job); {
