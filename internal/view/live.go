@@ -92,7 +92,7 @@ func (r *Report) drawFrame() {
 
 func (r *Report) frame(rows int) []string {
 	lines := []string{fmt.Sprintf("[%s] %s", time.Since(r.live.since).Truncate(time.Second), r.frameTitle())}
-	for _, c := range r.running {
+	for _, c := range r.running() {
 		lines = append(lines, "  "+describe(c.Action))
 	}
 	if len(r.underWay) > 0 && len(r.waiting) > 0 {
@@ -112,8 +112,8 @@ func (r *Report) frameTitle() string {
 		return "Waiting for:"
 	}
 	title := fmt.Sprintf("%d/%d done", r.Done, r.total)
-	if len(r.running) > 0 {
-		title += fmt.Sprintf(", %d running", len(r.running))
+	if running := len(r.running()); running > 0 {
+		title += fmt.Sprintf(", %d running", running)
 	}
 	if r.stage > 0 {
 		title = fmt.Sprintf("Stage %d of %d: %s", r.stage, len(r.plan.Stages), title)

@@ -15,10 +15,9 @@ import (
 type progress struct {
 	counts
 	// total counts the changes done under earlier plans too.
-	total   int
-	running []plan.Change
-	// underWay holds the IDs of those, and of the bookkeeping that is running too.
-	underWay map[plan.ChangeID]bool
+	total int
+	// underWay holds the changes that have started and not ended, bookkeeping too.
+	underWay []plan.Change
 	// stage is the latest that has begun.
 	stage int
 	// unfinished holds the last event of each change that did not end done.
@@ -66,18 +65,21 @@ func (r *Report) Changed(e apply.Event) {
 
 func (p *progress) follow(e apply.Event) {
 	if e.State == apply.Started {
-		p.underWay[e.Change.ID], p.stage = true, max(p.stage, e.Change.Stage)
+		p.underWay, p.stage = append(p.underWay, e.Change), max(p.stage, e.Change.Stage)
 	} else {
-		delete(p.underWay, e.Change.ID)
+		p.underWay = slices.DeleteFunc(p.underWay, func(c plan.Change) bool { return c.ID == e.Change.ID })
 	}
+}
+
+// running returns the changes under way that the operator is shown.
+func (p *progress) running() []plan.Change {
+	return filter.Keep(p.underWay, func(c plan.Change) bool { return !c.Action.Kind().Bookkeeping() })
 }
 
 func (p *progress) count(e apply.Event) {
 	if e.State == apply.Started {
-		p.running = append(p.running, e.Change)
 		return
 	}
-	p.running = slices.DeleteFunc(p.running, func(c plan.Change) bool { return c.ID == e.Change.ID })
 	switch e.State {
 	case apply.Done:
 		p.Done++

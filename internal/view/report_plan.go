@@ -51,10 +51,7 @@ func (r *Report) Planned(p *plan.Plan, resumed bool) {
 			done += max(0, min(unanswered, r.total-r.Done-len(p.Visible())))
 		}
 		r.plan, r.doing, r.summarised = p, "", false
-		r.progress = progress{
-			counts: counts{Done: done}, total: done + len(p.Visible()),
-			underWay: map[plan.ChangeID]bool{}, made: map[layout.DestinationID]string{},
-		}
+		r.progress = progress{counts: counts{Done: done}, total: done + len(p.Visible()), made: map[layout.DestinationID]string{}}
 		if r.Format == JSON {
 			r.Out.JSON(p)
 		} else if !resumed {
