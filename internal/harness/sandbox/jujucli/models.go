@@ -53,7 +53,7 @@ func addModel(flags *gnuflag.FlagSet) action {
 	var config configFlag
 	flags.Var(&config, "config", "")
 	return func(c *client, args []string) error {
-		added, err := c.runInSession(slices.Concat([]string{"add-model"}, config, []string{"--", args[0]})...)
+		added, err := c.runInSession(slices.Concat([]string{"add-model", "--controller", c.controllerName}, config, []string{"--", args[0]})...)
 		if err != nil {
 			return err
 		}
@@ -81,7 +81,7 @@ func destroyModel(flags *gnuflag.FlagSet) action {
 		if *timeout >= 0 && !*force {
 			return usagef("--timeout can only be used with --force (dangerous)")
 		}
-		args := []string{"destroy-model", c.modelName}
+		args := []string{"destroy-model", c.controllerName + ":" + c.modelName}
 		if *destroyStorage {
 			args = append(args, "--destroy-storage")
 		}

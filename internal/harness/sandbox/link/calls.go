@@ -46,6 +46,8 @@ func (c Call) Writes() bool {
 type Record struct {
 	// Calls are in order of arrival.
 	Calls []Call
+	// Targets says where each of Calls went.
+	Targets []string
 	// Peak is the most calls that awaited the server at once.
 	Peak int
 }
@@ -54,18 +56,18 @@ type Record struct {
 func (l *Link) Record(reset bool) Record {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	record := Record{Calls: slices.Clone(l.calls), Peak: l.peak}
+	record := Record{Calls: slices.Clone(l.calls), Targets: slices.Clone(l.targets), Peak: l.peak}
 	if reset {
-		l.calls, l.peak = nil, 0
+		l.calls, l.targets, l.peak = nil, nil, 0
 	}
 	return record
 }
 
 // begin records a call, and returns the fault that strikes it, if any.
-func (l *Link) begin(call Call) *fault {
+func (l *Link) begin(call Call, target string) *fault {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	l.calls = append(l.calls, call)
+	l.calls, l.targets = append(l.calls, call), append(l.targets, target)
 	l.inFlight++
 	if call.Writes() {
 		l.writing++

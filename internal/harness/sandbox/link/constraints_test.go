@@ -3,7 +3,7 @@ package link
 import "testing"
 
 func TestAConstraintIsAddedInEitherForm(t *testing.T) {
-	l := &Link{constraints: map[string]string{}}
+	l := &Link{trunk: &trunk{constraints: map[string]string{}}}
 	l.AddConstraint("ip-family", "dual")
 	for call, test := range map[Call]struct{ response, want string }{
 		"Application.Get": {

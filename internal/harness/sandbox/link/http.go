@@ -17,7 +17,7 @@ import (
 // serveHTTP carries everything but RPC: uploads and downloads.
 func (l *Link) serveHTTP(w http.ResponseWriter, req *http.Request) {
 	call := Call("HTTP." + req.Method + " " + subjectOf(req.URL.Path))
-	f := l.begin(call)
+	f := l.begin(call, l.targetOf(req))
 	end := sync.OnceFunc(func() { l.end(call) })
 	defer end()
 	if f != nil && f.failure != nil {

@@ -4,11 +4,13 @@ package link
 
 import (
 	"crypto/tls"
+	"errors"
 	"fmt"
 	"io"
 	"log"
 	"net"
 	"net/http"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -27,6 +29,8 @@ type Config struct {
 	// Wrote is called when the server has handled a write, before the client
 	// hears of it.
 	Wrote func()
+	// Target names a model for the record, or the controller if the UUID is empty.
+	Target func(modelUUID string) string
 }
 
 // Link is a proxy on a loopback port of its own.
@@ -35,10 +39,17 @@ type Link struct {
 	wire      *wire
 	server    *http.Server
 	transport *http.Transport
-	inventor  inventor
+	*trunk
+}
+
+// A trunk is what a link shares with its branches: one record, and one set of faults.
+type trunk struct {
+	inventor inventor
 
 	mu       sync.Mutex
+	branches []*Link // The first link is one of them.
 	calls    []Call
+	targets  []string
 	inFlight int
 	peak     int
 	writing  int // How many of the calls in flight are writes.
@@ -58,17 +69,25 @@ type Link struct {
 
 // Open starts a link.
 func Open(config Config) (*Link, error) {
+	return open(config, &trunk{facades: map[string]int{}, constraints: map[string]string{}})
+}
+
+// Branch starts a link to another server, which has l's delay, record and faults. Only
+// Addr, Silence and Refuse tell the two apart.
+func (l *Link) Branch(config Config) (*Link, error) {
+	branch, err := open(config, l.trunk)
+	if err == nil {
+		branch.wire.setDelay(l.wire.roundTrip())
+	}
+	return branch, err
+}
+
+func open(config Config, t *trunk) (*Link, error) {
 	w, err := listen()
 	if err != nil {
 		return nil, fmt.Errorf("cannot open link: %w", err)
 	}
-	l := &Link{
-		config:      config,
-		wire:        w,
-		transport:   &http.Transport{TLSClientConfig: config.UpstreamTLS},
-		facades:     map[string]int{},
-		constraints: map[string]string{},
-	}
+	l := &Link{config: config, wire: w, transport: &http.Transport{TLSClientConfig: config.UpstreamTLS}, trunk: t}
 	l.server = &http.Server{
 		Handler: http.HandlerFunc(l.route),
 		// Broken connections are this package's business, not news.
@@ -76,21 +95,38 @@ func Open(config Config) (*Link, error) {
 	}
 	listener := tls.NewListener(w, &tls.Config{Certificates: []tls.Certificate{config.Certificate}})
 	go func() { _ = l.server.Serve(listener) }() // Ends when the link is closed.
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.branches = append(t.branches, l)
 	return l, nil
+}
+
+func (t *trunk) allBranches() []*Link {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return slices.Clone(t.branches)
 }
 
 // Addr is the address that clients dial.
 func (l *Link) Addr() *net.TCPAddr { return l.wire.addr() }
 
-// Close drops every connection and frees the port.
+// Close drops every connection and frees the ports.
 func (l *Link) Close() error {
 	l.Release()
-	l.transport.CloseIdleConnections()
-	return l.server.Close()
+	var errs []error
+	for _, branch := range l.allBranches() {
+		branch.transport.CloseIdleConnections()
+		errs = append(errs, branch.server.Close())
+	}
+	return errors.Join(errs...)
 }
 
 // SetDelay sets the round-trip time, for open connections too.
-func (l *Link) SetDelay(d time.Duration) { l.wire.setDelay(d) }
+func (l *Link) SetDelay(d time.Duration) {
+	for _, branch := range l.allBranches() {
+		branch.wire.setDelay(d)
+	}
+}
 
 // Silence makes the link accept connections but carry nothing.
 func (l *Link) Silence() { l.wire.silence() }
@@ -134,7 +170,9 @@ func (l *Link) ClaimVersion(version string) {
 func (l *Link) Reset() {
 	l.SetItemTime(0)
 	l.Release()
-	l.wire.reset()
+	for _, branch := range l.allBranches() {
+		branch.wire.reset()
+	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.faults, l.hold = nil, nil
@@ -155,6 +193,15 @@ func (l *Link) recordViolation(text string) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.violations = append(l.violations, text)
+}
+
+var modelInPath = regexp.MustCompile(`^/model[/-]([^/]+)`)
+
+func (l *Link) targetOf(req *http.Request) string {
+	if match := modelInPath.FindStringSubmatch(req.URL.Path); match != nil {
+		return l.config.Target(match[1])
+	}
+	return l.config.Target("")
 }
 
 func (l *Link) route(w http.ResponseWriter, r *http.Request) {

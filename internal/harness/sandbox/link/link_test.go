@@ -63,6 +63,7 @@ func (f *fixture) connect(handler http.Handler) {
 		UpstreamTLS: clientTLS,
 		Certificate: server.TLS.Certificates[0],
 		Wrote:       func() {},
+		Target:      func(uuid string) string { return uuid },
 	})
 	f.must(err)
 	f.Cleanup(func() { f.must(f.link.Close()) })

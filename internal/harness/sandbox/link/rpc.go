@@ -41,6 +41,7 @@ type pendingCall struct {
 // A relay carries one RPC connection.
 type relay struct {
 	link       *Link
+	target     string
 	client     *websocket.Conn
 	server     *websocket.Conn
 	clientGone chan struct{}
@@ -70,6 +71,7 @@ func (l *Link) serveRPC(w http.ResponseWriter, req *http.Request) {
 	}
 	r := &relay{
 		link:       l,
+		target:     l.targetOf(req),
 		client:     client,
 		server:     server,
 		clientGone: make(chan struct{}),
@@ -139,7 +141,7 @@ func (r *relay) request(message []byte) error {
 		return r.sendToServer(message)
 	}
 	call := Call(h.Facade + "." + h.Method)
-	f := r.link.begin(call)
+	f := r.link.begin(call, r.target)
 	switch {
 	case f != nil && f.failure != nil:
 		r.link.end(call)

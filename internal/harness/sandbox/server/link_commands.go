@@ -20,6 +20,7 @@ func linkCommands() []command {
 
 func listCalls(flags *gnuflag.FlagSet) action {
 	writes := flags.Bool("writes", false, "")
+	models := flags.Bool("models", false, "")
 	peak := flags.Bool("peak", false, "")
 	reset := flags.Bool("reset", false, "")
 	return func(_ context.Context, c *call) error {
@@ -28,9 +29,13 @@ func listCalls(flags *gnuflag.FlagSet) action {
 			c.println(record.Peak)
 			return nil
 		}
-		for _, made := range record.Calls {
+		for i, made := range record.Calls {
+			line := string(made)
+			if *models {
+				line = record.Targets[i] + " " + line
+			}
 			if !*writes || made.Writes() {
-				c.println(made)
+				c.println(line)
 			}
 		}
 		return nil
@@ -44,7 +49,7 @@ type linkChanges struct {
 	delay, slow, timeout                 time.Duration
 	facades                              map[string]int
 	constraints                          map[string]string
-	version                              string
+	version, controller                  string
 	lose, garble, cut, fail, hold, stall []link.Trigger
 	ignore, drop, pad, rewrite           []link.Trigger
 	field, from                          string
@@ -58,6 +63,7 @@ type linkChanges struct {
 func tuneLink(flags *gnuflag.FlagSet) action {
 	changes := &linkChanges{facades: map[string]int{}, constraints: map[string]string{}}
 	flags.BoolVar(&changes.reset, "reset", false, "")
+	flags.StringVar(&changes.controller, "controller", "", "")
 	flags.BoolVar(&changes.silent, "silent", false, "")
 	flags.BoolVar(&changes.refuse, "refuse", false, "")
 	flags.IntVar(&changes.starting, "starting", 0, "")
@@ -93,6 +99,8 @@ func tuneLink(flags *gnuflag.FlagSet) action {
 
 func (lc *linkChanges) check() error {
 	switch {
+	case lc.controller != "" && !lc.silent && !lc.refuse && !lc.reset:
+		return errors.New("cannot change link: --controller needs --silent, --refuse or --reset")
 	case (len(lc.drop) > 0) != (lc.field != ""):
 		return errors.New("cannot change link: --drop and --field need each other")
 	case (len(lc.pad) > 0) != (lc.mebibytes > 0):
@@ -107,6 +115,14 @@ func (lc *linkChanges) apply(ctx context.Context, c *call) error {
 	if err := lc.check(); err != nil {
 		return err
 	}
+	struck := c.session.allControllers()
+	if lc.controller != "" {
+		only, err := c.session.controllerNamed(lc.controller)
+		if err != nil {
+			return err
+		}
+		struck = []*linkedController{only}
+	}
 	l := c.session.link
 	if lc.reset {
 		l.Reset()
@@ -117,14 +133,16 @@ func (lc *linkChanges) apply(ctx context.Context, c *call) error {
 	if c.given("slow") {
 		l.SetItemTime(lc.slow)
 	}
-	if lc.silent {
-		l.Silence()
-	}
 	if lc.starting > 0 {
 		l.StartUp(lc.starting)
 	}
-	if lc.refuse {
-		l.Refuse()
+	for _, target := range struck {
+		if lc.silent {
+			target.link.Silence()
+		}
+		if lc.refuse {
+			target.link.Refuse()
+		}
 	}
 	lc.arm(l)
 	ctx, cancel := context.WithTimeout(ctx, lc.timeout)

@@ -32,12 +32,13 @@ func listLogins(_ context.Context, c *call) error {
 func expire(flags *gnuflag.FlagSet) action {
 	identity := flags.Bool("identity", false, "")
 	return func(_ context.Context, c *call) error {
-		bakery := c.session.controller.Bakery()
+		chosen := c.session.controllerOf(c.request.Model)
+		bakery := chosen.Bakery()
 		provider, err := bakery.Provider()
 		if err != nil {
 			return err
 		}
-		for _, user := range c.session.logins.allUsers() {
+		for _, user := range c.session.logins.usersOf(chosen) {
 			switch {
 			case user.front != nil:
 				user.front.Expire()
@@ -57,11 +58,12 @@ func expire(flags *gnuflag.FlagSet) action {
 func visit(flags *gnuflag.FlagSet) action {
 	deny := flags.Bool("deny", false, "")
 	return func(ctx context.Context, c *call) error {
-		expected, fallback := c.session.logins.visitors()
+		chosen := c.session.controllerOf(c.request.Model)
+		expected, fallback := c.session.logins.visitors(chosen)
 		if len(expected) == 0 {
 			return errors.New("cannot visit: the session has no external user and none of JAAS")
 		}
-		provider, err := c.session.controller.Bakery().Provider()
+		provider, err := chosen.Bakery().Provider()
 		if err != nil {
 			return err
 		}
@@ -82,8 +84,8 @@ func visit(flags *gnuflag.FlagSet) action {
 
 // visitors returns the users whose visits the session can make. If it has an
 // external user, the last is "": fallback makes a visit that expects nobody.
-func (l *logins) visitors() (expected []string, fallback string) {
-	for _, user := range l.allUsers() {
+func (l *logins) visitors(c *linkedController) (expected []string, fallback string) {
+	for _, user := range l.usersOf(c) {
 		if user.external || user.front != nil {
 			expected = append(expected, user.name)
 		}

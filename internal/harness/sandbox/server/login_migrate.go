@@ -33,7 +33,7 @@ func migrate(flags *gnuflag.FlagSet) action {
 			return err
 		}
 		target := uuid.NewString()
-		c.session.controller.Migrate(m.details.UUID, apiserver.Migration{
+		m.controller.Migrate(m.details.UUID, apiserver.Migration{
 			Redirect:        apiserver.Redirect{Servers: servers, CACert: authority.PEM()},
 			ControllerTag:   value.ControllerKind.Tag(target),
 			ControllerAlias: *alias,

@@ -93,7 +93,7 @@ func (u newUser) add() error {
 	if !u.external && !u.jaas {
 		return u.addLocal()
 	}
-	provider, err := u.session.controller.Bakery().Provider()
+	provider, err := u.model.controller.Bakery().Provider()
 	if err != nil {
 		return err
 	}
@@ -106,20 +106,20 @@ func (u newUser) add() error {
 
 func (u newUser) addLocal() error {
 	password := cmp.Or(u.password, rand.Text())
-	name, err := u.session.controller.AddUser(u.name, password)
+	name, err := u.model.controller.AddUser(u.name, password)
 	if err != nil {
 		return err
 	}
 	if err := u.grant(name); err != nil {
 		return err
 	}
-	u.session.logins.add(addedUser{name: name})
+	u.session.logins.add(addedUser{controller: u.model.controller, name: name})
 	u.login.Account.User = name
 	if !u.noPassword {
 		u.login.Account.Password = password
 		return nil
 	}
-	u.login.Macaroons, err = u.session.controller.Bakery().Local.Login("https://"+apiserver.ServerName+"/auth", name)
+	u.login.Macaroons, err = u.model.controller.Bakery().Local.Login("https://"+apiserver.ServerName+"/auth", name)
 	return err
 }
 
@@ -128,9 +128,9 @@ func (u newUser) addExternal(provider *candid.Provider) error {
 	if err != nil {
 		return err
 	}
-	u.session.logins.add(addedUser{name: account.Name, external: true})
+	u.session.logins.add(addedUser{controller: u.model.controller, name: account.Name, external: true})
 	u.login.Account.User = account.Name
-	if u.login.Macaroons, err = u.session.controller.Bakery().External.Login(provider.URL(), account.Name); err != nil {
+	if u.login.Macaroons, err = u.model.controller.Bakery().External.Login(provider.URL(), account.Name); err != nil {
 		return err
 	}
 	cookie, err := provider.Cookie(account.Name)
@@ -142,7 +142,7 @@ func (u newUser) addExternal(provider *candid.Provider) error {
 	if !u.redirect {
 		return nil
 	}
-	front, err := jaas.StartRedirector(provider.Authority, u.upstream(), u.session.controller.CACert())
+	front, err := jaas.StartRedirector(provider.Authority, u.upstream(), u.model.controller.CACert())
 	if err != nil {
 		return err
 	}
@@ -166,7 +166,7 @@ func (u newUser) addToJAAS(provider *candid.Provider) (err error) {
 		return err
 	}
 	u.leadTo(front)
-	u.session.logins.add(addedUser{name: config.Person.Name, front: front})
+	u.session.logins.add(addedUser{controller: u.model.controller, name: config.Person.Name, front: front})
 	u.login.Account = store.Account{User: config.Person.Name, AccessToken: front.NewSessionToken()}
 	u.login.Files[credentialsFile] = fmt.Sprintf("JUJU_CLIENT_ID=%s\nJUJU_CLIENT_SECRET=%s\n", config.ClientID, config.ClientSecret)
 	if u.legacy {
@@ -178,7 +178,7 @@ func (u newUser) addToJAAS(provider *candid.Provider) (err error) {
 }
 
 func (u newUser) addAccount(name, domain, token string) (jaas.Account, error) {
-	name, err := u.session.controller.AddExternalUser(name, domain, token)
+	name, err := u.model.controller.AddExternalUser(name, domain, token)
 	if err != nil {
 		return jaas.Account{}, err
 	}
@@ -187,12 +187,12 @@ func (u newUser) addAccount(name, domain, token string) (jaas.Account, error) {
 
 // grant gives a user the model, and has the session record their logins.
 func (u newUser) grant(name string) error {
-	u.session.controller.AuditUser(name, &u.session.logins.log)
-	return u.session.controller.Grant(name, u.model.details.UUID, u.access)
+	u.model.controller.AuditUser(name, &u.session.logins.log)
+	return u.model.controller.Grant(name, u.model.details.UUID, u.access)
 }
 
 func (u newUser) upstream() jaas.Upstream {
-	return jaas.Upstream{Addr: u.session.link.Addr().String(), TLS: u.session.controller.ClientTLS()}
+	return jaas.Upstream{Addr: u.model.controller.link.Addr().String(), TLS: u.model.controller.ClientTLS()}
 }
 
 // A jaasServer is the present JAAS or the old.

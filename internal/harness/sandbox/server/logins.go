@@ -20,7 +20,8 @@ type logins struct {
 }
 
 type addedUser struct {
-	name string
+	controller *linkedController
+	name       string
 	// external says that the user logs in at the identity provider.
 	external bool
 	// front is nil unless the user logs in at JAAS.
@@ -33,10 +34,10 @@ func (l *logins) add(user addedUser) {
 	l.users = append(l.users, user)
 }
 
-func (l *logins) allUsers() []addedUser {
+func (l *logins) usersOf(c *linkedController) []addedUser {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	return slices.Clone(l.users)
+	return slices.DeleteFunc(slices.Clone(l.users), func(user addedUser) bool { return user.controller != c })
 }
 
 // own has a service closed with the session.

@@ -38,7 +38,7 @@ func openRoute(flags *gnuflag.FlagSet) action {
 		if r.PublicCAFile != "" {
 			r.PublicCAFile = c.path(r.PublicCAFile)
 		}
-		entry := c.session.controllerDetails()
+		entry := c.session.shared.details()
 		if err := c.session.routes.Open(r, c.session.routeEnd(), &entry); err != nil {
 			return fmt.Errorf("cannot open route: %w", err)
 		}

@@ -12,5 +12,5 @@ func (r *routes) close() error {
 
 // routeEnd is the session's link, as its routes need it.
 func (s *session) routeEnd() route.Link {
-	return route.Link{Addr: s.link.Addr().AddrPort(), TLS: s.controller.ClientTLS(), Certificate: s.controller.Certificate()}
+	return route.Link{Addr: s.link.Addr().AddrPort(), TLS: s.shared.ClientTLS(), Certificate: s.shared.Certificate()}
 }

@@ -20,6 +20,7 @@ import (
 // Server is a controller and its sessions.
 type Server struct {
 	controller *controller.Controller
+	config     controller.Config
 	http       *http.Server
 	// root is the URL under which commands and catalogues are served.
 	root   string
@@ -43,6 +44,7 @@ func Start(config controller.Config) (*Server, error) {
 	mux := http.NewServeMux()
 	s := &Server{
 		controller: c,
+		config:     config,
 		http:       &http.Server{Handler: mux},
 		root:       "http://" + listener.Addr().String(),
 		secret:     rand.Text(),

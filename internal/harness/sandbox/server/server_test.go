@@ -23,7 +23,7 @@ func TestClosedSessionIsFreed(t *testing.T) {
 	}
 	run("open", "server", "store")
 	run("add-machine")
-	catalogue, model := weak.Make(s.sessions["1"].catalogue), weak.Make(s.sessions["1"].models["sandbox-1"].state)
+	catalogue, model := weak.Make(s.sessions["1"].catalogue), weak.Make(s.sessions["1"].models["sandbox:sandbox-1"].state)
 	run("close")
 	// The session's goroutines may take a few turns to end.
 	for range 1000 {

@@ -16,87 +16,95 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/store"
 )
 
-// A session is one user's share of the controller: some models, with a link
-// and a catalogue that no other session can disturb.
+// A session is one user's share of the server: some models, with a link, a
+// catalogue and any added controllers, which no other session can disturb.
 type session struct {
-	id         string
-	controller *controller.Controller
-	catalogue  *charmhub.Catalogue
-	link       *link.Link
-	routes     routes
-	logins     logins
+	id        string
+	shared    *linkedController // The server's own.
+	catalogue *charmhub.Catalogue
+	link      *link.Link
+	routes    routes
+	logins    logins
 
-	mu     sync.Mutex
-	models map[string]*simulatedModel // By name.
+	mu          sync.Mutex
+	controllers []*linkedController        // The shared one, and then those added.
+	models      map[string]*simulatedModel // By CONTROLLER:NAME.
 }
 
 type simulatedModel struct {
 	*agents.Model
-	state   *state.Model
-	name    string
-	details store.Model
+	controller *linkedController
+	state      *state.Model
+	name       string
+	details    store.Model
 }
 
 // qualifiedName is the model's key in a client store.
 func (m *simulatedModel) qualifiedName() string { return controller.AdminUser + "/" + m.name }
 
+func modelKey(c *linkedController, name string) string { return c.name + ":" + name }
+
 func newSession(id string, c *controller.Controller, catalogueURL string) (*session, error) {
-	s := &session{id: id, controller: c, catalogue: charmhub.NewCatalogue(catalogueURL), models: map[string]*simulatedModel{}}
+	s := &session{id: id, catalogue: charmhub.NewCatalogue(catalogueURL), models: map[string]*simulatedModel{}}
+	s.shared = &linkedController{Controller: c, name: store.ControllerName, session: s}
 	var err error
-	s.link, err = link.Open(link.Config{
-		Upstream:    c.Addr(),
-		UpstreamTLS: c.ClientTLS(),
-		Certificate: c.Certificate(),
-		Wrote:       s.wake,
-	})
+	s.link, err = link.Open(s.shared.linkConfig())
+	s.shared.link, s.controllers = s.link, []*linkedController{s.shared}
 	return s, err
 }
 
-// close stops the link, and has the controller forget the session's models.
+// close stops the link and the added controllers, and has the shared one forget the
+// session's models.
 func (s *session) close() error {
 	err := errors.Join(s.routes.close(), s.logins.close(), s.link.Close())
 	for _, m := range s.allModels() {
 		s.removeModel(m)
 	}
+	for _, added := range s.allControllers()[1:] {
+		err = errors.Join(err, added.Close())
+	}
 	return err
 }
 
-func (s *session) addModel(name string, cloud state.Cloud, config map[string]string) (*simulatedModel, error) {
+func (s *session) addModel(c *linkedController, name string, cloud state.Cloud, config map[string]string) (*simulatedModel, error) {
 	settings := map[string]string{"charmhub-url": s.catalogue.URL()}
 	maps.Copy(settings, config)
-	model, err := s.controller.AddModel(name, cloud, settings)
+	model, err := c.AddModel(name, cloud, settings)
 	if err != nil {
 		return nil, err
 	}
 	m := &simulatedModel{
-		Model:   agents.Simulate(s.controller, model, s.wake),
-		state:   model,
-		name:    name,
-		details: store.Model{UUID: model.UUID, Type: model.Type()},
+		Model:      agents.Simulate(c, model, s.wake),
+		controller: c,
+		state:      model,
+		name:       name,
+		details:    store.Model{UUID: model.UUID, Type: model.Type()},
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.models[name] = m
+	s.models[modelKey(c, name)] = m
 	return m, nil
 }
 
 // removeModel stops a model's simulation, and has the controller forget it.
 func (s *session) removeModel(m *simulatedModel) {
+	key := modelKey(m.controller, m.name)
 	s.mu.Lock()
-	_, present := s.models[m.name]
-	delete(s.models, m.name)
+	_, present := s.models[key]
+	delete(s.models, key)
 	s.mu.Unlock()
 	if present {
 		m.Close()
-		s.controller.RemoveModel(m.details.UUID)
+		m.controller.RemoveModel(m.details.UUID)
 	}
 }
 
-// model finds a model by name, ignoring any controller and owner.
+// model finds a model by [CONTROLLER:][OWNER/]NAME, ignoring the owner.
 func (s *session) model(name string) (*simulatedModel, error) {
+	key := modelKey(s.controllerOf(name), name[strings.LastIndexAny(name, ":/")+1:])
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if m := s.models[name[strings.LastIndexAny(name, ":/")+1:]]; m != nil {
+	if m := s.models[key]; m != nil {
 		return m, nil
 	}
 	return nil, fmt.Errorf("cannot find model %q in this session", name)
@@ -112,15 +120,5 @@ func (s *session) allModels() []*simulatedModel {
 func (s *session) wake() {
 	for _, m := range s.allModels() {
 		m.Wake()
-	}
-}
-
-func (s *session) controllerDetails() store.Controller {
-	return store.Controller{
-		UUID:         s.controller.UUID(),
-		APIEndpoints: []string{s.link.Addr().String()},
-		CACert:       s.controller.CACert(),
-		Cloud:        string(state.Machines),
-		AgentVersion: s.controller.Version(),
 	}
 }

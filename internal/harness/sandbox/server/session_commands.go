@@ -10,12 +10,16 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/controller"
 	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/state"
 	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/store"
+	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/value"
 )
+
+var adminAccount = store.Account{User: controller.AdminUser, Password: controller.AdminPassword}
 
 func sessionCommands() []command {
 	return []command{
 		{"open", 2, 2, flagless(open)},
 		{"close", 0, 0, flagless(closeSession)},
+		{"add-controller", 1, 1, addController},
 		{"add-model", 1, 1, addModel},
 		{"destroy-model", 1, 1, destroyModel},
 	}
@@ -29,11 +33,11 @@ func open(_ context.Context, c *call) (err error) {
 	if c.session, err = c.server.openSession(); err != nil {
 		return err
 	}
-	m, err := c.session.addModel("sandbox-"+c.session.id, state.Machines, nil)
+	m, err := c.session.addModel(c.session.shared, "sandbox-"+c.session.id, state.Machines, nil)
 	if err != nil {
 		return errors.Join(err, c.server.closeSession(c.session))
 	}
-	c.newStore(dir, m, store.Account{User: controller.AdminUser, Password: controller.AdminPassword})
+	c.newStore(dir, m, adminAccount)
 	c.println(m.name)
 	return nil
 }
@@ -50,11 +54,34 @@ func closeSession(_ context.Context, c *call) error {
 	return err
 }
 
+func addController(flags *gnuflag.FlagSet) action {
+	release := flags.String("juju", "", "")
+	return func(_ context.Context, c *call) error {
+		name, config := c.args[0], c.server.config
+		if !value.IsModelName(name) {
+			return fmt.Errorf("cannot add controller: %q is not a valid name", name)
+		}
+		if *release != "" {
+			config = controller.Config{Release: *release}
+		}
+		added, err := c.session.addController(name, config)
+		if err != nil {
+			return fmt.Errorf("cannot add controller %q: %w", name, err)
+		}
+		c.store = &store.Contents{
+			Dir: c.request.Store, Controller: name, Account: &adminAccount,
+			Controllers: map[string]store.Controller{name: added.details()},
+		}
+		return nil
+	}
+}
+
 func addModel(flags *gnuflag.FlagSet) action {
 	clouds := map[state.Cloud]*bool{}
 	for _, cloud := range []state.Cloud{state.Kubernetes, state.LXD, state.MAAS, state.Manual, state.OpenStack} {
 		clouds[cloud] = flags.Bool(string(cloud), false, "")
 	}
+	controllerName := flags.String("controller", store.ControllerName, "")
 	unique := flags.Bool("unique", false, "")
 	config := map[string]string{}
 	flags.Var(keyed(config, verbatim), "config", "")
@@ -63,18 +90,22 @@ func addModel(flags *gnuflag.FlagSet) action {
 		if err != nil {
 			return err
 		}
+		chosen, err := c.session.controllerNamed(*controllerName)
+		if err != nil {
+			return err
+		}
 		name := c.args[0]
 		if *unique {
 			name += "-" + c.session.id
 		}
-		m, err := c.session.addModel(name, cloud, config)
+		m, err := c.session.addModel(chosen, name, cloud, config)
 		if err != nil {
 			return err
 		}
 		if *unique {
 			c.println(name)
 		}
-		c.store = &store.Contents{Dir: c.request.Store, Models: map[string]store.Model{m.qualifiedName(): m.details}}
+		c.store = &store.Contents{Dir: c.request.Store, Controller: chosen.name, Models: map[string]store.Model{m.qualifiedName(): m.details}}
 		return nil
 	}
 }
@@ -104,7 +135,7 @@ func destroyModel(flags *gnuflag.FlagSet) action {
 			return fmt.Errorf("cannot destroy model %q: %w", m.name, err)
 		}
 		c.session.removeModel(m)
-		c.store = &store.Contents{Dir: c.request.Store, RemovedModel: m.qualifiedName()}
+		c.store = &store.Contents{Dir: c.request.Store, Controller: m.controller.name, RemovedModel: m.qualifiedName()}
 		return nil
 	}
 }
@@ -112,10 +143,11 @@ func destroyModel(flags *gnuflag.FlagSet) action {
 // newStore has the caller write a store for the session, with m current.
 func (c *call) newStore(dir string, m *simulatedModel, account store.Account) {
 	c.store = &store.Contents{
-		Dir: dir,
+		Dir:        dir,
+		Controller: m.controller.name,
 		Login: &store.Login{
 			Session:    store.Session{URL: c.server.URL(), ID: c.session.id},
-			Controller: c.session.controllerDetails(),
+			Controller: m.controller.details(),
 			Account:    account,
 		},
 		Models:       map[string]store.Model{m.qualifiedName(): m.details},

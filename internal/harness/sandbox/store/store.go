@@ -2,6 +2,7 @@
 package store
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -12,7 +13,7 @@ import (
 	"gopkg.in/macaroon.v2"
 )
 
-// ControllerName is what every store calls the sandbox's controller.
+// ControllerName is what every store calls the controller that sessions share.
 const ControllerName = "sandbox"
 
 const sessionFile = "sandbox.json"
@@ -27,6 +28,10 @@ type Session struct {
 // Contents is what a store holds, or what to add to one.
 type Contents struct {
 	Dir string
+	// Controller is the name of the one that the rest is about. Default: ControllerName.
+	Controller string
+	// Account is for a controller that joins a store which exists already.
+	Account *Account
 	// Login is nil when the store exists already.
 	Login *Login
 	// Models is keyed by qualified name, such as "admin/default".
@@ -60,27 +65,30 @@ func Write(c Contents) error {
 }
 
 func write(c Contents) error {
+	controller, account := cmp.Or(c.Controller, ControllerName), c.Account
 	if c.Login != nil {
-		if err := create(c.Dir, *c.Login); err != nil {
+		if err := create(c.Dir, controller, *c.Login); err != nil {
 			return err
 		}
 	}
 	return Update(c.Dir, func(client *Client) error {
 		if c.Login != nil {
-			client.CurrentController = ControllerName
-			client.Controllers[ControllerName] = c.Login.Controller
-			client.Accounts[ControllerName] = c.Login.Account
-			delete(client.Models, ControllerName) // The store may have served an earlier session.
+			client.CurrentController, account = controller, &c.Login.Account
+			client.Controllers[controller] = c.Login.Controller
+		}
+		if account != nil {
+			client.Accounts[controller] = *account
+			delete(client.Models, controller) // The store may have served an earlier session.
 		}
 		maps.Copy(client.Controllers, c.Controllers)
 		for name, model := range c.Models {
-			client.SetModel(ControllerName, name, model)
+			client.SetModel(controller, name, model)
 		}
 		if c.RemovedModel != "" {
-			client.RemoveModel(ControllerName, c.RemovedModel)
+			client.RemoveModel(controller, c.RemovedModel)
 		}
 		if c.CurrentModel != "" {
-			client.SetCurrentModel(ControllerName, c.CurrentModel)
+			client.SetCurrentModel(controller, c.CurrentModel)
 		}
 		return nil
 	})
@@ -94,7 +102,7 @@ func CheckTarget(dir string) error {
 	return nil
 }
 
-func create(dir string, login Login) error {
+func create(dir, controller string, login Login) error {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return err
 	}
@@ -106,7 +114,7 @@ func create(dir string, login Login) error {
 			return err
 		}
 	}
-	return WriteMacaroons(dir, ControllerName, login.Controller.UUID, login.Macaroons, login.Cookies...)
+	return WriteMacaroons(dir, controller, login.Controller.UUID, login.Macaroons, login.Cookies...)
 }
 
 // Read returns a store's session, and its current model if it has one.

@@ -25,17 +25,39 @@ type connection struct {
 	ws *websocket.Conn
 }
 
-// connect logs in to a model, or to the controller if model is empty.
-func (sh *shell) connect(model string) connection {
+func (sh *shell) loadStore() *store.Client {
 	sh.Helper()
 	client, err := store.Load(filepath.Join(sh.dir, sh.store))
 	if err != nil {
 		sh.Fatal(err)
 	}
-	controller, account := client.Controllers[store.ControllerName], client.Accounts[store.ControllerName]
+	return client
+}
+
+// connect logs in to [CONTROLLER:]MODEL, or to the controller if MODEL is empty.
+func (sh *shell) connect(model string) connection {
+	sh.Helper()
+	controller := store.ControllerName
+	if before, after, ok := strings.Cut(model, ":"); ok {
+		controller, model = before, after
+	}
+	c := sh.dial(controller, sh.loadStore().Models[controller].Models["admin/"+model].UUID)
+	c.expect("Admin 3 Login", sh.login(controller), `"facades"`)
+	return c
+}
+
+func (sh *shell) login(controller string) string {
+	account := sh.loadStore().Accounts[controller]
+	return fmt.Sprintf(`{"auth-tag":"user-%s","credentials":%q,"nonce":"","user-data":"","macaroons":null,"client-version":"3.6.11"}`,
+		account.User, account.Password)
+}
+
+func (sh *shell) dial(controllerName, modelUUID string) connection {
+	sh.Helper()
+	controller := sh.loadStore().Controllers[controllerName]
 	url := "wss://" + controller.APIEndpoints[0]
-	if model != "" {
-		url += "/model/" + client.Models[store.ControllerName].Models["admin/"+model].UUID
+	if modelUUID != "" {
+		url += "/model/" + modelUUID
 	}
 	roots := x509.NewCertPool()
 	roots.AppendCertsFromPEM([]byte(controller.CACert))
@@ -45,10 +67,7 @@ func (sh *shell) connect(model string) connection {
 		sh.Fatal(err)
 	}
 	sh.Cleanup(func() { _ = ws.Close() })
-	c := connection{sh.T, ws}
-	c.expect("Admin 3 Login", fmt.Sprintf(`{"auth-tag":"user-%s","credentials":%q,"nonce":"","user-data":"","macaroons":null,"client-version":"3.6.11"}`,
-		account.User, account.Password), `"facades"`)
-	return c
+	return connection{sh.T, ws}
 }
 
 // try makes a call, given as "FACADE VERSION METHOD", and returns the whole reply.
