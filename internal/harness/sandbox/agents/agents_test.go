@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -14,14 +15,19 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/value"
 )
 
-type models struct{ byUUID sync.Map }
-
-func (all *models) Model(uuid string) *state.Model {
-	if m, ok := all.byUUID.Load(uuid); ok {
-		return m.(*Model).model
-	}
-	return nil
+type models struct {
+	byUUID  sync.Map
+	lingers atomic.Bool
 }
+
+func (all *models) Reach(uuid string) (*state.Model, error) {
+	if m, ok := all.byUUID.Load(uuid); ok {
+		return m.(*Model).model, nil
+	}
+	return nil, nil
+}
+
+func (all *models) Lingers() bool { return all.lingers.Load() }
 
 func (all *models) wake() {
 	for _, m := range all.byUUID.Range {

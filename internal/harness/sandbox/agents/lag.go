@@ -25,6 +25,7 @@ const (
 	lapseLease
 	forceUnit
 	forceMachine
+	endConnection
 )
 
 // SetLag sets how long a machine takes to start, a unit to take a new charm, a surplus
@@ -38,11 +39,14 @@ func (m *Model) SetLag(lag time.Duration) {
 
 // due reports whether work has waited out the lag. The first call starts the wait.
 func (r *round) due(kind workKind, name string) bool {
-	work := slowWork{kind, name}
+	return r.waited(slowWork{kind, name}, r.lag)
+}
+
+func (r *round) waited(work slowWork, lag time.Duration) bool {
 	if r.begun[work].IsZero() {
 		r.begun[work] = time.Now()
 	}
-	if left := r.lag - time.Since(r.begun[work]); r.pace == keepLag && left > 0 {
+	if left := lag - time.Since(r.begun[work]); r.pace == keepLag && left > 0 {
 		r.wakeIn(max(left, gather))
 		return false
 	}

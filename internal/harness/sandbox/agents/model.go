@@ -22,8 +22,11 @@ const (
 
 // Controller finds the models whose offers are consumed.
 type Controller interface {
-	// Model returns nil for a UUID that it does not have.
-	Model(uuid string) *state.Model
+	// Reach returns nil for a model that does not exist, and an error for one on
+	// another controller that this one cannot connect to.
+	Reach(uuid string) (*state.Model, error)
+	// Lingers reports whether a connection to an offer outlasts its consumer's relation.
+	Lingers() bool
 }
 
 // Model is the simulation of one model. It is safe for concurrent use.
@@ -185,6 +188,7 @@ func (r *round) run(s *state.State) error {
 	}
 	r.tendStorage()
 	r.tendRelations()
+	r.tendConnections()
 	return nil
 }
 

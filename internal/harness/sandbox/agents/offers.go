@@ -2,6 +2,7 @@ package agents
 
 import (
 	"reflect"
+	"strconv"
 
 	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/state"
 )
@@ -26,6 +27,11 @@ type offerView struct {
 func viewOf(offer *state.Offer) offerView {
 	status := offer.Application.Status()
 	return offerView{status: status.Value, message: status.Message, units: offer.Application.UnitNumbers()}
+}
+
+// cutOff is the view of an offer that cannot be reached. The words were read in Juju's source.
+func cutOff(reason string, units []int) offerView {
+	return offerView{status: state.Error, message: "cannot connect to external controller: " + reason, units: units}
 }
 
 // crossModel is all that a model has to tell other models.
@@ -60,8 +66,7 @@ func (m *Model) tendSaas() (changed bool) {
 		for _, saas := range s.Saas {
 			view, ok := views[offerOf(saas)]
 			if saas.Unreachable != "" {
-				// The words were read in Juju's source.
-				view, ok = offerView{status: state.Error, message: "cannot connect to external controller: " + saas.Unreachable, units: saas.Units}, true
+				view, ok = cutOff(saas.Unreachable, saas.Units), true
 			}
 			changed = ok && updateSaas(s, saas, view) || changed
 		}
@@ -87,24 +92,42 @@ func (m *Model) readCrossModel() (told crossModel, unreachable map[offerID]bool)
 }
 
 // updateOffer gives an offer this model's relations to it, which is what makes it
-// refuse to go. The status of an offer on another controller stays unknown. The
+// refuse to go. The status of an offer in no known model stays unknown. The
 // message for one that has gone was read in Juju's source.
 func (m *Model) updateOffer(id offerID) offerView {
-	source := m.controller.Model(id.modelUUID)
+	source, err := m.controller.Reach(id.modelUUID)
+	if err != nil {
+		return cutOff(err.Error(), nil)
+	}
 	if source == nil {
 		return offerView{status: state.Unknown}
 	}
+	lingers := m.controller.Lingers()
 	view := offerView{status: state.Terminated, message: "offer has been removed", gone: true}
 	_ = source.Do(func(s *state.State) error { // It cannot fail.
 		for _, offer := range s.Offers {
 			if offer.UUID == id.offerUUID {
-				s.SetConsumers(offer, m.model.UUID, m.told.consumed[id])
+				s.SetConsumers(offer, m.model.UUID, m.told.consumed[id], lingers)
 				view = viewOf(offer)
 			}
 		}
 		return nil
 	})
 	return view
+}
+
+// tendConnections removes a connection that its consumer has ended. The offering model's
+// relation is dying until its own units have left it, and the offer counts the connection
+// until that relation is removed. Read in the source of Juju 3 and 4. The lag stands for
+// the time that the word and the removal take.
+func (r *round) tendConnections() {
+	for _, c := range r.state.Connections {
+		left := c.Relation.Life != state.Alive && len(r.members[c.Relation]) == 0
+		if left && r.waited(slowWork{endConnection, strconv.Itoa(c.Relation.ID)}, max(r.lag, gather)) {
+			r.state.RemoveConnection(c)
+			r.changed = true
+		}
+	}
 }
 
 // updateSaas ends the relations of a saas whose offer has gone. It reports whether

@@ -1,6 +1,7 @@
 package agents
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 	"time"
@@ -96,5 +97,26 @@ func TestARelationFailsInOneModelOnly(t *testing.T) {
 		provider.equal(provider.relationStatus(), "joined")
 		consumer.ok(consumer.MendRelation(ends))
 		consumer.equal(consumer.relationStatus(), "joined")
+	})
+}
+
+func TestAnEndedConnectionLingers(t *testing.T) {
+	acrossModels(t, func(provider, consumer world) {
+		remove := func() string {
+			return fmt.Sprint(provider.model.Do(func(s *state.State) error { return s.RemoveOffer(s.Offers["db"], false) }))
+		}
+		provider.all.lingers.Store(true)
+		provider.SetLag(0)
+		provider.ok(provider.SetProcess("0", Frozen, false))
+		consumer.write(func(s *state.State) error { return s.DestroySaas("db") })
+		time.Sleep(time.Hour)
+		provider.ok(provider.SetProcess("0", Running, false))
+		for !strings.HasSuffix(provider.hooks("db/0", "done"), "broken") {
+			time.Sleep(time.Millisecond)
+		}
+		time.Sleep(gather / 2)
+		provider.equal(remove(), `cannot delete application offer "db": offer has 1 relation`)
+		time.Sleep(time.Second)
+		provider.equal(remove(), "<nil>")
 	})
 }

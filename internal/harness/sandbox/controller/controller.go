@@ -35,6 +35,8 @@ type Controller struct {
 	models map[string]*state.Model // By UUID.
 	// migrated says where models have gone, by UUID.
 	migrated map[string]apiserver.Migration
+	// external says where the models of other controllers are, by UUID.
+	external map[string]facades.ExternalController
 }
 
 // Config says what a controller is to imitate.
@@ -68,6 +70,7 @@ func Start(config Config) (*Controller, error) {
 		users:    map[string]facades.User{AdminUser: {Name: AdminUser, Password: AdminPassword, Superuser: true, Created: time.Now()}},
 		models:   map[string]*state.Model{},
 		migrated: map[string]apiserver.Migration{},
+		external: map[string]facades.ExternalController{},
 	}
 	var err error
 	if c.release, err = config.release(); err != nil {

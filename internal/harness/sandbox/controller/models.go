@@ -6,6 +6,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/apiserver"
+	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/facades"
 	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/state"
 	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/value"
 )
@@ -83,6 +84,21 @@ func (c *Controller) Migration(uuid string) (apiserver.Migration, bool) {
 	defer c.mu.Unlock()
 	to, ok := c.migrated[uuid]
 	return to, ok
+}
+
+// SaveExternal records where to find a model of another controller.
+func (c *Controller) SaveExternal(modelUUID string, at facades.ExternalController) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.external[modelUUID] = at
+}
+
+// External returns what SaveExternal was last told of a model.
+func (c *Controller) External(modelUUID string) (facades.ExternalController, bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	at, ok := c.external[modelUUID]
+	return at, ok
 }
 
 // Grant gives a user access to a model.

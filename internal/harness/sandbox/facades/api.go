@@ -28,6 +28,8 @@ type Controller interface {
 	Models() []*state.Model
 	// Migration says where a model has gone, if it has.
 	Migration(uuid string) (apiserver.Migration, bool)
+	// SaveExternal records where to find a model of another controller.
+	SaveExternal(modelUUID string, at ExternalController)
 	User(name string) (User, bool)
 	Users() []User
 }

@@ -222,10 +222,11 @@ type consumeDetails struct {
 	failure
 	Offer      *offerDetails       `json:"offer,omitempty"`
 	Macaroon   *macaroon.Macaroon  `json:"macaroon,omitempty"`
-	Controller *externalController `json:"external-controller,omitempty"`
+	Controller *ExternalController `json:"external-controller,omitempty"`
 }
 
-type externalController struct {
+// ExternalController is how one controller reaches another.
+type ExternalController struct {
 	Tag    string   `json:"controller-tag"`
 	Alias  string   `json:"controller-alias"`
 	Addrs  []string `json:"addrs"`
@@ -241,7 +242,7 @@ func (c *caller) getConsumeDetails(args consumeDetailsArg) (listResults[consumeD
 			return consumeDetails{failure: r.failure}
 		}
 		m, err := macaroon.New([]byte(c.controller.UUID()), []byte(r.Result.UUID), "juju model", macaroon.V2)
-		return consumeDetails{failed(err), &r.Result.offerDetails, m, &externalController{
+		return consumeDetails{failed(err), &r.Result.offerDetails, m, &ExternalController{
 			Tag: value.ControllerKind.Tag(c.controller.UUID()), Addrs: []string{c.controller.Addr()}, CACert: c.controller.CACert(),
 		}}
 	})}, err
@@ -253,10 +254,13 @@ type consumeArgs struct {
 
 type consumeArg struct {
 	offerDetails
-	Alias string `json:"application-alias"`
+	Alias      string              `json:"application-alias"`
+	Controller *ExternalController `json:"external-controller"`
 }
 
-// consume believes what it is told of the offer. Assumed.
+// consume believes what it is told of the offer. Assumed. It dials nothing, and so
+// succeeds without an external controller, or with a wrong one. It saves one before it
+// adds the saas, and for all the controller's models. Read in Juju's source.
 func (c *caller) consume(args consumeArgs) (results[failure], error) {
 	return try(args.Args, func(arg consumeArg) error {
 		modelUUID, err := value.ModelKind.ID(arg.ModelTag)
@@ -265,6 +269,15 @@ func (c *caller) consume(args consumeArgs) (results[failure], error) {
 		}
 		if _, err := value.ParseOfferURL(arg.URL); err != nil {
 			return err
+		}
+		if arg.Controller != nil {
+			id, err := value.ControllerKind.ID(arg.Controller.Tag)
+			if err != nil {
+				return err
+			}
+			if id != c.controller.UUID() {
+				c.controller.SaveExternal(modelUUID, *arg.Controller)
+			}
 		}
 		endpoints := each(arg.Endpoints, func(e remoteEndpoint) charm.Relation {
 			return charm.Relation{Name: e.Name, Role: e.Role, Interface: e.Interface, Scope: charm.GlobalScope}

@@ -68,7 +68,7 @@ func TestJuju4Offers(t *testing.T) {
 		`{"changes":[{"offer-url":"admin/test.pg","user-tag":"user-everyone@external","action":"grant","access":"read"}]}`,
 		`user \"everyone@external\" already has \"read\" access or greater","code":""`)
 	s.ok(s.model.Do(func(st *state.State) error {
-		st.SetConsumers(st.Offers["pg"], "other", []state.Consumer{{ModelUUID: "other", OfferEndpoint: "sql"}})
+		st.SetConsumers(st.Offers["pg"], "other", []state.Consumer{{ModelUUID: "other", OfferEndpoint: "sql"}}, false)
 		return nil
 	}))
 	c.expect("Application.UnitsInfo", dbTag, `"cross-model":false`)

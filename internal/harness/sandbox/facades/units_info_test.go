@@ -16,7 +16,7 @@ func TestAReaderSeesAProxyInUnitsInfoOnEachRelease(t *testing.T) {
 			ctl.expect("ApplicationOffers.Offer", dbOffer, succeeded)
 			s.ok(s.model.Do(func(st *state.State) error {
 				web := state.Endpoint{Application: "web", Relation: charm.Relation{Name: "data", Role: charm.Requirer}}
-				st.SetConsumers(st.Offers["pg"], "other", []state.Consumer{{ModelUUID: "other", Endpoint: web, Units: []int{3}, OfferEndpoint: "sql"}})
+				st.SetConsumers(st.Offers["pg"], "other", []state.Consumer{{ModelUUID: "other", Endpoint: web, Units: []int{3}, OfferEndpoint: "sql"}}, false)
 				return nil
 			}))
 			c, _ := s.as(state.Read)

@@ -52,6 +52,36 @@ func (c *linkedController) details() store.Controller {
 	}
 }
 
+// Reach implements agents.Controller. A controller looks for a model among its own, then
+// among those that a Consume has told it of, and last among its migrations. That order
+// was read in the source of Juju 3, as were the words, except for "unable to connect to
+// API". Juju 4 is assumed to be alike.
+func (c *linkedController) Reach(modelUUID string) (*state.Model, error) {
+	for _, owner := range c.session.allControllers() {
+		m := owner.Model(modelUUID)
+		if m == nil {
+			continue
+		}
+		at, known := c.External(modelUUID)
+		switch {
+		case owner == c:
+		case !known:
+			return nil, errors.New("cannot get controller api info for remote model: migration not found")
+		case at.CACert != owner.CACert() || !slices.ContainsFunc(at.Addrs, owner.listensAt):
+			return nil, errors.New("opening facade to remote model: unable to connect to API")
+		}
+		return m, nil
+	}
+	return nil, nil
+}
+
+func (c *linkedController) listensAt(addr string) bool {
+	return addr == c.Addr() || addr == c.link.Addr().String()
+}
+
+// Lingers implements agents.Controller.
+func (c *linkedController) Lingers() bool { return len(c.session.allControllers()) > 1 }
+
 // addController starts a controller that no other session has.
 func (s *session) addController(name string, config controller.Config) (*linkedController, error) {
 	s.mu.Lock()

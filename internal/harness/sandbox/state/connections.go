@@ -63,8 +63,9 @@ func (s *State) ConsumersOf(saas *Saas) []Consumer {
 	return consumers
 }
 
-// SetConsumers gives an offer all of one model's relations to it.
-func (s *State) SetConsumers(offer *Offer, modelUUID string, consumers []Consumer) {
+// SetConsumers gives an offer all of one model's relations to it. The connection of one
+// that has gone is removed or, if it is to linger, left dying for the agents.
+func (s *State) SetConsumers(offer *Offer, modelUUID string, consumers []Consumer, linger bool) {
 	known := map[int]*Connection{}
 	for _, c := range s.Connections {
 		if c.Offer == offer && c.Consumer.ModelUUID == modelUUID {
@@ -81,9 +82,15 @@ func (s *State) SetConsumers(offer *Offer, modelUUID string, consumers []Consume
 		}
 	}
 	for _, ended := range known {
-		s.Connections = without(s.Connections, ended)
+		ended.Relation.Life, ended.Consumer.Units = Dying, nil
+		if !linger {
+			s.RemoveConnection(ended)
+		}
 	}
 }
+
+// RemoveConnection removes a connection's relation, and with it the offer's record.
+func (s *State) RemoveConnection(c *Connection) { s.Connections = without(s.Connections, c) }
 
 // connect does nothing for an endpoint that is no longer offered. Assumed.
 func (s *State) connect(offer *Offer, consumer Consumer) {

@@ -16,14 +16,14 @@ func migrated(t *testing.T, c Consumer) (fixture, *Offer) {
 	f.app("db", "provides: {sql: mysql, metrics: metrics}")
 	f.ok(f.Offer(offerOnly("sql")))
 	offer := f.Offers["shared"]
-	f.SetConsumers(offer, "other", []Consumer{c})
+	f.SetConsumers(offer, "other", []Consumer{c}, false)
 	f.ForgetConnections()
 	return f, offer
 }
 
 func TestOnlyLaterConnectionsCountAfterAMigration(t *testing.T) {
 	f, offer := migrated(t, consumer(7, 0))
-	f.SetConsumers(offer, "other", []Consumer{consumer(7, 0), consumer(8, 0)})
+	f.SetConsumers(offer, "other", []Consumer{consumer(7, 0), consumer(8, 0)}, false)
 	f.equal([]int{len(f.Connections), len(f.ConnectionsOf(offer)), f.ConnectionsOf(offer)[0].Relation.ID}, []int{2, 1, 1})
 	f.refused(f.RemoveOffer(offer, false), "", "offer has 1 relation")
 	f.refused(f.DestroyApplication(offer.Application, Removal{}), "", "used by 2 consumers")

@@ -11,7 +11,7 @@ func (f fixture) consumed(metadata string) *Application {
 	f.Helper()
 	app := f.app("db", metadata)
 	f.ok(f.Offer(OfferArgs{Name: "db", Application: "db", Owner: "admin", Endpoints: map[string]string{"sql": "sql"}}))
-	f.SetConsumers(f.Offers["db"], "other", []Consumer{consumer(0), consumer(1)})
+	f.SetConsumers(f.Offers["db"], "other", []Consumer{consumer(0), consumer(1)}, false)
 	return app
 }
 

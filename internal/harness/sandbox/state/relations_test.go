@@ -66,12 +66,12 @@ func TestAnOfferInUseStays(t *testing.T) {
 	}
 	f.ok(f.Offer(only("sql")))
 	offer := f.Offers["shared"]
-	f.SetConsumers(offer, "other", []Consumer{{ModelUUID: "other", OfferEndpoint: "sql"}})
+	f.SetConsumers(offer, "other", []Consumer{{ModelUUID: "other", OfferEndpoint: "sql"}}, false)
 	f.refused(f.Offer(only("metrics")), "", `endpoint "sql" has active consumers`)
 	f.refused(f.RemoveOffer(offer, false), "", "offer has 1 relation")
 	f.refused(f.DestroyApplication(app, Removal{}), "", "used by 1 consumer")
 	f.refused(f.DestroyApplication(app, Removal{Force: true}), "", "used by 1 consumer")
-	f.SetConsumers(offer, "other", nil)
+	f.SetConsumers(offer, "other", nil, false)
 	f.ok(f.DestroyApplication(app, Removal{}))
 	f.equal(len(f.Offers), 0)
 }

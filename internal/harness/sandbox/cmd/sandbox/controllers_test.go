@@ -68,3 +68,69 @@ func TestOneLinkLeadsToEveryController(t *testing.T) {
 	sh.expectFailure("sandbox link --controller k8s --fail 1", "--controller needs")
 	sh.expectFailure("sandbox link --controller absent --refuse", "cannot find controller")
 }
+
+// newSiteShell has two models that are each to consume the other's offer. The endpoint
+// that cos offers is related inside that model too.
+func newSiteShell(t *testing.T) *shell {
+	sh := newShell(t, map[string]string{"cos.yaml": `
+bundle: kubernetes
+saas: {ceph: {url: "prod:admin/openstack.ceph"}}
+applications:
+  grafana: {charm: grafana, scale: 1, offers: {dashboards: {endpoints: [dashboard]}}}
+  loki: {charm: loki, scale: 1}
+relations: [["loki:dashboard", "grafana:dashboard"], ["loki:store", "ceph:s3"]]`, "openstack.yaml": `
+saas: {dashboards: {url: "k8s:admin/cos.dashboards"}}
+applications: {ceph: {charm: ceph, num_units: 1, offers: {ceph: {endpoints: [s3]}}}}
+relations: [["ceph:graphs", "dashboards:dashboard"]]`})
+	sh.addSite()
+	sh.run("sandbox publish openstack.yaml", "sandbox publish cos.yaml",
+		"juju deploy ceph -m prod:openstack", "juju offer ceph:s3 -m prod:openstack",
+		"juju deploy grafana -m k8s:cos", "juju deploy loki -m k8s:cos", "juju integrate loki grafana -m k8s:cos",
+		"juju offer grafana:dashboard dashboards -m k8s:cos")
+	return sh
+}
+
+func (sh *shell) settleSite() {
+	sh.Helper()
+	sh.run("sandbox settle -m prod:openstack", "sandbox settle -m k8s:cos", "sandbox settle -m prod:openstack")
+}
+
+func TestModelsOfTwoControllersConsumeEachOther(t *testing.T) {
+	sh := newSiteShell(t)
+	sh.consume("prod:openstack", "k8s:admin/cos.dashboards")
+	sh.consume("k8s:cos", "prod:admin/openstack.ceph")
+	sh.run("juju integrate ceph:graphs dashboards:dashboard -m prod:openstack", "juju integrate loki:store ceph:s3 -m k8s:cos")
+	sh.settleSite()
+	sh.expect("juju status -m prod:openstack", "dashboards active k8s admin/cos.dashboards", "1/1")
+	sh.expect("juju status -m k8s:cos", "ceph active prod admin/openstack.ceph", "1/1")
+
+	sh.run("sandbox lag 1h -m prod:openstack")
+	sh.connect("k8s:cos").expect("Application 22 DestroyConsumedApplications", `{"applications":[{"application-tag":"application-ceph"}]}`, succeeded)
+	sh.run("sandbox settle -m k8s:cos")
+	sh.expectNow("juju status -m k8s:cos", "loki", "openstack.ceph")
+	sh.expectFailure("juju remove-offer openstack.ceph -m prod:openstack", "offer has 1 relation")
+	sh.expectFailure("juju remove-application ceph --no-prompt -m prod:openstack", "is used by")
+	sh.run("sandbox settle -m prod:openstack", "juju remove-offer openstack.ceph -m prod:openstack")
+}
+
+func TestAnOfferOfAnotherControllerNeedsItsDetails(t *testing.T) {
+	sh := newSiteShell(t)
+	const url, status = "prod:admin/openstack.ceph", "juju status -m k8s:cos --format json"
+	arg := sh.consumeArg(url)
+	external := arg["external-controller"].(map[string]any)
+	delete(arg, "external-controller")
+	sh.consumeWith("k8s:cos", arg)
+	sh.run("juju integrate loki:store ceph:s3 -m k8s:cos")
+	sh.settleSite()
+	sh.expect(status, "cannot connect to external controller: cannot get controller api info")
+
+	arg["external-controller"], external["ca-cert"] = external, sh.loadStore().Controllers["k8s"].CACert
+	sh.consumeWith("k8s:cos", arg)
+	sh.settleSite()
+	sh.expect(status, "unable to connect to API")
+	sh.expect("juju status -m prod:openstack", "0/0")
+
+	sh.consume("k8s:cos", url)
+	sh.settleSite()
+	sh.expect("juju status -m prod:openstack", "1/1")
+}

@@ -104,18 +104,40 @@ func (sh *shell) expectDying(unitTag string) {
 	sh.connect(sh.model).expect("Application 22 UnitsInfo", fmt.Sprintf(`{"entities":[{"tag":%q}]}`, unitTag), `"life":"dying"`)
 }
 
-func (sh *shell) consume(model, offerURL string) {
+// consumeArg returns what Consume takes for an offer. Its URL may name a controller.
+func (sh *shell) consumeArg(offerURL string) map[string]any {
 	sh.Helper()
-	reply := sh.connect("").expect("ApplicationOffers 5 GetConsumeDetails", fmt.Sprintf(`{"offer-urls":{"offer-urls":[%q]}}`, offerURL), `"offer-uuid"`)
+	source := strings.LastIndex(offerURL, ":") + 1
+	reply := sh.connect(offerURL[:source]).expect("ApplicationOffers 5 GetConsumeDetails",
+		fmt.Sprintf(`{"offer-urls":{"offer-urls":[%q]}}`, offerURL[source:]), `"offer-uuid"`)
 	var details struct {
 		Response struct {
-			Results []struct{ Offer json.RawMessage }
+			Results []struct {
+				Offer      map[string]any
+				Controller any `json:"external-controller"`
+			}
 		}
 	}
 	if err := json.Unmarshal(reply, &details); err != nil {
 		sh.Fatal(err)
 	}
-	sh.connect(model).expect("Application 22 Consume", fmt.Sprintf(`{"args":[%s]}`, details.Response.Results[0].Offer), succeeded)
+	found := details.Response.Results[0]
+	found.Offer["offer-url"], found.Offer["external-controller"] = offerURL, found.Controller
+	return found.Offer
+}
+
+func (sh *shell) consumeWith(model string, arg map[string]any) {
+	sh.Helper()
+	text, err := json.Marshal(arg)
+	if err != nil {
+		sh.Fatal(err)
+	}
+	sh.connect(model).expect("Application 22 Consume", fmt.Sprintf(`{"args":[%s]}`, text), succeeded)
+}
+
+func (sh *shell) consume(model, offerURL string) {
+	sh.Helper()
+	sh.consumeWith(model, sh.consumeArg(offerURL))
 }
 
 func TestViolationsFailTheirOwnSession(t *testing.T) {
