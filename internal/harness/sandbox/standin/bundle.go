@@ -30,6 +30,12 @@ type document struct {
 	Machines     map[string]machine      `yaml:"machines"`
 	Saas         map[string]struct{}     `yaml:"saas"`
 	Relations    [][]string              `yaml:"relations"`
+
+	ModelConfig struct {
+		DefaultSpace string `yaml:"default-space"`
+	} `yaml:"model-config"`
+	ModelConstraints string         `yaml:"model-constraints"`
+	StoragePools     map[string]any `yaml:"storage-pools"`
 }
 
 type machine struct {
@@ -72,10 +78,12 @@ type Bundle struct {
 	platforms []string
 	// mentions holds each document's word on each application, with the charm,
 	// channel and revision carried over from the word before.
-	mentions  map[string][]application
-	machines  []machine
-	saas      map[string]bool
-	relations [][]string
+	mentions map[string][]application
+	// constraints holds those of the model and of the machines.
+	constraints                 []string
+	defaultSpaces, definedPools []string
+	saas                        map[string]bool
+	relations                   [][]string
 }
 
 // Read reads a bundle, which may be a directory, and its overlays.
@@ -115,8 +123,11 @@ func (b *Bundle) add(doc document, dir string) {
 	b.kubernetes = b.kubernetes || doc.Kind == "kubernetes" || doc.Series == "kubernetes"
 	b.platforms = append(b.platforms, doc.Series, doc.DefaultBase)
 	b.relations = append(b.relations, doc.Relations...)
+	b.constraints = append(b.constraints, doc.ModelConstraints)
+	b.defaultSpaces = append(b.defaultSpaces, doc.ModelConfig.DefaultSpace)
+	b.definedPools = slices.AppendSeq(b.definedPools, maps.Keys(doc.StoragePools))
 	for _, m := range doc.Machines {
-		b.machines = append(b.machines, m)
+		b.constraints = append(b.constraints, m.Constraints)
 		b.platforms = append(b.platforms, m.Series, m.Base)
 	}
 	for name := range doc.Saas {
@@ -146,9 +157,9 @@ func (b *Bundle) mention(name string, app application, dir string) {
 
 // Spaces lists the spaces that the bundle names.
 func (b *Bundle) Spaces() []string {
-	var spaces []string
-	for _, m := range b.machines {
-		spaces = append(spaces, constrainedSpaces(m.Constraints)...)
+	spaces := slices.Clone(b.defaultSpaces)
+	for _, constraints := range b.constraints {
+		spaces = append(spaces, constrainedSpaces(constraints)...)
 	}
 	for _, app := range slices.Concat(slices.Collect(maps.Values(b.mentions))...) {
 		spaces = append(spaces, constrainedSpaces(app.Constraints)...)
@@ -168,8 +179,8 @@ func (b *Bundle) architectures() []string {
 			names = append(names, cons.Architecture())
 		}
 	}
-	for _, m := range b.machines {
-		add(m.Constraints)
+	for _, constraints := range b.constraints {
+		add(constraints)
 	}
 	for _, app := range slices.Concat(slices.Collect(maps.Values(b.mentions))...) {
 		add(app.Constraints)
@@ -177,12 +188,12 @@ func (b *Bundle) architectures() []string {
 	return distinct(names)
 }
 
-// Pools lists the storage pools that the bundle names.
+// Pools lists the storage pools that the bundle names and does not define.
 func (b *Bundle) Pools() []string {
 	var pools []string
 	for _, app := range slices.Concat(slices.Collect(maps.Values(b.mentions))...) {
 		for _, directive := range app.Storage {
-			if parsed, err := value.ParseStorage(directive); err == nil {
+			if parsed, err := value.ParseStorage(directive); err == nil && !slices.Contains(b.definedPools, parsed.Pool) {
 				pools = append(pools, parsed.Pool)
 			}
 		}

@@ -148,8 +148,11 @@ applications: {a: {revision: 4}}`, nil)
 
 func TestSpacesAndPools(t *testing.T) {
 	bundle := read(t, `
-applications: {a: {charm: a, bindings: {"": oam}, constraints: "spaces=pub,^dmz", storage: {data: "fast,1G", logs: 1G}}}`)
-	if got, want := bundle.Spaces(), []string{"dmz", "oam", "pub"}; !slices.Equal(got, want) {
+model-config: {default-space: home, update-status-hook-interval: 1m}
+model-constraints: mem=4G spaces=wide
+storage-pools: {own: {type: loop}}
+applications: {a: {charm: a, bindings: {"": oam}, constraints: "spaces=pub,^dmz", storage: {data: "fast,1G", logs: 1G, cache: own}}}`)
+	if got, want := bundle.Spaces(), []string{"dmz", "home", "oam", "pub", "wide"}; !slices.Equal(got, want) {
 		t.Errorf("got spaces %q, want %q", got, want)
 	}
 	if got, want := bundle.Pools(), []string{"fast"}; !slices.Equal(got, want) {
