@@ -29,7 +29,8 @@ type method struct {
 }
 
 // methods holds every call but Admin.Login. The guards of Action, Annotations,
-// Application, Charms, Secrets and Subnets were read in Juju's source, and the rest are assumed.
+// Application, Charms, ModelConfig, Secrets, Subnets and the pools were read in Juju's source,
+// and the rest are assumed.
 var methods = byRelease(map[string]method{
 	"Action.Actions":                   query(reads, (*caller).actions),
 	"Action.ApplicationsCharmsActions": query(writes, (*caller).applicationsCharmsActions),
@@ -115,7 +116,7 @@ var methods = byRelease(map[string]method{
 	"Spaces.ListSpaces": query(reads, (*caller).listSpaces),
 
 	"Storage.AddToUnit":          query(changes, (*caller).addStorage),
-	"Storage.CreatePool":         query(writes, (*caller).createPool),
+	"Storage.CreatePool":         query(reads, (*caller).createPool),
 	"Storage.ListFilesystems":    query(reads, (*caller).listFilesystems),
 	"Storage.ListPools":          query(reads, (*caller).listPools),
 	"Storage.ListStorageDetails": query(reads, (*caller).listStorageDetails),

@@ -24,11 +24,8 @@ type configValue struct {
 func (c *caller) modelGet(none) (modelConfigResults, error) {
 	return state.Get(c.model, func(s *state.State) (modelConfigResults, error) {
 		config := map[string]configValue{}
-		for key, v := range s.Config() {
-			config[key] = configValue{v, "model"}
-			if s.IsDefault(key) {
-				config[key] = configValue{v, "default"}
-			}
+		for key, shown := range s.ShownConfig() {
+			config[key] = configValue(shown)
 		}
 		return modelConfigResults{config}, nil
 	})
@@ -39,7 +36,12 @@ type modelSet struct {
 }
 
 func (c *caller) modelSet(args modelSet) error {
-	return c.model.Do(func(s *state.State) error { return s.SetConfig(args.Config) })
+	return c.model.Do(func(s *state.State) error {
+		if err := s.NeedsSuperuser(args.Config); err != nil && !c.user.Superuser {
+			return err
+		}
+		return s.SetConfig(args.Config)
+	})
 }
 
 type modelUnset struct {

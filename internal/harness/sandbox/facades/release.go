@@ -121,6 +121,7 @@ func juju360() Release {
 	r.Version, r.Schema = value.Version{Major: 3, Minor: 6}, "3.6.0"
 	maps.Copy(r.Facades, map[string]int{"Application": 20, "Storage": 6})
 	r.absentMethods = []string{"Application.GetApplicationStorage", "Application.UpdateApplicationStorage"}
+	r.Rules.MovableProject = true // Assumed.
 	return r
 }
 
@@ -141,6 +142,7 @@ func juju33() Release {
 	r.Version, r.Schema = value.Version{Major: 3, Minor: 3, Patch: 7}, "3.3"
 	maps.Copy(r.Facades, map[string]int{"Application": 19, "ApplicationOffers": 4, "ModelManager": 9})
 	r.charmRev, r.charmUser, r.offerSpaces = false, false, true
+	r.Rules.NoMetadataSwitches = true // Assumed.
 	// Juju's pull requests 16750 and 16785 brought the PUT to 3.4. That its path
 	// already takes a GET is assumed.
 	r.charmPutRefusal = http.StatusMethodNotAllowed
@@ -154,6 +156,7 @@ func juju31() Release {
 	r.absentMethods = append(r.absentMethods,
 		"Secrets.CreateSecrets", "Secrets.GrantSecret", "Secrets.RemoveSecrets", "Secrets.RevokeSecret", "Secrets.UpdateSecrets")
 	r.imageID, r.statusStorage, r.supportedSeries = false, false, true
+	r.Rules.NoAllowLists = true // Assumed.
 	// That nothing is served at the path is assumed.
 	r.charmPutRefusal = http.StatusNotFound
 	return r

@@ -77,7 +77,7 @@ func TestJuju4Offers(t *testing.T) {
 func TestJuju4DescribesAModel(t *testing.T) {
 	s := newSiteOf(t, "4.0", state.Manual)
 	c, ctl := s.as(state.Admin)
-	c.expect("ModelConfig.ModelGet", `{}`, `"type":{"value":"unmanaged"`, `"source":"model"},"type"`)
+	c.expect("ModelConfig.ModelGet", `{}`, `"type":{"value":"unmanaged"`, `::/0","source":"default"},"snap-http-proxy"`)
 	c.expect("Subnets.AllZones", `{}`, `{"results":null}`)
 	c.expect("Spaces.ListSpaces", `{}`, `"id":"`+s.model.UUIDOf("space-alpha"))
 	c.expect("Block.SwitchBlockOn", `{"type":"BlockRemove","message":"first"}`, `{}`)

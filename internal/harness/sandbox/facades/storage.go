@@ -1,6 +1,7 @@
 package facades
 
 import (
+	"errors"
 	"slices"
 
 	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/charm"
@@ -217,17 +218,14 @@ type storagePool struct {
 }
 
 type poolsResult struct {
+	failure
 	Pools []storagePool `json:"storage-pools,omitempty"`
 }
 
 func (c *caller) listPools(args storageFilters) (listResults[poolsResult], error) {
-	return perFilter(c, args, func(s *state.State, f storageFilter) (found poolsResult) {
-		for _, p := range s.AllPools() {
-			if selects(f.Names, p.Name) && selects(f.Providers, p.Provider) {
-				found.Pools = append(found.Pools, storagePool(p))
-			}
-		}
-		return found
+	return perFilter(c, args, func(s *state.State, f storageFilter) poolsResult {
+		pools, err := s.ListPools(f.Names, f.Providers)
+		return poolsResult{failed(err), each(pools, func(p state.Pool) storagePool { return storagePool(p) })}
 	})
 }
 
@@ -235,33 +233,55 @@ type poolArgs struct {
 	Pools []storagePool `json:"pools"`
 }
 
-func (c *caller) changePools(args poolArgs, change func(*state.State, state.Pool) error) (results[failure], error) {
+func (c *caller) changePools(args poolArgs, change func(*state.State, state.Pool) error) results[failure] {
 	return try(args.Pools, func(p storagePool) error {
 		return c.model.Do(func(s *state.State) error { return change(s, state.Pool(p)) })
-	}), nil
+	})
 }
 
+// writePools is changePools for the calls that store attributes. Juju 3 adds to the map
+// that it was sent, so it panics at the first pool that has none, and the whole call fails
+// with the panic's words. Read in Juju's source.
+func (c *caller) writePools(args poolArgs, change func(*state.State, state.Pool) error) (results[failure], error) {
+	bare := slices.IndexFunc(args.Pools, func(p storagePool) bool { return p.Attributes == nil })
+	if bare < 0 || c.release.Rules.PoolsAsRows {
+		return c.changePools(args, change), nil
+	}
+	c.changePools(poolArgs{args.Pools[:bare]}, change)
+	return results[failure]{}, errors.New("assignment to entry in nil map")
+}
+
+// createPool checks no access on Juju 3, so a reader may call it. Read in Juju's source.
 func (c *caller) createPool(args poolArgs) (results[failure], error) {
-	return c.changePools(args, (*state.State).CreatePool)
+	if err := c.admit(writes); err != nil && c.release.Rules.PoolsAsRows {
+		return results[failure]{}, err
+	}
+	return c.writePools(args, (*state.State).CreatePool)
 }
 
 // notYetAvailable is the code of a call that Juju 4 has yet to rewrite. To try again is no use.
 const notYetAvailable state.Code = "not yet available; try again later"
 
-// changeOldPools is changePools for the calls that Juju 4 refuses.
-func (c *caller) changeOldPools(args poolArgs, change func(*state.State, state.Pool) error) (results[failure], error) {
+// checkPoolsMayChange refuses the calls that Juju 4 lacks.
+func (c *caller) checkPoolsMayChange() error {
 	if c.release.fixedPools {
-		return results[failure]{}, notYetAvailable.Errorf("not yet available in %s", c.release.Version)
+		return notYetAvailable.Errorf("not yet available in %s", c.release.Version)
 	}
-	return c.changePools(args, change)
+	return nil
 }
 
 func (c *caller) updatePool(args poolArgs) (results[failure], error) {
-	return c.changeOldPools(args, (*state.State).UpdatePool)
+	if err := c.checkPoolsMayChange(); err != nil {
+		return results[failure]{}, err
+	}
+	return c.writePools(args, (*state.State).UpdatePool)
 }
 
 func (c *caller) removePool(args poolArgs) (results[failure], error) {
-	return c.changeOldPools(args, func(s *state.State, p state.Pool) error { return s.RemovePool(p.Name) })
+	if err := c.checkPoolsMayChange(); err != nil {
+		return results[failure]{}, err
+	}
+	return c.changePools(args, func(s *state.State, p state.Pool) error { return s.RemovePool(p.Name) }), nil
 }
 
 type storagesAdd struct {

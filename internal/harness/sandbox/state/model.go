@@ -27,7 +27,7 @@ func NewModel(id Identity, config Settings) (*Model, error) {
 		Annotations:  Annotations{},
 		Blocks:       map[BlockType]string{},
 		Spaces:       []*Space{{Name: AlphaSpace}},
-		Pools:        map[string]Pool{},
+		Pools:        firstPools(id.Cloud),
 		Applications: map[string]*Application{},
 		Offers:       map[string]*Offer{},
 		Saas:         map[string]*Saas{},

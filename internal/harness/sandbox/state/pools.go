@@ -2,7 +2,10 @@ package state
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
+	"maps"
+	"regexp"
 	"slices"
 
 	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/charm"
@@ -15,13 +18,40 @@ type Pool struct {
 	Attributes     Settings
 }
 
-// AllPools lists the pools, and then the providers.
-func (s *State) AllPools() []Pool {
+// firstPools holds the pools that a cloud gives a new model. Read in Juju's source.
+func firstPools(cloud Cloud) map[string]Pool {
+	if cloud != LXD {
+		return map[string]Pool{}
+	}
+	return map[string]Pool{
+		"lxd-btrfs": {"lxd-btrfs", lxdProvider, Settings{"driver": "btrfs", "lxd-pool": "juju-btrfs"}},
+		"lxd-zfs":   {"lxd-zfs", lxdProvider, Settings{"driver": "zfs", "lxd-pool": "juju-zfs", "zfs.pool_name": "juju-lxd"}},
+	}
+}
+
+// ListPools lists the pools, and then the providers, that have one of the names and one of
+// the providers. An empty list lets all through. On Kubernetes, Juju 3 adds that provider
+// to those given, so by default it lists no other. Read in Juju's source.
+func (s *State) ListPools(names, providers []string) ([]Pool, error) {
+	if s.Kubernetes() && !s.Rules.PoolsAsRows {
+		providers = append(slices.Clone(providers), kubernetesProvider)
+	}
+	for _, name := range providers {
+		if err := s.checkProvider(name); err != nil {
+			return nil, err
+		}
+	}
+	for _, name := range names {
+		if !value.IsPool(name) {
+			return nil, NotValid.Errorf("pool name %q not valid", name)
+		}
+	}
 	pools := Sorted(s.Pools)
 	for _, name := range sortedKeys(s.providers()) {
 		pools = append(pools, Pool{Name: name, Provider: name})
 	}
-	return pools
+	excludes := func(list []string, item string) bool { return len(list) > 0 && !slices.Contains(list, item) }
+	return slices.DeleteFunc(pools, func(p Pool) bool { return excludes(names, p.Name) || excludes(providers, p.Provider) }), nil
 }
 
 // HasPool reports whether a directive could name the pool.
@@ -40,34 +70,91 @@ func (s *State) providerOf(pool string) (provider, error) {
 	return p, nil
 }
 
-// CreatePool adds a pool.
+func (s *State) checkProvider(name string) error {
+	if _, ok := s.providers()[name]; !ok {
+		return NotFound.Errorf("storage provider %q not found", name)
+	}
+	return nil
+}
+
+// CreatePool adds a pool. Juju 3 takes any name: one that no directive can hold, and a
+// provider's, which the pool then hides. Read in Juju's source.
 func (s *State) CreatePool(p Pool) error {
+	if s.Rules.PoolsAsRows {
+		return s.createPoolRow(p)
+	}
+	if err := s.checkPool(p); err != nil {
+		return err
+	}
 	if _, exists := s.Pools[p.Name]; exists {
 		return AlreadyExists.Errorf("creating pool %q: cannot overwrite existing settings", p.Name)
 	}
-	return s.putPool(p)
+	s.putPool(p)
+	return nil
 }
 
-// UpdatePool replaces a pool's attributes, and its provider if one is given.
+// UpdatePool replaces a pool's attributes, and its provider if one is given, whether or not
+// storage is from it. A provider is no pool here. Read in Juju's source.
 func (s *State) UpdatePool(p Pool) error {
 	old, exists := s.Pools[p.Name]
 	if !exists {
 		return NotFound.Errorf("pool %q not found", p.Name)
 	}
-	if p.Provider == "" {
-		p.Provider = old.Provider
+	p.Provider = cmp.Or(p.Provider, old.Provider)
+	if err := s.checkPool(p); err != nil {
+		return err
 	}
-	return s.putPool(p)
+	s.putPool(p)
+	return nil
 }
 
-func (s *State) putPool(p Pool) error {
-	if !value.IsPool(p.Name) {
-		return NotValid.Errorf("pool name %q not valid", p.Name)
+func (s *State) checkPool(p Pool) error {
+	switch {
+	case p.Name == "":
+		return errors.New("pool name is missing")
+	case p.Provider == "":
+		return errors.New("provider type is missing")
 	}
-	if _, ok := s.providers()[p.Provider]; !ok {
-		return NotFound.Errorf("storage provider %q not found", p.Provider)
+	err := checkAttributes(p)
+	annotate(&err, "validating storage provider config")
+	return cmp.Or(s.checkProvider(p.Provider), err)
+}
+
+// putPool loses the attributes "name" and "type", under which Juju 3 stores the pool's own.
+// Read in Juju's source.
+func (s *State) putPool(p Pool) {
+	attributes := Settings{}
+	maps.Copy(attributes, p.Attributes)
+	delete(attributes, "name")
+	delete(attributes, "type")
+	s.Pools[p.Name] = Pool{p.Name, p.Provider, attributes}
+}
+
+var poolRowName = regexp.MustCompile(`^[a-zA-Z]([-a-zA-Z0-9]{0,126}[a-zA-Z0-9])?$`)
+
+// createPoolRow adds a pool as Juju 4 does, which only logs why a provider refused the
+// attributes. Read in its source.
+func (s *State) createPoolRow(p Pool) error {
+	switch {
+	case !poolRowName.MatchString(p.Name):
+		return NotValid.Errorf("storage pool name is either not set or is not a valid name")
+	case p.Provider == "":
+		return NotValid.Errorf("provider type is not a valid value that can be used for a new storage pool")
+	case s.checkProvider(p.Provider) != nil:
+		return NotFound.Errorf("no storage provider %q exists in the current model", p.Provider)
+	case checkAttributes(p) != nil:
+		return fmt.Errorf("unable to create storage pool %q due to an unknown error", p.Name)
+	case s.HasPool(p.Name):
+		return AlreadyExists.Errorf("storage pool for name %q already exists in the model", p.Name)
 	}
-	s.Pools[p.Name] = p
+	row := Pool{Name: p.Name, Provider: p.Provider}
+	if len(p.Attributes) > 0 {
+		row.Attributes = Settings{}
+	}
+	for key, v := range p.Attributes {
+		row.Attributes[key] = fmt.Sprint(v)
+	}
+	s.Pools[p.Name] = row
 	return nil
 }
 

@@ -93,9 +93,6 @@ func (id Identity) recommends(kind string) bool {
 // those which it could not use is assumed.
 func (id Identity) cloudSettings() Settings {
 	settings := maps.Clone(cloudDefaults[id.Cloud])
-	if id.Rules.RevisedProviders {
-		delete(settings, operatorStorage)
-	}
 	if !id.cloudStorage().supports(charm.BlockStorage) {
 		delete(settings, defaultBlockSource)
 	}

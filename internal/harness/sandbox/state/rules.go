@@ -5,6 +5,7 @@ package state
 // is known. Nothing in this package compares versions to choose a rule.
 type Rules struct {
 	ApplicationRules
+	SettingRules
 
 	// Reworded gives refusals the words and the codes of Juju 4, where those are known.
 	Reworded bool
@@ -14,8 +15,6 @@ type Rules struct {
 
 	// Unmanaged renames the manual cloud's type.
 	Unmanaged bool
-	// NoSecretBackendSetting takes secret-backend out of a model's settings.
-	NoSecretBackendSetting bool
 	// FirstBlockMessage keeps the message of a block that is switched on again.
 	FirstBlockMessage bool
 	// ReplaceableAnnotations allows State.SetReplacing.
@@ -65,9 +64,10 @@ type Rules struct {
 func Juju4Rules() Rules {
 	return Rules{
 		ApplicationRules: juju4ApplicationRules(),
+		SettingRules:     juju4SettingRules(),
 
 		Reworded: true, QueuedWrites: true,
-		Unmanaged: true, NoSecretBackendSetting: true, FirstBlockMessage: true, ReplaceableAnnotations: true,
+		Unmanaged: true, FirstBlockMessage: true, ReplaceableAnnotations: true,
 		UbuntuOnly: true, LXDOnly: true, NoLXDProfiles: true, KnownSpaces: true,
 		LiteralModelScope: true, AnyBaseHosts: true, AlwaysNewMachine: true, ResolvesAgain: true,
 		SubordinateSharesBase: true, FixedOffers: true, OneSaasPerOffer: true,

@@ -51,7 +51,7 @@ func TestJuju4RefusesMachinesWithoutUsingANumber(t *testing.T) {
 		f.refused(errorOf(f.model.AddMachine(template)), "", words)
 	}
 	f.equal(f.machine(MachineTemplate{}).ID, "0")
-	f.refused(f.SetModelConstraints(f.constraints("spaces=dmz")), "", "does not exist")
+	f.refused(f.SetModelConstraints(f.constraints("spaces=dmz")), NotFound, "does not exist")
 }
 
 func TestJuju4TakesADirectiveOnlyInTheLiteralScope(t *testing.T) {

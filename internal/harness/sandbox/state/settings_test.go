@@ -110,7 +110,7 @@ func TestModelConfigIsChecked(t *testing.T) {
 	f.ok(f.SetConfig(Settings{"automatically-retry-hooks": "false", "default-base": "ubuntu@22.04"}))
 	f.equal(f.Config()["automatically-retry-hooks"], false)
 	f.equal(f.machine(MachineTemplate{}).Base, value.Ubuntu("22.04"))
-	f.refused(f.SetConfig(Settings{"charmhub-url": "http://127.0.0.1:1"}), "", "cannot change charmhub-url")
+	f.refused(f.SetConfig(Settings{"charmhub-url": "http://127.0.0.1:1"}), "", "charmhub-url cannot be changed")
 	f.refused(f.SetConfig(Settings{"default-space": "nowhere"}), NotFound, "nowhere")
 }
 

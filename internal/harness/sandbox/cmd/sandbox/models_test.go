@@ -8,7 +8,7 @@ import (
 func TestTheStandInAddsAndDestroysModels(t *testing.T) {
 	sh := newShell(t, map[string]string{"db/metadata.yaml": "{name: db, storage: {data: {type: filesystem}}}"})
 	aside, current := sh.model+"-aside", sh.model+"-current"
-	sh.run("juju add-model " + aside + " -c sandbox --no-switch --config default-base=ubuntu@20.04 --config logging-config=a=b")
+	sh.run("juju add-model " + aside + " -c sandbox --no-switch --config default-base=ubuntu@20.04 --config logging-config=a=DEBUG")
 	sh.expect("juju models -c sandbox --format json", `"name":"admin/`+aside+`"`, `"current-model":"`+sh.model+`"`)
 	sh.expectFailure("juju add-model "+aside, "already exists")
 	sh.run("juju add-machine -m sandbox:"+aside+" -n 2", "sandbox settle -m "+aside)
