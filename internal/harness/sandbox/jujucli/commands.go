@@ -35,6 +35,7 @@ var commands = []command{
 	{"bind", onModel, "APP [SPACE] [ENDPOINT=SPACE...] [--force]", 2, many, bind},
 	{"config", onModel, "APP KEY | APP KEY=VALUE...", 2, many, noFlags(config)},
 	{"constraints", onModel, "APP", 1, 1, noFlags(showConstraints)},
+	{"create-storage-pool", onModel, "NAME PROVIDER [KEY=VALUE...]", 2, many, noFlags(createPool)},
 	{"deploy", onModel, "CHARM [APP] [-n N] [--to PLACEMENT] [--base BASE] [--constraints C] [--storage NAME=DIRECTIVE] [--config KEY=VALUE]...", 1, 2, deploy},
 	{"destroy-model", onNamedModel, "[CONTROLLER:]NAME --no-prompt [--destroy-storage] [--force [--no-wait] [--timeout D]]", 1, 1, destroyModel},
 	{"disable-command", onModel, "all|remove-object [MESSAGE]", 1, 2, noFlags(switchBlock("Block.SwitchBlockOn"))},
@@ -44,7 +45,8 @@ var commands = []command{
 	{"grant-secret", onModel, "SECRET APP,...", 2, 2, noFlags(changeSecretAccess("Secrets.GrantSecret"))},
 	{"integrate", onModel, "APP[:ENDPOINT] APP[:ENDPOINT]", 2, 2, noFlags(integrate)},
 	{"machines", onModel, "", 0, 0, noFlags(listMachines)},
-	{"model-config", onModel, "KEY | KEY=VALUE...", 1, many, noFlags(modelConfig)},
+	{"model-config", onModel, "[KEY] [--format tabular|yaml|json] | [--reset KEY,...] [KEY=VALUE...]", 0, many, modelConfig},
+	{"model-constraints", onModel, "", 0, 0, noFlags(showModelConstraints)},
 	{"models", onController, "[-c CONTROLLER] [--format yaml|json]", 0, 0, listModels},
 	{"offer", onModel, "APP:ENDPOINT,... [NAME]", 1, 2, noFlags(offer)},
 	{"refresh", onModel, "APP [--revision N] [--switch PATH]", 1, 1, refresh},
@@ -53,6 +55,7 @@ var commands = []command{
 	{"remove-offer", onModel, "URL... [--force --yes]", 1, many, removeOffer},
 	{"remove-relation", onModel, "APP[:ENDPOINT] APP[:ENDPOINT]", 2, 2, noFlags(removeRelation)},
 	{"remove-secret", onModel, "SECRET", 1, 1, noFlags(removeSecret)},
+	{"remove-storage-pool", onModel, "NAME", 1, 1, noFlags(removePool)},
 	{"remove-unit", onModel, "UNIT... --no-prompt [--force]", 1, many, removeUnit},
 	{"resolved", onModel, "UNIT... [--no-retry]", 1, many, resolved},
 	{"resources", onModel, "APP", 1, 1, noFlags(listResources)},
@@ -68,8 +71,10 @@ var commands = []command{
 	{"show-secret", onModel, "SECRET [--reveal] [--format yaml|json]", 1, 1, showSecret},
 	{"status", onModel, "[--relations] [--format tabular|oneline|yaml|json]", 0, 0, status},
 	{"storage", onModel, "", 0, 0, noFlags(listStorage)},
+	{"storage-pools", onModel, "[--format tabular|yaml|json]", 0, 0, listPools},
 	{"switch", onController, "MODEL", 1, 1, noFlags(switchModel)},
 	{"update-secret", onModel, "SECRET KEY=VALUE...", 2, many, noFlags(updateSecret)},
+	{"update-storage-pool", onModel, "NAME [KEY=VALUE...]", 1, many, noFlags(updatePool)},
 }
 
 func noFlags(act action) func(*gnuflag.FlagSet) action {

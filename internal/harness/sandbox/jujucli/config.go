@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"strings"
 
-	"gopkg.in/yaml.v2"
-
 	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/value"
 )
 
@@ -34,7 +32,8 @@ func (c *client) application(name string) (applicationSettings, error) {
 
 // A setting is an option of an application or of a model.
 type setting struct {
-	Value json.RawMessage `json:"value"`
+	Value  json.RawMessage `json:"value"`
+	Source string          `json:"source"`
 }
 
 // String prints a string bare, no value as nothing, and all else as it came.
@@ -90,35 +89,4 @@ func (c *client) modelSettings() (map[string]setting, error) {
 	}
 	err := c.model.call("ModelConfig.ModelGet", nil, &result)
 	return result.Config, err
-}
-
-func modelConfig(c *client, args []string) error {
-	if isLookUp(args) {
-		settings, err := c.modelSettings()
-		if err != nil {
-			return err
-		}
-		return c.printSetting(args[0], settings)
-	}
-	pairs, err := parsePairs(args)
-	if err != nil {
-		return err
-	}
-	params := struct {
-		Config map[string]any `json:"config"`
-	}{mapValues(pairs, typedValue)}
-	return c.model.call("ModelConfig.ModelSet", params, nil)
-}
-
-// typedValue reads a boolean or a number as YAML does, and keeps all else as text.
-func typedValue(text string) any {
-	var v any
-	if err := yaml.Unmarshal([]byte(text), &v); err != nil {
-		return text
-	}
-	switch v.(type) {
-	case bool, int, float64:
-		return v
-	}
-	return text
 }

@@ -16,6 +16,15 @@ func showConstraints(c *client, args []string) error {
 	return err
 }
 
+func showModelConstraints(c *client, _ []string) error {
+	constraints, err := c.modelConstraints()
+	if err != nil {
+		return err
+	}
+	_, err = fmt.Fprintln(c.stdout, constraints)
+	return err
+}
+
 func setConstraints(c *client, args []string) error {
 	return c.sendConstraints("Application.SetConstraints", args[0], args[1:])
 }
