@@ -11,6 +11,8 @@ var (
 	general string
 	//go:embed actions.txt
 	actions string
+	//go:embed settings.txt
+	settings string
 	//go:embed routes.txt
 	routes string
 	//go:embed logins.txt
@@ -22,7 +24,7 @@ var (
 )
 
 // Text is the whole reference. Each command has one paragraph, which starts with its usage.
-var Text = strings.Join([]string{general, actions, routes, logins, juju4, juju4Applications}, "\n")
+var Text = strings.Join([]string{general, actions, settings, routes, logins, juju4, juju4Applications}, "\n")
 
 // Command returns the paragraph about a command, or "" if there is no such command.
 func Command(name string) string {
