@@ -26,6 +26,15 @@ func effectsOfAction(action plan.Action) []Effect {
 	case plan.Upload:
 		// It is only a step towards a Deploy or a Refresh, which names the same digest.
 		return nil
+	case plan.ConfigureModel:
+		return configEffects(a)
+	case plan.ConstrainModel:
+		return []Effect{set(object.ModelConstraints().Of, "", "", a.New.String()).replacing(a.Old.String())}
+	case plan.CreatePool:
+		add := Effect{Verb: Add, Object: object.Pool(a.Name), Value: sensitive.Plain(a.Provider)}
+		return append([]Effect{add}, settings(Set, add.Object, plan.AspectAttribute, a.Attributes)...)
+	case plan.UpdatePool:
+		return settings(Set, object.Pool(a.Name), plan.AspectAttribute, a.Attributes)
 	case plan.AddResources:
 		return resourceEffects(a)
 	case plan.Deploy:
@@ -96,6 +105,14 @@ func setEach[T any](o object.Object, aspect plan.Aspect, values map[string]T, sp
 	var effects []Effect
 	for name, value := range natural.All(values) {
 		effects = append(effects, set(o, aspect, name, spell(value)))
+	}
+	return effects
+}
+
+func configEffects(a plan.ConfigureModel) []Effect {
+	effects := make([]Effect, len(a.Config))
+	for i, s := range a.Config {
+		effects[i] = Effect{Verb: Set, Object: object.ModelConfig(s.Name).Of, Value: s.New, Was: s.Old}
 	}
 	return effects
 }

@@ -47,6 +47,7 @@ type Bundle struct {
 	Saas         map[string]*Saas
 	Relations    []Relation
 	Secrets      map[string]*Secret
+	Model        ModelSettings
 	// Actions is keyed by application, which need not be among Applications.
 	Actions map[string]*Actions
 	// Overrides are set on every application whose charm has the option, and
@@ -135,6 +136,8 @@ type Skipped struct {
 	At diag.Pos
 	// Option or Resource is its name, if it is one. Application is empty for an override.
 	Application, Option, Resource string
+	// Setting names it instead, if it is one of the model's own.
+	Setting object.Setting
 }
 
 // Resource is a store revision, or else a file or an image reference. Only the

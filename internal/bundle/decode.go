@@ -52,6 +52,7 @@ func Decode(tree Tree, opts Options) (*Bundle, diag.List) {
 		return nil, d.problems
 	}
 	d.decodeHeader()
+	d.decodeSettings()
 	d.decodeMachines()
 	d.decodeApplications(tree.Rejected)
 	d.decodeSaas()

@@ -25,8 +25,8 @@ var (
 	bundleKeys = Schema{
 		section: diag.TopSection,
 		known: []string{
-			"actions", "applications", "bundle", "default-base", "description", "docs", "machines", "name",
-			"relations", "saas", "secrets", "series", "services", "tags", "variables",
+			"actions", "applications", "bundle", "default-base", "description", "docs", "machines", "model-config",
+			"model-constraints", "name", "relations", "saas", "secrets", "series", "services", "storage-pools", "tags", "variables",
 		},
 		ignored:   []string{"issues", "links", "source", "type", "website"},
 		wrongKeys: map[string]string{"base": "default-base", "default-series": "series", "apps": "applications", "integrations": "relations"},

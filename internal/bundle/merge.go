@@ -23,6 +23,7 @@ type draft struct {
 	saas         map[string]*section
 	secrets      map[string]*section
 	actions      map[string]*section
+	settings     settingsDraft
 	// removed holds the applications and saas that any overlay has set to null.
 	removed   map[string]bool
 	relations []*yamltree.Node
@@ -59,6 +60,7 @@ func newDraft() draft {
 func (d *decoder) merge(document *yamltree.Node) {
 	f := d.fields(document, bundleKeys)
 	d.mergeHeader(f)
+	d.mergeSettings(f)
 	if services := f["services"]; services != nil {
 		d.reportOnce(diag.Note, services.At, diag.ServicesReadAsApplications{})
 	}

@@ -151,7 +151,7 @@ func (d *decoder) maskSecretContent() {
 		}
 		return text
 	}
-	all := []map[string]Text{d.bundle.Overrides}
+	all := append(d.bundle.Model.Texts(), d.bundle.Overrides)
 	for _, app := range d.bundle.Applications {
 		all = append(all, app.Options, app.Annotations)
 	}

@@ -77,14 +77,21 @@ func (c *command) SetFlags(f *gnuflag.FlagSet) {
 	}
 	c.env = env{format: view.Text, parallel: defaultParallel}
 	c.action.flags(f, &c.env)
-	c.site.flags(f)
+	c.site.flags(f, c.action)
 }
 
 func (c *command) Init(args []string) error {
+	if len(c.site.paths) > 1 {
+		return c.initSeveral(args)
+	}
 	args, err := c.site.apply(c.action.info(), args)
 	if err != nil {
 		return err
 	}
+	return c.initAction(args)
+}
+
+func (c *command) initAction(args []string) error {
 	return errors.Join(c.env.check(), c.action.init(args, &c.env))
 }
 
@@ -98,6 +105,7 @@ func (c *command) Run(cmdCtx *cmd.Context) error {
 		ctx, cancel = context.WithTimeoutCause(ctx, e.timeout, fmt.Errorf("%w after %s", converge.ErrTimeout, e.timeout))
 		defer cancel()
 	}
+	e.start(ctx)
 	err := c.action.run(ctx, e)
 	e.disconnect()
 	if cause := context.Cause(ctx); err != nil && cause != nil && !errors.Is(err, cause) {

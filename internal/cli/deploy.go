@@ -11,11 +11,9 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/converge"
 )
 
-type deploy struct {
-	planning
-	readiness
-	wait bool
-}
+type deploy struct{ planning }
+
+func (*deploy) another() action { return &deploy{} }
 
 func (*deploy) info() cmd.Info {
 	return cmd.Info{
@@ -43,6 +41,9 @@ After an interruption or a failure, run the same command again.
     @FILE        the same entries, from a YAML mapping
 
 The mapping is recorded in the model, so later runs need no flag.
+
+With -f more than once, every model is planned before any is changed. They are
+then deployed in that order, and may consume each other's offers.
 `,
 		Examples: `
     juju bundler deploy ./bundle.yaml --map-machines 0=4,1=node-7 --dry-run
@@ -50,6 +51,7 @@ The mapping is recorded in the model, so later runs need no flag.
     juju bundler deploy ./bundle.yaml --overlay network.yaml --wait --timeout 1h
     juju bundler deploy ./bundle.yaml --name shop --prune
     juju bundler deploy ./bundle.yaml --dry-run --from-status status.json
+    juju bundler deploy -f openstack.yaml -f k8s.yaml -f cos.yaml --wait
 `,
 	}
 }
@@ -68,7 +70,7 @@ func (d *deploy) flags(f *gnuflag.FlagSet, e *env) {
 func (d *deploy) init(args []string, e *env) error {
 	// An ordered upgrade waits between its stages, and a prune between replaced units.
 	waits := d.wait || len(d.order) > 0 || d.job.Prune
-	if !waits && (len(d.accept) > 0 || (d.retries > 0 && !d.job.RelateWhenReady)) {
+	if !waits && (len(d.readiness.accept) > 0 || (d.readiness.retries > 0 && !d.job.RelateWhenReady)) {
 		return errors.New("--accept-status and --retry need --wait, --order or --prune")
 	}
 	if len(d.job.Abandon) > 0 && !d.job.Prune {
@@ -78,29 +80,29 @@ func (d *deploy) init(args []string, e *env) error {
 }
 
 func (d *deploy) run(ctx context.Context, e *env) error {
-	return d.withJob(ctx, e, func() error {
-		d.job.Problems = append(d.job.Problems, d.checkAccepted(d.job.Bundle)...)
-		if !d.wait || d.dryRun {
-			return d.carryOut(ctx, e, d.readiness)
+	return e.deployments.withJobs(ctx, func() error {
+		if len(e.deployments.waiting()) == 0 || d.dryRun {
+			return d.carryOut(ctx, e)
 		}
 		// Each further round restores a relation that something else has removed.
 		const maxRounds = 5
 		for round := 1; ; round++ {
 			err := d.applyAndWait(ctx, e)
-			if !errors.Is(err, converge.ErrRelationGone) || round == maxRounds {
+			gone, again := errors.AsType[converge.RelationGone](err)
+			if !again || round == maxRounds {
 				return err
 			}
-			e.report.Note(fmt.Sprintf("The %v; planning again.", err))
+			e.report.Note(fmt.Sprintf("The %v; planning again.", gone))
 		}
 	})
 }
 
 func (d *deploy) applyAndWait(ctx context.Context, e *env) error {
-	if err := d.carryOut(ctx, e, d.readiness); err != nil {
+	if err := d.carryOut(ctx, e); err != nil {
 		return err
 	}
 	e.report.Applied()
-	if err := e.session.WaitAfterApply(ctx, d.job); err != nil {
+	if err := e.deployments.waiting().site().Wait(ctx, (*converge.Session).WaitAfterApply); err != nil {
 		return err
 	}
 	e.report.Ready()

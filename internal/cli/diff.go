@@ -1,7 +1,9 @@
 package cli
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -16,9 +18,10 @@ import (
 
 type diff struct {
 	planning
-	rules  plan.DriftRules
 	ignore list
 }
+
+func (*diff) another() action { return &diff{} }
 
 func (*diff) info() cmd.Info {
 	return cmd.Info{
@@ -36,6 +39,7 @@ It exits 3 if deploy has a change to make, or for these kinds of difference:
     fixed           Juju cannot change it in place, such as a base
     out-of-service  a saas or a relation is suspended or in error
     untrusted       an application does not have the trust that it asks for
+    deferred        with --defer-saas, a saas has no offer yet
     unaccounted     with --whole-model, it belongs to no deployment
 
 These kinds are listed, and count only with --strict:
@@ -60,7 +64,7 @@ finds no difference but could not check everything.
 func (d *diff) flags(f *gnuflag.FlagSet, e *env) {
 	d.planning.flags(f, e)
 	d.deployFlags(f, e)
-	f.BoolVar(&d.rules.Strict, "strict", false, "Count every kind of difference")
+	f.BoolVar(&d.drift.Strict, "strict", false, "Count every kind of difference")
 	f.BoolVar(&d.job.WholeModel, "whole-model", false, "Also count the applications, offers, saas and empty machines that belong to no deployment")
 	f.Var(&d.ignore, "ignore", "Leave these kinds of difference out")
 	f.BoolVar(&d.options.SkipMissingIncludes, "skip-secrets", false, "Do not compare the values and resources whose file is missing")
@@ -73,38 +77,60 @@ func (d *diff) init(args []string, e *env) error {
 		if err := (&choice[plan.DifferenceKind]{&kind, plan.Ignorable}).Set(word); err != nil {
 			return fmt.Errorf("--ignore: %q is not a kind of difference; %w", word, err)
 		}
-		d.rules.Ignore = append(d.rules.Ignore, kind)
+		d.drift.Ignore = append(d.drift.Ignore, kind)
 	}
 	return d.planning.init(args, e)
 }
 
 func (d *diff) run(ctx context.Context, e *env) error {
-	return d.withJob(ctx, e, func() error {
-		d.rules.Skipped = d.job.Bundle.Skipped
-		if count := len(d.rules.Skipped); count > 0 {
-			d.job.Problems.Note(diag.Pos{}, diag.IncludesNotCompared{Count: count})
+	all := e.deployments
+	return all.withJobs(ctx, func() error {
+		for _, member := range all {
+			member.noteSkipped()
 		}
-		p, _, err := d.preview(ctx, e)
-		if err != nil {
+		drafts, unplanned := d.preview(ctx, e)
+		var differing []string
+		errs := make([]error, len(all))
+		for i, member := range all {
+			if drafts[i].Plan == nil {
+				continue
+			}
+			if errs[i] = member.judge(drafts[i]); errors.Is(errs[i], errDiffers) {
+				differing, errs[i] = append(differing, member.env.label), nil
+			}
+		}
+		if err := cmp.Or(unplanned, all.failure(errs)); err != nil {
 			return err
 		}
-		return d.judge(e, p)
+		e.report.SiteVerdict(differing)
+		if len(differing) > 0 {
+			return errDiffers
+		}
+		return nil
 	})
 }
 
-func (d *diff) judge(e *env, p *plan.Plan) error {
-	shown, verdict := d.rules.Judge(p)
-	e.report.Preview(shown, true)
+func (d *deployment) noteSkipped() {
+	d.drift.Skipped = d.job.Bundle.Skipped
+	if count := len(d.drift.Skipped); count > 0 {
+		d.job.Problems.Note(diag.Pos{}, diag.IncludesNotCompared{Count: count})
+	}
+}
+
+func (d *deployment) judge(draft converge.Draft) error {
+	p, report := draft.Plan, d.env.report
+	shown, verdict := d.drift.Judge(p)
+	report.Preview(shown, true)
 	if d.job.Problems.Errors() > 0 || slices.ContainsFunc(p.Problems, isOfScope) {
 		// A faulty file or flag says nothing about the model.
 		return converge.Refusal(p.Problems)
 	}
-	e.report.Verdict(verdict)
+	report.Verdict(verdict)
 	if verdict.Differs() {
 		return errDiffers
 	}
 	// Saved status never holds all that a live model does.
-	if d.rules.Strict && len(verdict.Unchecked) > 0 && d.fromStatus == "" {
+	if d.drift.Strict && len(verdict.Unchecked) > 0 && !draft.Snapshot.Saved {
 		return fmt.Errorf("--strict could not check the model's %s", english.Join(verdict.Unchecked))
 	}
 	return nil

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/juju/cmd/v3"
@@ -36,8 +37,27 @@ type env struct {
 	// printsData says that its result is for another program, such as a pager.
 	printsData bool
 
-	client  *controller.Client
-	session *converge.Session
+	// deployments is empty for a command that takes no more than one site file.
+	deployments deployments
+	// members holds the env of each site file, if there are several. Each has its
+	// file in site, and in label the name of its model for messages.
+	members []*env
+	site    siteOrigin
+	label   string
+
+	openStore func() (controller.Store, error)
+	client    *controller.Client
+	session   *converge.Session
+}
+
+// start readies the command and its members to run, once it has its streams and its report.
+func (e *env) start(ctx context.Context) {
+	e.openStore = sync.OnceValues(func() (controller.Store, error) {
+		return controller.OpenStore(func(name string) controller.Person { return e.personFor(ctx, name) })
+	})
+	for _, member := range e.members {
+		member.Context, member.report, member.openStore = e.Context, e.report.ForModel(member.label, member.show), e.openStore
+	}
 }
 
 func (e *env) modelFlags(f *gnuflag.FlagSet) {
@@ -98,17 +118,23 @@ func (e *env) connect(ctx context.Context, next string) (*converge.Session, erro
 }
 
 func (e *env) logIn(ctx context.Context) error {
-	client, err := controller.Connect(ctx, controller.Options{
-		Model: e.model, Controller: e.controller, Parallel: e.parallel,
-		PersonFor: func(name string) controller.Person { return e.personFor(ctx, name) },
-	})
+	store, err := e.openStore()
+	if err == nil {
+		e.client, err = store.Connect(ctx, controller.Options{Model: e.model, Controller: e.controller, Parallel: e.parallel})
+	}
 	if err != nil {
 		return &storeError{err}
 	}
-	e.client = client
-	e.session = &converge.Session{Model: client, Observer: e.report, Parallel: e.parallel}
+	e.session = &converge.Session{Model: e.client, Observer: e.report, Parallel: e.parallel}
+	e.report.Connected(e.fullName())
+	if e.label != "" {
+		e.label = e.fullName()
+	}
 	return nil
 }
+
+// fullName returns CONTROLLER:OWNER/NAME.
+func (e *env) fullName() string { return e.client.Controller + ":" + e.client.Model }
 
 // print writes a command's result as it is, in place of the step that was shown.
 func (e *env) print(result []byte) error {
@@ -120,5 +146,8 @@ func (e *env) print(result []byte) error {
 func (e *env) disconnect() {
 	if e.client != nil {
 		e.client.Close()
+	}
+	for _, member := range e.members {
+		member.disconnect()
 	}
 }

@@ -26,7 +26,7 @@ var flagGroups = []flagGroup{
 		"overlay FILE", "var NAME=VALUE", "set APP.OPTION=VALUE", "storage APP:NAME=DIRECTIVE", "device APP:NAME=DIRECTIVE",
 		"base BASE", "channel CHANNEL", "revision N", "target NAME", "lenient",
 	}},
-	{"What to include", []string{"only APP,...", "except APP,...", "no-relations"}},
+	{"What to include", []string{"only APP,...", "except APP,...", "no-relations", "defer-saas"}},
 	{"Machines", []string{"map-machines LIST", "no-new-machines", "relocate", "explain"}},
 	{"Charms", []string{"refresh", "change-channel", "allow-downgrade", "skip-actions APP,...", "trust", "force"}},
 	{"Order", []string{"order APP,...", "relate-when-ready"}},

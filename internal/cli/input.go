@@ -16,6 +16,7 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/charms"
 	"github.com/juju-bundler/juju-bundler/internal/converge"
 	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/filter"
 	"github.com/juju-bundler/juju-bundler/internal/juju/arch"
 	"github.com/juju-bundler/juju-bundler/internal/juju/charm"
 	"github.com/juju-bundler/juju-bundler/internal/load"
@@ -58,13 +59,21 @@ func (in *input) init(args []string) (err error) {
 	if err != nil {
 		return err
 	}
-	sources := append([]string{in.argument}, in.overlays...)
-	if first := slices.Index(sources, standardInput); first >= 0 && slices.Contains(sources[first+1:], standardInput) {
-		return errors.New("standard input can be read only once")
+	if err := checkReadOnce(in.sources()); err != nil {
+		return err
 	}
 	in.query.Channel, err = charm.ParseChannelNormalize(cmp.Or(in.channel, string(charm.Stable)))
 	if err != nil {
 		return fmt.Errorf("--channel: %w", err)
+	}
+	return nil
+}
+
+func (in *input) sources() []string { return append([]string{in.argument}, in.overlays...) }
+
+func checkReadOnce(sources []string) error {
+	if len(filter.Among(sources, []string{standardInput})) > 1 {
+		return errors.New("standard input can be read only once")
 	}
 	return nil
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/juju-bundler/juju-bundler/internal/converge"
@@ -12,23 +13,27 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/plan"
 )
 
-// operator describes this process to the model that it has connected to.
-func (e *env) operator() (converge.Operator, error) {
-	lock, err := hostlock.For(e.client.UUID)
+// operator describes this process, and whoever runs it, to the model that it has connected to.
+func (d *deployment) operator() (converge.Operator, error) {
+	lock, err := hostlock.For(d.env.client.UUID)
 	// A host with no name only makes another run's message less helpful.
 	host, _ := os.Hostname()
-	return converge.Operator{Host: host, PID: os.Getpid(), Lock: lock}, err
+	operator := converge.Operator{Host: host, PID: os.Getpid(), Lock: lock, ConfirmAll: d.confirmAll}
+	if !d.noPrompt {
+		operator.Confirm = d.env.confirm
+	}
+	return operator, err
 }
 
-// confirm sums the plan up again, since that may have gone to a file.
-func (e *env) confirm(ctx context.Context, p *plan.Plan) error {
-	if !isTerminal(e.Stdin) && p.NeedsConsent() {
+// confirm sums the plans up again, since those may have gone to a file.
+func (e *env) confirm(ctx context.Context, plans ...*plan.Plan) error {
+	if !isTerminal(e.Stdin) && slices.ContainsFunc(plans, (*plan.Plan).NeedsConsent) {
 		return &converge.NotApproved{Cause: errors.New("cannot ask about the removal without a terminal (--no-prompt removes without asking)")}
 	}
 	if !isTerminal(e.Stdin) {
 		return &converge.NotApproved{Cause: errors.New("--confirm needs a terminal")}
 	}
-	done := e.report.Ask(p)
+	done := e.report.Ask(plans...)
 	line, err := e.readAnswer(ctx)
 	done(strings.HasSuffix(line, "\n"))
 	if answer := strings.ToLower(strings.TrimSpace(line)); err != nil || answer == "y" || answer == "yes" {

@@ -15,6 +15,7 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/bundle/yamltree"
 	"github.com/juju-bundler/juju-bundler/internal/charms"
 	"github.com/juju-bundler/juju-bundler/internal/converge"
+	"github.com/juju-bundler/juju-bundler/internal/diag"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/placement"
 	"github.com/juju-bundler/juju-bundler/internal/plan"
@@ -29,14 +30,11 @@ const maxMapFile = 8 << 20
 
 // planning is what the commands that make a plan have in common.
 type planning struct {
-	input
-	job                  converge.Job
-	order                list
-	machineMap           repeated
-	saved                savedPlan
-	fromStatus           string
-	dryRun               bool
-	noPrompt, confirmAll bool
+	deployment
+	machineMap repeated
+	saved      savedPlan
+	fromStatus string
+	dryRun     bool
 }
 
 func (p *planning) flags(f *gnuflag.FlagSet, e *env) {
@@ -66,6 +64,7 @@ func (p *planning) deployFlags(f *gnuflag.FlagSet, e *env) {
 	f.BoolVar(&p.job.Consent.AllowDowngrade, "allow-downgrade", false, "Allow a lower charm revision")
 	f.Var(&p.order, "order", "Upgrade live applications in these stages, each once the earlier ones are ready")
 	f.BoolVar(&p.job.NoRelations, "no-relations", false, "Leave the relations out")
+	f.BoolVar(&p.job.DeferSaas, "defer-saas", false, "Leave out each saas whose offer has not been made yet, with its relations")
 }
 
 // removalFlags declares the ways to approve a removal.
@@ -92,6 +91,7 @@ func (p *planning) init(args []string, e *env) (err error) {
 	case !utf8.ValidString(p.job.Name):
 		return fmt.Errorf("--name: %q is not UTF-8 text", p.job.Name)
 	}
+	p.join(e)
 	e.preview = p.dryRun
 	for _, stage := range p.order {
 		p.job.Order = append(p.job.Order, strings.Split(stage, site.StageSeparator))
@@ -120,34 +120,23 @@ func readFile(name string, limit int) ([]byte, error) {
 	return data, nil
 }
 
-// withJob reads the bundle into the job, and then calls f. If f ends before it
-// has a plan, the bundle's own problems are still printed.
-func (p *planning) withJob(ctx context.Context, e *env, f func() error) error {
-	if err := p.load(ctx, e, &p.job); err != nil {
-		return err
+// preview plans each deployment, and writes nothing. One that fails gets a draft with no plan.
+func (p *planning) preview(ctx context.Context, e *env) ([]converge.Draft, error) {
+	if p.fromStatus != "" {
+		draft, err := p.previewOffline(ctx, e)
+		return []converge.Draft{draft}, err
 	}
-	defer e.report.Problems(p.job.Problems)
-	p.job.Name = cmp.Or(p.job.Name, p.job.Bundle.Name)
-	return f()
+	return e.deployments.preview(ctx)
 }
 
-// preview returns the plan and the model that it is for, having written nothing.
-func (p *planning) preview(ctx context.Context, e *env) (*plan.Plan, *model.Snapshot, error) {
-	if p.fromStatus == "" {
-		session, err := e.connect(ctx, readingModelAndCharms)
-		if err != nil {
-			return nil, nil, err
-		}
-		return session.Preview(ctx, p.job)
-	}
+func (p *planning) previewOffline(ctx context.Context, e *env) (draft converge.Draft, err error) {
 	e.report.Doing("Reading the saved status...")
-	snapshot, err := p.readSavedStatus()
-	if err != nil {
-		return nil, nil, err
+	if draft.Snapshot, err = p.readSavedStatus(); err != nil {
+		return draft, err
 	}
 	p.job.Preview = true
-	planned, err := converge.Plan(ctx, charms.Offline{}, snapshot, p.job)
-	return planned, snapshot, err
+	draft.Plan, err = converge.Plan(ctx, charms.Offline{}, draft.Snapshot, p.job)
+	return draft, err
 }
 
 func (p *planning) readSavedStatus() (*model.Snapshot, error) {
@@ -165,48 +154,42 @@ func (p *planning) readSavedStatus() (*model.Snapshot, error) {
 	return snapshot, nil
 }
 
-// printPlan is a dry run. It saves the plan, or holds it against a saved one, if asked to.
-func (p *planning) printPlan(ctx context.Context, e *env) error {
-	planned, snapshot, err := p.preview(ctx, e)
-	if err != nil {
+// printPlans is a dry run. It saves the plans, or holds them against saved ones, if asked to.
+func (p *planning) printPlans(ctx context.Context, e *env) error {
+	drafts, err := p.preview(ctx, e)
+	var problems diag.List
+	stale := make([]error, len(drafts))
+	for i, d := range e.deployments {
+		if planned := drafts[i].Plan; planned != nil {
+			stale[i], problems = d.printPlan(drafts[i]), append(problems, planned.Problems...)
+		}
+	}
+	if err := cmp.Or(err, converge.Refusal(problems), e.deployments.failure(stale)); err != nil || p.saved.out == "" {
 		return err
 	}
-	e.report.Preview(planned, false)
-	defer e.report.Unchecked(planned.Problems.Unchecked())
-	if err := converge.Refusal(planned.Problems); err != nil {
-		return err
-	}
-	if p.saved.out != "" {
-		return p.savePlan(e, planned, snapshot)
-	}
-	if p.job.Reviewed == nil {
+	return p.saved.write(e.deployments, drafts)
+}
+
+// printPlan returns an error if the plan is not within a saved one.
+func (d *deployment) printPlan(draft converge.Draft) error {
+	report := d.env.report
+	report.Preview(draft.Plan, false)
+	defer report.Unchecked(draft.Plan.Problems.Unchecked())
+	if d.job.Reviewed == nil || draft.Plan.Problems.Errors() > 0 {
 		return nil
 	}
-	difference, err := p.job.Reviewed.Check(planned, snapshot)
-	e.report.Deviated(difference)
+	difference, err := d.job.Reviewed.Check(draft.Plan, draft.Snapshot)
+	report.Deviated(difference)
 	return err
 }
 
-// carryOut applies the job, or in a dry run prints its plan.
-func (p *planning) carryOut(ctx context.Context, e *env, r readiness) error {
-	if err := p.readSavedPlan(ctx, e); err != nil {
+// carryOut applies the jobs, or in a dry run prints their plans.
+func (p *planning) carryOut(ctx context.Context, e *env) error {
+	if err := p.saved.read(ctx, e.deployments); err != nil {
 		return err
 	}
 	if p.dryRun {
-		return p.printPlan(ctx, e)
+		return p.printPlans(ctx, e)
 	}
-	session, err := e.connect(ctx, readingModelAndCharms)
-	if err != nil {
-		return err
-	}
-	operator, err := e.operator()
-	if err != nil {
-		return err
-	}
-	r.configure(session)
-	operator.ConfirmAll = p.confirmAll
-	if !p.noPrompt {
-		operator.Confirm = e.confirm
-	}
-	return session.Apply(ctx, p.job, operator)
+	return e.deployments.apply(ctx)
 }

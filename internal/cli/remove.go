@@ -6,13 +6,13 @@ import (
 
 	"github.com/juju/cmd/v3"
 	"github.com/juju/gnuflag"
+
+	"github.com/juju-bundler/juju-bundler/internal/converge"
 )
 
-type remove struct {
-	planning
-	readiness readiness
-	wait      bool
-}
+type remove struct{ planning }
+
+func (*remove) another() action { return &remove{} }
 
 func (*remove) info() cmd.Info {
 	return cmd.Info{
@@ -27,6 +27,9 @@ named deployment. It returns once Juju has begun, unless you give --wait or
 Juju destroys a machine when its last unit is removed and it has no container.
 The plan lists those machines. --no-prompt does not imply --release-machines or
 --destroy-storage.
+
+With -f more than once, the models are emptied in reverse order. Each is
+finished before the next begins, since one may run on another.
 `,
 		Examples: `
     juju bundler remove ./bundle.yaml --dry-run
@@ -48,23 +51,28 @@ func (r *remove) init(args []string, e *env) error {
 	if r.readiness.retries > 0 && !r.wait {
 		return errors.New("--retry needs --wait")
 	}
+	r.job.Remove = true
 	return errors.Join(r.readiness.init(), r.planning.init(args, e))
 }
 
 func (r *remove) run(ctx context.Context, e *env) error {
-	r.job.Remove = true
-	return r.withJob(ctx, e, func() error {
-		if err := r.carryOut(ctx, e, r.readiness); err != nil || r.dryRun {
+	return e.deployments.withJobs(ctx, func() error {
+		if err := r.carryOut(ctx, e); err != nil || r.dryRun {
 			return err
 		}
-		if !r.wait {
-			return e.session.CheckRemoval()
+		waiting := e.deployments.waiting()
+		if len(waiting) == 0 {
+			return e.deployments.each(func(d *deployment) error { return d.env.session.CheckRemoval() })
 		}
 		e.report.Applied()
-		if err := e.session.WaitForRemoval(ctx); err != nil {
+		if err := waiting.site().Wait(ctx, waitForRemoval); err != nil {
 			return err
 		}
 		e.report.Removed()
 		return nil
 	})
+}
+
+func waitForRemoval(s *converge.Session, ctx context.Context, _ converge.Job) error {
+	return s.WaitForRemoval(ctx)
 }

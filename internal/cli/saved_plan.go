@@ -7,15 +7,15 @@ import (
 	"io/fs"
 	"maps"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/juju/gnuflag"
 	"github.com/juju/utils/v3"
 
 	"github.com/juju-bundler/juju-bundler/internal/converge"
-	"github.com/juju-bundler/juju-bundler/internal/model"
+	"github.com/juju-bundler/juju-bundler/internal/english"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
-	"github.com/juju-bundler/juju-bundler/internal/plan"
 	"github.com/juju-bundler/juju-bundler/internal/planfile"
 )
 
@@ -45,19 +45,19 @@ func (p *planning) checkSavedPlanFlags() error {
 
 // describeRun says what a plan of this command is made from. Its flags are those
 // without which a run would do only part of the plan, or do it in another order.
-func (p *planning) describeRun() planfile.Run {
-	job := p.job
+func (d *deployment) describeRun() planfile.Run {
+	job := d.job
 	flags := map[string]string{
 		"name":         job.Name,
 		"only":         strings.Join(natural.Sorted(job.Scope.Only), ","),
 		"except":       strings.Join(natural.Sorted(job.Scope.Except), ","),
-		"order":        strings.Join(p.order, ","),
+		"order":        strings.Join(d.order, ","),
 		"skip-actions": strings.Join(natural.Sorted(job.SkipActions), ","),
 	}
 	for name, given := range map[string]bool{
 		"prune": job.Prune, "machines": job.RemoveMachines, "relocate": job.Relocate, "trust": job.Trust,
 		"refresh": job.Consent.Refresh, "change-channel": job.Consent.ChangeChannel,
-		"no-relations": job.NoRelations, "relate-when-ready": job.RelateWhenReady,
+		"no-relations": job.NoRelations, "relate-when-ready": job.RelateWhenReady, "defer-saas": job.DeferSaas,
 	} {
 		if given {
 			flags[name] = "true"
@@ -71,19 +71,23 @@ func (p *planning) describeRun() planfile.Run {
 	return run
 }
 
-// savePlan writes the file that --out names.
-func (p *planning) savePlan(e *env, planned *plan.Plan, snapshot *model.Snapshot) error {
-	run := p.describeRun()
-	run.Controller = e.client.ControllerUUID()
-	text, err := planfile.New(planned, snapshot, run).Encode()
+// write saves the plans in the file that --out names.
+func (s savedPlan) write(all deployments, drafts []converge.Draft) error {
+	var plans []planfile.File
+	for i, d := range all {
+		run := d.describeRun()
+		run.Controller = d.env.client.ControllerUUID()
+		plans = append(plans, planfile.New(drafts[i].Plan, drafts[i].Snapshot, run))
+	}
+	text, err := planfile.Encode(plans...)
 	if err == nil {
-		err = checkReplaceable(p.saved.out)
+		err = checkReplaceable(s.out)
 	}
 	if err == nil {
-		err = utils.AtomicWriteFile(p.saved.out, text, 0o644)
+		err = utils.AtomicWriteFile(s.out, text, 0o644)
 	}
 	if err != nil {
-		return fmt.Errorf("cannot save the plan to %s: %w", p.saved.out, err)
+		return fmt.Errorf("cannot save the plan to %s: %w", s.out, err)
 	}
 	return nil
 }
@@ -111,35 +115,52 @@ func checkReplaceable(name string) error {
 	return nil
 }
 
-// readSavedPlan holds the job to the file that --plan names, if it names one.
-func (p *planning) readSavedPlan(ctx context.Context, e *env) error {
-	name := p.saved.plan
-	if name == "" {
+// read holds each job to its plan in the file that --plan names, if it names one.
+func (s savedPlan) read(ctx context.Context, all deployments) error {
+	if s.plan == "" {
 		return nil
 	}
-	refuse := func(err error) error {
-		return fmt.Errorf("cannot use the plan %s: %w; %w", name, err, converge.ErrRefused)
-	}
-	data, err := readFile(name, planfile.MaxSize)
+	plans, err := s.decode(len(all))
 	if err != nil {
-		return refuse(err)
+		return s.refuse(err)
 	}
-	file, err := planfile.Decode(name, data)
-	if err != nil {
-		return refuse(err)
-	}
-	run := p.describeRun()
-	if err := file.CheckRun(run); err != nil {
-		return refuse(err)
-	}
-	if _, err := e.connect(ctx, "Checking the saved plan..."); err != nil {
+	planOf := func(d *deployment) planfile.File { return plans[slices.Index(all, d)] }
+	if err := all.each(func(d *deployment) error { return s.refuse(planOf(d).CheckRun(d.describeRun())) }); err != nil {
 		return err
 	}
-	if err := file.CheckModel(e.client.Controller+":"+e.client.Model, e.client.UUID); err != nil {
-		return refuse(err)
+	if err := all.connect(ctx, "Checking the saved plan..."); err != nil {
+		return err
 	}
-	run.Controller = e.client.ControllerUUID()
+	return all.each(func(d *deployment) error { return s.refuse(d.holdTo(planOf(d))) })
+}
+
+func (s savedPlan) decode(wanted int) ([]planfile.File, error) {
+	data, err := readFile(s.plan, planfile.MaxSize)
+	if err != nil {
+		return nil, err
+	}
+	plans, err := planfile.Decode(s.plan, data)
+	if err == nil && len(plans) != wanted {
+		return nil, fmt.Errorf("it is a plan for %s, and this run has %d", english.Count(len(plans), "deployment"), wanted)
+	}
+	return plans, err
+}
+
+// refuse returns nil if there is no cause.
+func (s savedPlan) refuse(cause error) error {
+	if cause == nil {
+		return nil
+	}
+	return fmt.Errorf("cannot use the plan %s: %w; %w", s.plan, cause, converge.ErrRefused)
+}
+
+func (d *deployment) holdTo(file planfile.File) error {
+	if err := file.CheckModel(d.env.fullName(), d.env.client.UUID); err != nil {
+		return err
+	}
+	run := d.describeRun()
+	run.Controller = d.env.client.ControllerUUID()
 	allowed, sameBundle := file.Approval(run)
-	p.job.Reviewed, p.job.Pins = &converge.Reviewed{Approval: allowed, SameBundle: sameBundle, Unread: file.Unread, Deployment: p.job.Name}, file.Pins()
+	d.job.Reviewed, d.job.Pins = &converge.Reviewed{Approval: allowed, SameBundle: sameBundle, Unread: file.Unread, Deployment: d.job.Name}, file.Pins()
 	return nil
 }

@@ -26,9 +26,13 @@ type siteFlag struct {
 	flagSet *gnuflag.FlagSet
 }
 
-func (s *siteFlag) flags(f *gnuflag.FlagSet) {
+func (s *siteFlag) flags(f *gnuflag.FlagSet, of action) {
 	s.flagSet = f
-	f.Var(&s.paths, "f", "A site file, whose keys are the long flags and \"bundle\"")
+	usage := `A site file, whose keys are the long flags and "bundle"`
+	if _, several := of.(repeatable); several {
+		usage += "; repeat it for more models"
+	}
+	f.Var(&s.paths, "f", usage)
 	f.Var(&s.paths, "site", "")
 }
 
@@ -38,23 +42,28 @@ func (s *siteFlag) apply(info cmd.Info, args []string) ([]string, error) {
 	if len(s.paths) == 0 {
 		return args, nil
 	}
-	if len(s.paths) > 1 {
-		return nil, errors.New("only one site file can be given")
-	}
-	file, problems, err := site.Read(s.paths[0], siteKeys())
+	files, err := s.readAll()
 	if err != nil {
-		return nil, explainConfinement(err)
-	}
-	if err := wording.Err(problems); err != nil {
 		return nil, err
 	}
+	file := files[0]
 	if err := applySettings(s.flagSet, forCommand(info.Name, file.Settings)); err != nil {
 		return nil, err
 	}
-	if len(args) == 0 && file.Bundle != "" && strings.Contains(info.Args, "BUNDLE") {
-		return []string{file.Bundle}, nil
+	if len(args) == 0 && strings.Contains(info.Args, "BUNDLE") {
+		return file.Arguments(), nil
 	}
 	return args, nil
+}
+
+func (s *siteFlag) readAll() ([]*site.File, error) {
+	var files []*site.File
+	var errs []error
+	for _, path := range s.paths {
+		file, problems, err := site.Read(path, siteKeys())
+		files, errs = append(files, file), append(errs, explainConfinement(err), wording.Err(problems))
+	}
+	return files, errors.Join(errs...)
 }
 
 // siteKeys returns the long flags of all commands, since they share a site file.
@@ -78,10 +87,7 @@ func forCommand(name string, settings []site.Setting) []site.Setting {
 
 // applySettings sets the flags that a command has, beneath what was typed.
 func applySettings(f *gnuflag.FlagSet, settings []site.Setting) error {
-	// The short and the long name of a flag share its Value.
-	typed := map[gnuflag.Value]bool{}
-	f.Visit(func(flag *gnuflag.Flag) { typed[flag.Value] = true })
-	isTypedOn := func(name string) bool { return isOn(f.Lookup(name)) && typed[f.Lookup(name).Value] }
+	isTypedOn := func(name string) bool { return isOn(f.Lookup(name)) && isTyped(f, name) }
 
 	// Whether a flag is for this run is known only after the other settings.
 	var first, last []site.Setting
@@ -98,7 +104,7 @@ func applySettings(f *gnuflag.FlagSet, settings []site.Setting) error {
 		if flag == nil || isForAnotherRun(f, setting.Flag) || slices.ContainsFunc(beatenBy[setting.Flag], isTypedOn) {
 			continue
 		}
-		if err := applySetting(flag.Value, setting, typed[flag.Value]); err != nil {
+		if err := applySetting(flag.Value, setting, isTyped(f, setting.Flag)); err != nil {
 			problems.Error(setting.At, diag.InvalidSiteSetting{Flag: setting.Flag, Cause: err.Error()})
 		}
 	}
@@ -136,6 +142,13 @@ func isForAnotherRun(f *gnuflag.FlagSet, name string) bool {
 		couldAsk = couldAsk || flag != nil
 	}
 	return couldAsk
+}
+
+// isTyped reports whether a flag was on the command line, by its long or its short name.
+func isTyped(f *gnuflag.FlagSet, name string) (typed bool) {
+	wanted := f.Lookup(name)
+	f.Visit(func(flag *gnuflag.Flag) { typed = typed || (wanted != nil && flag.Value == wanted.Value) })
+	return typed
 }
 
 // isOn reports whether a command has a flag, and it is not at its default.

@@ -11,21 +11,16 @@ import (
 	"github.com/juju/cmd/v3"
 	"github.com/juju/gnuflag"
 
-	"github.com/juju-bundler/juju-bundler/internal/bundle"
 	"github.com/juju-bundler/juju-bundler/internal/converge"
-	"github.com/juju-bundler/juju-bundler/internal/diag"
 	"github.com/juju-bundler/juju-bundler/internal/juju/names"
 	"github.com/juju-bundler/juju-bundler/internal/juju/status"
-	"github.com/juju-bundler/juju-bundler/internal/natural"
 	"github.com/juju-bundler/juju-bundler/internal/ready"
 	"github.com/juju-bundler/juju-bundler/internal/view"
 )
 
-type wait struct {
-	input
-	readiness
-	job converge.Job
-}
+type wait struct{ deployment }
+
+func (*wait) another() action { return &wait{} }
 
 func (*wait) info() cmd.Info {
 	return cmd.Info{
@@ -58,13 +53,15 @@ func (w *wait) flags(f *gnuflag.FlagSet, e *env) {
 	w.readiness.flags(f)
 	scopeFlags(f, &w.job.Scope)
 	f.BoolVar(&w.job.NoRelations, "no-relations", false, "Do not wait for the bundle's relations to exist")
+	f.BoolVar(&w.job.DeferSaas, "defer-saas", false, "Do not wait for a saas whose offer has not been made yet")
 }
 
-func (w *wait) init(args []string, _ *env) error {
+func (w *wait) init(args []string, e *env) error {
+	w.join(e)
 	switch {
 	case len(args) > 0:
 		return errors.Join(w.readiness.init(), w.input.init(args))
-	case w.retries > 0:
+	case w.readiness.retries > 0:
 		return errors.New("--retry needs a bundle, so that only its own units are touched")
 	case len(w.overlays) > 0 || w.job.Scope.Partial() || w.options.Target != "":
 		return errors.New("--overlay, --target, --only and --except need a bundle")
@@ -73,29 +70,29 @@ func (w *wait) init(args []string, _ *env) error {
 }
 
 func (w *wait) run(ctx context.Context, e *env) error {
-	if w.argument != "" {
-		if err := w.loadJob(ctx, e); err != nil {
+	all := e.deployments
+	return all.withJobs(ctx, func() error {
+		if err := all.each((*deployment).checkSound); err != nil {
 			return err
 		}
-	}
-	session, err := e.connect(ctx, readingModel)
-	if err != nil {
-		return err
-	}
-	w.configure(session)
-	if err := session.Wait(ctx, w.job); err != nil {
-		return err
-	}
-	e.report.Ready()
-	return nil
+		if err := all.connect(ctx, readingModel); err != nil {
+			return err
+		}
+		if err := all.site().Wait(ctx, (*converge.Session).Wait); err != nil {
+			return err
+		}
+		e.report.Ready()
+		return nil
+	})
 }
 
-func (w *wait) loadJob(ctx context.Context, e *env) error {
-	if err := w.loadSound(ctx, e, &w.job); err != nil {
-		return err
+// checkSound prints the problems of a deployment that gets no plan, and refuses it if any is an error.
+func (d *deployment) checkSound() error {
+	problems := d.job.Problems
+	if d.job.Bundle != nil {
+		problems = slices.Concat(problems, d.job.Scope.Check(d.job.Bundle, nil))
 	}
-	problems := slices.Concat(w.job.Scope.Check(w.job.Bundle, nil), w.checkAccepted(w.job.Bundle))
-	e.report.Problems(problems)
+	d.env.report.Problems(problems)
 	return converge.Refusal(problems)
 }
 
@@ -143,20 +140,4 @@ func parseAcceptance(entry string) (ready.Acceptance, error) {
 		return ready.Acceptance{}, fmt.Errorf("cannot accept %q; choose from blocked, waiting, maintenance", word)
 	}
 	return ready.Acceptance{Application: application, Status: status.Status(word)}, nil
-}
-
-// checkAccepted reports each application that --accept-status names and the bundle lacks.
-func (r *readiness) checkAccepted(b *bundle.Bundle) diag.List {
-	var problems diag.List
-	for _, accepted := range r.goal.Accept {
-		if name := accepted.Application; name != "" && b.Applications[name] == nil {
-			unknown := diag.NotAmong(name, natural.Keys(b.Applications))
-			problems.Error(diag.Pos{File: "--accept-status"}, diag.UnknownAcceptedApplication{Application: unknown})
-		}
-	}
-	return problems
-}
-
-func (r *readiness) configure(s *converge.Session) {
-	s.Goal, s.Retries = r.goal, r.retries
 }

@@ -76,8 +76,17 @@ type Options struct {
 	Model, Controller string
 	// Parallel bounds the calls in flight.
 	Parallel int
-	// PersonFor returns who can renew a login to a controller, or nil if nobody can.
-	PersonFor func(controller string) Person
+}
+
+// Store is Juju's client store. The models that are reached through one share their
+// logins, so nobody is asked twice for a controller's password.
+type Store struct{ logins *logins }
+
+// OpenStore reads the client store. personFor returns who can renew a login to a
+// controller, or nil if nobody can.
+func OpenStore(personFor func(controller string) Person) (Store, error) {
+	store, err := clientstore.Open(StoreDir())
+	return Store{&logins{store: store, personFor: personFor, chosen: map[string]rpc.Login{}}}, err
 }
 
 // StoreDir returns the directory of Juju's client store.
@@ -89,11 +98,8 @@ func SplitModelName(text string) (controller, model string) {
 }
 
 // Connect logs in to the model that juju would, as the same user.
-func Connect(ctx context.Context, options Options) (*Client, error) {
-	store, err := clientstore.Open(StoreDir())
-	if err != nil {
-		return nil, err
-	}
+func (s Store) Connect(ctx context.Context, options Options) (*Client, error) {
+	store := s.logins.store
 	choice, err := store.Choose(clientstore.Request{
 		Model: options.Model, EnvModel: os.Getenv("JUJU_MODEL"),
 		Controller: cmp.Or(options.Controller, os.Getenv("JUJU_CONTROLLER")),
@@ -102,8 +108,8 @@ func Connect(ctx context.Context, options Options) (*Client, error) {
 		return nil, err
 	}
 	c := &connection{
-		Controller: choice.Controller, store: store, slots: make(chan struct{}, options.Parallel), controllers: map[string]*link{},
-		logins: &logins{store: store, personFor: options.PersonFor, chosen: map[string]rpc.Login{}},
+		Controller: choice.Controller, store: store, logins: s.logins,
+		slots: make(chan struct{}, options.Parallel), controllers: map[string]*link{},
 	}
 	if err := retry.Disconnected(ctx, connectWithin, func() error { return c.openChosen(ctx, choice) }); err != nil {
 		c.Close()

@@ -34,14 +34,18 @@ var rules = apply.Rules{
 	plan.KindOffer:        {Application: apply.Sliver},
 
 	// These write nothing that another change does.
-	plan.KindRecord:       {},
-	plan.KindUpload:       {},
-	plan.KindAddResources: {},
-	plan.KindGrant:        {},
-	plan.KindCreateSecret: {},
-	plan.KindUpdateSecret: {},
-	plan.KindConsume:      {},
-	plan.KindRunAction:    {},
+	plan.KindRecord:         {},
+	plan.KindConfigureModel: {},
+	plan.KindConstrainModel: {},
+	plan.KindCreatePool:     {},
+	plan.KindUpdatePool:     {},
+	plan.KindUpload:         {},
+	plan.KindAddResources:   {},
+	plan.KindGrant:          {},
+	plan.KindCreateSecret:   {},
+	plan.KindUpdateSecret:   {},
+	plan.KindConsume:        {},
+	plan.KindRunAction:      {},
 
 	// These only read. After a passing failure, a fresh plan is the better answer.
 	plan.KindGate:    {},

@@ -21,7 +21,10 @@ func consumers(connections []api.OfferConnection, modelNames func() map[string]s
 	found := make([]model.Consumer, len(connections))
 	for i, c := range connections {
 		uuid := strings.TrimPrefix(c.ModelTag, "model-")
-		found[i] = model.Consumer{Model: cmp.Or(modelNames()[uuid], uuid), Endpoint: c.Endpoint, Suspended: status.Status(c.Status.Value).IsSuspended()}
+		found[i] = model.Consumer{
+			Model: cmp.Or(modelNames()[uuid], uuid), ModelUUID: uuid,
+			Endpoint: c.Endpoint, Suspended: status.Status(c.Status.Value).IsSuspended(),
+		}
 	}
 	return found
 }

@@ -20,7 +20,7 @@ type Person = rpc.Person
 // choices, so that nobody is asked the same thing twice in a run.
 type logins struct {
 	store *clientstore.Store
-	// personFor is as in Options.
+	// personFor is as for OpenStore.
 	personFor func(controller string) Person
 
 	mu     sync.Mutex

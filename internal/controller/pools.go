@@ -1,31 +1,41 @@
 package controller
 
 import (
-	"cmp"
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/juju-bundler/juju-bundler/internal/juju/storage"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 )
 
 // A poolLister calls pools at most once for a snapshot.
-type poolLister func() (map[string]string, error)
+type poolLister func() (map[string]model.Pool, error)
 
-// pools returns the provider of each, or nil if the controller cannot list them.
-func (r Reader) pools(ctx context.Context) (map[string]string, error) {
-	listed, err := r.api().Pools(ctx)
+// pools returns nil if the controller cannot list them.
+func (r Reader) pools(ctx context.Context) (map[string]model.Pool, error) {
+	var providers []string
+	if r.Kubernetes && !r.server().IsJuju4() {
+		// Unless they are named, Juju 3 lists only the pools of the provider kubernetes, which it adds to any list.
+		providers = []string{string(storage.Rootfs), string(storage.Tmpfs)}
+	}
+	listed, err := r.api().Pools(ctx, providers)
 	if r.cannotListStorage(err) {
 		return nil, nil
 	}
 	if err != nil {
 		return nil, fmt.Errorf("cannot list storage pools: %w", err)
 	}
-	providers := map[string]string{}
-	for _, pool := range listed {
-		providers[pool.Name] = pool.Provider
+	pools := map[string]model.Pool{}
+	// A pool that has a provider's name is listed before that provider, and hides it.
+	for _, pool := range slices.Backward(listed) {
+		attributes := map[string]string{}
+		for name, value := range pool.Attributes {
+			attributes[name] = string(value)
+		}
+		pools[pool.Name] = model.Pool{Provider: pool.Provider, Attributes: attributes}
 	}
-	return providers, nil
+	return pools, nil
 }
 
 // cloudPools holds, by the type of a cloud, the pools that Juju 4 chooses where
@@ -39,19 +49,8 @@ var cloudPools = map[string]struct{ block, filesystem string }{
 	"openstack":  {"cinder", "cinder"},
 }
 
-// withDefaultPools fills in Juju 4's choices. It passes over a pool that does not
-// exist, and never takes the default for block devices for a filesystem.
-func withDefaultPools(pools model.Pools, cloudType string) model.Pools {
-	existing := func(pool string) string {
-		if _, exists := pools.Providers[pool]; !exists {
-			return ""
-		}
-		return pool
-	}
+// poolFallbacks returns Juju 4's. It never takes the default for block devices for a filesystem.
+func poolFallbacks(cloudType string) *model.PoolFallbacks {
 	cloud := cloudPools[cloudType]
-	pools.DefaultBlock = cmp.Or(existing(pools.DefaultBlock), existing(cloud.block), existing(string(storage.Loop)))
-	pools.DefaultFilesystem = cmp.Or(existing(pools.DefaultFilesystem), existing(cloud.filesystem), existing(string(storage.Rootfs)))
-	// Nor does it need a storage class to be named.
-	pools.NoWorkloadStorage, pools.NoOperatorStorage = false, false
-	return pools
+	return &model.PoolFallbacks{Block: []string{cloud.block, string(storage.Loop)}, Filesystem: []string{cloud.filesystem, string(storage.Rootfs)}}
 }

@@ -20,8 +20,12 @@ func (r Reader) readSaas(ctx context.Context, s *model.Snapshot, needs model.Nee
 		urls := slices.Compact([]string{needs.Saas[name], s.Record.Deployments[needs.Deployment].SaasURLs[name]})
 		live.LookAlikes = filter.Keep(urls, func(url string) bool { return live.Consumes(url) && r.isLookAlike(ctx, url, live.URL) })
 	}
-	s.RemoteOffers = map[string]model.RemoteOffer{}
+	s.Address = r.addressOf(r.Controller, r.Model)
+	s.RemoteOffers, s.SaasOffers = map[string]model.RemoteOffer{}, map[string]model.OfferAddress{}
 	for name, url := range natural.All(needs.Saas) {
+		if full, err := r.complete(url); err == nil {
+			s.SaasOffers[name] = model.OfferAddress{Address: r.addressOf(full.Source, full.User+"/"+full.ModelName), Name: full.ApplicationName}
+		}
 		if s.Saas[name] != nil || !needs.Deploys {
 			continue
 		}
@@ -33,7 +37,7 @@ func (r Reader) readSaas(ctx context.Context, s *model.Snapshot, needs model.Nee
 		}
 		remote := model.RemoteOffer{Endpoints: endpoints}
 		if err != nil {
-			remote.Refusal = err.Error()
+			remote.Refusal, remote.Missing = err.Error(), means(err, gone)
 		}
 		s.RemoteOffers[url] = remote
 	}
@@ -61,13 +65,27 @@ func (r Reader) controllerOf(offerURL string) string {
 	return r.Controller
 }
 
-// locate fills in what an offer's URL leaves out, and connects to its controller.
-func (c *connection) locate(ctx context.Context, offerURL string) (*charm.OfferURL, api.Client, error) {
+func (r Reader) addressOf(controller, name string) model.Address {
+	// One that the client store lacks has no UUID, and so matches no model of the run.
+	known, _ := r.store.Controller(controller)
+	return model.Address{ControllerUUID: known.UUID, Model: name}
+}
+
+// complete fills in what an offer's URL leaves out.
+func (c *connection) complete(offerURL string) (*charm.OfferURL, error) {
 	url, err := charm.ParseOfferURL(offerURL)
+	if err == nil {
+		url.User, url.Source = cmp.Or(url.User, c.user()), cmp.Or(url.Source, c.Controller)
+	}
+	return url, err
+}
+
+// locate completes an offer's URL, and connects to its controller.
+func (c *connection) locate(ctx context.Context, offerURL string) (*charm.OfferURL, api.Client, error) {
+	url, err := c.complete(offerURL)
 	if err != nil {
 		return nil, api.Client{}, err
 	}
-	url.User, url.Source = cmp.Or(url.User, c.user()), cmp.Or(url.Source, c.Controller)
 	client, err := c.offers(ctx, url.Source)
 	return url, client, err
 }

@@ -83,7 +83,7 @@ func (r Reader) readDetails(ctx context.Context, s *model.Snapshot, needs model.
 	}
 	markPinnedDefaults(s, exported)
 	usesPools := slices.ContainsFunc(withStorage, hasStorage) || (s.Capabilities.NoRootfsFallback && !s.Kubernetes && (deploys || refreshes))
-	read(&group, needs.Deploys && !needs.Pools && usesPools, &s.Pools.Providers, listPools)
+	read(&group, needs.Deploys && !needs.Pools && usesPools, &s.Own.Pools, listPools)
 	return group.Wait()
 }
 

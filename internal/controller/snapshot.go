@@ -7,8 +7,8 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/juju-bundler/juju-bundler/internal/juju/base"
 	"github.com/juju-bundler/juju-bundler/internal/juju/constraints"
+	"github.com/juju-bundler/juju-bundler/internal/juju/modelconfig"
 	"github.com/juju-bundler/juju-bundler/internal/juju/names"
 	"github.com/juju-bundler/juju-bundler/internal/juju/rpc"
 	"github.com/juju-bundler/juju-bundler/internal/model"
@@ -21,41 +21,38 @@ func (r Reader) Snapshot(ctx context.Context, needs model.Needs) (*model.Snapsho
 	var (
 		group    errgroup.Group
 		s        *model.Snapshot
-		config   modelConfig
-		cons     constraints.Value
+		own      model.OwnSettings
 		recorded record.Record
 		named    []string
 		zones    []string
-		pools    map[string]string
 		attached []model.Storage
 		blocks   model.Blocks
 	)
-	listPools := sync.OnceValues(func() (map[string]string, error) { return r.pools(ctx) })
+	listPools := sync.OnceValues(func() (map[string]model.Pool, error) { return r.pools(ctx) })
 	read(&group, true, &s, func() (*model.Snapshot, error) { return r.Status(ctx) })
-	read(&group, !needs.Brief, &config, func() (modelConfig, error) { return r.config(ctx) })
-	read(&group, !needs.Brief, &cons, func() (constraints.Value, error) { return r.constraints(ctx) })
+	read(&group, !needs.Brief, &own.Config, func() (map[string]model.Option, error) { return r.config(ctx) })
+	read(&group, !needs.Brief, &own.Constraints, func() (constraints.Value, error) { return r.constraints(ctx) })
 	read(&group, true, &recorded, func() (record.Record, error) { return r.Record(ctx) })
 	read(&group, !needs.Brief, &blocks, func() (model.Blocks, error) { return r.blocks(ctx) })
 	read(&group, needs.Spaces && !r.Kubernetes, &named, func() ([]string, error) { return r.spaces(ctx) })
 	read(&group, needs.Zones && !r.Kubernetes, &zones, func() ([]string, error) { return r.zones(ctx) })
-	read(&group, needs.Pools, &pools, listPools)
+	read(&group, needs.Pools, &own.Pools, listPools)
 	read(&group, needs.Storage, &attached, func() ([]model.Storage, error) { return r.storage(ctx, listPools) })
 	if err := group.Wait(); err != nil {
 		return nil, err
 	}
-	s.Constraints, s.Record, s.Spaces, s.Storage = cons, recorded, named, attached
+	s.Own, s.Record, s.Spaces, s.Storage = own, recorded, named, attached
 	s.Blocks, s.Zones = blocks, zones
-	s.Cloud, s.DefaultBase, s.DefaultSpace, s.CharmhubURL = cloudsByType[config.cloudType], config.defaultBase, config.defaultSpace, config.charmhubURL
-	s.Pools = config.pools
-	s.Pools.Providers = pools
+	cloudType := own.Config[modelconfig.Type].Value
+	s.Cloud, s.CharmhubURL = cloudsByType[cloudType], own.Config[modelconfig.CharmhubURL].Value
+	if r.server().IsJuju4() {
+		s.Pools.Fallbacks = poolFallbacks(cloudType)
+	}
 	if needs.OnStatus != nil {
-		needs.OnStatus(s)
+		needs.OnStatus(s.WithSettings(s.Own))
 	}
 	if err := r.readDetails(ctx, s, needs, listPools); err != nil {
 		return nil, err
-	}
-	if r.server().IsJuju4() {
-		s.Pools = withDefaultPools(s.Pools, config.cloudType)
 	}
 	if s.Cloud == model.MAAS {
 		// It is the one cloud whose own storage is made with a machine, and goes with it.
@@ -63,7 +60,7 @@ func (r Reader) Snapshot(ctx context.Context, needs model.Needs) (*model.Snapsho
 			s.Storage[i].Fate = model.FateDestroyed
 		}
 	}
-	return s, nil
+	return s.WithSettings(s.Own), nil
 }
 
 // read starts a call that fills in one value, if it is wanted.
@@ -74,50 +71,6 @@ func read[T any](group *errgroup.Group, wanted bool, into *T, call func() (T, er
 			return err
 		})
 	}
-}
-
-type modelConfig struct {
-	cloudType                 string
-	retriesHooks              bool
-	defaultBase               base.Base
-	defaultSpace, charmhubURL string
-	// pools lacks its Providers.
-	pools model.Pools
-}
-
-func (r Reader) config(ctx context.Context) (modelConfig, error) {
-	values, err := r.api().ModelConfig(ctx)
-	if err != nil {
-		return modelConfig{}, fmt.Errorf("cannot read the model's config: %w", err)
-	}
-	config := modelConfig{
-		cloudType: values["type"], retriesHooks: values["automatically-retry-hooks"] != "false",
-		defaultSpace: values["default-space"], charmhubURL: values["charmhub-url"],
-		pools: model.Pools{
-			DefaultBlock: values["storage-default-block-source"], DefaultFilesystem: values["storage-default-filesystem-source"],
-			NoWorkloadStorage: values["workload-storage"] == "", NoOperatorStorage: values["operator-storage"] == "",
-		},
-	}
-	if stated := values["default-base"]; stated != "" {
-		if config.defaultBase, err = base.ParseBaseFromString(stated); err != nil {
-			return modelConfig{}, fmt.Errorf("cannot read the model's default-base: %w", err)
-		}
-	}
-	return config, nil
-}
-
-// RetriesHooks reports whether the model's agents retry a failed hook by themselves.
-func (r Reader) RetriesHooks(ctx context.Context) (bool, error) {
-	config, err := r.config(ctx)
-	return config.retriesHooks, err
-}
-
-func (r Reader) constraints(ctx context.Context) (constraints.Value, error) {
-	value, err := r.api().ModelConstraints(ctx)
-	if err != nil {
-		return constraints.Value{}, fmt.Errorf("cannot read the model's constraints: %w", err)
-	}
-	return value, nil
 }
 
 // Record reads the record and the leases.

@@ -27,11 +27,11 @@ func (r Reader) storage(ctx context.Context, listPools poolLister) ([]model.Stor
 	if !r.server().IsJuju4() {
 		return attachedStorage(slices.Concat(filesystems, volumes), fateByID)
 	}
-	providers, err := listPools()
+	pools, err := listPools()
 	if err != nil {
 		return nil, err
 	}
-	return attachedStorage(slices.Concat(filesystems, volumes), func(b api.Backing) model.Fate { return fatesByProvider[providers[b.Pool]] })
+	return attachedStorage(slices.Concat(filesystems, volumes), func(b api.Backing) model.Fate { return fatesByProvider[pools[b.Pool].Provider] })
 }
 
 // cannotListStorage recognises the early releases of Juju 4, which answer "try again later" for ever.

@@ -37,6 +37,8 @@ var capabilitiesOfJuju4 = model.Capabilities{
 	StrictRefresh: true, ResetsFloats: true, NoNewResources: true, NoPendingResources: true, NoDeviceCheck: true,
 	// Storage.
 	NoRootfsFallback: true, NoMAASStorage: true, ProhibitedLocations: []string{"/charm", "/var/lib/juju/storage"},
+	// The model's own settings.
+	NoPoolUpdates: true, FixedContainerNetworking: true,
 }
 
 // capabilitiesOf also takes whether JAAS stands before the controller, as that keeps its offers.

@@ -27,6 +27,11 @@ var performers = map[plan.Kind]performer{
 	plan.KindUpdateSecret:  performedBy(Writer.updateSecret),
 	plan.KindGrantSecret:   performedBy(Writer.grantSecret),
 	plan.KindRevokeSecret:  performedBy(Writer.revokeSecret),
+
+	plan.KindConfigureModel: performedBy(Writer.configureModel),
+	plan.KindConstrainModel: performedBy(Writer.constrainModel),
+	plan.KindCreatePool:     performedBy(Writer.createPool),
+	plan.KindUpdatePool:     performedBy(Writer.updatePool),
 }
 
 type performer func(Writer, context.Context, plan.Action) error

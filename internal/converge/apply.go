@@ -27,8 +27,8 @@ type Operator struct {
 	PID  int
 	Lock Lock
 
-	// Confirm asks whether a plan may go ahead. If it is nil, any plan may.
-	Confirm func(ctx context.Context, p *plan.Plan) error
+	// Confirm asks whether plans may go ahead, each in its own model. If it is nil, any plan may.
+	Confirm func(ctx context.Context, plans ...*plan.Plan) error
 	// ConfirmAll asks before any change, and not only before removals.
 	ConfirmAll bool
 }
@@ -36,22 +36,37 @@ type Operator struct {
 // Apply makes the model match the job. The live model is the only state there
 // is, so the way to recover from any fault is to read it and plan again.
 func (s *Session) Apply(ctx context.Context, job Job, operator Operator) error {
+	return s.newRun(job, operator).converge(ctx)
+}
+
+func (s *Session) newRun(job Job, operator Operator) *run {
 	s.secrets = job.secretValues()
 	job.Run = strings.ToLower(rand.Text()[:12])
-	ended, err := s.awaitLock(ctx, operator.Lock, job.Run)
-	if err != nil {
+	return &run{session: s, job: job, operator: operator, lease: &lease{
+		model: s.Model, firstSeen: map[[2]string]time.Time{},
+		own: record.Lease{Run: job.Run, Host: operator.Host, PID: operator.PID},
+	}}
+}
+
+// converge applies the job as it now stands, whatever the run has applied before.
+func (r *run) converge(ctx context.Context) error {
+	r.finished = nil
+	return r.exclusively(ctx, r.round)
+}
+
+// exclusively persists in an attempt while it keeps this host's other runs out.
+// It returns with neither the lock nor the lease.
+func (r *run) exclusively(ctx context.Context, attempt func(context.Context) error) (err error) {
+	if r.lease.ended, err = r.session.awaitLock(ctx, r.operator.Lock, r.job.Run); err != nil {
 		return err
 	}
 	// The lock ends with the process in any case.
-	defer func() { _ = operator.Lock.Unlock() }()
+	defer func() { _ = r.operator.Lock.Unlock() }()
 
-	calls, cancel := untilDeadline(ctx)
+	var cancel context.CancelFunc
+	r.calls, cancel = untilDeadline(ctx)
 	defer cancel()
-	r := &run{session: s, job: job, operator: operator, calls: calls, lease: &lease{
-		model: s.Model, ended: ended, firstSeen: map[[2]string]time.Time{},
-		own: record.Lease{Run: job.Run, Host: operator.Host, PID: operator.PID},
-	}}
-	err = s.persist(ctx, func() error { return r.round(ctx) })
+	err = r.session.persist(ctx, func() error { return attempt(ctx) })
 	if !errors.Is(err, model.ErrDisconnected) {
 		r.giveUpLease()
 	}
@@ -81,8 +96,8 @@ type run struct {
 
 	// shown is the last plan that the operator saw, and nil before the first.
 	shown *approval.Approval
-	// confirmed says that they have said yes to it.
-	confirmed bool
+	// confirmed says that they have said yes to it, and declined that they have not when asked.
+	confirmed, declined bool
 
 	// store keeps its answers from one plan to the next, unless time passes in between.
 	store charms.Store

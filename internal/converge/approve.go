@@ -118,6 +118,7 @@ func (r *run) ask(ctx context.Context, p *plan.Plan, excess []approval.Effect) e
 	r.show(p, excess, false)
 	err := r.operator.Confirm(ctx, p)
 	if refusal, refused := errors.AsType[*NotApproved](err); refused {
+		r.declined = true
 		return r.refuse(refusal)
 	}
 	r.confirmed = err == nil

@@ -14,4 +14,6 @@
 // persist.go starts a new round after a fault. A saved plan, in reviewed.go, stands
 // for the yes. Session.Wait, and the waits inside a plan, are in wait.go and watch.go.
 // Preview, Export and PinRevisions only read.
+//
+// A Site, in site*.go, puts the sessions of several models in order.
 package converge

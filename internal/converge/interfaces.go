@@ -55,7 +55,7 @@ type Writer interface {
 // Lock keeps other runs on this host out of the model.
 type Lock interface {
 	// TryLock takes the lock for a run if it is free. It returns earlier holders,
-	// which have therefore ended.
+	// none of which is at work on the model.
 	TryLock(run string) (locked bool, ended []string, err error)
 	Unlock() error
 }

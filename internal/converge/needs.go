@@ -5,6 +5,7 @@ import (
 
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
 	"github.com/juju-bundler/juju-bundler/internal/filter"
+	"github.com/juju-bundler/juju-bundler/internal/juju/modelconfig"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
 )
@@ -28,6 +29,9 @@ func (job Job) needs() model.Needs {
 		}
 	}
 	needs.Settings, needs.Deploys = map[string]model.SettingsNeeds{}, true
+	own := job.Bundle.Model
+	_, statesSpace := own.Config[modelconfig.DefaultSpace]
+	needs.Spaces, needs.Pools = statesSpace || own.Constraints.Value.HasSpaces(), len(own.Config)+len(own.Pools) > 0
 	for name, app := range job.Bundle.Applications {
 		if !job.Scope.Includes(name) {
 			continue

@@ -37,6 +37,20 @@ type Job struct {
 	plan.Options
 	// Reviewed, if set, is the saved plan that every plan of the job must be within.
 	Reviewed *Reviewed
+
+	// promised holds, by URL, the offers that other models of a site are about to make,
+	// and ending the connections that they are about to end.
+	promised map[string]model.RemoteOffer
+	ending   []model.Connection
+}
+
+// assumed returns the model as the job is planned against it: with the bundle's settings
+// in force, and with what the other models of its site do first.
+func (job Job) assumed(snapshot *model.Snapshot) *model.Snapshot {
+	if job.Remove {
+		return snapshot.WithoutConnections(job.ending)
+	}
+	return plan.WithSettings(snapshot, job.Bundle).WithRemoteOffers(job.promised)
 }
 
 func (job Job) includes(application string) bool {
@@ -63,6 +77,7 @@ func (job Job) neighbours(snapshot *model.Snapshot) []*model.Application {
 // job's secrets in the snapshot's messages, which the plan may quote.
 func Plan(ctx context.Context, store charms.Store, snapshot *model.Snapshot, job Job) (*plan.Plan, error) {
 	redactMessages(snapshot, job.secretValues())
+	snapshot = job.assumed(snapshot)
 	p, err := planWith(ctx, store, snapshot, job, nil)
 	if err != nil || job.Reviewed == nil || job.Reviewed.allows(p) {
 		return p, err

@@ -36,7 +36,7 @@ func (r *Reviewed) Check(p *plan.Plan, now *model.Snapshot) (approval.Difference
 	if len(difference.Excess) > 0 {
 		return approval.Difference{Excess: difference.Excess}, fmt.Errorf("%w: this run needs changes that it does not list; save a new plan", errStalePlan)
 	}
-	if undone := approval.Undone(difference.Missing, p, now, r.Deployment); len(undone) > 0 {
+	if undone := approval.Undone(difference.Missing, p, now, r.Deployment); len(undone) > 0 && !p.Partial {
 		return approval.Difference{Undone: undone}, fmt.Errorf("%w: the model has changed, and this run would not do all that it lists; save a new plan", errStalePlan)
 	}
 	return approval.Difference{}, nil

@@ -6,7 +6,6 @@ import (
 
 	"github.com/juju-bundler/juju-bundler/internal/charms"
 	"github.com/juju-bundler/juju-bundler/internal/model"
-	"github.com/juju-bundler/juju-bundler/internal/plan"
 	"github.com/juju-bundler/juju-bundler/internal/ready"
 	"github.com/juju-bundler/juju-bundler/internal/sensitive"
 )
@@ -36,8 +35,8 @@ type Session struct {
 	secrets []sensitive.Value
 	// forced says that the session's removals go ahead whatever their hooks do.
 	forced bool
-	// retiring is that of the last plan.
-	retiring []string
+	// retiring and deferred are the units and the saas that the last plan has as such.
+	retiring, deferred []string
 	// stuck holds the errors that kept an earlier removal from finishing, when the session last planned.
 	stuck []ready.Failure
 	// triage is nil until a wait has seen a failure.
@@ -63,15 +62,15 @@ func (s *Session) Download(ctx context.Context, q charms.Query) (archive []byte,
 	return archive, err
 }
 
-// Preview plans a job and writes nothing. It also returns the model as the plan saw it.
-func (s *Session) Preview(ctx context.Context, job Job) (p *plan.Plan, snapshot *model.Snapshot, err error) {
+// preview plans a job, and writes nothing.
+func (s *Session) preview(ctx context.Context, job Job) (d Draft, err error) {
 	job.Preview = true
 	err = s.persist(ctx, func() (err error) {
-		if snapshot, err = s.readAtRest(ctx, job); err != nil {
+		if d.Snapshot, err = s.readAtRest(ctx, job); err != nil {
 			return err
 		}
-		p, err = Plan(ctx, s.Model.ReadOnlyStore(snapshot.CharmhubURL), snapshot, job)
-		return err
+		d.job, d.store = job, charms.Remembering(s.Model.ReadOnlyStore(d.Snapshot.CharmhubURL))
+		return d.replan(ctx)
 	})
-	return p, snapshot, err
+	return d, err
 }

@@ -3,36 +3,54 @@ package converge
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/juju-bundler/juju-bundler/internal/apply"
+	"github.com/juju-bundler/juju-bundler/internal/filter"
 	"github.com/juju-bundler/juju-bundler/internal/model"
+	"github.com/juju-bundler/juju-bundler/internal/natural"
 	"github.com/juju-bundler/juju-bundler/internal/object"
 	"github.com/juju-bundler/juju-bundler/internal/plan"
 	"github.com/juju-bundler/juju-bundler/internal/ready"
 )
 
-// ErrRelationGone means that one of the job's relations went after it was applied.
+// RelationGone is one of the job's relations that went after it was applied.
 // Status shows a relation that is being removed as a normal one, so the plan
 // took it for present. Applying the job again restores it.
-var ErrRelationGone = errors.New("has been removed")
+type RelationGone struct{ Relation object.Object }
+
+func (e RelationGone) Error() string { return e.Relation.String() + " has been removed" }
 
 // Wait returns when a job's applications and relations are ready, or cannot become
 // so. A job with no bundle stands for the whole model.
 func (s *Session) Wait(ctx context.Context, job Job) error {
 	s.secrets = job.secretValues()
+	if job.DeferSaas && job.Bundle != nil {
+		if err := s.persist(ctx, func() error { return s.findDeferred(ctx, job) }); err != nil {
+			return err
+		}
+	}
 	return s.pollPersistently(ctx, ctx, s.newWatch(s.goalOf(job)).look)
 }
 
+// findDeferred notes the saas that a deploy of the job would now leave out.
+func (s *Session) findDeferred(ctx context.Context, job Job) error {
+	needs := model.Needs{Brief: true, Deploys: true, Saas: job.needs().Saas}
+	snapshot, err := s.readWhenStill(ctx, func(ctx context.Context) (*model.Snapshot, error) { return s.Model.Snapshot(ctx, needs) })
+	if err == nil {
+		s.deferred = filter.Keep(natural.Keys(needs.Saas), func(name string) bool { return snapshot.LacksOffer(name, needs.Saas[name]) })
+	}
+	return err
+}
+
 // WaitAfterApply is Wait for a job that the session has just applied. It may
-// return ErrRelationGone.
+// fail with RelationGone.
 func (s *Session) WaitAfterApply(ctx context.Context, job Job) error {
 	w := s.newWatch(s.goalOf(job))
 	return s.pollPersistently(ctx, ctx, func(ctx context.Context) (ready.Progress, error) {
 		progress, err := w.look(ctx)
 		if i := slices.IndexFunc(progress.Pending, isMissingRelation); i >= 0 {
-			return progress, fmt.Errorf("%s %w", progress.Pending[i].Object, ErrRelationGone)
+			return progress, RelationGone{progress.Pending[i].Object}
 		}
 		return progress, err
 	})
@@ -45,7 +63,8 @@ func isMissingRelation(p ready.Pending) bool {
 func (s *Session) goalOf(job Job) ready.Goal {
 	goal := s.Goal
 	if job.Bundle != nil {
-		goal.Units, goal.Saas, goal.Relations = job.expectedUnits(), job.Scope.Saas(job.Bundle), job.expectedRelations()
+		goal.Units, goal.Saas = job.expectedUnits(), filter.Without(job.Scope.Saas(job.Bundle), s.deferred)
+		goal.Relations = filter.Keep(job.expectedRelations(), func(r object.Relation) bool { return !slices.ContainsFunc(s.deferred, r.Joins) })
 		goal.Removed = s.history.removals()
 	}
 	return goal
@@ -71,7 +90,7 @@ func (s *Session) CheckRemoval() error {
 // notePlan is told of each plan before it is applied.
 func (s *Session) notePlan(job Job, snapshot *model.Snapshot, p *plan.Plan) {
 	s.history.notePlan(job, snapshot, p)
-	s.forced, s.retiring = job.Remove && job.Force, p.Retiring
+	s.forced, s.retiring, s.deferred = job.Remove && job.Force, p.Retiring, p.DeferredSaas()
 	s.stuck = ready.Judge(snapshot, s.removalGoal(job.removedEarlier(snapshot))).Failures
 }
 

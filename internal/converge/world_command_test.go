@@ -109,8 +109,8 @@ func (p *process) run(job converge.Job) error {
 	}
 	operator := converge.Operator{Lock: p.host, ConfirmAll: true}
 	if p.confirm != nil {
-		operator.Confirm = func(_ context.Context, planned *plan.Plan) error {
-			if !p.confirm(planned) {
+		operator.Confirm = func(_ context.Context, plans ...*plan.Plan) error {
+			if !p.confirm(plans[0]) {
 				return &converge.NotApproved{Cause: errors.New("not approved")}
 			}
 			return nil

@@ -17,6 +17,7 @@ const (
 	ExposureSection    BundleSection = "exposure"
 	MachineSection     BundleSection = "machine"
 	OfferSection       BundleSection = "offer"
+	PoolSection        BundleSection = "storage-pool"
 	SaasSection        BundleSection = "saas"
 	SecretSection      BundleSection = "secret"
 

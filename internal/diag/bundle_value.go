@@ -24,11 +24,13 @@ const (
 
 // The values whose keys the user chooses.
 const (
-	AnnotationField BundleField = "annotation"
-	OptionField     BundleField = "option"
-	ParameterField  BundleField = "parameter"
-	ResourceField   BundleField = "resource"
-	SecretKeyField  BundleField = "secret-key"
+	AnnotationField    BundleField = "annotation"
+	ModelConfigField   BundleField = "model-config-key"
+	OptionField        BundleField = "option"
+	PoolAttributeField BundleField = "pool-attribute"
+	ParameterField     BundleField = "parameter"
+	ResourceField      BundleField = "resource"
+	SecretKeyField     BundleField = "secret-key"
 )
 
 // BundleValue is a field, with its key if the user chooses that.

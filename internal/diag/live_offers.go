@@ -5,7 +5,7 @@ import "github.com/juju-bundler/juju-bundler/internal/object"
 var liveOfferReasons = []Reason{
 	LiveSaasTerminated{}, LiveSaasOfOtherOffer{}, SaasNameTakenInModel{}, RemoteOfferUnusable{}, OffersHidden{},
 	OfferNeedsAdmin{}, OfferNameTakenInModel{}, UnknownOfferUser{}, OfferEndpointInUse{}, RemovingWhatIsConsumed{},
-	ConsumersUnknown{},
+	ConsumersUnknown{}, SaasDeferred{}, SaasPostponed{},
 }
 
 // LiveSaasTerminated is a saas of the bundle whose offer has been removed since it was consumed.
@@ -32,6 +32,20 @@ type RemoteOfferUnusable struct {
 	IsReason
 	Saas, URL string
 	Cause     string
+	// Missing says that nobody has made the offer.
+	Missing bool
+}
+
+// SaasDeferred is a saas that --defer-saas leaves out.
+type SaasDeferred struct {
+	IsReason
+	Saas, URL string
+}
+
+// SaasPostponed is a saas whose offer is made by a model that comes later in the run.
+type SaasPostponed struct {
+	IsReason
+	Saas, Model string
 }
 
 // OffersHidden is a comparison of offers by a user who may not list them.

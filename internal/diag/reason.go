@@ -30,7 +30,7 @@ func Reasons() []Reason {
 		mapSyntaxReasons, mappingReasons, mappingRecordReasons, machineReasons, placementReasons,
 		// Planning
 		actionReasons, capabilityReasons, charmCheckReasons, kubernetesReasons, modelCheckReasons, optionReasons, refreshReasons,
-		relationReasons, spaceReasons, storageReasons,
+		modelSettingReasons, relationReasons, spaceReasons, storageReasons,
 		comparisonReasons, liveOfferReasons, removalReasons, ownershipReasons, liveSecretReasons, recordedSourceReasons, scopeReasons,
 	)
 }

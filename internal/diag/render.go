@@ -2,7 +2,7 @@ package diag
 
 var renderReasons = []Reason{
 	RenderFailed{}, IncludeNotRendered{}, ModelMachineRendered{}, OverrideNotRendered{}, UnitCountsRendered{},
-	JujuRetypesOption{}, JujuRefusesSecrets{}, JujuRefusesActions{}, JujuRefusesPlacement{},
+	JujuRetypesOption{}, JujuRefusesSecrets{}, JujuRefusesActions{}, JujuRefusesModelSettings{}, JujuRefusesPlacement{},
 }
 
 // RenderFailed is a bundle that cannot be written as YAML.
@@ -37,6 +37,12 @@ type JujuRetypesOption struct{ IsReason }
 
 // JujuRefusesSecrets is a secrets section, which "juju deploy" cannot read.
 type JujuRefusesSecrets struct{ IsReason }
+
+// JujuRefusesModelSettings names the sections for the model's own settings, which "juju deploy" cannot read.
+type JujuRefusesModelSettings struct {
+	IsReason
+	Sections []string
+}
 
 // JujuRefusesActions is an actions section, which "juju deploy" cannot read.
 type JujuRefusesActions struct{ IsReason }

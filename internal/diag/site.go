@@ -3,7 +3,7 @@ package diag
 var siteReasons = []Reason{
 	EmptySiteFile{}, SiteNotMapping{}, SiteIsBundle{}, SecondSiteDocument{}, SiteFlagRefused{},
 	UnknownSiteKey{}, EmptySiteBundle{}, SiteValueNotScalar{}, SiteValueNotBoolean{}, SiteVarUnwritable{},
-	InvalidSiteSetting{},
+	InvalidSiteSetting{}, SiteFilesDisagree{},
 }
 
 // EmptySiteFile is a site file with no document.
@@ -62,4 +62,11 @@ type InvalidSiteSetting struct {
 	IsReason
 	Flag  string
 	Cause string
+}
+
+// SiteFilesDisagree is a flag of the whole run that an earlier site file has another value of.
+type SiteFilesDisagree struct {
+	IsReason
+	Flag    string
+	OtherAt Pos
 }

@@ -59,7 +59,9 @@ type Export struct {
 
 // Needs lists what must be read of a model that has the given applications.
 func Needs(applications []string) model.Needs {
-	needs := model.Needs{Settings: map[string]model.SettingsNeeds{}, MachineAnnotations: true, Storage: true, Offers: true, Secrets: true, PinnedDefaults: true}
+	needs := model.Needs{
+		Settings: map[string]model.SettingsNeeds{}, MachineAnnotations: true, Pools: true, Storage: true, Offers: true, Secrets: true, PinnedDefaults: true,
+	}
 	for _, name := range applications {
 		needs.Settings[name] = model.SettingsNeeds{Annotations: true, Storage: true}
 	}
@@ -85,6 +87,7 @@ func Model(s *model.Snapshot, opts Options) (*Export, error) {
 		Saas:         map[string]*bundle.Saas{},
 	}
 	values := newValueWriter(opts, s.Secrets)
+	b.Model = modelSettings(s, opts.Name, values)
 	for _, name := range chosen.Applications {
 		app, found := application(s, s.Applications[name], b.DefaultBase.Value, values)
 		b.Applications[name] = app

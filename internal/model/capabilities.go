@@ -61,6 +61,10 @@ type Capabilities struct {
 	CopiesModelConstraints bool
 	// ChecksAlpha means that a machine needs an address in that space, as in any other, to be bound to it.
 	ChecksAlpha bool
+	// NoPoolUpdates means that a storage pool keeps the attributes that it was made with.
+	NoPoolUpdates bool
+	// FixedContainerNetworking means that a model keeps its container-networking-method.
+	FixedContainerNetworking bool
 	// NoSecrets means that only charms have secrets.
 	NoSecrets bool
 	// NoImageID means that the constraint image-id is ignored.

@@ -19,3 +19,25 @@ var (
 	// ErrDenied means that every other write would be refused too.
 	ErrDenied = errors.New("the model may not be changed")
 )
+
+// Error is the failure of one of several models that a command deals with.
+type Error struct {
+	Model string
+	Err   error
+}
+
+func (e Error) Error() string { return e.Model + ": " + e.Err.Error() }
+func (e Error) Unwrap() error { return e.Err }
+
+// Errors holds one for each model that failed.
+type Errors []Error
+
+func (list Errors) Error() string { return errors.Join(list.Unwrap()...).Error() }
+
+func (list Errors) Unwrap() []error {
+	errs := make([]error, len(list))
+	for i, e := range list {
+		errs[i] = e
+	}
+	return errs
+}

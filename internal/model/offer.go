@@ -24,7 +24,8 @@ type Offer struct {
 // Consumer is a relation from another model to an offer.
 type Consumer struct {
 	// Model is its name, or else its UUID. It is empty if no offer lists the consumer.
-	Model string
+	Model     string
+	ModelUUID string
 	// Endpoint is the offer's.
 	Endpoint  string
 	Suspended bool
@@ -59,4 +60,31 @@ func (s *Snapshot) ConsumersAt(end object.Endpoint) (all, unsuspended int) {
 func (s *Snapshot) ConsumersOf(offer *Offer) []Consumer {
 	mayBeOurs := func(c Consumer) bool { return slices.Contains(offer.Endpoints, c.Endpoint) }
 	return slices.Concat(offer.Consumers, filter.Keep(s.Unlisted[offer.Application].Found, mayBeOurs))
+}
+
+// Connection is the use that another model makes of one endpoint of an offer.
+type Connection struct{ Offer, Endpoint, ModelUUID string }
+
+// Connection returns the consumer's use of the named offer.
+func (c Consumer) Connection(offer string) Connection {
+	return Connection{Offer: offer, Endpoint: c.Endpoint, ModelUUID: c.ModelUUID}
+}
+
+// HasConnection reports whether an offer lists it.
+func (s *Snapshot) HasConnection(c Connection) bool {
+	offer := s.Offers[c.Offer]
+	return offer != nil && slices.ContainsFunc(offer.Consumers, func(listed Consumer) bool { return listed.Connection(c.Offer) == c })
+}
+
+// WithoutConnections returns the snapshot as it will be once some have ended.
+func (s *Snapshot) WithoutConnections(ending []Connection) *Snapshot {
+	next := *s
+	next.Offers = map[string]*Offer{}
+	for name, live := range s.Offers {
+		offer := *live
+		offer.Consumers = filter.Keep(live.Consumers, func(c Consumer) bool { return !slices.Contains(ending, c.Connection(name)) })
+		offer.Connections = max(0, live.Connections-(len(live.Consumers)-len(offer.Consumers)))
+		next.Offers[name] = &offer
+	}
+	return &next
 }

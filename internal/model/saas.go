@@ -1,6 +1,7 @@
 package model
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/juju-bundler/juju-bundler/internal/juju/charm"
@@ -47,4 +48,33 @@ type RemoteOffer struct {
 	Endpoints []charm.Relation
 	// Refusal is the controller's message, if it would not describe the offer.
 	Refusal string
+	// Missing says that the refusal is only that there is no such offer.
+	Missing bool
+}
+
+// Address identifies a model as an offer's URL does, whatever the client calls its controller.
+type Address struct {
+	ControllerUUID string
+	// Model is "owner/name".
+	Model string
+}
+
+// OfferAddress identifies an offer.
+type OfferAddress struct {
+	Address
+	Name string
+}
+
+// WithRemoteOffers returns the snapshot as it will be once other models have made some offers.
+func (s *Snapshot) WithRemoteOffers(byURL map[string]RemoteOffer) *Snapshot {
+	next := *s
+	next.RemoteOffers = map[string]RemoteOffer{}
+	maps.Copy(next.RemoteOffers, s.RemoteOffers)
+	maps.Copy(next.RemoteOffers, byURL)
+	return &next
+}
+
+// LacksOffer reports whether a saas is not in the model, and nobody has made its offer.
+func (s *Snapshot) LacksOffer(saas, url string) bool {
+	return s.Saas[saas] == nil && s.RemoteOffers[url].Missing
 }

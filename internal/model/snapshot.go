@@ -17,6 +17,7 @@ import (
 // Snapshot is a model as it was read. Whoever builds one calls Index on it.
 type Snapshot struct {
 	Name, UUID string
+	Address    Address
 	Kubernetes bool
 	Cloud      Cloud
 	// Saved marks a snapshot made from saved status output, which holds no
@@ -31,6 +32,9 @@ type Snapshot struct {
 	// Now is the controller's clock, against which every Since is read.
 	Now time.Time
 
+	// Own holds the model's settings as they were read. DefaultBase, Constraints, DefaultSpace
+	// and Pools follow from those in force, which WithSettings changes.
+	Own OwnSettings
 	// DefaultBase is empty unless the operator has set one.
 	DefaultBase  base.Base
 	Constraints  constraints.Value
@@ -60,6 +64,8 @@ type Snapshot struct {
 	Unlisted map[string]UnlistedConsumers
 	// RemoteOffers holds, by URL, the offers of other models that were asked for.
 	RemoteOffers map[string]RemoteOffer
+	// SaasOffers holds, by name, where the bundle's saas have their offers.
+	SaasOffers map[string]OfferAddress
 	// UnknownUsers lists those asked for that the controller does not have.
 	UnknownUsers []string
 }
@@ -104,16 +110,6 @@ type Blocks struct {
 type Block struct {
 	// Message is the reason that was given, if any.
 	Message string
-}
-
-// Pools describes where storage can come from.
-type Pools struct {
-	// Providers maps each pool to its provider. It is nil when unknown.
-	Providers         map[string]string
-	DefaultBlock      string
-	DefaultFilesystem string
-	// These mark a model that names no Kubernetes storage class for its workloads, or for its operators.
-	NoWorkloadStorage, NoOperatorStorage bool
 }
 
 // Storage is a storage instance attached to a unit.

@@ -24,12 +24,19 @@ const (
 	KindMachine     Kind = "machine"
 	KindStorage     Kind = "storage"
 	KindSecret      Kind = "secret"
+	KindPool        Kind = "storage-pool"
+	// KindModelConfig is one key of it. The model's constraints have no name.
+	KindModelConfig      Kind = "model-config"
+	KindModelConstraints Kind = "model-constraints"
 	// KindRecordEntry is an annotation of Bundler's own.
 	KindRecordEntry Kind = "record-entry"
 )
 
 // kinds is the order in which objects are listed.
-var kinds = []Kind{KindApplication, KindOffer, KindSaas, KindRelation, KindUnit, KindMachine, KindStorage, KindSecret, KindRecordEntry}
+var kinds = []Kind{
+	KindModelConfig, KindModelConstraints, KindPool,
+	KindApplication, KindOffer, KindSaas, KindRelation, KindUnit, KindMachine, KindStorage, KindSecret, KindRecordEntry,
+}
 
 // Object is one thing in a model. A relation has Ends, and any other kind a Name.
 type Object struct {
@@ -69,7 +76,7 @@ func (o Object) ID() string {
 
 // String returns the kind and the ID, as in "unit db/0".
 func (o Object) String() string {
-	return string(o.Kind) + " " + o.ID()
+	return strings.TrimSuffix(string(o.Kind)+" "+o.ID(), " ")
 }
 
 // Compare orders objects by kind, and then naturally by ID.

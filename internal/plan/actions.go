@@ -26,6 +26,7 @@ type GateReason string
 // The reasons for a gate.
 const (
 	EarlierChangesDone  GateReason = "earlier-changes-done"
+	SettingsInPlace     GateReason = "settings-in-place"
 	UploadsAccepted     GateReason = "uploads-accepted"
 	SecretsStored       GateReason = "secrets-stored"
 	SecretsGranted      GateReason = "secrets-granted"

@@ -16,6 +16,7 @@ type work struct {
 	// been added and after the removals. Any of them may be nil.
 	opening, afterUnits, afterRemovals *Record
 
+	settings settingsWork
 	// secrets creates and updates them. An application's work has its grants.
 	secrets      []Action
 	applications []applicationWork
@@ -75,11 +76,16 @@ func Build(in Input) *Plan {
 
 	w.opening = openRecord(in, want, w, pruned)
 	w.afterUnits, w.afterRemovals = closeRecord(in, want, pruned)
+	partial := len(in.Options.Postponed) > 0
+	if partial {
+		w.removals, w.afterRemovals = removalWork{beforeRoom: w.removals.beforeRoom}, nil
+	}
 
 	p := &Plan{
 		Model: describeModel(in.Model), Layout: in.Layout, Changes: order(w), Stages: describeStages(w),
 		Revisions: revisionsOf(want), Unread: want.unread, Retiring: slices.Concat(in.Layout.Replaced, pruned.abandoned.units),
 		Differences: found.differences, Losses: losses, Dying: findDying(in, pruned.abandoned), Problems: found.problems,
+		Offered: offeredEndpoints(in, want, w.offers), Partial: partial,
 	}
 	p.Problems = slices.Concat(p.Problems, checkActions(in, in.applicationsInScope(), p.Changes), checkBlocks(in.Model, p.Changes))
 	if len(p.Dying) > 0 && in.Options.Preview {
@@ -100,7 +106,8 @@ func compare(in Input, want wanted) (work, findings) {
 		w.applications = append(w.applications, changes)
 		found.add(more)
 	}
-	var secrets, saas, relations, offers findings
+	var settings, secrets, saas, relations, offers findings
+	w.settings, settings = compareModelSettings(in, want.settings)
 	w.secrets, secrets = compareSecrets(in, want)
 	w.consumes, saas = compareSaas(in)
 	w.units = planUnits(in)
@@ -109,7 +116,7 @@ func compare(in Input, want wanted) (work, findings) {
 		w.awaitAgents = awaitAgents(want)
 	}
 	w.offers, offers = compareOffers(in, want)
-	for _, more := range []findings{secrets, saas, relations, offers, reportMisplaced(in), reportMachines(in)} {
+	for _, more := range []findings{settings, secrets, saas, relations, offers, reportMisplaced(in), reportMachines(in)} {
 		found.add(more)
 	}
 	return w, found

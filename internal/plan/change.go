@@ -30,33 +30,37 @@ type Kind string
 
 // The kinds of action.
 const (
-	KindRecord        Kind = "record"
-	KindGate          Kind = "gate"
-	KindAwait         Kind = "await"
-	KindRecheck       Kind = "recheck"
-	KindUpload        Kind = "upload-charm"
-	KindAddResources  Kind = "add-resources"
-	KindDeploy        Kind = "deploy"
-	KindRefresh       Kind = "refresh"
-	KindConfigure     Kind = "configure"
-	KindConstrain     Kind = "constrain"
-	KindUpdateStorage Kind = "update-storage"
-	KindBind          Kind = "bind"
-	KindExpose        Kind = "expose"
-	KindScale         Kind = "scale"
-	KindAnnotate      Kind = "annotate"
-	KindAddMachines   Kind = "add-machines"
-	KindAddUnits      Kind = "add-units"
-	KindRelate        Kind = "relate"
-	KindOffer         Kind = "offer"
-	KindGrant         Kind = "grant"
-	KindConsume       Kind = "consume"
-	KindCreateSecret  Kind = "create-secret"
-	KindUpdateSecret  Kind = "update-secret"
-	KindGrantSecret   Kind = "grant-secret"
-	KindRevokeSecret  Kind = "revoke-secret"
-	KindRunAction     Kind = "run-action"
-	KindRemove        Kind = "remove"
+	KindRecord         Kind = "record"
+	KindGate           Kind = "gate"
+	KindAwait          Kind = "await"
+	KindRecheck        Kind = "recheck"
+	KindConfigureModel Kind = "configure-model"
+	KindConstrainModel Kind = "constrain-model"
+	KindCreatePool     Kind = "create-pool"
+	KindUpdatePool     Kind = "update-pool"
+	KindUpload         Kind = "upload-charm"
+	KindAddResources   Kind = "add-resources"
+	KindDeploy         Kind = "deploy"
+	KindRefresh        Kind = "refresh"
+	KindConfigure      Kind = "configure"
+	KindConstrain      Kind = "constrain"
+	KindUpdateStorage  Kind = "update-storage"
+	KindBind           Kind = "bind"
+	KindExpose         Kind = "expose"
+	KindScale          Kind = "scale"
+	KindAnnotate       Kind = "annotate"
+	KindAddMachines    Kind = "add-machines"
+	KindAddUnits       Kind = "add-units"
+	KindRelate         Kind = "relate"
+	KindOffer          Kind = "offer"
+	KindGrant          Kind = "grant"
+	KindConsume        Kind = "consume"
+	KindCreateSecret   Kind = "create-secret"
+	KindUpdateSecret   Kind = "update-secret"
+	KindGrantSecret    Kind = "grant-secret"
+	KindRevokeSecret   Kind = "revoke-secret"
+	KindRunAction      Kind = "run-action"
+	KindRemove         Kind = "remove"
 )
 
 // Bookkeeping reports whether actions of this kind leave the model's
@@ -69,7 +73,8 @@ func (k Kind) Bookkeeping() bool {
 // has a conflict rule, an executor, a description, a place in an approval and a check.
 func Actions() []Action {
 	return []Action{
-		Record{}, Gate{}, Await{}, Recheck{}, Upload{}, AddResources{}, Deploy{}, Refresh{},
+		Record{}, Gate{}, Await{}, Recheck{}, ConfigureModel{}, ConstrainModel{}, CreatePool{}, UpdatePool{},
+		Upload{}, AddResources{}, Deploy{}, Refresh{},
 		Configure{}, Constrain{}, UpdateStorage{}, Bind{}, Expose{}, Scale{}, Annotate{}, AddMachines{}, AddUnits{},
 		Relate{}, Offer{}, Grant{}, Consume{}, CreateSecret{}, UpdateSecret{}, GrantSecret{}, RevokeSecret{}, RunAction{}, Remove{},
 	}

@@ -6,6 +6,7 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
 	"github.com/juju-bundler/juju-bundler/internal/diag"
 	"github.com/juju-bundler/juju-bundler/internal/filter"
+	"github.com/juju-bundler/juju-bundler/internal/juju/charm"
 	"github.com/juju-bundler/juju-bundler/internal/juju/names"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
@@ -14,6 +15,7 @@ import (
 
 // offerWork makes or changes one offer, and sets who may use it.
 type offerWork struct {
+	name string
 	// offer is nil if its endpoints are as they should be.
 	offer *Offer
 	// beforeRefresh says that the offer drops an endpoint, and can do so before its application's charm does.
@@ -33,6 +35,7 @@ func compareOffers(in Input, want wanted) ([]offerWork, findings) {
 				found.problems.Error(offer.At, diag.OfferNeedsAdmin{Offer: offer.Name})
 			default:
 				w, more := compareOffer(in.Model, app.name, offer)
+				w.name = offer.Name
 				w.beforeRefresh = w.offer != nil && len(filter.Without(w.offer.Old, offer.Endpoints)) > 0 && changesBeforeRefresh(app, offer)
 				offers = append(offers, w)
 				found.add(more)
@@ -40,6 +43,27 @@ func compareOffers(in Input, want wanted) ([]offerWork, findings) {
 		}
 	}
 	return offers, found
+}
+
+// offeredEndpoints returns those of each offer that is not known to be as the bundle states it.
+func offeredEndpoints(in Input, want wanted, compared []offerWork) map[string][]charm.Relation {
+	offered := map[string][]charm.Relation{}
+	for _, app := range want.applications {
+		side, _ := sideOf(in, object.Endpoint{Application: app.name})
+		for name, offer := range app.spec.Offers {
+			offered[name] = nil
+			for _, r := range filter.Keep(side.Offered, func(r charm.Relation) bool { return slices.Contains(offer.Endpoints, r.Name) }) {
+				// This is all that a controller tells of an offer's endpoint.
+				offered[name] = append(offered[name], charm.Relation{Name: r.Name, Role: r.Role, Interface: r.Interface})
+			}
+		}
+	}
+	for _, w := range compared {
+		if w.offer == nil && len(w.grants) == 0 {
+			delete(offered, w.name)
+		}
+	}
+	return offered
 }
 
 // changesBeforeRefresh reports whether an application is to be refreshed, and its running

@@ -19,8 +19,13 @@ func compareSaas(in Input) ([]Consume, findings) {
 			found.add(reportLiveSaas(name, saas, in.Model.Saas[name]))
 		case in.Model.Applications[name] != nil:
 			found.problems.Error(saas.At, diag.SaasNameTakenInModel{Saas: name})
+		case in.defers(name):
+			found.leave(Difference{Kind: Deferred, Subject: object.Saas(name), Aspect: AspectURL, New: sensitive.Plain(saas.URL)})
+			found.problems.Warn(saas.At, diag.SaasDeferred{Saas: name, URL: saas.URL})
+		case in.leavesOut(name):
+			continue
 		case remote.Refusal != "":
-			found.problems.Error(saas.At, diag.RemoteOfferUnusable{Saas: name, URL: saas.URL, Cause: remote.Refusal})
+			found.problems.Error(saas.At, diag.RemoteOfferUnusable{Saas: name, URL: saas.URL, Cause: remote.Refusal, Missing: remote.Missing})
 		default:
 			consumes = append(consumes, Consume{Name: name, URL: saas.URL})
 		}

@@ -48,6 +48,8 @@ const (
 	OutOfService DifferenceKind = "out-of-service"
 	// Untrusted asks for trust, which was not given.
 	Untrusted DifferenceKind = "untrusted"
+	// Deferred is a saas that is left out, with its relations, until its offer has been made.
+	Deferred DifferenceKind = "deferred"
 	// Dropped is recorded under this name, and no longer in the bundle.
 	Dropped DifferenceKind = "dropped"
 	// Unaccounted is in the model, and neither in the bundle nor in another deployment.
@@ -69,6 +71,7 @@ const (
 	AspectAccess       Aspect = "access"
 	AspectAnnotation   Aspect = "annotation"
 	AspectArchitecture Aspect = "architecture"
+	AspectAttribute    Aspect = "attribute"
 	AspectBase         Aspect = "base"
 	AspectBinding      Aspect = "binding"
 	AspectCharm        Aspect = "charm"

@@ -18,9 +18,9 @@
 // against the finished changes.
 //
 // Removal, in remove.go, has checks of its own, and then runs remove, record and order.
-// What each phase does about secrets is in secrets*.go and order_secrets.go, and about a
-// charm's actions in run_*.go and check_actions.go. scope.go picks the applications that a run
-// deals with, and verdict.go judges a plan for diff.
+// What each phase does about secrets is in secrets*.go and order_secrets.go, about the model's
+// own settings in *model_settings.go, and about a charm's actions in run_*.go and check_actions.go.
+// scope.go picks the applications that a run deals with, and verdict.go judges a plan for diff.
 //
 // Once a change has been applied, its Receipt is planned again, in remaining*.go.
 package plan

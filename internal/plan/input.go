@@ -2,6 +2,7 @@ package plan
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
 	"github.com/juju-bundler/juju-bundler/internal/charms"
@@ -55,6 +56,12 @@ type Options struct {
 	SkipActions     []string
 	NoRelations     bool
 	RelateWhenReady bool
+	// DeferSaas leaves out each saas whose offer nobody has made yet.
+	DeferSaas bool
+	// Postponed names the saas that a later pass adds. The removals wait for that pass too.
+	Postponed []string
+	// SaasFirst, unless it is empty, names all that a removal takes in this pass.
+	SaasFirst []string
 
 	// WholeModel asks for what no deployment accounts for, as differences.
 	WholeModel bool
@@ -87,4 +94,15 @@ func (in Input) charm(application string) *charms.Choice {
 // recorded returns what the record lists under this run's name.
 func (in Input) recorded() record.Deployment {
 	return in.Model.Record.Deployments[in.Options.Name]
+}
+
+// defers reports whether a saas is left out for want of its offer.
+func (in Input) defers(saas string) bool {
+	stated := in.Bundle.Saas[saas]
+	return in.Options.DeferSaas && stated != nil && in.Model.LacksOffer(saas, stated.URL) && !slices.Contains(in.Options.Postponed, saas)
+}
+
+// leavesOut reports whether a saas of the bundle is still to be added after this plan.
+func (in Input) leavesOut(saas string) bool {
+	return in.defers(saas) || slices.Contains(in.Options.Postponed, saas)
 }

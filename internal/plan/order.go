@@ -30,6 +30,7 @@ func order(w work) []Change {
 	g := &graph{installed: map[string]ChangeID{}, ready: map[string][]ChangeID{}, leaves: map[ChangeID]bool{}, beforeRoom: w.removals.beforeRoom}
 	w, staged := splitStaged(w)
 	g.start = g.record(w.opening)
+	g.addSettings(w.settings)
 	g.restoreFloats(w.applications)
 	inputs := g.addInputs(w.applications)
 	g.addSecrets(w)
@@ -100,6 +101,17 @@ func (g *graph) record(edit *Record, after ...ChangeID) ChangeID {
 		return 0
 	}
 	return g.add(*edit, after...)
+}
+
+// addSettings comes first. A machine keeps the proxies, spaces and constraints that it was asked for with.
+func (g *graph) addSettings(w settingsWork) {
+	for _, actions := range [][]Action{w.pools, w.others} {
+		var set []ChangeID
+		for _, action := range actions {
+			set = append(set, g.then(action))
+		}
+		g.start = cmp.Or(g.gate(SettingsInPlace, set), g.start)
+	}
 }
 
 // restoreFloats comes before any wait, since an application may not become ready without them.

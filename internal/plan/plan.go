@@ -6,6 +6,7 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/charms"
 	"github.com/juju-bundler/juju-bundler/internal/diag"
 	"github.com/juju-bundler/juju-bundler/internal/filter"
+	"github.com/juju-bundler/juju-bundler/internal/juju/charm"
 	"github.com/juju-bundler/juju-bundler/internal/layout"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/object"
@@ -27,6 +28,10 @@ type Plan struct {
 	Unread []UnreadCharm
 	// Retiring names the units that are replaced or abandoned. No wait needs them to recover.
 	Retiring []string
+	// Offered holds the endpoints of each offer that the plan makes or changes, as far as they are known.
+	Offered map[string][]charm.Relation
+	// Partial says that a later pass of the run does the rest.
+	Partial bool
 	// Dying lists what must go before the plan holds.
 	Dying    []object.Object
 	Problems diag.List
@@ -86,6 +91,27 @@ type LostConsumers struct {
 // Visible returns the changes that alter the model, without the bookkeeping.
 func (p *Plan) Visible() []Change {
 	return filter.Keep(p.Changes, Change.altersModel)
+}
+
+// DeferredSaas names those that the plan leaves out for want of their offers.
+func (p *Plan) DeferredSaas() []string {
+	var names []string
+	for _, d := range p.Differences {
+		if d.Kind == Deferred {
+			names = append(names, d.Subject.Name)
+		}
+	}
+	return names
+}
+
+// Removed lists all that the plan's changes remove.
+func (p *Plan) Removed() []object.Object {
+	var objects []object.Object
+	for _, c := range p.Changes {
+		remove, _ := c.Action.(Remove)
+		objects = append(objects, remove.Objects...)
+	}
+	return objects
 }
 
 // NeedsConsent reports whether the plan removes anything that could hold data.

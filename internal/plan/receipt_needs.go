@@ -23,6 +23,10 @@ func NeedsToCheck(receipts []*Receipt) model.Needs {
 	}
 	for _, r := range receipts {
 		switch a := r.Action.(type) {
+		case ConfigureModel, ConstrainModel:
+			needs.Brief = false
+		case CreatePool, UpdatePool:
+			needs.Pools = true
 		case Deploy:
 			configured := len(a.Options) > 0 || !a.Constraints.IsEmpty()
 			read(a.Application, settingsParts{options: configured, resources: len(r.Resources) > 0, storage: len(a.Storage) > 0})

@@ -189,6 +189,7 @@ func nextDeployment(in Input, want wanted, left unwanted, revoked []RevokeSecret
 	stated := filter.Keep(statedObjects(in.Bundle, want.relations), func(o object.Object) bool { return belongsOnRecord[o] })
 	d := record.NewDeployment(in.Options.Name, append(stated, left.dropped...))
 	d.Charms, d.SaasURLs = entriesOf(d.Applications, old.Charms), entriesOf(d.Saas, old.SaasURLs)
+	d.Settings = settingsToRecord(in.Model, want.settings)
 	// A secret that is pruned takes its grants with it.
 	d.SetGrants(filter.Keep(nextGrants(in, want, revoked), func(g record.Grant) bool {
 		return slices.Contains(d.Secrets, g.Secret) || !isOwnSecret(in, object.Secret(g.Secret))
@@ -230,7 +231,7 @@ func objectsInScope(in Input, want wanted) []object.Object {
 		objects = append(objects, app.object())
 		objects = append(objects, object.Named(object.KindOffer, natural.Keys(app.spec.Offers))...)
 	}
-	objects = append(objects, object.Named(object.KindSaas, in.Options.Scope.Saas(in.Bundle))...)
+	objects = append(objects, object.Named(object.KindSaas, slices.DeleteFunc(in.Options.Scope.Saas(in.Bundle), in.leavesOut))...)
 	for _, r := range want.relations {
 		if o := r.relation.ID().Object(); r.toAdd || (r.live && mayRemove(in, o)) {
 			objects = append(objects, o)

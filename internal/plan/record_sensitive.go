@@ -16,7 +16,13 @@ func nextSensitive(in Input, want wanted) []record.Sensitive {
 	for _, m := range in.Bundle.Machines {
 		machines.Annotations = withSecretKeys(machines.Annotations, m.Annotations)
 	}
-	entries := []record.Sensitive{machines}
+	own := record.Sensitive{Application: record.TheModel, Options: in.Model.Record.Sensitive[record.TheModel].Options}
+	for _, s := range want.settings {
+		if s.value.IsSecret() {
+			own.Options = natural.Sorted(slices.Concat(own.Options, []string{record.SensitiveName(s.id)}))
+		}
+	}
+	entries := []record.Sensitive{machines, own}
 	for _, app := range want.applications {
 		var old record.Sensitive
 		if app.live != nil {

@@ -127,7 +127,7 @@ func checkSide(at diag.Pos, side charms.Side) diag.List {
 func mayRelate(in Input, r model.Relation) bool {
 	x, y := r.Ends[0].Application, r.Ends[1].Application
 	willExist := func(name string) bool {
-		return in.inScope(name) || in.Model.Applications[name] != nil || in.Bundle.Saas[name] != nil
+		return in.inScope(name) || in.Model.Applications[name] != nil || (in.Bundle.Saas[name] != nil && !in.leavesOut(name))
 	}
 	return !in.Options.NoRelations && (in.inScope(x) || in.inScope(y)) && willExist(x) && willExist(y)
 }

@@ -38,6 +38,8 @@ func (r Receipt) Remaining(now *model.Snapshot) []Action {
 			return []Action{a}
 		}
 		return r.remainingOf(live)
+	case ConfigureModel, ConstrainModel, CreatePool, UpdatePool:
+		return remainingSettings(a, now)
 	case Annotate:
 		return remainingAnnotations(a, now)
 	case Relate:

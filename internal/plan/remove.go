@@ -30,12 +30,27 @@ func Removal(in Input) *Plan {
 	dropped := findDropped(in, stated)
 	staying := slices.Concat(dropped, filter.Without(present, inScope))
 	w := work{removals: removals, afterRemovals: recordRemoval(in, own, staying)}
+	partial := len(in.Options.SaasFirst) > 0
+	if partial {
+		w, losses = onlySaas(removals, in.Options.SaasFirst), Losses{}
+	}
 	p := &Plan{
-		Model: describeModel(in.Model), Changes: order(w), Losses: losses,
+		Model: describeModel(in.Model), Changes: order(w), Losses: losses, Partial: partial,
 		Problems: slices.Concat(in.Options.Scope.Check(in.Bundle, natural.Keys(in.Bundle.Saas)), shared, needed, checkNamesakes(in, own), checkDamagedEntries(in, r), consents),
 	}
 	p.Problems = slices.Concat(p.Problems, checkActions(in, nil, p.Changes), checkBlocks(in.Model, p.Changes), reportLeftovers(in), reportNotRemoved(dropped))
 	return p
+}
+
+// onlySaas returns the part of a removal that takes some saas away.
+func onlySaas(whole removalWork, names []string) work {
+	var part work
+	for _, remove := range whole.removes {
+		if remove.Objects = filter.Among(remove.Objects, object.Named(object.KindSaas, names)); len(remove.Objects) > 0 {
+			part.removals.removes = append(part.removals.removes, remove)
+		}
+	}
+	return part
 }
 
 // reportNotRemoved names what the deployment still has, though its bundle has dropped it.
@@ -98,6 +113,7 @@ func recordRemoval(in Input, going, staying []object.Object) *Record {
 	if len(objects) > 0 {
 		left := record.NewDeployment(old.Name, objects)
 		left.Overlays, left.Charms, left.SaasURLs = old.Overlays, entriesOf(left.Applications, old.Charms), entriesOf(left.Saas, old.SaasURLs)
+		left.Settings = old.Settings
 		left.SetGrants(old.Grants)
 		edit.Deployment = &left
 	} else {

@@ -1,6 +1,8 @@
 package plan
 
 import (
+	"slices"
+
 	"github.com/juju-bundler/juju-bundler/internal/charms"
 	"github.com/juju-bundler/juju-bundler/internal/juju/base"
 	"github.com/juju-bundler/juju-bundler/internal/model"
@@ -74,6 +76,12 @@ func Secrets(action Action) []sensitive.Value {
 		settings = a.Options
 	case Annotate:
 		settings = a.Values
+	case ConfigureModel:
+		settings = a.Config
+	case CreatePool:
+		settings = a.Attributes
+	case UpdatePool:
+		settings = slices.Concat(a.Attributes, a.Kept)
 	case RunAction:
 		return secretsOfParams(a.Params)
 	case CreateSecret:

@@ -25,7 +25,8 @@ const AnyOffer DifferenceKind = "offers"
 
 // Ignorable lists the kinds that DriftRules can ignore.
 var Ignorable = []DifferenceKind{
-	Dropped, ExtraRelation, Fixed, MisplacedUnit, Narrowed, AnyOffer, OutOfService, OtherRevision, SurplusUnit, Unaccounted, Unstated, Untrusted,
+	Deferred, Dropped, ExtraRelation, Fixed, MisplacedUnit, Narrowed, AnyOffer, OutOfService, OtherRevision,
+	SurplusUnit, Unaccounted, Unstated, Untrusted,
 }
 
 // findsKind holds the kind of difference that each check would have found.
@@ -67,10 +68,10 @@ func (r DriftRules) ignores(d Difference) bool {
 	return slices.Contains(r.Ignore, d.Kind) || (d.Subject.Kind == object.KindOffer && slices.Contains(r.Ignore, AnyOffer))
 }
 
-// skips reports whether a difference is only that of an option or a resource that was not read.
+// skips reports whether a difference is only that of a value or a resource that was not read.
 func (r DriftRules) skips(d Difference) bool {
 	return slices.ContainsFunc(r.Skipped, func(s bundle.Skipped) bool {
 		isIt := (d.Aspect == AspectOption && s.Option == d.Name) || (d.Aspect == AspectResource && s.Resource == d.Name)
-		return isIt && (s.Application == "" || s.Application == d.Subject.Name)
+		return (isIt && (s.Application == "" || s.Application == d.Subject.Name)) || s.Setting == object.Setting{Of: d.Subject, Attribute: d.Name}
 	})
 }

@@ -13,6 +13,8 @@ import (
 
 // wanted is what the bundle asks for, read in the terms of its charms.
 type wanted struct {
+	// settings are the model's own. A run has them all, whatever its scope.
+	settings []statedSetting
 	// applications are those in scope, in order.
 	applications []application
 	// relations are all the bundle's, in order, with their endpoints inferred.
@@ -38,6 +40,7 @@ type application struct {
 func readWanted(in Input) (wanted, diag.List) {
 	var want wanted
 	var problems diag.List
+	want.settings, problems = readSettings(in.Model, in.Bundle.Model)
 	for _, name := range in.applicationsInScope() {
 		app := in.application(name)
 		var found diag.List

@@ -2,6 +2,7 @@ package planfile
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -9,8 +10,30 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/bundle/yamltree"
 )
 
-// Encode returns the file's text. Each change has a line of its own.
-func (f File) Encode() ([]byte, error) {
+// several is the form of a file that has a plan for each site file of a command, in order.
+type several struct {
+	Version int    `json:"juju-bundler-plan"`
+	Plans   []File `json:"plans"`
+}
+
+// Encode returns the text of a file that holds some plans.
+func Encode(plans ...File) ([]byte, error) {
+	if len(plans) == 1 {
+		return plans[0].encode()
+	}
+	var texts [][]byte
+	for _, f := range plans {
+		text, err := f.encode()
+		if err != nil {
+			return nil, err
+		}
+		texts = append(texts, bytes.TrimSpace(text))
+	}
+	return fmt.Appendf(nil, "{\"juju-bundler-plan\": %d, \"plans\": [\n%s\n]}\n", severalVersion, bytes.Join(texts, []byte(",\n"))), nil
+}
+
+// encode gives each change a line of its own.
+func (f File) encode() ([]byte, error) {
 	changes := f.Changes
 	f.Changes = []Change{}
 	head, err := json.MarshalIndent(f, "", "  ")
@@ -49,23 +72,29 @@ func VersionOf(name string, data []byte) (int, error) {
 	return header.Version, nil
 }
 
-// Decode reads a plan file's text.
-func Decode(name string, data []byte) (File, error) {
+// Decode reads the plans in a file's text.
+func Decode(name string, data []byte) ([]File, error) {
 	version, err := VersionOf(name, data)
 	if err != nil {
-		return File{}, err
+		return nil, err
 	}
-	if version > Version {
-		return File{}, fmt.Errorf("it has format %d, and this release reads up to %d; upgrade juju-bundler", version, Version)
+	var file several
+	switch version {
+	case Version:
+		file.Plans = make([]File, 1)
+		err = yamltree.DecodeJSON(name, data, &file.Plans[0])
+	case severalVersion:
+		err = yamltree.DecodeJSON(name, data, &file)
+	default:
+		return nil, fmt.Errorf("it has format %d, and this release reads up to %d; upgrade juju-bundler", version, severalVersion)
 	}
-	var f File
-	if err := yamltree.DecodeJSON(name, data, &f); err != nil {
-		return File{}, fmt.Errorf("it is damaged: %w", err)
+	for _, f := range file.Plans {
+		err = cmp.Or(err, f.validate())
 	}
-	if err := f.validate(); err != nil {
-		return File{}, fmt.Errorf("it is damaged: %w", err)
+	if err != nil {
+		return nil, fmt.Errorf("it is damaged: %w", err)
 	}
-	return f, nil
+	return file.Plans, nil
 }
 
 func (f File) validate() error {

@@ -21,8 +21,11 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/plan"
 )
 
-// Version is the newest format that this release reads, and the one that it writes.
-const Version = 1
+// Version is the format of one model's plan, and severalVersion that of a file which lists several.
+const (
+	Version        = 1
+	severalVersion = 2
+)
 
 // MaxSize bounds a plan file. A plan for the largest bundle is far smaller.
 const MaxSize = 64 << 20

@@ -54,11 +54,11 @@ func frozen(t *testing.T) []byte {
 
 func decode(t *testing.T, data []byte) planfile.File {
 	t.Helper()
-	f, err := planfile.Decode("plan.json", data)
-	if err != nil {
-		t.Fatal(err)
+	plans, err := planfile.Decode("plan.json", data)
+	if err != nil || len(plans) != 1 {
+		t.Fatalf("got %d plans, and the error %v", len(plans), err)
 	}
-	return f
+	return plans[0]
 }
 
 // TestFormatOneStillApprovesItsPlan reads a file that must never be edited.
@@ -75,7 +75,7 @@ func TestFormatOneStillApprovesItsPlan(t *testing.T) {
 	if pin := f.Pins()["db"]; pin.Channel != "stable" || pin.Revision != 10 {
 		t.Errorf("db is pinned to %+v", pin)
 	}
-	if written, err := f.Encode(); err != nil || !bytes.Equal(written, frozen(t)) {
+	if written, err := planfile.Encode(f); err != nil || !bytes.Equal(written, frozen(t)) {
 		t.Errorf("it is written back as:\n%s%v", written, err)
 	}
 }
@@ -86,14 +86,14 @@ func TestFormatOneKeepsAllThatItCanSay(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if written, err := decode(t, text).Encode(); err != nil || !bytes.Equal(written, text) {
+	if written, err := planfile.Encode(decode(t, text)); err != nil || !bytes.Equal(written, text) {
 		t.Errorf("it is written back as:\n%s%v", written, err)
 	}
 }
 
 func TestSecretIsRecognisedAndNotHeld(t *testing.T) {
 	p, run := planOf(t, shop)
-	text, err := planfile.New(p, modeltest.Parse(t, liveModel), run).Encode()
+	text, err := planfile.Encode(planfile.New(p, modeltest.Parse(t, liveModel), run))
 	if err != nil || bytes.Contains(text, []byte("hunter2")) || bytes.Contains(text, []byte(controller)) {
 		t.Fatalf("got %v, and:\n%s", err, text)
 	}

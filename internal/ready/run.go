@@ -14,6 +14,8 @@ const (
 	Rivals Reason = "rivals"
 	// LateCall is a refresh or an upload that was cut short, and may yet land.
 	LateCall Reason = "late-call"
+	// Consumed is an offer that still counts a relation which another model has removed.
+	Consumed Reason = "consumed"
 	// ActionQueued and ActionRunning are a unit that has yet to start, or to finish, the action Other.
 	ActionQueued  Reason = "action-queued"
 	ActionRunning Reason = "action-running"

@@ -13,7 +13,7 @@ import (
 
 // Version is the newest format of the record that this release reads. Each entry
 // is written in the oldest format that can hold it.
-const Version = 4
+const Version = 5
 
 const keyPrefix = "bundler-"
 
@@ -117,6 +117,8 @@ func keyOf(kind EntryKind, name string) string {
 // An earlier release refuses a newer entry, rather than rewriting it with less.
 func (e entry) oldestFormat() int {
 	switch {
+	case e.Deployment != nil && len(e.Deployment.Settings) > 0:
+		return 5
 	case e.Deployment != nil && len(e.Deployment.Grants) > 0:
 		return 4
 	case e.Floats != nil:

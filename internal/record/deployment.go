@@ -20,6 +20,8 @@ type Deployment struct {
 	Secrets []string `json:"secrets,omitempty"`
 	// Grants lists those of secrets that the deployment made, in order.
 	Grants []Grant `json:"grants,omitempty"`
+	// Settings holds those of the model itself that the bundle states.
+	Settings []Setting `json:"settings,omitempty"`
 	// Overlays is all that the first format knew of overlays: how many there were.
 	// It is zero once Sources has them all.
 	Overlays int `json:"overlays"`

@@ -11,20 +11,24 @@
 //	                          application * has those that a mapping has left
 //	directive-MACHINE         machine, and its zone or MAAS directive
 //	deployment-NAME           name, applications, charms, offers, saas, saas-urls, relations, secrets;
-//	                          the grants that it made, each a secret and an application; from
-//	                          version 1, the number of overlays
+//	                          the grants that it made, each a secret and an application; the
+//	                          model's settings that it states, each with what it is of, a pool's
+//	                          attribute, and its value unless it is masked; from version 1, the
+//	                          number of overlays
 //	sources-of-NAME           deployment, or an unnamed bundle's applications; a list, each with its
 //	sources-with-APPLICATION  kind (overlay, variable, or placeholder for a {} with nothing to
 //	                          retire), name, and the objects and unit-counts that it supplied
 //	sensitive-APPLICATION     application, and the names of its masked options and annotations.
-//	                          The application * stands for all machines
+//	                          The application * stands for all machines. The options of @model
+//	                          are keys of the model's config, and POOL/ATTRIBUTE
 //	floats-APPLICATION        application, and the float options that a refresh under way resets.
 //	                          A masked one has an empty value
 //	charm-URL                 a local charm's url and digest
 //	intent-APPLICATION        an unfinished run: applications, machines seen, requests for machines,
 //	                          units, bases, and whether every call was answered
 //
-// Each entry has the oldest version that can hold it: 1, 2, 3 for floats, or 4 for grants.
+// Each entry has the oldest version that can hold it: 1, 2, 3 for floats, 4 for grants,
+// or 5 for settings.
 // A version 1 deployment guards only by its number of overlays, and remembers no masked
 // value, until the next change rewrites it. Any other bundle records a new overlay or
 // included value once, even if the model does not change.

@@ -19,7 +19,7 @@ type Record struct {
 	Deployments map[string]Deployment
 	// Sources has one entry for each bundle that was given overlays or variables.
 	Sources []Sources
-	// Sensitive is keyed by application, or by AnyMachine.
+	// Sensitive is keyed by application, or by AnyMachine or TheModel.
 	Sensitive map[string]Sensitive
 	// Floats holds, by application, the float options that a refresh under way resets.
 	Floats map[string]map[string]string

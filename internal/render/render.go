@@ -33,7 +33,7 @@ func Bundle(b *bundle.Bundle, origins bool) ([]byte, diag.List) {
 		r.problems.Error(diag.Pos{}, diag.RenderFailed{Cause: err.Error()})
 		return nil, r.problems
 	}
-	return text, slices.Concat(r.problems, warnings(b), warnOfSecrets(b), warnOfActions(b))
+	return text, slices.Concat(r.problems, warnings(b), warnOfSecrets(b), warnOfActions(b), warnOfModelSettings(b))
 }
 
 type renderer struct {
@@ -55,6 +55,7 @@ func (r *renderer) mainDocument(top section) {
 		top.set("bundle", r.text(b.Kubernetes.At, "kubernetes"))
 	}
 	top.set("default-base", textField(r, b.DefaultBase, base.Base.DisplayString))
+	r.modelSettings(top)
 	for name, saas := range natural.All(b.Saas) {
 		top.in("saas").in(name).set("url", r.text(saas.At, saas.URL))
 	}

@@ -30,6 +30,24 @@ type File struct {
 	Settings []Setting
 }
 
+// Arguments returns the site's bundle as a command's arguments.
+func (f *File) Arguments() []string {
+	if f.Bundle == "" {
+		return nil
+	}
+	return []string{f.Bundle}
+}
+
+// Value returns that of a flag which takes one, or "".
+func (f *File) Value(flag string) string {
+	for _, s := range f.Settings {
+		if s.Flag == flag && len(s.Values) > 0 {
+			return s.Values[0]
+		}
+	}
+	return ""
+}
+
 // Setting is the value of one flag.
 type Setting struct {
 	// Flag is the flag's long name, with no dashes.

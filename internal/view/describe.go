@@ -24,6 +24,14 @@ func describe(action plan.Action) string {
 		return describeAwait(a)
 	case plan.Recheck:
 		return "check again what the removals would destroy"
+	case plan.ConfigureModel:
+		return "configure the model"
+	case plan.ConstrainModel:
+		return "constrain the model"
+	case plan.CreatePool:
+		return fmt.Sprintf("create storage pool %s (%s)", a.Name, a.Provider)
+	case plan.UpdatePool:
+		return fmt.Sprintf("update storage pool %s for new storage", a.Name)
 	case plan.Upload:
 		return "upload charm " + a.Name
 	case plan.AddResources:
@@ -85,6 +93,7 @@ func describe(action plan.Action) string {
 
 var gateReasons = map[plan.GateReason]string{
 	plan.EarlierChangesDone:  "every earlier change has succeeded",
+	plan.SettingsInPlace:     "the model has those settings",
 	plan.UploadsAccepted:     "the controller has accepted every upload and resource",
 	plan.SecretsStored:       "every secret has its content",
 	plan.SecretsGranted:      "the live applications may read their secrets",

@@ -65,6 +65,8 @@ func (o Options) describeDifference(d plan.Difference) string {
 	switch {
 	case d.Kind == plan.OutOfService:
 		return wording.OutOfService(d.Subject, status.Status(s.Old), d.Message)
+	case d.Kind == plan.Deferred:
+		return fmt.Sprintf("%s is deferred, because there is no offer %s", d.Subject, s.New)
 	case d.Kind == plan.Untrusted:
 		return subject + " is not trusted, though the bundle asks for that"
 	case d.Aspect == plan.AspectHardware:
@@ -79,6 +81,8 @@ func (o Options) describeDifference(d plan.Difference) string {
 		return fmt.Sprintf("%s has the constraints %s, which are not in the bundle", subject, s.Old)
 	case d.Kind == plan.SurplusUnit && d.Aspect == plan.AspectMachine:
 		return fmt.Sprintf("%s on machine %s is surplus", subject, object.MachineRef{ID: s.Old, Name: d.Hostname})
+	case d.Kind == plan.Unstated && d.Aspect == "":
+		return fmt.Sprintf("%s is %s, which is not in the bundle", object.Setting{Of: d.Subject, Attribute: d.Name}, quote(s.Old))
 	case d.Kind == plan.Unstated:
 		return fmt.Sprintf("%s: %s is %s, which is not in the bundle", subject, s.Name, quote(s.Old))
 	case d.Kind == plan.OtherRevision && d.Aspect != plan.AspectLocalCharm:

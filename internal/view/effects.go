@@ -42,7 +42,7 @@ func (r *Report) list(title string, phrases []string) {
 	}
 	to := r.Out
 	if r.streams() {
-		r.Out.encode(jsonNote{header("note"), title + ": " + strings.Join(phrases, "; ") + "."})
+		r.Out.encode(jsonNote{r.header("note"), title + ": " + strings.Join(phrases, "; ") + "."})
 		return
 	}
 	if r.Format != Text {
@@ -86,6 +86,9 @@ func (o Options) describeEffect(e approval.Effect, times int) string {
 		value := o.valueOf(e)
 		if e.Aspect == plan.AspectCharm {
 			value = describeExactCharm(e.Charm)
+		}
+		if e.Aspect == "" {
+			return fmt.Sprintf("set %s to %s", e.Object, value)
 		}
 		return fmt.Sprintf("set %s of %s to %s", label(e.Aspect, e.Name), e.Object, value)
 	case approval.Reset:

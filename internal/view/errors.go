@@ -8,11 +8,18 @@ import (
 
 	"github.com/juju-bundler/juju-bundler/internal/approval"
 	"github.com/juju-bundler/juju-bundler/internal/filter"
+	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/ready"
 )
 
 // Error prints why a command failed, in the way that juju does.
 func (p *Printer) Error(err error) {
+	if failures, several := errors.AsType[model.Errors](err); several {
+		for _, failure := range failures {
+			p.Error(failure)
+		}
+		return
+	}
 	lines := strings.Split(strings.TrimSpace(p.describeError(err)), "\n")
 	p.marked("", red, "ERROR", lines[0])
 	for _, line := range lines[1:] {
@@ -26,6 +33,12 @@ func (p *Printer) Error(err error) {
 
 // describeError adds what a wait that was cut short was waiting for, or what is still to do.
 func (o Options) describeError(err error) string {
+	if failures, several := errors.AsType[model.Errors](err); several {
+		return strings.Join(each(failures, func(f model.Error) string { return o.describeError(f) }), "\n")
+	}
+	if failure, named := errors.AsType[model.Error](err); named {
+		return failure.Model + ": " + o.describeError(failure.Err)
+	}
 	if shortfall, found := errors.AsType[*approval.Shortfall](err); found {
 		return fmt.Sprintf("%v:\n  %s\n%s", err, strings.Join(each(o.describeEffects(shortfall.Effects), Clean), "\n  "), shortfallAdvice)
 	}

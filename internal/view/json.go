@@ -20,13 +20,13 @@ const jsonVersion = 1
 type jsonHeader struct {
 	Version int    `json:"version"`
 	Event   string `json:"event"`
+	Model   string `json:"model,omitempty"`
 }
 
-func header(event string) jsonHeader { return jsonHeader{jsonVersion, event} }
+func (r *Report) header(event string) jsonHeader { return jsonHeader{jsonVersion, event, r.model} }
 
 type jsonPlan struct {
 	jsonHeader
-	Model       string           `json:"model"`
 	Mappings    []jsonMapping    `json:"bindings"`
 	Changes     []jsonChange     `json:"changes"`
 	Stages      []jsonStage      `json:"stages,omitempty"`
@@ -172,7 +172,18 @@ type jsonNote struct {
 
 type jsonOutcome struct {
 	jsonHeader
-	Outcome  Outcome       `json:"outcome"`
+	Outcome Outcome `json:"outcome"`
+	jsonResult
+	// Models is only for a command that has several.
+	Models []jsonModelResult `json:"models,omitempty"`
+}
+
+type jsonModelResult struct {
+	Model string `json:"model"`
+	jsonResult
+}
+
+type jsonResult struct {
 	Error    string        `json:"error,omitempty"`
 	Mappings []jsonMapping `json:"bindings"`
 	Changes  counts        `json:"changes"`

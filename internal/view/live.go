@@ -1,11 +1,14 @@
 package view
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"time"
 
 	"github.com/mattn/go-runewidth"
+
+	"github.com/juju-bundler/juju-bundler/internal/filter"
 )
 
 const (
@@ -73,16 +76,22 @@ func (r *Report) drawStep() {
 }
 
 func (r *Report) drawFrame() {
-	if r.live.over || len(r.underWay)+len(r.waiting) == 0 {
+	busy := filter.Keep(r.models(), func(m *Report) bool { return len(m.underWay)+len(m.waiting) > 0 })
+	if r.live.over || len(busy) == 0 {
 		return
 	}
 	columns, rows := r.Size()
-	lines := r.frame(max(2, min(liveRows, rows-1)))
+	var lines []string
+	titles := map[int]style{}
+	for _, m := range busy {
+		titles[len(lines)] = bold
+		lines = append(lines, m.frame(max(2, min(liveRows, rows-1)/len(busy)))...)
+	}
+	// What has scrolled off the screen cannot be erased.
+	lines = lines[:min(len(lines), max(2, rows-1))]
 	var frame strings.Builder
-	emphasis := bold
-	for _, line := range lines {
-		frame.WriteString(r.Log.paint(emphasis, runewidth.Truncate(Clean(line), columns-1, "…")) + "\n")
-		emphasis = plain
+	for i, line := range lines {
+		frame.WriteString(r.Log.paint(cmp.Or(titles[i], plain), runewidth.Truncate(Clean(line), columns-1, "…")) + "\n")
 	}
 	// Wrapping is off meanwhile, in case the terminal has other ideas of a
 	// character's width, which would spoil the count of rows.
@@ -91,7 +100,7 @@ func (r *Report) drawFrame() {
 }
 
 func (r *Report) frame(rows int) []string {
-	lines := []string{fmt.Sprintf("[%s] %s", time.Since(r.live.since).Truncate(time.Second), r.frameTitle())}
+	lines := []string{fmt.Sprintf("[%s] %s", time.Since(r.command().live.since).Truncate(time.Second), r.labelled("%s", r.frameTitle()))}
 	for _, c := range r.running() {
 		lines = append(lines, "  "+describe(c.Action))
 	}

@@ -8,6 +8,7 @@ func (r *Report) Instruct(instruction string) {
 
 // Prompt asks for something that is typed unseen. Nothing else is printed until done is called.
 func (r *Report) Prompt(question string) (done func()) {
+	r = r.command()
 	r.mu.Lock()
 	r.erase()
 	r.Log.write(Clean(question))

@@ -70,6 +70,8 @@ func describeRunPending(p ready.Pending) string {
 		return "any other run on the model to renew its lease"
 	case ready.LateCall:
 		return "the controller to finish any refresh or upload that was interrupted"
+	case ready.Consumed:
+		return fmt.Sprintf("other models' relations to %s to end", p.Object)
 	case ready.ActionQueued:
 		return fmt.Sprintf("%s to start action %s (--skip-actions %s leaves it out)", p.Object.Name, p.Other, model.ApplicationOf(p.Object.Name))
 	case ready.ActionRunning:

@@ -63,7 +63,8 @@ func sign(action plan.Action) (string, style) {
 		return "-", red
 	}
 	switch action.(type) {
-	case plan.Refresh, plan.Configure, plan.Constrain, plan.UpdateStorage, plan.Bind, plan.Expose, plan.Scale, plan.Annotate, plan.Grant, plan.UpdateSecret:
+	case plan.Refresh, plan.Configure, plan.Constrain, plan.UpdateStorage, plan.Bind, plan.Expose, plan.Scale, plan.Annotate, plan.Grant,
+		plan.UpdateSecret, plan.ConfigureModel, plan.ConstrainModel, plan.UpdatePool:
 		return "~", yellow
 	case plan.RunAction:
 		return ">", yellow
@@ -125,6 +126,8 @@ func differenceBehind(problem *diag.Problem) plan.DifferenceKind {
 		return plan.SurplusUnit
 	case diag.MappedAwayFromUnits:
 		return plan.MisplacedUnit
+	case diag.SaasDeferred:
+		return plan.Deferred
 	case diag.NewerRevisionNotTaken:
 		return plan.OtherRevision
 	}

@@ -25,16 +25,27 @@ type Options struct {
 	Columns int
 }
 
-// Printer writes to one stream. It keeps the first error, and then writes no more.
+// Printer writes to one stream.
 type Printer struct {
 	Options
+	*stream
+}
+
+// stream keeps the first error, and then writes no more.
+type stream struct {
 	w   io.Writer
 	err error
 }
 
 // New returns a printer for w.
 func New(w io.Writer, options Options) *Printer {
-	return &Printer{Options: options, w: w}
+	return &Printer{options, &stream{w: w}}
+}
+
+// showing returns a printer for the same stream that shows plans in another way.
+func (p *Printer) showing(show Options) *Printer {
+	show.Colour, show.Columns = p.Colour, p.Columns
+	return &Printer{show, p.stream}
 }
 
 // Err returns the first error of writing.

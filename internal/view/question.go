@@ -6,20 +6,28 @@ import (
 	"strings"
 
 	"github.com/juju-bundler/juju-bundler/internal/english"
+	"github.com/juju-bundler/juju-bundler/internal/filter"
 	"github.com/juju-bundler/juju-bundler/internal/object"
 	"github.com/juju-bundler/juju-bundler/internal/plan"
 )
 
-// Ask prints the question that a plan needs a yes to, on Log. Nothing else is printed
+// Ask prints the question that some plans need a yes to, on Log. Nothing else is printed
 // until done is called, which ends the line unless an answer has.
-func (r *Report) Ask(p *plan.Plan) (done func(answered bool)) {
+func (r *Report) Ask(plans ...*plan.Plan) (done func(answered bool)) {
+	r = r.command()
 	r.mu.Lock()
 	r.erase()
 	r.Log.write("\n")
-	question := fmt.Sprintf("Make %s to model %s?", english.Count(max(1, len(p.Visible())), "change"), p.Model.Name)
-	if counts := removalCounts(p); len(counts) > 0 {
-		r.Log.gravestLosses(p)
-		question = fmt.Sprintf("Remove %s from model %s?", strings.Join(counts, ", "), p.Model.Name)
+	var question string
+	if len(plans) == 1 {
+		r.Log.gravestLosses(plans[0], "")
+		question = sumUp(plans[0]) + "?"
+	} else {
+		for _, p := range filter.Keep(plans, func(p *plan.Plan) bool { return len(p.Changes) > 0 }) {
+			r.Log.Line(sumUp(p) + ".")
+			r.Log.gravestLosses(p, "  ")
+		}
+		question = "Go ahead?"
 	}
 	r.Log.write(strings.Join(r.Log.wrap(question+" [y/N]"), "\n") + " ")
 	return func(answered bool) {
@@ -30,20 +38,27 @@ func (r *Report) Ask(p *plan.Plan) (done func(answered bool)) {
 	}
 }
 
-// gravestLosses repeats what the operator must not overlook in a long plan.
-func (p *Printer) gravestLosses(of *plan.Plan) {
+func sumUp(p *plan.Plan) string {
+	if counts := removalCounts(p); len(counts) > 0 {
+		return fmt.Sprintf("Remove %s from model %s", strings.Join(counts, ", "), p.Model.Name)
+	}
+	return fmt.Sprintf("Make %s to model %s", english.Count(max(1, len(p.Visible())), "change"), p.Model.Name)
+}
+
+// gravestLosses repeats what the operator must not overlook in a long plan's removals.
+func (p *Printer) gravestLosses(of *plan.Plan, indent string) {
 	lost := sortLostMachines(of)
 	if certain := slices.Concat(lost.removed, lost.certain); len(certain) > 0 {
-		p.linef(red, "Machines that will be destroyed: %s.", nameMachines(certain))
+		p.linef(red, "%sMachines that will be destroyed: %s.", indent, nameMachines(certain))
 	}
 	if len(lost.possible) > 0 {
-		p.linef(red, "Machines that may be destroyed: %s.", nameMachines(lost.possible))
+		p.linef(red, "%sMachines that may be destroyed: %s.", indent, nameMachines(lost.possible))
 	}
 	if destroyed := len(of.Losses.Destroyed); destroyed > 0 {
-		p.linef(red, "Storage that will be destroyed: %s.", english.Count(destroyed, "instance"))
+		p.linef(red, "%sStorage that will be destroyed: %s.", indent, english.Count(destroyed, "instance"))
 	}
 	if consumed := each(of.Losses.Consumers, func(c plan.LostConsumers) string { return c.Of.String() }); len(consumed) > 0 {
-		p.linef(red, "Other models will lose their relations to %s.", english.Join(consumed))
+		p.linef(red, "%sOther models will lose their relations to %s.", indent, english.Join(consumed))
 	}
 }
 

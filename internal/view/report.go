@@ -37,21 +37,35 @@ type Report struct {
 	// Size gives the size of the terminal behind Log. It is nil if there is none.
 	Size func() (columns, rows int)
 
-	mu       sync.Mutex
+	// model is empty until it is known.
+	model string
+	// whole is the command's Report if this is that of one model among several, and parts are those.
+	whole *Report
+	parts []*Report
+	terminal
+
 	plan     *plan.Plan
 	problems []wording.Problem
 	// previewed says that the plan was all that there was to print.
 	previewed, summarised bool
+	progress
+}
+
+// terminal is the state of the streams. Only that of the command's own Report is used.
+type terminal struct {
+	mu sync.Mutex
+	// hasPlans says that one has been printed.
+	hasPlans bool
 	// ended says that the outcome has been printed, after which nothing is.
 	ended bool
 	// doing is the step that the run is on, until it has a plan.
 	doing string
-	progress
-	live live
+	live  live
 }
 
 // update takes the live progress off the screen while f prints.
 func (r *Report) update(f func()) {
+	r = r.command()
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.ended {
@@ -80,6 +94,12 @@ func (r *Report) unprinted(problems diag.List) []wording.Problem {
 	}
 	fresh := slices.DeleteFunc(wording.All(problems), func(p wording.Problem) bool { return seen[p] })
 	r.problems = append(r.problems, fresh...)
+	for i, p := range fresh {
+		if p.At.Line == 0 {
+			// No line of a file tells which model is meant.
+			fresh[i].Message = r.labelled("%s", p.Message)
+		}
+	}
 	return slices.DeleteFunc(fresh, func(p wording.Problem) bool { return r.Quiet && p.Severity == diag.Note })
 }
 
@@ -87,9 +107,9 @@ func (r *Report) unprinted(problems diag.List) []wording.Problem {
 func (r *Report) Note(message string) {
 	r.update(func() {
 		if r.streams() {
-			r.Out.encode(jsonNote{header("note"), message})
+			r.Out.encode(jsonNote{r.header("note"), message})
 		} else if !r.Quiet {
-			r.Log.linef(yellow, "%s", message)
+			r.Log.linef(yellow, "%s", r.labelled("%s", message))
 		}
 	})
 }

@@ -35,17 +35,17 @@ type counts struct {
 
 // Changed reports the progress of one change.
 func (r *Report) Changed(e apply.Event) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
+	r.command().mu.Lock()
+	defer r.command().mu.Unlock()
 	action := e.Change.Action
 	if r.Format == JSON {
-		r.Out.encode(jsonProgress{header("change"), e.Change.ID, action.Kind(), describe(action), string(e.State), e.Made, r.Out.failure(e)})
+		r.Out.encode(jsonProgress{r.header("change"), e.Change.ID, action.Kind(), describe(action), string(e.State), e.Made, r.Out.failure(e)})
 	}
 	if action.Kind() == plan.KindAwait || action.Kind() == plan.KindRunAction {
 		r.waiting = nil
 	}
 	if r.Verbose && (e.State == apply.Started || action.Kind().Bookkeeping()) {
-		r.Log.linef(faint, "%s: %s", e.State, describe(action))
+		r.Log.linef(faint, "%s", r.labelled("%s: %s", e.State, describe(action)))
 	}
 	r.follow(e)
 	if action.Kind().Bookkeeping() && e.State != apply.Failed {
@@ -53,14 +53,18 @@ func (r *Report) Changed(e apply.Event) {
 	}
 	r.count(e)
 	if r.Size != nil {
-		r.animate()
+		r.command().animate()
 	} else if r.Format == Text && !r.Quiet && (e.State == apply.Done || e.State == apply.Failed) {
 		made := strings.TrimSuffix(": "+english.Join(filter.Without(e.Made, []string{""})), ": ")
 		if action.Kind() == plan.KindRunAction && made != "" {
 			made = ": task " + e.Made[0]
 		}
-		r.Log.linef(plain, "[%d/%d] %s: %s%s", r.Done+r.Failed, r.total, e.State, describe(action), made)
+		r.Log.Line(r.labelled("[%d/%d] %s: %s%s", r.Done+r.Failed, r.total, e.State, describe(action), made))
 	}
+}
+
+func (c counts) plus(other counts) counts {
+	return counts{c.Done + other.Done, c.Failed + other.Failed, c.Skipped + other.Skipped, c.Cancelled + other.Cancelled}
 }
 
 func (p *progress) follow(e apply.Event) {

@@ -2,8 +2,12 @@ package view
 
 import (
 	"cmp"
+	"errors"
+	"slices"
 
+	"github.com/juju-bundler/juju-bundler/internal/filter"
 	"github.com/juju-bundler/juju-bundler/internal/layout"
+	"github.com/juju-bundler/juju-bundler/internal/model"
 )
 
 // Outcome is how a run ended. The names are part of the JSON output.
@@ -48,7 +52,7 @@ func (r *Report) Ended(outcome Outcome, err error) {
 		r.stopAnimating()
 		r.summary()
 		r.ended = true
-		if r.Format == JSON && !r.previewed {
+		if r.Format == JSON && slices.ContainsFunc(r.models(), func(m *Report) bool { return !m.previewed }) {
 			r.Out.encode(r.outcomeJSON(outcome, err))
 		}
 		if err != nil {
@@ -58,7 +62,22 @@ func (r *Report) Ended(outcome Outcome, err error) {
 }
 
 func (r *Report) outcomeJSON(outcome Outcome, err error) jsonOutcome {
-	j := jsonOutcome{jsonHeader: header("outcome"), Outcome: outcome, Changes: r.counts, Mappings: []jsonMapping{}, Problems: each(r.problems, problemJSON)}
+	j := jsonOutcome{jsonHeader: r.header("outcome"), Outcome: outcome, jsonResult: r.resultJSON(err)}
+	failures, _ := errors.AsType[model.Errors](err)
+	for _, part := range r.parts {
+		var own []error
+		for _, failure := range filter.Keep(failures, func(f model.Error) bool { return f.Model == part.model }) {
+			own = append(own, failure.Err)
+		}
+		result := part.resultJSON(errors.Join(own...))
+		j.Models = append(j.Models, jsonModelResult{part.model, result})
+		j.Changes, j.Problems = j.Changes.plus(result.Changes), append(j.Problems, result.Problems...)
+	}
+	return j
+}
+
+func (r *Report) resultJSON(err error) jsonResult {
+	j := jsonResult{Changes: r.counts, Mappings: []jsonMapping{}, Problems: each(r.problems, problemJSON)}
 	if err != nil {
 		// JSON is whole, even on a terminal.
 		whole := Options{ShowSecrets: r.Out.ShowSecrets}

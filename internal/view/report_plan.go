@@ -11,9 +11,9 @@ import (
 // line stays until the next step or a plan replaces it. An empty step erases it.
 func (r *Report) Doing(step string) {
 	r.update(func() {
-		r.doing = step
+		r.command().doing = step
 		if r.Verbose && step != "" {
-			r.Log.Line(step)
+			r.Log.Line(r.labelled("%s", step))
 		}
 	})
 }
@@ -21,7 +21,8 @@ func (r *Report) Doing(step string) {
 // Preview prints a plan that will not be applied, as a diff if asked.
 func (r *Report) Preview(p *plan.Plan, diff bool) {
 	r.update(func() {
-		r.doing = ""
+		r.command().doing = ""
+		r.separate()
 		r.plan, r.previewed, r.waiting = p, true, nil
 		problems := p.Problems
 		switch {
@@ -50,11 +51,12 @@ func (r *Report) Planned(p *plan.Plan, resumed bool) {
 			unanswered := len(filter.Keep(r.unfinished, mayHaveTakenEffect))
 			done += max(0, min(unanswered, r.total-r.Done-len(p.Visible())))
 		}
-		r.plan, r.doing, r.summarised = p, "", false
+		r.plan, r.command().doing, r.summarised = p, "", false
 		r.progress = progress{counts: counts{Done: done}, total: done + len(p.Visible()), made: map[layout.DestinationID]string{}}
 		if r.Format == JSON {
 			r.Out.JSON(p)
 		} else if !resumed {
+			r.separate()
 			r.Out.Plan(p)
 		}
 		r.problemsAfterPlan(p.Problems)

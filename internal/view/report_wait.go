@@ -18,16 +18,16 @@ func (r *Report) Waiting(progress ready.Progress) {
 		if slices.Equal(reasons, r.waiting) {
 			return
 		}
-		r.waiting, r.doing = reasons, ""
+		r.waiting, r.command().doing = reasons, ""
 		switch {
 		case len(reasons) == 0:
 			return
 		case r.streams():
-			r.Out.encode(jsonWaiting{header("waiting"), reasons, each(progress.Applications, tallyJSON)})
+			r.Out.encode(jsonWaiting{r.header("waiting"), reasons, each(progress.Applications, tallyJSON)})
 		case r.Size == nil && !r.Quiet:
-			r.Log.Line("waiting for " + abridge(reasons))
+			r.Log.Line(r.labelled("waiting for %s", abridge(reasons)))
 		}
-		r.animate()
+		r.command().animate()
 	})
 }
 
@@ -36,10 +36,10 @@ func (r *Report) Stalled(stall ready.Stall) {
 	flag := acceptingFlag(stall.Pending)
 	r.update(func() {
 		if r.streams() {
-			r.Out.encode(jsonStalled{header("stalled"), int(stall.For.Seconds()), each(stall.Pending, describePending), flag})
+			r.Out.encode(jsonStalled{r.header("stalled"), int(stall.For.Seconds()), each(stall.Pending, describePending), flag})
 			return
 		}
-		r.Log.marked("", yellow, "warning:", fmt.Sprintf("no progress for %d minutes, while waiting for:", int(stall.For.Minutes())))
+		r.Log.marked("", yellow, "warning:", r.labelled("no progress for %d minutes, while waiting for:", int(stall.For.Minutes())))
 		for _, reason := range r.Log.listPending(stall.Pending) {
 			r.Log.Line("  " + reason)
 		}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/juju-bundler/juju-bundler/internal/charms"
+	"github.com/juju-bundler/juju-bundler/internal/juju/constraints"
 	"github.com/juju-bundler/juju-bundler/internal/juju/devices"
 	"github.com/juju-bundler/juju-bundler/internal/juju/storage"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
@@ -51,6 +52,14 @@ func label(aspect plan.Aspect, name string) string {
 // settingsOf returns the values that an action sets, beside those they replace.
 func (o Options) settingsOf(action plan.Action) []setting {
 	switch a := action.(type) {
+	case plan.ConfigureModel:
+		return o.labelled("", a.Config)
+	case plan.ConstrainModel:
+		return constraintSettings(a.Old, a.New)
+	case plan.CreatePool:
+		return o.labelled("", a.Attributes)
+	case plan.UpdatePool:
+		return o.labelled("", a.Attributes)
 	case plan.AddResources:
 		return each(a.Resources, func(r charms.Resource) setting {
 			return setting{Name: label(plan.AspectResource, r.Meta.Name), New: describeResource(r)}
@@ -66,7 +75,7 @@ func (o Options) settingsOf(action plan.Action) []setting {
 		}
 		return append(o.labelled(plan.AspectOption, a.Options), resets...)
 	case plan.Constrain:
-		return []setting{{Name: "constraints", Old: a.Old.String(), New: a.New.String(), HasSizes: true}}
+		return constraintSettings(a.Old, a.New)
 	case plan.UpdateStorage:
 		return storageSettings(a.Old, a.New)
 	case plan.Bind:
@@ -103,6 +112,10 @@ func listed[T any](aspect plan.Aspect, values map[string]T, spell func(T) string
 		settings = append(settings, setting{Name: label(aspect, name), New: spell(value)})
 	}
 	return settings
+}
+
+func constraintSettings(before, after constraints.Value) []setting {
+	return []setting{{Name: "constraints", Old: before.String(), New: after.String(), HasSizes: true}}
 }
 
 func storageSettings(old, directives map[string]storage.Constraints) []setting {

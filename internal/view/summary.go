@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -16,16 +17,28 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/ready"
 )
 
-// summary says what was done and what is left. Only a root cause has an error.
+// summary says what was done and what is left, in each model.
 func (r *Report) summary() {
-	if r.Format != Text || r.summarised || r.counts == (counts{}) {
-		return
+	due := filter.Keep(r.models(), func(m *Report) bool { return m.Format == Text && !m.summarised && m.counts != counts{} })
+	for _, m := range due {
+		m.summarised = true
+		m.listUnfinished()
 	}
-	r.summarised = true
+	if len(due) > 0 {
+		r.Out.write("\n")
+	}
+	for _, m := range due {
+		emphasis, result := m.result()
+		r.Out.linef(emphasis, "%s", m.labelled("%s", result))
+	}
+}
+
+// listUnfinished gives an error only for a root cause.
+func (r *Report) listUnfinished() {
 	slices.SortFunc(r.unfinished, func(a, b apply.Event) int { return cmp.Compare(a.Change.ID, b.Change.ID) })
 	list := func(title string, state apply.State, n int) {
 		if n > 0 {
-			r.Out.heading(title)
+			r.Out.heading(r.labelled("%s", title))
 		}
 		for _, e := range filter.Keep(r.unfinished, func(e apply.Event) bool { return e.State == state }) {
 			switch text := "  " + describe(e.Change.Action); {
@@ -43,21 +56,25 @@ func (r *Report) summary() {
 	list("Not done", apply.Cancelled, r.Cancelled)
 	list("Skipped, because they depend on what failed", apply.Skipped, r.Skipped)
 	list("Failed", apply.Failed, r.Failed)
-	r.Out.write("\n")
-	took := time.Since(r.Start).Round(100 * time.Millisecond)
+}
+
+func (r *Report) result() (style, string) {
+	took := fmt.Sprint(" in ", time.Since(r.Start).Round(100*time.Millisecond))
+	if r.whole != nil {
+		// That is the time of all the models together.
+		took = ""
+	}
 	if removed := onlyRemovals(r.plan); removed != "" && len(r.unfinished) == 0 && r.Done == len(r.plan.Visible()) {
-		r.Out.linef(green, "Juju has accepted the removal of %s.", removed)
-		return
+		return green, fmt.Sprintf("Juju has accepted the removal of %s.", removed)
 	}
 	if len(r.unfinished) == 0 {
-		r.Out.linef(green, "Made %s in %s.", english.Count(r.Done, "change"), took)
-		return
+		return green, fmt.Sprintf("Made %s%s.", english.Count(r.Done, "change"), took)
 	}
 	advice := "Run the same command again to finish."
 	if slices.ContainsFunc(r.unfinished, failsAgain) {
 		advice = "Fix the cause of each failure, then run the same command again."
 	}
-	r.Out.linef(bold, "Made %d of %s in %s. %s", r.Done, english.Count(r.total, "change"), took, advice)
+	return bold, fmt.Sprintf("Made %d of %s%s. %s", r.Done, english.Count(r.total, "change"), took, advice)
 }
 
 func mayHaveTakenEffect(e apply.Event) bool {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/juju-bundler/juju-bundler/internal/diag"
 	"github.com/juju-bundler/juju-bundler/internal/english"
+	"github.com/juju-bundler/juju-bundler/internal/natural"
 	"github.com/juju-bundler/juju-bundler/internal/object"
 	"github.com/juju-bundler/juju-bundler/internal/plan"
 )
@@ -26,6 +27,21 @@ func (r *Report) Verdict(v plan.Verdict) {
 			r.Out.linef(green, "The model has everything that the bundle states. --strict would count %s.", english.Count(v.Listed, "other difference"))
 		default:
 			r.Out.linef(green, "The model matches the bundle.")
+		}
+	})
+}
+
+// SiteVerdict ends the text of a diff of several models, given the names of those that differ.
+func (r *Report) SiteVerdict(differing []string) {
+	r.update(func() {
+		if r.Format != Text || len(r.parts) == 0 {
+			return
+		}
+		r.Out.write("\n")
+		if len(differing) > 0 {
+			r.Out.linef(yellow, "The site differs from its bundles in %s.", english.Named("model", natural.Sorted(differing)))
+		} else {
+			r.Out.linef(green, "No difference was found in any model.")
 		}
 	})
 }

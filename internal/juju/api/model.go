@@ -6,25 +6,58 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/juju/constraints"
 )
 
+// ConfigValue is that of one key of a model's config.
+type ConfigValue struct {
+	Text string
+	// Type is "boolean", "int", "pairs" or "string".
+	Type string
+	// Source is "model", unless the value equals a default that the model would inherit.
+	Source string
+}
+
 // ModelConfig returns the model's config, by key.
-func (c Client) ModelConfig(ctx context.Context) (map[string]string, error) {
+func (c Client) ModelConfig(ctx context.Context) (map[string]ConfigValue, error) {
 	const call = "ModelConfig.ModelGet"
+	type listed struct {
+		Value  any    `json:"value"`
+		Source string `json:"source"`
+	}
 	var reply struct {
-		Config map[string]struct {
-			Value Text `json:"value"`
-		} `json:"config"`
+		Config map[string]listed `json:"config"`
 	}
 	if err := c.call(ctx, call, nil, &reply); err != nil {
 		return nil, err
 	}
-	config := map[string]string{}
-	for key, setting := range reply.Config {
-		config[key] = string(setting.Value)
-	}
-	if config["type"] == "" {
+	config := convertValues(reply.Config, func(l listed) ConfigValue {
+		return ConfigValue{Text: textOf(l.Value), Type: typeOf(l.Value), Source: l.Source}
+	})
+	if config["type"].Text == "" {
 		return nil, unreadable(call, "it does not give the type of the cloud")
 	}
 	return config, nil
+}
+
+func typeOf(value any) string {
+	switch value.(type) {
+	case bool:
+		return "boolean"
+	case float64:
+		return "int"
+	case map[string]any:
+		return "pairs"
+	}
+	return "string"
+}
+
+// SetModelConfig merges values into the model's config: all of them, or none. Juju reads
+// text as the type of its key.
+func (c Client) SetModelConfig(ctx context.Context, values map[string]string) error {
+	return c.call(ctx, "ModelConfig.ModelSet", map[string]map[string]string{"config": values}, nil)
+}
+
+// SetModelConstraints replaces the model's constraints.
+func (c Client) SetModelConstraints(ctx context.Context, value constraints.Value) error {
+	return c.call(ctx, "ModelConfig.SetModelConstraints", constraintsOf{Constraints: value}, nil)
 }
 
 // ModelConstraints returns the constraints that apply where no other does.

@@ -104,10 +104,13 @@ func (c Client) ResetOptions(ctx context.Context, application string, options []
 
 // SetConstraints replaces all of an application's constraints.
 func (c Client) SetConstraints(ctx context.Context, application string, value constraints.Value) error {
-	return c.call(ctx, "Application.SetConstraints", struct {
-		Application string            `json:"application"`
-		Constraints constraints.Value `json:"constraints"`
-	}{application, value}, nil)
+	return c.call(ctx, "Application.SetConstraints", constraintsOf{application, value}, nil)
+}
+
+// constraintsOf has no Application if they are the model's.
+type constraintsOf struct {
+	Application string            `json:"application"`
+	Constraints constraints.Value `json:"constraints"`
 }
 
 // MergeBindings binds endpoints to spaces. The endpoint "" is the default.

@@ -9,16 +9,35 @@ func everything() map[string][]struct{} { return list("filters", struct{}{}) }
 type Pool struct {
 	Name     string `json:"name"`
 	Provider string `json:"provider"`
+	// Attributes must not go out as null, since Juju 3 writes to the map.
+	Attributes map[string]Text `json:"attrs"`
 }
 
-// Pools lists the model's storage pools.
-func (c Client) Pools(ctx context.Context) ([]Pool, error) {
+// Pools lists the model's storage pools, or those of some providers.
+func (c Client) Pools(ctx context.Context, providers []string) ([]Pool, error) {
+	type filter struct {
+		Providers []string `json:"providers,omitempty"`
+	}
 	type listing struct {
 		outcome
 		Pools []Pool `json:"storage-pools"`
 	}
-	found, err := one[listing](ctx, c, "Storage.ListPools", everything())
+	found, err := one[listing](ctx, c, "Storage.ListPools", list("filters", filter{providers}))
 	return found.Pools, err
+}
+
+// CreatePool adds a storage pool.
+func (c Client) CreatePool(ctx context.Context, name, provider string, attributes map[string]string) error {
+	return c.do(ctx, "Storage.CreatePool", onlyPool(name, provider, attributes))
+}
+
+// UpdatePool replaces all of a storage pool's attributes.
+func (c Client) UpdatePool(ctx context.Context, name, provider string, attributes map[string]string) error {
+	return c.do(ctx, "Storage.UpdatePool", onlyPool(name, provider, attributes))
+}
+
+func onlyPool(name, provider string, attributes map[string]string) map[string][]Pool {
+	return list("pools", Pool{name, provider, convertValues(attributes, func(value string) Text { return Text(value) })})
 }
 
 // Backing is a filesystem or a volume.

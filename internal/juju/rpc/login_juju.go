@@ -40,27 +40,48 @@ type LocalLogin struct {
 	macaroons []json.RawMessage
 }
 
+// logIn holds no lock over a call, so that logins to several models overlap.
 func (l *LocalLogin) logIn(ctx context.Context, c *calls) (Session, error) {
+	password, macaroons, err := l.credentials()
+	if err != nil {
+		return Session{}, err
+	}
+	session, err := c.login(ctx, names.UserTag(l.User), password, macaroons)
+	if _, demanded := errors.AsType[*dischargeRequired](err); !demanded || l.Person == nil {
+		return session, err
+	}
+	// The controller would discharge its own macaroon for the same password.
+	if password, err = l.askInPlaceOf(ctx, password); err != nil {
+		return Session{}, err
+	}
+	return c.login(ctx, names.UserTag(l.User), password, nil)
+}
+
+func (l *LocalLogin) credentials() (password string, macaroons []json.RawMessage, err error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if l.Password == "" {
 		stored, err := l.Stored()
 		if err != nil {
-			return Session{}, err
+			return "", nil, err
 		}
 		l.macaroons = stored.Macaroons
 	}
-	session, err := c.login(ctx, names.UserTag(l.User), l.Password, l.macaroons)
-	if _, demanded := errors.AsType[*dischargeRequired](err); !demanded || l.Person == nil {
-		return session, err
+	return l.Password, l.macaroons, nil
+}
+
+// askInPlaceOf asks for the password, unless another login has just done so.
+func (l *LocalLogin) askInPlaceOf(ctx context.Context, refused string) (string, error) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.Password == refused {
+		typed, err := l.Person.Password(ctx, l.User)
+		if err != nil {
+			return "", err
+		}
+		l.Password, l.macaroons = typed, nil
 	}
-	// The controller would discharge its own macaroon for the same password.
-	password, err := l.Person.Password(ctx, l.User)
-	if err != nil {
-		return Session{}, err
-	}
-	l.Password, l.macaroons = password, nil
-	return c.login(ctx, names.UserTag(l.User), l.Password, nil)
+	return l.Password, nil
 }
 
 func (l *LocalLogin) authorize(upload *http.Request) {

@@ -49,6 +49,8 @@ func bundleSectionName(section diag.BundleSection) string {
 	switch section {
 	case diag.ExposureSection:
 		return "exposed endpoint"
+	case diag.PoolSection:
+		return "storage pool"
 	case diag.ActionsSection:
 		return "actions entry"
 	}

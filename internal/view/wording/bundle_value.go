@@ -54,7 +54,7 @@ func wrongValueShape(what string, want, got diag.YAMLShape) text {
 
 func bundleValueName(value diag.BundleValue) string {
 	switch value.Field {
-	case diag.AnnotationField, diag.OptionField, diag.ParameterField, diag.ResourceField, diag.SecretKeyField:
+	case diag.AnnotationField, diag.ModelConfigField, diag.OptionField, diag.ParameterField, diag.PoolAttributeField, diag.ResourceField, diag.SecretKeyField:
 		return fmt.Sprintf("%s %q", bundleFieldName(value.Field), value.Key)
 	}
 	return bundleFieldName(value.Field)
@@ -70,6 +70,8 @@ var bundleFieldNames = map[diag.BundleField]string{
 	diag.CIDRField:             "CIDR",
 	diag.ConstraintField:       "a constraint",
 	diag.DeviceDirectiveField:  "device directive",
+	diag.ModelConfigField:      "model-config key",
+	diag.PoolAttributeField:    "pool attribute",
 	diag.OfferURLField:         "offer URL",
 	diag.SecretContentField:    "a secret's content",
 	diag.SecretKeyField:        "secret key",

@@ -17,7 +17,16 @@ func liveOffers(reason diag.Reason) text {
 	case diag.SaasNameTakenInModel:
 		return messagef("saas %s: the model has an application of that name", r.Saas)
 	case diag.RemoteOfferUnusable:
-		return messagef("saas %s: cannot use offer %s: %s", r.Saas, r.URL, r.Cause)
+		unusable := messagef("saas %s: cannot use offer %s: %s", r.Saas, r.URL, r.Cause)
+		if r.Missing {
+			return unusable.hintf("if it is yet to be made, add -f with the site file that makes it, or --defer-saas")
+		}
+		return unusable
+	case diag.SaasDeferred:
+		return messagef("saas %s and its relations are left out, because there is no offer %s", r.Saas, r.URL).
+			hintf("a later run adds them, once the offer has been made")
+	case diag.SaasPostponed:
+		return messagef("saas %s and its relations are added last, once model %s has made the offer", r.Saas, r.Model)
 	case diag.OffersHidden:
 		return messagef("not checked: offers, which only an admin of the model can list")
 	case diag.OfferNeedsAdmin:

@@ -28,6 +28,8 @@ func render(reason diag.Reason) text {
 			hintf("juju bundler deploy reads it")
 	case diag.JujuRefusesActions:
 		return messagef("juju deploy does not know the actions section, and runs no action").hintf("juju bundler deploy reads it")
+	case diag.JujuRefusesModelSettings:
+		return messagef("juju deploy does not know the %s", english.Named("section", r.Sections)).hintf("juju bundler deploy applies the model's settings")
 	case diag.JujuRefusesPlacement:
 		return messagef("juju deploy refuses placement %q: %s", r.Placement, refusedTargets[r.Target]).hintf("juju bundler deploy reads it")
 	}

@@ -24,6 +24,8 @@ func siteFile(reason diag.Reason) text {
 		return messagef("%s must be true or false", r.Key)
 	case diag.SiteVarUnwritable:
 		return messagef("cannot pass the value to --var: %s", r.Cause)
+	case diag.SiteFilesDisagree:
+		return messagef("%s holds for the whole run, and has another value at %s", r.Flag, r.OtherAt).hintf("give --%s on the command line", r.Flag)
 	case diag.InvalidSiteSetting:
 		return messagef("%s: %s", r.Flag, r.Cause)
 	}

@@ -24,7 +24,7 @@ var topics = []func(diag.Reason) text{
 	// Placing
 	mapSyntax, mapping, mappingRecord, machines, placement,
 	// Planning
-	actions, capabilities, charmChecks, kubernetes, modelChecks, options, refresh, relations, spaces, storage,
+	actions, capabilities, charmChecks, kubernetes, modelChecks, modelSettings, options, refresh, relations, spaces, storage,
 	comparison, liveOffers, removals, ownership, liveSecrets, recordedSources, scope,
 }
 

@@ -1,0 +1,144 @@
+package converge
+
+import (
+	"slices"
+
+	"github.com/juju-bundler/juju-bundler/internal/bundle"
+	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/model"
+	"github.com/juju-bundler/juju-bundler/internal/natural"
+	"github.com/juju-bundler/juju-bundler/internal/object"
+	"github.com/juju-bundler/juju-bundler/internal/plan"
+)
+
+// ties is what the other members of a site mean for one. A member is known by its position.
+type ties struct {
+	// providers are the members whose offers it consumes.
+	providers []int
+	// promised holds, by URL, those of their offers that it has yet to consume, and that they
+	// make or change. postponed has the member of each such saas, unless that comes earlier.
+	promised  map[string]model.RemoteOffer
+	postponed map[string]int
+
+	// ending lists the connections to its offers that a removal ends in other members.
+	ending []model.Connection
+	// saasFirst names its saas that must go ahead of its turn, as their offers go before that.
+	saasFirst []string
+
+	problems diag.List
+}
+
+// tie fills in the ties of the drafts that have a plan.
+func (site Site) tie(drafts []Draft) {
+	for i := range drafts {
+		switch {
+		case drafts[i].Plan == nil:
+			continue
+		case site[i].Job.Remove:
+			site.tieConsumers(drafts, i)
+		default:
+			tieProviders(drafts, i)
+			drafts[i].ties.problems = site.checkSharedSettings(drafts[i].Snapshot, i)
+		}
+	}
+}
+
+// tieProviders finds the member behind each saas of a consumer.
+func tieProviders(drafts []Draft, consumer int) {
+	d := &drafts[consumer]
+	d.ties.promised, d.ties.postponed = map[string]model.RemoteOffer{}, map[string]int{}
+	for _, saas := range d.job.Scope.Saas(d.job.Bundle) {
+		offer := d.Snapshot.SaasOffers[saas]
+		provider := slices.IndexFunc(drafts, func(other Draft) bool {
+			return other.Plan != nil && other.Snapshot.Address == offer.Address && statesOffer(other.job.Bundle, offer.Name)
+		})
+		if provider < 0 {
+			continue
+		}
+		d.ties.providers = append(d.ties.providers, provider)
+		endpoints, changes := drafts[provider].Plan.Offered[offer.Name]
+		if live := d.Snapshot.Saas[saas]; !changes || live != nil {
+			continue
+		}
+		d.ties.promised[d.job.Bundle.Saas[saas].URL] = model.RemoteOffer{Endpoints: endpoints}
+		if provider >= consumer {
+			d.ties.postponed[saas] = provider
+		}
+	}
+}
+
+func statesOffer(b *bundle.Bundle, name string) bool {
+	for _, app := range b.Applications {
+		if app.Offers[name] != nil {
+			return true
+		}
+	}
+	return false
+}
+
+// checkSharedSettings refuses a setting that an earlier member gives the same model another
+// value of. Each would undo the other, on every run.
+func (site Site) checkSharedSettings(s *model.Snapshot, member int) diag.List {
+	var problems diag.List
+	for _, other := range site.inModel(site[member].UUID) {
+		if other < member {
+			problems = append(problems, plan.CheckSettingsAgree(s, site[other].Job.Bundle, site[member].Job.Bundle)...)
+		}
+	}
+	return problems
+}
+
+// tieConsumers finds which connections to the offers that a provider removes are ended by the site itself.
+func (site Site) tieConsumers(drafts []Draft, provider int) {
+	d := &drafts[provider]
+	for _, name := range object.IDs(object.KindOffer, d.Plan.Removed()) {
+		for _, consumer := range d.Snapshot.Offers[name].Consumers {
+			if connection := consumer.Connection(name); site.arrangeEnd(drafts, provider, connection) {
+				d.ties.ending = append(d.ties.ending, connection)
+			}
+		}
+	}
+}
+
+// arrangeEnd reports whether every relation behind a connection can end before its
+// provider's turn. A saas that would go too late for that is moved forward.
+func (site Site) arrangeEnd(drafts []Draft, provider int, c model.Connection) bool {
+	members := site.inModel(c.ModelUUID)
+	if len(members) == 0 || slices.ContainsFunc(members, func(i int) bool { return drafts[i].Plan == nil }) {
+		return false
+	}
+	consumer := drafts[members[0]].Snapshot
+	removerOf := func(o object.Object) int {
+		for _, i := range slices.Backward(members) {
+			if slices.Contains(slices.Concat(drafts[i].Plan.Removed(), drafts[i].job.removedEarlier(consumer)), o) {
+				return i
+			}
+		}
+		return -1
+	}
+	for saas, applications := range natural.All(usersOf(consumer, drafts[provider].Snapshot.Name+"."+c.Offer, c.Endpoint)) {
+		staysTooLong := func(application string) bool { return removerOf(object.Application(application)) <= provider }
+		switch remover := removerOf(object.Saas(saas)); {
+		case remover > provider || !slices.ContainsFunc(applications, staysTooLong):
+			continue
+		case remover < 0:
+			return false
+		default:
+			drafts[remover].ties.saasFirst = append(drafts[remover].ties.saasFirst, saas)
+		}
+	}
+	return true
+}
+
+// usersOf returns, by saas, a model's applications that are related to an endpoint of an offer.
+func usersOf(s *model.Snapshot, url, endpoint string) map[string][]string {
+	users := map[string][]string{}
+	for _, relation := range s.Relations {
+		for i, end := range relation.Ends {
+			if saas := s.Saas[end.Application]; saas != nil && end.Name == endpoint && saas.Consumes(url) {
+				users[end.Application] = append(users[end.Application], relation.Ends[1-i].Application)
+			}
+		}
+	}
+	return users
+}
