@@ -199,6 +199,7 @@ func TestEveryKindOfChangeHasACheck(t *testing.T) {
 	indirect = append(indirect, plan.KindRunAction)
 	// These are about nothing while they are empty.
 	empty := []plan.Kind{plan.KindAnnotate, plan.KindRevokeSecret, plan.KindRemove}
+	empty = append(empty, plan.KindConfigureModel, plan.KindConstrainModel, plan.KindCreatePool, plan.KindUpdatePool)
 	for _, action := range plan.Actions() {
 		remaining := plan.Receipt{Action: action}.Remaining(&model.Snapshot{})
 		if kind := action.Kind(); len(remaining) == 0 && !kind.Bookkeeping() && !slices.Contains(slices.Concat(indirect, empty), kind) {

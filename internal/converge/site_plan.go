@@ -8,7 +8,9 @@ import (
 
 	"github.com/juju-bundler/juju-bundler/internal/charms"
 	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/filter"
 	"github.com/juju-bundler/juju-bundler/internal/model"
+	"github.com/juju-bundler/juju-bundler/internal/natural"
 	"github.com/juju-bundler/juju-bundler/internal/plan"
 )
 
@@ -78,6 +80,9 @@ func (site Site) complete(ctx context.Context, d *Draft) error {
 	}
 	for saas, provider := range d.ties.postponed {
 		d.Plan.Problems.Note(d.job.Bundle.Saas[saas].At, diag.SaasPostponed{Saas: saas, Model: site[provider].Name})
+	}
+	for _, saas := range filter.Among(natural.Keys(d.job.Bundle.Saas), d.ties.saasFirst) {
+		d.Plan.Problems.Note(d.job.Bundle.Saas[saas].At, diag.SaasRemovedFirst{Saas: saas})
 	}
 	d.Plan.Problems = slices.Concat(d.Plan.Problems, d.ties.problems).Sorted()
 	return nil

@@ -5,7 +5,7 @@ import "github.com/juju-bundler/juju-bundler/internal/object"
 var liveOfferReasons = []Reason{
 	LiveSaasTerminated{}, LiveSaasOfOtherOffer{}, SaasNameTakenInModel{}, RemoteOfferUnusable{}, OffersHidden{},
 	OfferNeedsAdmin{}, OfferNameTakenInModel{}, UnknownOfferUser{}, OfferEndpointInUse{}, RemovingWhatIsConsumed{},
-	ConsumersUnknown{}, SaasDeferred{}, SaasPostponed{},
+	ConsumersUnknown{}, SaasDeferred{}, SaasPostponed{}, SaasRemovedFirst{},
 }
 
 // LiveSaasTerminated is a saas of the bundle whose offer has been removed since it was consumed.
@@ -46,6 +46,12 @@ type SaasDeferred struct {
 type SaasPostponed struct {
 	IsReason
 	Saas, Model string
+}
+
+// SaasRemovedFirst is a saas whose offer is removed before the rest of the saas's own model.
+type SaasRemovedFirst struct {
+	IsReason
+	Saas string
 }
 
 // OffersHidden is a comparison of offers by a user who may not list them.

@@ -133,7 +133,7 @@ func TestUnusableFileNamesItsFault(t *testing.T) {
 		"a merge conflict": {strings.Replace(sound, `  "salt"`, "<<<<<<< HEAD\n  \"salt\"", 1), "damaged"},
 		"a trailing comma": {strings.Replace(sound, "\n  ]\n}", "\n  ],\n}", 1), fmt.Sprintf("plan.json:%d: invalid character '}'", strings.Count(sound, "\n"))},
 		"a number as text": {strings.Replace(sound, `"times":2`, `"times":"2"`, 1), "changes.times cannot be a JSON string"},
-		"newer":            {`{"juju-bundler-plan": 2, "changes": "another shape"}`, "upgrade juju-bundler"},
+		"newer":            {`{"juju-bundler-plan": 3, "changes": "another shape"}`, "upgrade juju-bundler"},
 		"no model":         {strings.Replace(sound, "model-uuid", "", 1), "names no model"},
 		"an unknown verb":  {strings.Replace(sound, `"do":"add-unit"`, `"do":"add-units"`, 1), "cannot be read"},
 		"a huge count":     {strings.Replace(sound, `"times":2`, `"times":1999999`, 1), "more than 2000000 changes"},

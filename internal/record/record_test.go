@@ -77,7 +77,7 @@ func TestWhatFitsFormatOneIsWrittenInIt(t *testing.T) {
 }
 
 func TestNewerRecordIsRefused(t *testing.T) {
-	for _, value := range []string{`{"version":5}`, `{"binding":["another","shape"],"version":5}`} {
+	for _, value := range []string{`{"version":6}`, `{"binding":["another","shape"],"version":6}`} {
 		annotations := frozenAnnotations(t)
 		annotations["bundler-binding-1-db"] = value
 		if _, err := record.Parse(annotations); err == nil || !strings.Contains(err.Error(), "upgrade juju-bundler") {

@@ -42,17 +42,18 @@ type Report struct {
 	// whole is the command's Report if this is that of one model among several, and parts are those.
 	whole *Report
 	parts []*Report
-	terminal
+	streamState
 
-	plan     *plan.Plan
-	problems []wording.Problem
+	// plan is the latest, and announced the latest that was printed in full.
+	plan, announced *plan.Plan
+	problems        []wording.Problem
 	// previewed says that the plan was all that there was to print.
 	previewed, summarised bool
 	progress
 }
 
-// terminal is the state of the streams. Only that of the command's own Report is used.
-type terminal struct {
+// streamState is what has been printed. Only that of the command's own Report is used.
+type streamState struct {
 	mu sync.Mutex
 	// hasPlans says that one has been printed.
 	hasPlans bool

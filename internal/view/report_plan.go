@@ -56,6 +56,7 @@ func (r *Report) Planned(p *plan.Plan, resumed bool) {
 		if r.Format == JSON {
 			r.Out.JSON(p)
 		} else if !resumed {
+			r.announced = p
 			r.separate()
 			r.Out.Plan(p)
 		}

@@ -64,7 +64,8 @@ func (r *Report) result() (style, string) {
 		// That is the time of all the models together.
 		took = ""
 	}
-	if removed := onlyRemovals(r.plan); removed != "" && len(r.unfinished) == 0 && r.Done == len(r.plan.Visible()) {
+	whole := cmp.Or(r.announced, r.plan)
+	if removed := onlyRemovals(whole); removed != "" && len(r.unfinished) == 0 && r.Done == len(whole.Visible()) {
 		return green, fmt.Sprintf("Juju has accepted the removal of %s.", removed)
 	}
 	if len(r.unfinished) == 0 {

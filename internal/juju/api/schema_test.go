@@ -70,6 +70,7 @@ type facade struct {
 type node struct {
 	Ref                                        string `json:"$ref"`
 	Type                                       string
+	AdditionalProperties                       bool
 	Required                                   []string
 	Items                                      *node
 	Properties, PatternProperties, Definitions map[string]*node
@@ -180,6 +181,7 @@ func (c *checker) checkSent(path string, value any, n *node) {
 	switch {
 	case strings.HasSuffix(path, ".fingerprint"), strings.HasSuffix(path, ".macaroon"):
 		// The schemas describe the Go types of these, and not their JSON.
+	case n.isAnything():
 	case strings.HasSuffix(path, ".devices") && c.release != "4.0":
 		// Juju 3's schemas confuse a device with a storage directive.
 	default:
@@ -229,6 +231,11 @@ func (c *checker) misfit(path string, value any, n *node) string {
 	return ""
 }
 
+// isAnything reports whether a node stands for Go's empty interface, which the schemas call an object.
+func (n *node) isAnything() bool {
+	return n.Type == "object" && n.Properties == nil && n.PatternProperties == nil && n.AdditionalProperties
+}
+
 func (n *node) property(name string) *node {
 	if each := n.PatternProperties[".*"]; each != nil {
 		return each
@@ -257,9 +264,8 @@ func (c *checker) checkRead(path string, into reflect.Type, n *node) {
 	n = c.resolve(n)
 	pointer := reflect.PointerTo(into)
 	decodesItself := pointer.Implements(reflect.TypeFor[json.Unmarshaler]()) || pointer.Implements(reflect.TypeFor[encoding.TextUnmarshaler]())
-	isAnything := n.Type == "object" && n.Properties == nil && n.PatternProperties == nil
 	switch {
-	case decodesItself || isAnything:
+	case decodesItself || n.isAnything():
 	case jsonKind(into) != n.Type:
 		c.t.Errorf("%s: %s is read as %s, and is %s", c.release, path, jsonKind(into), n.Type)
 	case into.Kind() == reflect.Slice:

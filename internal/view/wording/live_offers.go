@@ -27,6 +27,8 @@ func liveOffers(reason diag.Reason) text {
 			hintf("a later run adds them, once the offer has been made")
 	case diag.SaasPostponed:
 		return messagef("saas %s and its relations are added last, once model %s has made the offer", r.Saas, r.Model)
+	case diag.SaasRemovedFirst:
+		return messagef("saas %s is removed first, so that its offer can be removed", r.Saas)
 	case diag.OffersHidden:
 		return messagef("not checked: offers, which only an admin of the model can list")
 	case diag.OfferNeedsAdmin:

@@ -1,0 +1,2 @@
+bases:
+  - {name: ubuntu, channel: "24.04", architectures: [amd64]}

@@ -1,0 +1,4 @@
+model: maas:admin/openstack
+name: openstack
+bundle: bundles/openstack.yaml
+overlay: [overlays/openstack.yaml]
