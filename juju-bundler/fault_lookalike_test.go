@@ -20,7 +20,7 @@ func TestFaultLookAlikes(t *testing.T) {
 		writeIntent := calls[slices.Index(calls, addHosts)-1]
 		calls = []string{writeIntent, addHosts}
 	}
-	firstDeploy.sweep(t, calls, func(r *rig, call string) {
+	sweep(t, calls, firstDeploy.prepare, func(r *rig, call string) {
 		r.must("sandbox", "link", "--delay", "20ms", "--hold", call)
 		run := r.startUntilStruck("deploy")
 		theirs := r.addLookAlikes()

@@ -38,7 +38,7 @@ func sweepJobs(t *testing.T, when moment, strike func(j *job, r *rig, call strin
 		t.Run(j.name, func(t *testing.T) {
 			j.skipUnlessPossible(t)
 			t.Parallel()
-			j.sweep(t, j.callsToStrike(t, when), func(r *rig, call string) { strike(j, r, call) })
+			sweep(t, j.callsToStrike(t, when), j.prepare, func(r *rig, call string) { strike(j, r, call) })
 		})
 	}
 }
@@ -73,7 +73,7 @@ func (j *job) callsToStrike(t *testing.T, when moment) []string {
 }
 
 // sweep gives each call a model of its own, on which the job is yet to be done.
-func (j *job) sweep(t *testing.T, calls []string, strike func(r *rig, call string)) {
+func sweep(t *testing.T, calls []string, prepare func(*testing.T) *rig, strike func(r *rig, call string)) {
 	var missed atomic.Int64
 	t.Cleanup(func() {
 		t.Logf("missed %d of %d calls", missed.Load(), len(calls))
@@ -91,7 +91,7 @@ func (j *job) sweep(t *testing.T, calls []string, strike func(r *rig, call strin
 					strikes.Add(1)
 				}
 			}()
-			strike(j.prepare(t), call)
+			strike(prepare(t), call)
 		})
 	}
 }

@@ -70,7 +70,11 @@ func (j *job) wantRecoveryFromDrop(r *rig, call string) {
 // call. It skips the test if the run ends without making that call.
 func (r *rig) startUntilStruck(command string, flags ...string) *process {
 	r.t.Helper()
-	run := r.start(command, flags...)
+	return r.untilStruck(r.start(command, flags...))
+}
+
+func (r *rig) untilStruck(run *process) *process {
+	r.t.Helper()
 	struck := r.background(r.Command("sandbox", "link", "--await", "--timeout", patience.String()))
 	select {
 	case <-struck.ended:

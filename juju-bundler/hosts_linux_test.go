@@ -19,12 +19,9 @@ func runOnFiveHosts(t *testing.T, j *job) {
 	j.skipUnlessPossible(t)
 	t.Parallel()
 	r := j.prepare(t)
-	if output, err := withOwnTmp(r, t.TempDir(), "true").CombinedOutput(); err != nil {
-		t.Skipf("this needs user and mount namespaces: %v: %s", err, output)
-	}
 	var commands []*exec.Cmd
 	for range 5 {
-		commands = append(commands, r.onAnotherHost("deploy"))
+		commands = append(commands, r.onAnotherHost(filepath.Dir(r.bundle), "deploy", "./"+filepath.Base(r.bundle)))
 	}
 	// With a slow link, each has read the empty model before any has written.
 	r.must("sandbox", "link", "--delay", "50ms")
@@ -45,18 +42,27 @@ func runOnFiveHosts(t *testing.T, j *job) {
 	j.wantDone(r)
 }
 
-// onAnotherHost prepares a command of the plugin that shares no lock or client store
-// with any other. It keeps this host's name, as a container may.
-func (r *rig) onAnotherHost(command string) *exec.Cmd {
+func TestSiteRunsOnTwoHostsInOppositeOrdersBothFinish(t *testing.T) {
+	t.Parallel()
+	r := siteDeploy.prepare(t)
+	r.raceInOppositeOrders(func(args ...string) *exec.Cmd { return r.onAnotherHost("../testdata/site", args...) })
+}
+
+// onAnotherHost prepares a command of the plugin, in a copy of dir, that shares no lock or
+// client store with any other. It keeps this host's name, as a container may.
+func (r *rig) onAnotherHost(dir string, args ...string) *exec.Cmd {
 	r.t.Helper()
 	tmp := r.t.TempDir()
+	if output, err := withOwnTmp(r, tmp, "true").CombinedOutput(); err != nil {
+		r.t.Skipf("this needs user and mount namespaces: %v: %s", err, output)
+	}
 	r.check(os.CopyFS(filepath.Join(tmp, ".juju"), os.DirFS(r.store())))
-	r.check(os.CopyFS(filepath.Join(tmp, "bundle"), os.DirFS(filepath.Dir(r.bundle))))
+	r.check(os.CopyFS(tmp, os.DirFS(dir)))
 	// The plugin itself may be under the /tmp that is about to be hidden.
 	plugin, err := filepath.EvalSymlinks(r.Command("juju-bundler").Path)
 	r.check(err)
 	r.must("cp", plugin, filepath.Join(tmp, "juju-bundler"))
-	return withOwnTmp(r, tmp, "/tmp/juju-bundler", command, filepath.Join("/tmp/bundle", filepath.Base(r.bundle)))
+	return withOwnTmp(r, tmp, append([]string{"/tmp/juju-bundler"}, args...)...)
 }
 
 // withOwnTmp prepares a program that sees dir as /tmp, and as its home.

@@ -20,7 +20,7 @@ var layers = [][]string{
 
 	// Juju's values.
 	{"juju/arch", "juju/base", "juju/devices", "juju/names", "juju/permission", "juju/size", "juju/status", "juju/version"},
-	{"juju/charm", "juju/instance", "juju/secrets", "juju/storage"},
+	{"juju/charm", "juju/instance", "juju/modelconfig", "juju/secrets", "juju/storage"},
 	{"juju/charmfile", "juju/constraints"},
 	// The transport.
 	{"juju/bakery", "juju/clientstore", "juju/kube"},

@@ -20,6 +20,8 @@ import (
 type errand struct {
 	name       string
 	kubernetes bool
+	// onlyJuju3 marks a command that Juju 4 cannot carry out.
+	onlyJuju3 bool
 	// prepare brings the model to where the command starts.
 	prepare func(r *rig)
 	command string
@@ -178,6 +180,17 @@ var errands = []errand{{
 	},
 	lapses: []lapse{{call: "Application.DestroyConsumedApplications", want: `remove saas remote`}},
 }, {
+	name: "settings", command: "deploy host.yaml --overlay settings.yaml",
+	lapses: []lapse{
+		{call: "Storage.CreatePool", want: `add storage-pool scratch loop`},
+		{call: "Storage.CreatePool", field: "owner", want: `set attribute owner of storage-pool scratch to ops`, lasting: true},
+		{call: "ModelConfig.ModelSet", want: `set model-config default-space to oam`},
+		{call: "ModelConfig.SetModelConstraints", want: `set model-constraints to mem=2048M`},
+	},
+}, {
+	name: "pool", prepare: after("deploy host.yaml --overlay settings.yaml"), command: "deploy host.yaml --overlay settings.yaml --var owner=sre", onlyJuju3: true,
+	lapses: []lapse{{call: "Storage.UpdatePool", want: `set attribute owner of storage-pool scratch to sre`, onlyJuju3: true}},
+}, {
 	name: "pods", kubernetes: true, command: "deploy pods.yaml",
 	lapses: []lapse{{call: "Application.Deploy", field: "num-units", want: `set scale of application app to 2`}},
 }, {
@@ -240,6 +253,9 @@ func TestReadBackLapsesCoverEveryWrite(t *testing.T) {
 	}
 	var made []plan.Kind
 	for _, e := range errands {
+		if e.onlyJuju3 && testbed.IsJuju4() {
+			continue
+		}
 		r := e.newRig(t)
 		_, writes := r.traffic(func() {
 			kinds, _ := e.run(r, 0)
@@ -252,8 +268,8 @@ func TestReadBackLapsesCoverEveryWrite(t *testing.T) {
 		}
 	}
 	if testbed.IsJuju4() {
-		// It cannot make one.
-		made = append(made, plan.KindUpdateStorage)
+		// It cannot make these.
+		made = append(made, plan.KindUpdateStorage, plan.KindUpdatePool)
 	}
 	for _, action := range plan.Actions() {
 		if kind := action.Kind(); !kind.Bookkeeping() && !slices.Contains(made, kind) {

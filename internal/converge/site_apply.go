@@ -74,7 +74,7 @@ func (q *sequence) remove(ctx context.Context) {
 		if q.drafts[i].isDone() {
 			q.noteDone(i)
 		} else {
-			q.removalStep(i, func() error { return r.session.awaitEnded(ctx, q.drafts[i].ties.ending) }, func() error { return q.converge(ctx, i) })
+			q.removalStep(i, func() error { return r.session.awaitEnded(ctx, q.drafts[i].ties.ending, r.job.Force) }, func() error { return q.converge(ctx, i) })
 		}
 		if !q.halted && slices.ContainsFunc(q.drafts[:i], func(d Draft) bool { return !d.isDone() }) {
 			q.removalStep(i, func() error { return r.session.WaitForRemoval(ctx) })
@@ -110,9 +110,9 @@ func (q *sequence) noteDone(member int) {
 	q.site[member].Session.notePlan(d.job, d.Snapshot, d.Plan)
 }
 
-// awaitEnded returns once the model's offers list none of some connections. It hears of
-// their end a little after their own models have.
-func (s *Session) awaitEnded(ctx context.Context, connections []model.Connection) error {
+// awaitEnded returns once the model's offers list none of some connections. Its own
+// units have to leave each too, so unless it is forced it fails if one of them cannot.
+func (s *Session) awaitEnded(ctx context.Context, connections []model.Connection, forced bool) error {
 	if len(connections) == 0 {
 		return nil
 	}
@@ -124,9 +124,13 @@ func (s *Session) awaitEnded(ctx context.Context, connections []model.Connection
 			return ready.Progress{}, err
 		}
 		var offers []object.Object
+		leaving := map[string]int{}
 		for _, c := range filter.Keep(connections, snapshot.HasConnection) {
-			offers = append(offers, object.Offer(c.Offer))
+			offers, leaving[snapshot.Offers[c.Offer].Application] = append(offers, object.Offer(c.Offer)), 0
 		}
-		return waitingFor(ready.Each(ready.Consumed, object.Sorted(offers))...), nil
+		if len(leaving) > 0 && !forced {
+			_, err = s.newWatch(ready.Goal{Units: leaving, AgentsOnly: true}).look(ctx)
+		}
+		return waitingFor(ready.Each(ready.Consumed, object.Sorted(offers))...), err
 	})
 }

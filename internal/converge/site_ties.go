@@ -3,7 +3,6 @@ package converge
 import (
 	"slices"
 
-	"github.com/juju-bundler/juju-bundler/internal/bundle"
 	"github.com/juju-bundler/juju-bundler/internal/diag"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
@@ -15,8 +14,8 @@ import (
 type ties struct {
 	// providers are the members whose offers it consumes.
 	providers []int
-	// promised holds, by URL, those of their offers that it has yet to consume, and that they
-	// make or change. postponed has the member of each such saas, unless that comes earlier.
+	// promised holds, by URL, those of their offers that it has yet to consume, and did not find
+	// as they will be. postponed has the member of each saas whose offer is not made before its turn.
 	promised  map[string]model.RemoteOffer
 	postponed map[string]int
 
@@ -48,32 +47,34 @@ func tieProviders(drafts []Draft, consumer int) {
 	d := &drafts[consumer]
 	d.ties.promised, d.ties.postponed = map[string]model.RemoteOffer{}, map[string]int{}
 	for _, saas := range d.job.Scope.Saas(d.job.Bundle) {
-		offer := d.Snapshot.SaasOffers[saas]
-		provider := slices.IndexFunc(drafts, func(other Draft) bool {
-			return other.Plan != nil && other.Snapshot.Address == offer.Address && statesOffer(other.job.Bundle, offer.Name)
-		})
+		url, address := d.job.Bundle.Saas[saas].URL, d.Snapshot.SaasOffers[saas]
+		provider, offer := findOffer(drafts, address)
 		if provider < 0 {
 			continue
 		}
 		d.ties.providers = append(d.ties.providers, provider)
-		endpoints, changes := drafts[provider].Plan.Offered[offer.Name]
-		if live := d.Snapshot.Saas[saas]; !changes || live != nil {
+		// Another run may have made the offer between the reads of the two models.
+		if d.Snapshot.Saas[saas] != nil || (offer.InPlace && !d.Snapshot.LacksOffer(saas, url)) {
 			continue
 		}
-		d.ties.promised[d.job.Bundle.Saas[saas].URL] = model.RemoteOffer{Endpoints: endpoints}
-		if provider >= consumer {
+		d.ties.promised[url] = model.RemoteOffer{Endpoints: offer.Endpoints}
+		if provider >= consumer && !offer.InPlace {
 			d.ties.postponed[saas] = provider
 		}
 	}
 }
 
-func statesOffer(b *bundle.Bundle, name string) bool {
-	for _, app := range b.Applications {
-		if app.Offers[name] != nil {
-			return true
+// findOffer returns the member that has an offer in its plan, or -1.
+func findOffer(drafts []Draft, address model.OfferAddress) (int, plan.Offered) {
+	for i, d := range drafts {
+		if d.Plan == nil || d.Snapshot.Address != address.Address {
+			continue
+		}
+		if offer, has := d.Plan.Offers[address.Name]; has {
+			return i, offer
 		}
 	}
-	return false
+	return -1, plan.Offered{}
 }
 
 // checkSharedSettings refuses a setting that an earlier member gives the same model another

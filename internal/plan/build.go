@@ -85,7 +85,7 @@ func Build(in Input) *Plan {
 		Model: describeModel(in.Model), Layout: in.Layout, Changes: order(w), Stages: describeStages(w),
 		Revisions: revisionsOf(want), Unread: want.unread, Retiring: slices.Concat(in.Layout.Replaced, pruned.abandoned.units),
 		Differences: found.differences, Losses: losses, Dying: findDying(in, pruned.abandoned), Problems: found.problems,
-		Offered: offeredEndpoints(in, want, w.offers), Partial: partial,
+		Offers: describeOffers(in, want, w.offers), Partial: partial,
 	}
 	p.Problems = slices.Concat(p.Problems, checkActions(in, in.applicationsInScope(), p.Changes), checkBlocks(in.Model, p.Changes))
 	if len(p.Dying) > 0 && in.Options.Preview {

@@ -45,25 +45,32 @@ func compareOffers(in Input, want wanted) ([]offerWork, findings) {
 	return offers, found
 }
 
-// offeredEndpoints returns those of each offer that is not known to be as the bundle states it.
-func offeredEndpoints(in Input, want wanted, compared []offerWork) map[string][]charm.Relation {
-	offered := map[string][]charm.Relation{}
-	for _, app := range want.applications {
-		side, _ := sideOf(in, object.Endpoint{Application: app.name})
-		for name, offer := range app.spec.Offers {
-			offered[name] = nil
-			for _, r := range filter.Keep(side.Offered, func(r charm.Relation) bool { return slices.Contains(offer.Endpoints, r.Name) }) {
-				// This is all that a controller tells of an offer's endpoint.
-				offered[name] = append(offered[name], charm.Relation{Name: r.Name, Role: r.Role, Interface: r.Interface})
-			}
-		}
-	}
+// Offered is an offer as the model will have it.
+type Offered struct {
+	// Endpoints is empty if its charm could not be read.
+	Endpoints []charm.Relation
+	// InPlace says that the model is known to have it so already.
+	InPlace bool
+}
+
+func describeOffers(in Input, want wanted, compared []offerWork) map[string]Offered {
+	inPlace := map[string]bool{}
 	for _, w := range compared {
-		if w.offer == nil && len(w.grants) == 0 {
-			delete(offered, w.name)
+		inPlace[w.name] = w.offer == nil && len(w.grants) == 0
+	}
+	offers := map[string]Offered{}
+	for _, app := range filter.Keep(want.applications, func(app application) bool { return len(app.spec.Offers) > 0 }) {
+		side, _ := sideOf(in, object.Endpoint{Application: app.name})
+		for name, stated := range app.spec.Offers {
+			offered := Offered{InPlace: inPlace[name]}
+			for _, r := range filter.Keep(side.Offered, func(r charm.Relation) bool { return slices.Contains(stated.Endpoints, r.Name) }) {
+				// This is all that a controller tells of an offer's endpoint.
+				offered.Endpoints = append(offered.Endpoints, charm.Relation{Name: r.Name, Role: r.Role, Interface: r.Interface})
+			}
+			offers[name] = offered
 		}
 	}
-	return offered
+	return offers
 }
 
 // changesBeforeRefresh reports whether an application is to be refreshed, and its running

@@ -6,7 +6,6 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/charms"
 	"github.com/juju-bundler/juju-bundler/internal/diag"
 	"github.com/juju-bundler/juju-bundler/internal/filter"
-	"github.com/juju-bundler/juju-bundler/internal/juju/charm"
 	"github.com/juju-bundler/juju-bundler/internal/layout"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/object"
@@ -28,8 +27,8 @@ type Plan struct {
 	Unread []UnreadCharm
 	// Retiring names the units that are replaced or abandoned. No wait needs them to recover.
 	Retiring []string
-	// Offered holds the endpoints of each offer that the plan makes or changes, as far as they are known.
-	Offered map[string][]charm.Relation
+	// Offers holds those of the bundle that the run deals with.
+	Offers map[string]Offered
 	// Partial says that a later pass of the run does the rest.
 	Partial bool
 	// Dying lists what must go before the plan holds.

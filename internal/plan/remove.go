@@ -98,7 +98,9 @@ func isPresent(in Input, o object.Object) bool {
 func recordRemoval(in Input, going, staying []object.Object) *Record {
 	old := in.recorded()
 	leaving := slices.Concat(object.IDs(object.KindApplication, going), object.IDs(object.KindSaas, going))
-	objects := filter.Keep(filter.Among(old.Objects(), staying), func(o object.Object) bool { return o.Kind != object.KindRelation })
+	// A relation stays only with its applications.
+	staying = filter.Keep(staying, func(o object.Object) bool { return o.Kind != object.KindRelation })
+	objects := filter.Among(old.Objects(), staying)
 	if len(object.IDs(object.KindApplication, objects)) > 0 {
 		for _, r := range old.Relations {
 			if !slices.ContainsFunc(leaving, r.Joins) {

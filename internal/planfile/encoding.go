@@ -88,6 +88,9 @@ func Decode(name string, data []byte) ([]File, error) {
 	default:
 		return nil, fmt.Errorf("it has format %d, and this release reads up to %d; upgrade juju-bundler", version, severalVersion)
 	}
+	if err == nil && len(file.Plans) == 0 {
+		err = errors.New("it has no list of plans")
+	}
 	for _, f := range file.Plans {
 		err = cmp.Or(err, f.validate())
 	}

@@ -42,7 +42,7 @@ func (r *Report) list(title string, phrases []string) {
 	}
 	to := r.Out
 	if r.streams() {
-		r.Out.encode(jsonNote{r.header("note"), title + ": " + strings.Join(phrases, "; ") + "."})
+		r.Out.encode(jsonNote{header("note"), title + ": " + strings.Join(phrases, "; ") + ".", jsonModel{r.model}})
 		return
 	}
 	if r.Format != Text {

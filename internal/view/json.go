@@ -20,13 +20,18 @@ const jsonVersion = 1
 type jsonHeader struct {
 	Version int    `json:"version"`
 	Event   string `json:"event"`
-	Model   string `json:"model,omitempty"`
 }
 
-func (r *Report) header(event string) jsonHeader { return jsonHeader{jsonVersion, event, r.model} }
+func header(event string) jsonHeader { return jsonHeader{jsonVersion, event} }
+
+// jsonModel ends each event but a plan. It is empty until a model has been reached.
+type jsonModel struct {
+	Model string `json:"model,omitempty"`
+}
 
 type jsonPlan struct {
 	jsonHeader
+	Model       string           `json:"model"`
 	Mappings    []jsonMapping    `json:"bindings"`
 	Changes     []jsonChange     `json:"changes"`
 	Stages      []jsonStage      `json:"stages,omitempty"`
@@ -150,12 +155,14 @@ type jsonProgress struct {
 	State       string        `json:"state"`
 	Made        []string      `json:"made,omitempty"`
 	Error       string        `json:"error,omitempty"`
+	jsonModel
 }
 
 type jsonWaiting struct {
 	jsonHeader
 	For          []string    `json:"for"`
 	Applications []jsonTally `json:"applications,omitempty"`
+	jsonModel
 }
 
 type jsonStalled struct {
@@ -163,11 +170,13 @@ type jsonStalled struct {
 	Seconds int      `json:"seconds"`
 	For     []string `json:"for"`
 	Accept  string   `json:"accept,omitempty"`
+	jsonModel
 }
 
 type jsonNote struct {
 	jsonHeader
 	Message string `json:"message"`
+	jsonModel
 }
 
 type jsonOutcome struct {
@@ -176,6 +185,7 @@ type jsonOutcome struct {
 	jsonResult
 	// Models is only for a command that has several.
 	Models []jsonModelResult `json:"models,omitempty"`
+	jsonModel
 }
 
 type jsonModelResult struct {

@@ -14,7 +14,8 @@ import (
 func (p *Printer) JSON(of *plan.Plan) {
 	t := of.Totals()
 	p.encode(jsonPlan{
-		jsonHeader:  jsonHeader{jsonVersion, "plan", of.Model.Name},
+		jsonHeader:  header("plan"),
+		Model:       of.Model.Name,
 		Mappings:    each(of.Layout.Mappings, mappingJSON),
 		Changes:     each(of.Changes, func(c plan.Change) jsonChange { return p.changeJSON(of.Layout, c) }),
 		Stages:      stagesJSON(of.Stages),

@@ -108,7 +108,7 @@ func (r *Report) unprinted(problems diag.List) []wording.Problem {
 func (r *Report) Note(message string) {
 	r.update(func() {
 		if r.streams() {
-			r.Out.encode(jsonNote{r.header("note"), message})
+			r.Out.encode(jsonNote{header("note"), message, jsonModel{r.model}})
 		} else if !r.Quiet {
 			r.Log.linef(yellow, "%s", r.labelled("%s", message))
 		}

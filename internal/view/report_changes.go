@@ -39,7 +39,7 @@ func (r *Report) Changed(e apply.Event) {
 	defer r.command().mu.Unlock()
 	action := e.Change.Action
 	if r.Format == JSON {
-		r.Out.encode(jsonProgress{r.header("change"), e.Change.ID, action.Kind(), describe(action), string(e.State), e.Made, r.Out.failure(e)})
+		r.Out.encode(jsonProgress{header("change"), e.Change.ID, action.Kind(), describe(action), string(e.State), e.Made, r.Out.failure(e), jsonModel{r.model}})
 	}
 	if action.Kind() == plan.KindAwait || action.Kind() == plan.KindRunAction {
 		r.waiting = nil

@@ -62,7 +62,7 @@ func (r *Report) Ended(outcome Outcome, err error) {
 }
 
 func (r *Report) outcomeJSON(outcome Outcome, err error) jsonOutcome {
-	j := jsonOutcome{jsonHeader: r.header("outcome"), Outcome: outcome, jsonResult: r.resultJSON(err)}
+	j := jsonOutcome{jsonHeader: header("outcome"), Outcome: outcome, jsonResult: r.resultJSON(err), jsonModel: jsonModel{r.model}}
 	failures, _ := errors.AsType[model.Errors](err)
 	for _, part := range r.parts {
 		var own []error

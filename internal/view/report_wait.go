@@ -23,7 +23,7 @@ func (r *Report) Waiting(progress ready.Progress) {
 		case len(reasons) == 0:
 			return
 		case r.streams():
-			r.Out.encode(jsonWaiting{r.header("waiting"), reasons, each(progress.Applications, tallyJSON)})
+			r.Out.encode(jsonWaiting{header("waiting"), reasons, each(progress.Applications, tallyJSON), jsonModel{r.model}})
 		case r.Size == nil && !r.Quiet:
 			r.Log.Line(r.labelled("waiting for %s", abridge(reasons)))
 		}
@@ -36,7 +36,7 @@ func (r *Report) Stalled(stall ready.Stall) {
 	flag := acceptingFlag(stall.Pending)
 	r.update(func() {
 		if r.streams() {
-			r.Out.encode(jsonStalled{r.header("stalled"), int(stall.For.Seconds()), each(stall.Pending, describePending), flag})
+			r.Out.encode(jsonStalled{header("stalled"), int(stall.For.Seconds()), each(stall.Pending, describePending), flag, jsonModel{r.model}})
 			return
 		}
 		r.Log.marked("", yellow, "warning:", r.labelled("no progress for %d minutes, while waiting for:", int(stall.For.Minutes())))

@@ -21,7 +21,7 @@ type Facts map[string]string
 // code, so that a fault in Bundler's reading cannot hide one in its writing. Only the
 // machines that are listed go by their IDs.
 func (s *Session) Facts(knownMachines ...string) (Facts, error) {
-	if _, err := s.Run("sandbox", "settle"); err != nil {
+	if _, err := s.runOnModel("sandbox", "settle"); err != nil {
 		return nil, err
 	}
 	st, err := s.status()
@@ -34,7 +34,7 @@ func (s *Session) Facts(knownMachines ...string) (Facts, error) {
 		// There is no bundle to export.
 		return facts, s.addSecrets(facts)
 	}
-	exported, err := s.Run("sandbox", "export")
+	exported, err := s.runOnModel("sandbox", "export")
 	if err != nil {
 		return nil, err
 	}
@@ -47,6 +47,17 @@ func (s *Session) Facts(knownMachines ...string) (Facts, error) {
 		}
 		facts.addExport(doc, names)
 	}
+}
+
+// FactsOf is Facts for another of the session's models.
+func (s *Session) FactsOf(model string) (Facts, error) {
+	other := *s
+	other.modelFlags = []string{"-m", model}
+	return other.Facts()
+}
+
+func (s *Session) runOnModel(name string, args ...string) (string, error) {
+	return s.Run(name, slices.Concat(args, s.modelFlags)...)
 }
 
 // export is one document of "sandbox export", which has the form of a bundle.

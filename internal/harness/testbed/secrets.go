@@ -35,7 +35,7 @@ func (s *Session) addSecrets(facts Facts) error {
 
 // secrets runs a juju command that prints secrets by ID.
 func (s *Session) secrets(args ...string) (map[string]shownSecret, error) {
-	output, err := s.Run("juju", append(args, "--format=json")...)
+	output, err := s.runOnModel("juju", append(args, "--format=json")...)
 	if err != nil {
 		return nil, err
 	}

@@ -37,7 +37,7 @@ type baseStatus struct{ Name, Channel string }
 func (b baseStatus) String() string { return b.Name + "@" + b.Channel }
 
 func (s *Session) status() (*status, error) {
-	text, err := s.Run("juju", "status", "--format", "json")
+	text, err := s.runOnModel("juju", "status", "--format", "json")
 	if err != nil {
 		return nil, err
 	}

@@ -101,6 +101,8 @@ type Session struct {
 	Env []string
 
 	server *Server
+	// modelFlags is empty if Facts reads the current model.
+	modelFlags []string
 }
 
 // Open starts a session that keeps its files in dir.
