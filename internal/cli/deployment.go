@@ -25,6 +25,8 @@ type deployment struct {
 	drift     plan.DriftRules
 	order     list
 
+	// plans is false for a command that only waits.
+	plans                      bool
 	wait, noPrompt, confirmAll bool
 
 	// unreached is why its model could not be connected to.
@@ -91,6 +93,7 @@ func (d *deployment) loadJob(ctx context.Context) error {
 		return err
 	}
 	d.job.Name = cmp.Or(d.job.Name, d.job.Bundle.Name)
+	d.env.readsOffers = d.plans && d.job.ReadsOffers()
 	return nil
 }
 

@@ -36,6 +36,8 @@ type env struct {
 	preview bool
 	// printsData says that its result is for another program, such as a pager.
 	printsData bool
+	// readsOffers says that it will list the model's offers.
+	readsOffers bool
 
 	// deployments is empty for a command that takes no more than one site file.
 	deployments deployments
@@ -120,7 +122,7 @@ func (e *env) connect(ctx context.Context, next string) (*converge.Session, erro
 func (e *env) logIn(ctx context.Context) error {
 	store, err := e.openStore()
 	if err == nil {
-		e.client, err = store.Connect(ctx, controller.Options{Model: e.model, Controller: e.controller, Parallel: e.parallel})
+		e.client, err = store.Connect(ctx, controller.Options{Model: e.model, Controller: e.controller, Parallel: e.parallel, Offers: e.readsOffers})
 	}
 	if err != nil {
 		return &storeError{err}

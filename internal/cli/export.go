@@ -28,10 +28,11 @@ func (*exportCommand) info() cmd.Info {
 		Name:    "export",
 		Purpose: "Print the model as a bundle.",
 		Doc: `
-The bundle pins every revision, and has only the options that are set. The same
-model gives the same bytes. Warnings name most of what is left out, such as
-empty machines. Secret values and uploaded files are left out too, unless --out
-writes them to private files. It also writes a site file that maps the machines.
+The bundle pins every revision, and has only the options and model settings that
+are set. The same model gives the same bytes. Warnings name most of what is left
+out, such as empty machines. Secret values and uploaded files are left out too,
+unless --out writes them to private files. It also writes a site file that maps
+the machines.
 `,
 		Examples: `
     juju bundler export > bundle.yaml

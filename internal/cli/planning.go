@@ -92,7 +92,7 @@ func (p *planning) init(args []string, e *env) (err error) {
 		return fmt.Errorf("--name: %q is not UTF-8 text", p.job.Name)
 	}
 	p.join(e)
-	e.preview = p.dryRun
+	p.plans, e.preview = true, p.dryRun
 	for _, stage := range p.order {
 		p.job.Order = append(p.job.Order, strings.Split(stage, site.StageSeparator))
 	}

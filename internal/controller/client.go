@@ -76,6 +76,9 @@ type Options struct {
 	Model, Controller string
 	// Parallel bounds the calls in flight.
 	Parallel int
+	// Offers says that the model's offers will be read. That takes a login to the
+	// controller itself, which is then made alongside the model's.
+	Offers bool
 }
 
 // Store is Juju's client store. The models that are reached through one share their
@@ -111,11 +114,17 @@ func (s Store) Connect(ctx context.Context, options Options) (*Client, error) {
 		Controller: choice.Controller, store: store, logins: s.logins,
 		slots: make(chan struct{}, options.Parallel), controllers: map[string]*link{},
 	}
-	if err := retry.Disconnected(ctx, connectWithin, func() error { return c.openChosen(ctx, choice) }); err != nil {
-		c.Close()
-		return nil, err
+	var early sync.WaitGroup
+	if options.Offers {
+		// If this fails, the first call that needs it tries again, and reports that.
+		early.Go(func() { _, _ = c.controllerLink(ctx, c.Controller) })
 	}
-	if err := c.checkVersion(); err != nil {
+	err = retry.Disconnected(ctx, connectWithin, func() error { return c.openChosen(ctx, choice) })
+	early.Wait()
+	if err == nil {
+		err = c.checkVersion()
+	}
+	if err != nil {
 		c.Close()
 		return nil, err
 	}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"sync"
 
 	"golang.org/x/sync/errgroup"
 
@@ -15,30 +16,36 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/natural"
 )
 
-// consumers lists the relations of other models to an offer. modelNames has the
-// names of the models that are known, by UUID.
-func consumers(connections []api.OfferConnection, modelNames func() map[string]string) []model.Consumer {
+// consumers lists the relations of other models to an offer.
+func consumers(connections []api.OfferConnection, nameOf func(uuid string) string) []model.Consumer {
 	found := make([]model.Consumer, len(connections))
 	for i, c := range connections {
 		uuid := strings.TrimPrefix(c.ModelTag, "model-")
 		found[i] = model.Consumer{
-			Model: cmp.Or(modelNames()[uuid], uuid), ModelUUID: uuid,
+			Model: nameOf(uuid), ModelUUID: uuid,
 			Endpoint: c.Endpoint, Suspended: status.Status(c.Status.Value).IsSuspended(),
 		}
 	}
 	return found
 }
 
-// modelNames returns "controller:owner/name" for the models that the client's store
-// knows, and for those that the user has on this controller. The names are only for
-// messages, so whatever cannot be read is left out.
-func (r Reader) modelNames(ctx context.Context) map[string]string {
+// modelNamer returns a function that gives "controller:owner/name" for a model that the
+// client's store knows, or that the user has on this controller. The names are only for
+// messages, so any other keeps its UUID.
+func (r Reader) modelNamer(ctx context.Context) func(uuid string) string {
 	byUUID := r.store.ModelNames()
-	models, _ := r.listModels(ctx)
-	for _, m := range models {
-		byUUID[m.UUID] = r.Controller + ":" + m.Name
+	askController := sync.OnceFunc(func() {
+		models, _ := r.listModels(ctx)
+		for _, m := range models {
+			byUUID[m.UUID] = r.Controller + ":" + m.Name
+		}
+	})
+	return func(uuid string) string {
+		if byUUID[uuid] == "" {
+			askController()
+		}
+		return cmp.Or(byUUID[uuid], uuid)
 	}
-	return byUUID
 }
 
 // readUnlistedConsumers asks one unit of each application for its relations. For an

@@ -2,10 +2,10 @@ package controller
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"strings"
-	"sync"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/juju-bundler/juju-bundler/internal/juju/api"
 	"github.com/juju-bundler/juju-bundler/internal/juju/names"
@@ -29,7 +29,10 @@ func (c *connection) offerURL(name string) string {
 
 func (r Reader) readCrossModel(ctx context.Context, s *model.Snapshot, needs model.Needs, export exporter) error {
 	if needs.Offers || (needs.Deploys && leavesConsumersOpen(s, needs)) {
-		if err := errors.Join(r.readOffers(ctx, s), r.readUsers(ctx, s, needs.Users)); err != nil {
+		var group errgroup.Group
+		group.Go(func() error { return r.readOffers(ctx, s) })
+		group.Go(func() error { return r.readUsers(ctx, s, needs.Users) })
+		if err := group.Wait(); err != nil {
 			return err
 		}
 	}
@@ -71,10 +74,10 @@ func (r Reader) readOffers(ctx context.Context, s *model.Snapshot) error {
 	if err != nil {
 		return fmt.Errorf("cannot list offers: %w", err)
 	}
-	modelNames := sync.OnceValue(func() map[string]string { return r.modelNames(ctx) })
+	nameOf := r.modelNamer(ctx)
 	for _, details := range listed {
 		if offer := s.Offers[details.Name]; offer != nil {
-			offer.Consumers = consumers(details.Connections, modelNames)
+			offer.Consumers = consumers(details.Connections, nameOf)
 			offer.Access = map[string]string{}
 			for _, user := range details.Users {
 				offer.Access[user.Name] = user.Access

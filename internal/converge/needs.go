@@ -10,6 +10,9 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/natural"
 )
 
+// ReadsOffers reports whether a plan of the job is sure to list the model's offers.
+func (job Job) ReadsOffers() bool { return job.needs().Offers }
+
 // needs lists what must be read of a model to plan the job, and no more.
 func (job Job) needs() model.Needs {
 	removes := job.Remove || job.Prune

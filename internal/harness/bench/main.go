@@ -20,9 +20,11 @@ import (
 
 type options struct {
 	bundle, plugin string
-	runs           int
-	rtt            time.Duration
-	only           *regexp.Regexp
+	// example is the directory of the example site.
+	example string
+	runs    int
+	rtt     time.Duration
+	only    *regexp.Regexp
 }
 
 // bench is a sandbox, and a directory for its sessions.
@@ -37,9 +39,10 @@ func main() {
 	o := options{only: regexp.MustCompile("")}
 	flag.Func("bundle", "count the round trips of this `file`, in place of a generated bundle", existing(&o.bundle))
 	flag.StringVar(&o.plugin, "plugin", "bin/juju-bundler", "the `program` to measure")
-	flag.IntVar(&o.runs, "runs", 3, "how many times to measure each row of trips and growth")
+	flag.StringVar(&o.example, "example", "testdata/site", "the `directory` of the example site")
+	flag.IntVar(&o.runs, "runs", 3, "how many times to measure each row of trips, site and growth")
 	flag.DurationVar(&o.rtt, "rtt", 200*time.Millisecond, "the round trip of the slow link")
-	flag.Func("only", "print only the tables that match this `regexp`: trips, growth, life, limits", func(text string) (err error) {
+	flag.Func("only", "print only the tables that match this `regexp`: trips, site, growth, life, limits", func(text string) (err error) {
 		o.only, err = regexp.Compile(text)
 		return err
 	})
@@ -70,7 +73,7 @@ func run(o options) (err error) {
 	for _, t := range []struct {
 		name    string
 		measure func() (table, error)
-	}{{"trips", b.trips}, {"growth", b.growth}, {"life", b.life}, {"limits", b.limits}} {
+	}{{"trips", b.trips}, {"site", b.site}, {"growth", b.growth}, {"life", b.life}, {"limits", b.limits}} {
 		if !o.only.MatchString(t.name) {
 			continue
 		}
