@@ -91,6 +91,21 @@ func TestFormatOneKeepsAllThatItCanSay(t *testing.T) {
 	}
 }
 
+// TestFormatTwoListsSeveralPlans reads a third file that must never be edited. It has the model's own settings too.
+func TestFormatTwoListsSeveralPlans(t *testing.T) {
+	text, err := os.ReadFile("testdata/plan-v2.json")
+	if err != nil {
+		t.Fatal(err)
+	}
+	plans, err := planfile.Decode("plan.json", text)
+	if err != nil || len(plans) != 3 || plans[2].Model.Name != "k8s:admin/cos" {
+		t.Fatalf("got %+v, and the error %v", plans, err)
+	}
+	if written, err := planfile.Encode(plans...); err != nil || !bytes.Equal(written, text) {
+		t.Errorf("it is written back as:\n%s%v", written, err)
+	}
+}
+
 func TestSecretIsRecognisedAndNotHeld(t *testing.T) {
 	p, run := planOf(t, shop)
 	text, err := planfile.Encode(planfile.New(p, modeltest.Parse(t, liveModel), run))
@@ -133,6 +148,8 @@ func TestUnusableFileNamesItsFault(t *testing.T) {
 		"a merge conflict": {strings.Replace(sound, `  "salt"`, "<<<<<<< HEAD\n  \"salt\"", 1), "damaged"},
 		"a trailing comma": {strings.Replace(sound, "\n  ]\n}", "\n  ],\n}", 1), fmt.Sprintf("plan.json:%d: invalid character '}'", strings.Count(sound, "\n"))},
 		"a number as text": {strings.Replace(sound, `"times":2`, `"times":"2"`, 1), "changes.times cannot be a JSON string"},
+		"no plans":         {`{"juju-bundler-plan": 2, "plans": []}`, "it has no list of plans"},
+		"a bad plan":       {`{"juju-bundler-plan": 2, "plans": [{"command": "dance"}]}`, `its command is "dance"`},
 		"newer":            {`{"juju-bundler-plan": 3, "changes": "another shape"}`, "upgrade juju-bundler"},
 		"no model":         {strings.Replace(sound, "model-uuid", "", 1), "names no model"},
 		"an unknown verb":  {strings.Replace(sound, `"do":"add-unit"`, `"do":"add-units"`, 1), "cannot be read"},

@@ -122,6 +122,26 @@ func (s *screen) want(t *testing.T, want string) {
 	}
 }
 
+func TestLiveProgressNamesEachBusyModel(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var s screen
+		r := &Report{Out: New(&s, Options{}), Log: New(&s, Options{}), Format: Text, Start: time.Now(), Size: func() (int, int) { return 40, 24 }}
+		east, _, west := r.ForModel("east", Options{}), r.ForModel("idle", Options{}), r.ForModel("west", Options{})
+		p := configuring("a")
+		east.Planned(p, true)
+		east.Changed(apply.Event{Change: p.Changes[0], State: apply.Started})
+		west.Waiting(ready.Progress{Pending: ready.Each(ready.Leaving, []object.Object{object.Unit("b/0")})})
+		time.Sleep(time.Second)
+		s.want(t, "[1s] east: 0/1 done, 1 running\n  configure a\n[1s] west: Waiting for:\n  b/0 to be removed\n")
+
+		east.Changed(apply.Event{Change: p.Changes[0], State: apply.Done})
+		west.Note("A note.")
+		r.Ended(Done, nil)
+		time.Sleep(time.Second)
+		s.want(t, "west: A note.\n\neast: Made 1 change.\n")
+	})
+}
+
 func TestLiveProgressFitsAndLeavesNoTrace(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var s screen

@@ -127,7 +127,7 @@ func checkCIDRs(value string) error {
 
 func checkTags(value string) error {
 	if strings.Contains(" "+value, " juju-") {
-		return errors.New(`Juju reserves the tags that start with "juju-"`)
+		return errors.New(`tags that start with "juju-" are reserved`)
 	}
 	return nil
 }
@@ -139,7 +139,7 @@ func checkUserData(value string) error {
 	}
 	for _, name := range []string{"bootcmd", "runcmd", "users"} {
 		if _, has := sections[name]; has {
-			return fmt.Errorf("Juju does not allow %s in it", name)
+			return fmt.Errorf("it may not contain %s", name)
 		}
 	}
 	return nil

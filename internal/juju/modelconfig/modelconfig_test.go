@@ -1,0 +1,36 @@
+package modelconfig_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/juju-bundler/juju-bundler/internal/juju/modelconfig"
+)
+
+func TestCheckRefusesWhatJujuWouldAndQuotesNothing(t *testing.T) {
+	for _, test := range []struct{ key, good, bad string }{
+		{"authorized-keys", "", "ssh-ed25519 AAAA"},
+		{"cloudinit-userdata", "postruncmd: [reboot]", "users: [hunter2]"},
+		{"cloudinit-userdata", "# Nothing yet.\n", "password: [hunter2"},
+		{"container-networking-method", "provider", "bridge"},
+		{"default-base", "ubuntu@24.04/stable", "noble"},
+		{"default-series", "", "noble"},
+		{"egress-subnets", "10.0.0.0/8, 2001:db8::/32", "10.9.0.1"},
+		{"max-action-results-age", "336h", "14d"},
+		{"provisioner-harvest-mode", "none", "never"},
+		{"resource-tags", "not-juju-x=1", "a=1 juju-x=1"},
+	} {
+		if err := modelconfig.Check(test.key, test.good); err != nil {
+			t.Errorf("%s=%q: %v", test.key, test.good, err)
+		}
+		if err := modelconfig.Check(test.key, test.bad); err == nil || strings.Contains(err.Error(), test.bad) || strings.Contains(err.Error(), "hunter2") {
+			t.Errorf("%s=%q: got the error %v", test.key, test.bad, err)
+		}
+	}
+}
+
+func TestKeyIsFixedOnlyOnItsOwnCloud(t *testing.T) {
+	if !modelconfig.IsFixed("network", "azure") || modelconfig.IsFixed("network", "openstack") || !modelconfig.IsFixed("uuid", "openstack") {
+		t.Error("network is fixed on Azure alone, and uuid everywhere")
+	}
+}
