@@ -1,10 +1,10 @@
 package main
 
 import (
-	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -19,7 +19,7 @@ var (
 	siteModels  = []string{"maas:openstack", "maas:k8s", "k8s:cos"}
 	siteFiles   = []string{"-f", "openstack.yaml", "-f", "k8s.yaml", "-f", "cos.yaml"}
 	deploySite  = slices.Concat([]string{"deploy", "--timeout", "4m"}, siteFiles)
-	removeSite  = slices.Concat([]string{"remove", "--timeout", "4m", "--no-prompt", "--release-machines", "--destroy-storage", "--wait"}, siteFiles)
+	removeSite  = slices.Concat([]string{"remove", "--timeout", "4m", "--no-prompt", "--machines", "--release-machines", "--destroy-storage", "--wait"}, siteFiles)
 	compareSite = slices.Concat([]string{"diff", "--strict", "--whole-model"}, siteFiles)
 )
 
@@ -105,7 +105,7 @@ func TestSiteOfPublicBundlesFromNothingAndBack(t *testing.T) {
 
 	r.must("juju-bundler", removeSite...)
 	for path := range r.siteFacts() {
-		if strings.Contains(path, " applications.") || strings.Contains(path, " saas.") {
+		if regexp.MustCompile(` (applications|machines|saas)\.`).MatchString(path) {
 			t.Errorf("the removal has left %s", path)
 		}
 	}
@@ -152,7 +152,7 @@ func (j *siteJob) reference(t *testing.T) reference {
 	j.once.Do(func() {
 		r := j.prepare(t)
 		calls, writes := r.traffic(func() { r.must("juju-bundler", j.args...) })
-		j.undisturbed = reference{calls, writes, j.factsOf(r)}
+		j.undisturbed = reference{calls, writes, r.siteFacts()}
 	})
 	if j.undisturbed.facts == nil {
 		t.Fatal("the undisturbed run has failed")
@@ -160,18 +160,11 @@ func (j *siteJob) reference(t *testing.T) reference {
 	return j.undisturbed
 }
 
-// factsOf leaves out the machines of a removal, since a race in Juju decides whether a host with a container goes.
-func (j *siteJob) factsOf(r *rig) testbed.Facts {
-	facts := r.siteFacts()
-	maps.DeleteFunc(facts, func(path, _ string) bool { return j == siteRemoval && strings.Contains(path, " machines.") })
-	return facts
-}
-
 // wantDone fails the test unless the job is finished, with nothing doubled or lost.
 func (j *siteJob) wantDone(r *rig) {
 	r.t.Helper()
 	r.must("sandbox", "link", "--reset", "--drain")
-	if diff := j.factsOf(r).Diff(j.reference(r.t).facts); diff != "" {
+	if diff := r.siteFacts().Diff(j.reference(r.t).facts); diff != "" {
 		r.t.Fatalf("the site is not as after an undisturbed run:\n%s", diff)
 	}
 	r.wantNoWrites(j.args)
@@ -179,6 +172,20 @@ func (j *siteJob) wantDone(r *rig) {
 
 // TestFaultKilledInASite kills a run once the server has handled a call, before the reply arrives.
 func TestFaultKilledInASite(t *testing.T) {
+	sweepSite(t, func(j *siteJob, r *rig, call string) {
+		r.must("sandbox", "link", "--delay", "20ms", "--hold", call)
+		r.crash(r.untilStruck(r.startPlugin(j.args...)))
+		r.must("sandbox", "link", "--reset")
+	})
+}
+
+// TestFaultLostReplyInASite wants the run itself to recover.
+func TestFaultLostReplyInASite(t *testing.T) {
+	sweepSite(t, func(_ *siteJob, r *rig, call string) { r.must("sandbox", "link", "--lose-reply", call) })
+}
+
+// sweepSite lets a fault strike at some of each job's calls, or with -faults.all at every one. One run must then finish the job.
+func sweepSite(t *testing.T, strike func(j *siteJob, r *rig, call string)) {
 	needSandbox(t)
 	t.Parallel()
 	for _, j := range []*siteJob{siteDeploy, siteRemoval} {
@@ -189,9 +196,7 @@ func TestFaultKilledInASite(t *testing.T) {
 				calls = numbered(j.reference(t).calls)
 			}
 			sweep(t, calls, j.prepare, func(r *rig, call string) {
-				r.must("sandbox", "link", "--delay", "20ms", "--hold", call)
-				r.crash(r.untilStruck(r.startPlugin(j.args...)))
-				r.must("sandbox", "link", "--reset")
+				strike(j, r, call)
 				r.must("juju-bundler", j.args...)
 				j.wantDone(r)
 			})

@@ -1,9 +1,13 @@
 package bundle
 
 import (
+	"maps"
+	"strings"
+
 	"github.com/juju-bundler/juju-bundler/internal/bundle/yamltree"
 	"github.com/juju-bundler/juju-bundler/internal/diag"
 	"github.com/juju-bundler/juju-bundler/internal/juju/constraints"
+	"github.com/juju-bundler/juju-bundler/internal/juju/modelconfig"
 	"github.com/juju-bundler/juju-bundler/internal/juju/storage"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
 	"github.com/juju-bundler/juju-bundler/internal/object"
@@ -26,6 +30,25 @@ type Pool struct {
 // Stated reports whether the bundle has any.
 func (m ModelSettings) Stated() bool {
 	return len(m.Config)+len(m.Pools) > 0 || m.Constraints.Stated
+}
+
+// Or returns m with all that only other states.
+func (m ModelSettings) Or(other ModelSettings) ModelSettings {
+	merged := ModelSettings{Config: over(m.Config, other.Config), Constraints: m.Constraints.Or(other.Constraints), Pools: over(m.Pools, other.Pools)}
+	for name, own := range m.Pools {
+		if theirs := other.Pools[name]; theirs != nil {
+			merged.Pools[name] = &Pool{At: own.At, Provider: own.Provider, Attributes: over(own.Attributes, theirs.Attributes)}
+		}
+	}
+	return merged
+}
+
+// over returns a new map with the entries of both, in which upper's beat lower's.
+func over[V any](upper, lower map[string]V) map[string]V {
+	merged := map[string]V{}
+	maps.Copy(merged, lower)
+	maps.Copy(merged, upper)
+	return merged
 }
 
 // Texts returns the config, and the attributes of each pool.
@@ -105,14 +128,23 @@ func (d *decoder) pool(entry yamltree.Entry) *Pool {
 
 // setting is userText for a value of the model's own. Nothing resets one, so it cannot be null.
 func (d *decoder) setting(entry yamltree.Entry, field diag.BundleField, id object.Setting) (Text, bool) {
-	if entry.Value.IsNull() {
-		d.problems.Error(entry.At, diag.SettingWithoutValue{Value: diag.BundleValue{Field: field, Key: diag.Excerpt(entry.Key)}})
+	what := diag.BundleValue{Field: field, Key: diag.Excerpt(entry.Key)}
+	switch {
+	case entry.Value.IsNull():
+		d.problems.Error(entry.At, diag.SettingWithoutValue{Value: what})
+		return Text{}, false
+	case entry.Value.Kind != yamltree.Scalar:
+		d.problems.Error(entry.At, diag.SettingNotText{Value: what, Got: entry.Value.Kind.Shape()})
 		return Text{}, false
 	}
 	before := len(d.bundle.Skipped)
 	text, ok := d.userText(entry, field)
 	if len(d.bundle.Skipped) > before {
 		d.bundle.Skipped[before].Setting = id
+	}
+	// A file or a block ends in a line end, which would spoil a URL or a password.
+	if line := strings.TrimRight(text.Content.Reveal(), "\r\n"); !strings.Contains(line, "\n") && entry.Key != modelconfig.UserData {
+		text.Content = text.Content.WithText(line)
 	}
 	return text, ok
 }

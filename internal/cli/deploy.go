@@ -81,7 +81,7 @@ func (d *deploy) init(args []string, e *env) error {
 
 func (d *deploy) run(ctx context.Context, e *env) error {
 	return e.deployments.withJobs(ctx, func() error {
-		if len(e.deployments.waiting()) == 0 || d.dryRun {
+		if !d.wait || d.dryRun {
 			return d.carryOut(ctx, e)
 		}
 		// Each further round restores a relation that something else has removed.
@@ -102,7 +102,7 @@ func (d *deploy) applyAndWait(ctx context.Context, e *env) error {
 		return err
 	}
 	e.report.Applied()
-	if err := e.deployments.waiting().site().Wait(ctx, (*converge.Session).WaitAfterApply); err != nil {
+	if err := e.deployments.site().Wait(ctx, (*converge.Session).WaitAfterApply); err != nil {
 		return err
 	}
 	e.report.Ready()

@@ -26,8 +26,8 @@ type deployment struct {
 	order     list
 
 	// plans is false for a command that only waits.
-	plans                      bool
-	wait, noPrompt, confirmAll bool
+	plans                bool
+	noPrompt, confirmAll bool
 
 	// unreached is why its model could not be connected to.
 	unreached error
@@ -128,7 +128,23 @@ func (all deployments) connect(ctx context.Context, next string) error {
 		})
 	}
 	group.Wait()
+	all.tellApart()
 	return cmp.Or(all.checkDistinct(), all.each(func(d *deployment) error { return d.unreached }))
+}
+
+// tellApart adds its site file to the label of each that shares its model with another.
+func (all deployments) tellApart() {
+	reached, inModel := all.reached(), map[string]int{}
+	for _, d := range reached {
+		inModel[d.env.client.UUID]++
+	}
+	for _, d := range filter.Keep(reached, func(d *deployment) bool { return inModel[d.env.client.UUID] > 1 }) {
+		d.env.setLabel(fmt.Sprintf("%s (%s)", d.env.fullName(), d.env.site.path))
+	}
+}
+
+func (all deployments) reached() deployments {
+	return filter.Keep(all, func(d *deployment) bool { return d.unreached == nil })
 }
 
 // errSameDeployment is that of two site files that would each take the other's record for its own.
@@ -137,7 +153,7 @@ var errSameDeployment = errors.New("name the same model and deployment")
 func (all deployments) checkDistinct() error {
 	type identity struct{ model, name string }
 	files := map[identity]string{}
-	for _, d := range filter.Keep(all, func(d *deployment) bool { return d.unreached == nil }) {
+	for _, d := range all.reached() {
 		id := identity{d.env.client.UUID, cmp.Or(d.env.site.name, d.job.Name)}
 		if other, taken := files[id]; taken {
 			return fmt.Errorf("%s and %s %w; give each its own name, or make one an overlay of the other; %w",
@@ -146,11 +162,6 @@ func (all deployments) checkDistinct() error {
 		files[id] = d.env.site.path
 	}
 	return nil
-}
-
-// waiting returns those that were given --wait.
-func (all deployments) waiting() deployments {
-	return filter.Keep(all, func(d *deployment) bool { return d.wait })
 }
 
 // preview plans every deployment whose model can be reached, and writes nothing.

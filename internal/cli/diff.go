@@ -51,7 +51,7 @@ These kinds are listed, and count only with --strict:
     revision        the channel has another revision
 
 --ignore takes those kinds, and "offers". With --strict, diff exits 1 if it
-finds no difference but could not check everything.
+finds no difference in a live model, but could not check everything.
 `,
 		Examples: `
     juju bundler diff ./bundle.yaml

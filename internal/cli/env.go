@@ -130,9 +130,14 @@ func (e *env) logIn(ctx context.Context) error {
 	e.session = &converge.Session{Model: e.client, Observer: e.report, Parallel: e.parallel}
 	e.report.Connected(e.fullName())
 	if e.label != "" {
-		e.label = e.fullName()
+		e.setLabel(e.fullName())
 	}
 	return nil
+}
+
+func (e *env) setLabel(label string) {
+	e.label = label
+	e.report.Relabel(label)
 }
 
 // fullName returns CONTROLLER:OWNER/NAME.

@@ -31,10 +31,10 @@ const maxMapFile = 8 << 20
 // planning is what the commands that make a plan have in common.
 type planning struct {
 	deployment
-	machineMap repeated
-	saved      savedPlan
-	fromStatus string
-	dryRun     bool
+	machineMap   repeated
+	saved        savedPlan
+	fromStatus   string
+	dryRun, wait bool
 }
 
 func (p *planning) flags(f *gnuflag.FlagSet, e *env) {

@@ -60,12 +60,11 @@ func (r *remove) run(ctx context.Context, e *env) error {
 		if err := r.carryOut(ctx, e); err != nil || r.dryRun {
 			return err
 		}
-		waiting := e.deployments.waiting()
-		if len(waiting) == 0 {
+		if !r.wait {
 			return e.deployments.each(func(d *deployment) error { return d.env.session.CheckRemoval() })
 		}
 		e.report.Applied()
-		if err := waiting.site().Wait(ctx, waitForRemoval); err != nil {
+		if err := e.deployments.site().Wait(ctx, waitForRemoval); err != nil {
 			return err
 		}
 		e.report.Removed()

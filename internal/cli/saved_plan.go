@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -124,14 +125,10 @@ func (s savedPlan) read(ctx context.Context, all deployments) error {
 	if err != nil {
 		return s.refuse(err)
 	}
-	planOf := func(d *deployment) planfile.File { return plans[slices.Index(all, d)] }
-	if err := all.each(func(d *deployment) error { return s.refuse(planOf(d).CheckRun(d.describeRun())) }); err != nil {
-		return err
-	}
 	if err := all.connect(ctx, "Checking the saved plan..."); err != nil {
 		return err
 	}
-	return all.each(func(d *deployment) error { return s.refuse(d.holdTo(planOf(d))) })
+	return all.each(func(d *deployment) error { return s.refuse(d.holdTo(plans[slices.Index(all, d)])) })
 }
 
 func (s savedPlan) decode(wanted int) ([]planfile.File, error) {
@@ -155,10 +152,10 @@ func (s savedPlan) refuse(cause error) error {
 }
 
 func (d *deployment) holdTo(file planfile.File) error {
-	if err := file.CheckModel(d.env.fullName(), d.env.client.UUID); err != nil {
+	run := d.describeRun()
+	if err := cmp.Or(file.CheckModel(d.env.fullName(), d.env.client.UUID), file.CheckRun(run)); err != nil {
 		return err
 	}
-	run := d.describeRun()
 	run.Controller = d.env.client.ControllerUUID()
 	allowed, sameBundle := file.Approval(run)
 	d.job.Reviewed, d.job.Pins = &converge.Reviewed{Approval: allowed, SameBundle: sameBundle, Unread: file.Unread, Deployment: d.job.Name}, file.Pins()

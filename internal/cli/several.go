@@ -32,7 +32,7 @@ var ownFlags = []string{
 
 // runFlags hold for the whole run, whichever file has them.
 var runFlags = []string{
-	"confirm", "debug", "dry-run", "format", "log-file", "logging-config", "no-browser-login", "out", "plan", "quiet", "show-log", "timeout", "verbose",
+	"confirm", "debug", "dry-run", "format", "log-file", "logging-config", "no-browser-login", "out", "plan", "quiet", "show-log", "timeout", "verbose", "wait",
 }
 
 // siteOrigin is the site file that a copy of a command is for.

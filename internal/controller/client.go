@@ -227,3 +227,13 @@ func (c *connection) controllerLink(ctx context.Context, name string) (*link, er
 	}
 	return c.controllers[name], nil
 }
+
+// dropLink makes the next call to a controller log in again.
+func (c *connection) dropLink(name string) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if l := c.controllers[name]; l != nil {
+		l.conn.Close()
+		delete(c.controllers, name)
+	}
+}

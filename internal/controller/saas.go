@@ -96,6 +96,13 @@ func (r Reader) remoteEndpoints(ctx context.Context, offerURL string) ([]charm.R
 		return nil, err
 	}
 	offer, err := client.FindOffer(ctx, url.AsLocal().String())
+	if errors.Is(err, model.ErrDisconnected) && url.Source != r.Controller {
+		// The run reconnects only if it loses its own controller, and this link may have been idle for hours.
+		r.dropLink(url.Source)
+		if client, err = r.offers(ctx, url.Source); err == nil {
+			offer, err = client.FindOffer(ctx, url.AsLocal().String())
+		}
+	}
 	if err != nil {
 		return nil, err
 	}

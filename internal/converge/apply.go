@@ -96,8 +96,10 @@ type run struct {
 
 	// shown is the last plan that the operator saw, and nil before the first.
 	shown *approval.Approval
-	// confirmed says that they have said yes to it, and declined that they have not when asked.
-	confirmed, declined bool
+	// confirmed says that they have said yes to it.
+	confirmed bool
+	// refused says that the run has ended on a plan that it may not apply.
+	refused bool
 
 	// store keeps its answers from one plan to the next, unless time passes in between.
 	store charms.Store

@@ -118,7 +118,6 @@ func (r *run) ask(ctx context.Context, p *plan.Plan, excess []approval.Effect) e
 	r.show(p, excess, false)
 	err := r.operator.Confirm(ctx, p)
 	if refusal, refused := errors.AsType[*NotApproved](err); refused {
-		r.declined = true
 		return r.refuse(refusal)
 	}
 	r.confirmed = err == nil
@@ -129,6 +128,7 @@ func (r *run) ask(ctx context.Context, p *plan.Plan, excess []approval.Effect) e
 // refuse ends the run, and says whether it has left the model as it was. It does
 // not wrap the cause, which may be an ErrRefused when the model has been changed.
 func (r *run) refuse(cause error) error {
+	r.refused = true
 	if r.session.applied {
 		return fmt.Errorf("cannot go on: %v", cause)
 	}

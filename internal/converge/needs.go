@@ -32,7 +32,7 @@ func (job Job) needs() model.Needs {
 		}
 	}
 	needs.Settings, needs.Deploys = map[string]model.SettingsNeeds{}, true
-	own := job.Bundle.Model
+	own := job.settings()
 	_, statesSpace := own.Config[modelconfig.DefaultSpace]
 	needs.Spaces, needs.Pools = statesSpace || own.Constraints.Value.HasSpaces(), len(own.Config)+len(own.Pools) > 0
 	for name, app := range job.Bundle.Applications {

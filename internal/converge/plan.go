@@ -50,7 +50,12 @@ func (job Job) assumed(snapshot *model.Snapshot) *model.Snapshot {
 	if job.Remove {
 		return snapshot.WithoutConnections(job.ending)
 	}
-	return plan.WithSettings(snapshot, job.Bundle).WithRemoteOffers(job.promised)
+	return plan.WithSettings(snapshot, job.settings()).WithRemoteOffers(job.promised)
+}
+
+// settings returns all that the run gives the job's model.
+func (job Job) settings() bundle.ModelSettings {
+	return job.Bundle.Model.Or(job.SharedSettings)
 }
 
 func (job Job) includes(application string) bool {

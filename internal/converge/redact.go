@@ -16,7 +16,7 @@ func (job Job) secretValues() []sensitive.Value {
 	if job.Bundle == nil {
 		return nil
 	}
-	stated := append(job.Bundle.Model.Texts(), job.Bundle.Overrides)
+	stated := append(job.settings().Texts(), job.Bundle.Overrides)
 	for _, app := range job.Bundle.Applications {
 		stated = append(stated, app.Options)
 	}

@@ -3,10 +3,8 @@ package converge
 import (
 	"context"
 	"errors"
-	"slices"
 	"sync"
 
-	"github.com/juju-bundler/juju-bundler/internal/filter"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 )
 
@@ -31,14 +29,14 @@ type Member struct {
 }
 
 // together calls f with the position of each member, all at once, and returns their errors.
-func (site Site) together(f func(i int) error) error {
+func (site Site) together(f func(i int) error) []error {
 	errs := make([]error, len(site))
 	var group sync.WaitGroup
 	for i := range site {
 		group.Go(func() { errs[i] = f(i) })
 	}
 	group.Wait()
-	return site.Failure(errs)
+	return errs
 }
 
 // Failure returns an error for each member as one error, or nil.
@@ -65,7 +63,7 @@ var errOtherFailed = errors.New("another model has failed")
 func (site Site) Wait(ctx context.Context, wait func(*Session, context.Context, Job) error) error {
 	waiting, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
-	return site.together(func(i int) error {
+	return site.Failure(site.together(func(i int) error {
 		err := wait(site[i].Session, waiting, site[i].Job)
 		if errors.Is(context.Cause(waiting), errOtherFailed) {
 			return nil
@@ -75,12 +73,13 @@ func (site Site) Wait(ctx context.Context, wait func(*Session, context.Context, 
 			cancel(errOtherFailed)
 		}
 		return err
-	})
+	}))
 }
 
 // Preview plans every job, each as if the others had done their part, and writes nothing.
 // The draft of a member that has failed has no plan.
 func (site Site) Preview(ctx context.Context) ([]Draft, error) {
+	site = site.withSharedSettings()
 	return site.draft(ctx, func(i int) (Draft, error) {
 		if err := site[i].Unreached; err != nil {
 			return Draft{}, err
@@ -94,6 +93,7 @@ func (site Site) Apply(ctx context.Context) error {
 	if len(site) == 1 {
 		return site[0].Session.Apply(ctx, site[0].Job, site[0].Operator)
 	}
+	site = site.withSharedSettings()
 	runs := make([]*run, len(site))
 	turns := map[string]*sync.Mutex{}
 	for i, m := range site {
@@ -108,30 +108,6 @@ func (site Site) Apply(ctx context.Context) error {
 	if err := site.approve(ctx, runs, drafts, err); err != nil {
 		return err
 	}
-	progress := &sequence{site: site, runs: runs, drafts: drafts, errs: make([]error, len(site))}
-	if site[0].Job.Remove {
-		progress.remove(ctx)
-	} else {
-		progress.deploy(ctx)
-	}
-	return site.Failure(progress.errs)
-}
-
-// inModel returns the positions of the members that deal with a model.
-func (site Site) inModel(uuid string) []int {
-	return filter.Keep(site.positions(), func(i int) bool { return site[i].UUID == uuid })
-}
-
-func (site Site) positions() []int {
-	positions := make([]int, len(site))
-	for i := range positions {
-		positions[i] = i
-	}
-	return positions
-}
-
-func (site Site) positionsInReverse() []int {
-	positions := site.positions()
-	slices.Reverse(positions)
-	return positions
+	q := &sequence{site: site, runs: runs, drafts: drafts, errs: make([]error, len(site))}
+	return site.Failure(q.carryOut(ctx))
 }

@@ -1,7 +1,6 @@
 package converge
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -22,92 +21,118 @@ type sequence struct {
 	drafts []Draft
 	// errs holds why each member is not finished.
 	errs []error
-	// halted says that no more is to be done in any model.
-	halted bool
+}
+
+// pass is what a run leaves for later, or does ahead of the rest. The zero value is the whole job.
+type pass struct {
+	postponed, saasFirst []string
+	ending               []model.Connection
 }
 
 var errNotReached = errors.New("not finished, because the run has stopped")
 
-// deploy goes through the members in order, and then adds the saas whose offers came later.
-func (q *sequence) deploy(ctx context.Context) {
-	for i, r := range q.runs {
-		r.job.Postponed = natural.Keys(q.drafts[i].ties.postponed)
-		q.deployPass(ctx, i)
-	}
-	for i, r := range q.runs {
-		if len(r.job.Postponed) > 0 && q.errs[i] == nil {
-			r.job.Postponed = nil
-			q.deployPass(ctx, i)
-		}
-	}
-}
-
-// deployPass leaves a member alone if it consumes an offer of one that has failed, or shares its model.
-func (q *sequence) deployPass(ctx context.Context, member int) {
-	needed := slices.Concat(q.drafts[member].ties.providers, q.site.inModel(q.site[member].UUID))
-	switch failed := filter.Keep(needed, func(i int) bool { return q.errs[i] != nil }); {
-	case q.drafts[member].isDone():
-		q.noteDone(member)
-	case q.halted:
-		q.errs[member] = errNotReached
-	case len(failed) > 0:
-		q.errs[member] = fmt.Errorf("not finished, because it depends on %s", q.site[failed[0]].Name)
-	default:
-		q.errs[member] = q.converge(ctx, member)
-		q.halted = ctx.Err() != nil || q.runs[member].declined
-	}
-}
-
-// remove first takes the saas that would keep an offer from going, and then goes through the
-// members in reverse. A model may run on one that is named before it, as an application on
-// Kubernetes does on its cluster. So all must have gone from one before the next is touched.
-func (q *sequence) remove(ctx context.Context) {
-	for _, i := range q.site.positionsInReverse() {
-		if r, ties := q.runs[i], q.drafts[i].ties; len(ties.saasFirst) > 0 {
-			r.job.SaasFirst, r.job.ending = ties.saasFirst, ties.ending
-			q.removalStep(i, func() error { return q.converge(ctx, i) }, func() error { return r.session.WaitForRemoval(ctx) })
-			r.job.SaasFirst, r.job.ending = nil, nil
-		}
-	}
-	for _, i := range q.site.positionsInReverse() {
-		r := q.runs[i]
-		if q.drafts[i].isDone() {
-			q.noteDone(i)
+// carryOut returns the error of each member.
+func (q *sequence) carryOut(ctx context.Context) []error {
+	for i, d := range q.drafts {
+		if d.isDone() {
+			q.site[i].Session.notePlan(d.job, d.Snapshot, d.Plan)
 		} else {
-			q.removalStep(i, func() error { return r.session.awaitEnded(ctx, q.drafts[i].ties.ending, r.job.Force) }, func() error { return q.converge(ctx, i) })
-		}
-		if !q.halted && slices.ContainsFunc(q.drafts[:i], func(d Draft) bool { return !d.isDone() }) {
-			q.removalStep(i, func() error { return r.session.WaitForRemoval(ctx) })
+			q.errs[i] = errNotReached
 		}
 	}
+	if q.site[0].Job.Remove {
+		q.remove(ctx)
+	} else {
+		q.deploy(ctx)
+	}
+	return q.errs
 }
 
-// removalStep does some things for a member. The first that fails halts the whole removal.
-func (q *sequence) removalStep(member int, steps ...func() error) {
-	for _, step := range steps {
-		if q.halted {
-			q.errs[member] = cmp.Or(q.errs[member], errNotReached)
+// deploy goes through the members in order, and then adds the saas whose offers came later.
+// After a failure it goes on with what it can. A refusal or a signal ends it.
+func (q *sequence) deploy(ctx context.Context) {
+	failed := map[int]bool{}
+	deployPass := func(i int, p pass) (goOn bool) {
+		needed := slices.Concat(q.drafts[i].ties.providers, q.site.sharing(i))
+		err := q.dependencyError(filter.Keep(needed, func(other int) bool { return failed[other] }))
+		if err == nil {
+			err = q.converge(ctx, i, p)
+		}
+		if failed[i] = err != nil; failed[i] || len(p.postponed) == 0 {
+			q.errs[i] = err
+		}
+		return ctx.Err() == nil && !q.runs[i].refused
+	}
+	for i, d := range q.drafts {
+		if !d.isDone() && !deployPass(i, pass{postponed: natural.Keys(d.ties.postponed)}) {
 			return
 		}
-		q.errs[member] = step()
-		q.halted = q.errs[member] != nil
+	}
+	for i, d := range q.drafts {
+		if len(d.ties.postponed) > 0 && !failed[i] && !deployPass(i, pass{}) {
+			return
+		}
 	}
 }
 
-func (q *sequence) converge(ctx context.Context, member int) error {
-	session := q.site[member].Session
-	err := q.runs[member].converge(ctx)
-	for _, other := range q.site {
-		// A later refusal must not say that nothing was changed.
-		other.Session.applied = other.Session.applied || session.applied
+func (q *sequence) dependencyError(failed []int) error {
+	if len(failed) == 0 {
+		return nil
 	}
-	return err
+	return fmt.Errorf("not finished, because it depends on %s", q.site[failed[0]].Name)
 }
 
-// noteDone prepares the waits of a member whose draft has nothing to apply.
-func (q *sequence) noteDone(member int) {
-	d := q.drafts[member]
-	q.site[member].Session.notePlan(d.job, d.Snapshot, d.Plan)
+// remove first takes the saas that would keep an offer from going, and then goes through
+// the members in reverse. Any failure ends it.
+func (q *sequence) remove(ctx context.Context) {
+	for i := range slices.Backward(q.site) {
+		if err := q.removeSaasFirst(ctx, i); err != nil {
+			q.errs[i] = err
+			return
+		}
+	}
+	for i := range slices.Backward(q.site) {
+		if q.errs[i] = q.removeMember(ctx, i); q.errs[i] != nil {
+			return
+		}
+	}
+}
+
+func (q *sequence) removeSaasFirst(ctx context.Context, member int) error {
+	ties := q.drafts[member].ties
+	if len(ties.saasFirst) == 0 {
+		return nil
+	}
+	if err := q.converge(ctx, member, pass{saasFirst: ties.saasFirst, ending: ties.ending}); err != nil {
+		return err
+	}
+	return q.site[member].Session.WaitForRemoval(ctx)
+}
+
+// removeMember waits until all has gone, if more is to follow. A model may run on one that
+// is named before it, as an application on Kubernetes does on its cluster.
+func (q *sequence) removeMember(ctx context.Context, member int) error {
+	d, session := q.drafts[member], q.site[member].Session
+	if err := session.awaitEnded(ctx, d.ties.ending, d.job.Force); err != nil {
+		return err
+	}
+	if !d.isDone() {
+		if err := q.converge(ctx, member, pass{}); err != nil {
+			return err
+		}
+	}
+	if slices.ContainsFunc(q.drafts[:member], func(d Draft) bool { return !d.isDone() }) {
+		return session.WaitForRemoval(ctx)
+	}
+	return nil
+}
+
+func (q *sequence) converge(ctx context.Context, member int, p pass) error {
+	r := q.runs[member]
+	r.job.Postponed, r.job.SaasFirst, r.job.ending = p.postponed, p.saasFirst, p.ending
+	// A refusal must not say that nothing was changed, if another model was.
+	r.session.applied = slices.ContainsFunc(q.site, func(m Member) bool { return m.Session.applied })
+	return r.converge(ctx)
 }
 
 // awaitEnded returns once the model's offers list none of some connections. Its own

@@ -21,7 +21,7 @@ type Draft struct {
 	Snapshot *model.Snapshot
 
 	job Job
-	// store has kept its answers, so planning again takes no call.
+	// store keeps its answers for the next plan, if it can.
 	store charms.Store
 	ties  ties
 }
@@ -52,22 +52,23 @@ func (r *run) draft(ctx context.Context) (d Draft, err error) {
 // draft plans each member by itself, and then plans again those whose offers or saas
 // the other plans bear on. A member that fails gets an empty draft.
 func (site Site) draft(ctx context.Context, alone func(i int) (Draft, error)) ([]Draft, error) {
-	drafts, errs := make([]Draft, len(site)), make([]error, len(site))
-	_ = site.together(func(i int) error {
-		if drafts[i], errs[i] = alone(i); errs[i] != nil {
-			drafts[i] = Draft{}
+	drafts := make([]Draft, len(site))
+	errs := site.together(func(i int) error {
+		d, err := alone(i)
+		if err == nil {
+			drafts[i] = d
 		}
-		return nil
+		return err
 	})
 	if len(site) > 1 {
 		site.tie(drafts)
 	}
-	return drafts, site.together(func(i int) error {
+	return drafts, site.Failure(site.together(func(i int) error {
 		if errs[i] != nil {
 			return errs[i]
 		}
 		return site.complete(ctx, &drafts[i])
-	})
+	}))
 }
 
 // complete brings a draft's plan in line with its ties.
@@ -79,7 +80,11 @@ func (site Site) complete(ctx context.Context, d *Draft) error {
 		}
 	}
 	for saas, provider := range d.ties.postponed {
-		d.Plan.Problems.Note(d.job.Bundle.Saas[saas].At, diag.SaasPostponed{Saas: saas, Model: site[provider].Name})
+		if at, later := d.job.Bundle.Saas[saas].At, site[provider].Name; len(d.Plan.Stages) > 0 {
+			d.Plan.Problems.Error(at, diag.OrderBeforePostponedSaas{Saas: saas, Model: later})
+		} else {
+			d.Plan.Problems.Note(at, diag.SaasPostponed{Saas: saas, Model: later})
+		}
 	}
 	for _, saas := range filter.Among(natural.Keys(d.job.Bundle.Saas), d.ties.saasFirst) {
 		d.Plan.Problems.Note(d.job.Bundle.Saas[saas].At, diag.SaasRemovedFirst{Saas: saas})

@@ -30,24 +30,27 @@ type ties struct {
 // tie fills in the ties of the drafts that have a plan.
 func (site Site) tie(drafts []Draft) {
 	for i := range drafts {
-		switch {
-		case drafts[i].Plan == nil:
+		if drafts[i].Plan == nil {
 			continue
-		case site[i].Job.Remove:
+		}
+		drafts[i].ties.problems = site.checkSharing(drafts, i)
+		if site[i].Job.Remove {
 			site.tieConsumers(drafts, i)
-		default:
-			tieProviders(drafts, i)
-			drafts[i].ties.problems = site.checkSharedSettings(drafts[i].Snapshot, i)
+		} else {
+			site.tieProviders(drafts, i)
 		}
 	}
 }
 
 // tieProviders finds the member behind each saas of a consumer.
-func tieProviders(drafts []Draft, consumer int) {
+func (site Site) tieProviders(drafts []Draft, consumer int) {
 	d := &drafts[consumer]
 	d.ties.promised, d.ties.postponed = map[string]model.RemoteOffer{}, map[string]int{}
 	for _, saas := range d.job.Scope.Saas(d.job.Bundle) {
 		url, address := d.job.Bundle.Saas[saas].URL, d.Snapshot.SaasOffers[saas]
+		if remover := slices.IndexFunc(drafts, func(other Draft) bool { return other.removesOffer(address) }); remover >= 0 {
+			d.ties.problems.Error(d.job.Bundle.Saas[saas].At, diag.OfferRemovedByRun{Saas: saas, Model: site[remover].Name})
+		}
 		provider, offer := findOffer(drafts, address)
 		if provider < 0 {
 			continue
@@ -64,6 +67,10 @@ func tieProviders(drafts []Draft, consumer int) {
 	}
 }
 
+func (d *Draft) removesOffer(address model.OfferAddress) bool {
+	return d.Plan != nil && d.Snapshot.Address == address.Address && slices.Contains(d.Plan.Removed(), object.Offer(address.Name))
+}
+
 // findOffer returns the member that has an offer in its plan, or -1.
 func findOffer(drafts []Draft, address model.OfferAddress) (int, plan.Offered) {
 	for i, d := range drafts {
@@ -75,18 +82,6 @@ func findOffer(drafts []Draft, address model.OfferAddress) (int, plan.Offered) {
 		}
 	}
 	return -1, plan.Offered{}
-}
-
-// checkSharedSettings refuses a setting that an earlier member gives the same model another
-// value of. Each would undo the other, on every run.
-func (site Site) checkSharedSettings(s *model.Snapshot, member int) diag.List {
-	var problems diag.List
-	for _, other := range site.inModel(site[member].UUID) {
-		if other < member {
-			problems = append(problems, plan.CheckSettingsAgree(s, site[other].Job.Bundle, site[member].Job.Bundle)...)
-		}
-	}
-	return problems
 }
 
 // tieConsumers finds which connections to the offers that a provider removes are ended by the site itself.
@@ -109,24 +104,29 @@ func (site Site) arrangeEnd(drafts []Draft, provider int, c model.Connection) bo
 		return false
 	}
 	consumer := drafts[members[0]].Snapshot
-	removerOf := func(o object.Object) int {
+	// removerOf returns the first member in the order of removal that takes something away.
+	removerOf := func(o object.Object) (member int, found bool) {
 		for _, i := range slices.Backward(members) {
 			if slices.Contains(slices.Concat(drafts[i].Plan.Removed(), drafts[i].job.removedEarlier(consumer)), o) {
-				return i
+				return i, true
 			}
 		}
-		return -1
+		return 0, false
 	}
-	for saas, applications := range natural.All(usersOf(consumer, drafts[provider].Snapshot.Name+"."+c.Offer, c.Endpoint)) {
-		staysTooLong := func(application string) bool { return removerOf(object.Application(application)) <= provider }
-		switch remover := removerOf(object.Saas(saas)); {
-		case remover > provider || !slices.ContainsFunc(applications, staysTooLong):
+	staysTooLong := func(o object.Object) bool {
+		remover, removed := removerOf(o)
+		return !removed || remover <= provider
+	}
+	for name, applications := range natural.All(usersOf(consumer, drafts[provider].Snapshot.Name+"."+c.Offer, c.Endpoint)) {
+		saas := object.Saas(name)
+		if !staysTooLong(saas) || !slices.ContainsFunc(object.Named(object.KindApplication, applications), staysTooLong) {
 			continue
-		case remover < 0:
-			return false
-		default:
-			drafts[remover].ties.saasFirst = append(drafts[remover].ties.saasFirst, saas)
 		}
+		remover, removed := removerOf(saas)
+		if !removed {
+			return false
+		}
+		drafts[remover].ties.saasFirst = append(drafts[remover].ties.saasFirst, name)
 	}
 	return true
 }

@@ -5,7 +5,7 @@ import "github.com/juju-bundler/juju-bundler/internal/object"
 var liveOfferReasons = []Reason{
 	LiveSaasTerminated{}, LiveSaasOfOtherOffer{}, SaasNameTakenInModel{}, RemoteOfferUnusable{}, OffersHidden{},
 	OfferNeedsAdmin{}, OfferNameTakenInModel{}, UnknownOfferUser{}, OfferEndpointInUse{}, RemovingWhatIsConsumed{},
-	ConsumersUnknown{}, SaasDeferred{}, SaasPostponed{}, SaasRemovedFirst{},
+	ConsumersUnknown{}, SaasDeferred{}, PruneBeforeDeferredSaas{},
 }
 
 // LiveSaasTerminated is a saas of the bundle whose offer has been removed since it was consumed.
@@ -42,16 +42,10 @@ type SaasDeferred struct {
 	Saas, URL string
 }
 
-// SaasPostponed is a saas whose offer is made by a model that comes later in the run.
-type SaasPostponed struct {
+// PruneBeforeDeferredSaas is a removal in a plan that has such a saas, which may be its replacement.
+type PruneBeforeDeferredSaas struct {
 	IsReason
-	Saas, Model string
-}
-
-// SaasRemovedFirst is a saas whose offer is removed before the rest of the saas's own model.
-type SaasRemovedFirst struct {
-	IsReason
-	Saas string
+	Saas []string
 }
 
 // OffersHidden is a comparison of offers by a user who may not list them.

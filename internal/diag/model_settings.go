@@ -3,16 +3,23 @@ package diag
 import "github.com/juju-bundler/juju-bundler/internal/object"
 
 var modelSettingReasons = []Reason{
-	SettingWithoutValue{}, InvalidPoolName{}, PoolWithoutProvider{}, ReservedPoolAttribute{},
+	SettingWithoutValue{}, SettingNotText{}, InvalidPoolName{}, PoolWithoutProvider{}, ReservedPoolAttribute{},
 	MisspeltModelConfig{}, UnknownModelConfig{}, FixedSetting{}, WrongModelConfigType{}, RefusedModelConfig{}, MirrorCleared{}, MixedProxies{},
-	UnknownDefaultPool{}, UnknownPoolProvider{}, PoolIsProvider{}, PoolNotUpdatable{}, PoolsNotListed{},
-	SettingOfOtherDeployment{}, SettingOfOtherBundle{},
+	UnknownDefaultPool{}, UnknownPoolProvider{}, RefusedPool{}, PoolIsProvider{}, PoolNotUpdatable{}, PoolsNotListed{},
+	SettingOfOtherDeployment{},
 }
 
 // SettingWithoutValue is a null in the bundle's own model-config or storage-pools.
 type SettingWithoutValue struct {
 	IsReason
 	Value BundleValue
+}
+
+// SettingNotText is a list or a mapping there.
+type SettingNotText struct {
+	IsReason
+	Value BundleValue
+	Got   YAMLShape
 }
 
 // InvalidPoolName is a storage pool under a name that it cannot have.
@@ -88,6 +95,12 @@ type UnknownPoolProvider struct {
 	Provider Unknown
 }
 
+// RefusedPool has attributes that its provider would refuse.
+type RefusedPool struct {
+	IsReason
+	Pool, Cause string
+}
+
 // PoolIsProvider is a change to the pool that stands for a provider.
 type PoolIsProvider struct {
 	IsReason
@@ -110,11 +123,4 @@ type SettingOfOtherDeployment struct {
 	Deployment string
 	// Masked says that the record lacks that value, and that the model's is not this bundle's.
 	Masked bool
-}
-
-// SettingOfOtherBundle is a setting that an earlier bundle of the run gives the same model another value of.
-type SettingOfOtherBundle struct {
-	IsReason
-	Setting object.Setting
-	OtherAt Pos
 }

@@ -32,6 +32,7 @@ func Reasons() []Reason {
 		actionReasons, capabilityReasons, charmCheckReasons, kubernetesReasons, modelCheckReasons, optionReasons, refreshReasons,
 		modelSettingReasons, relationReasons, spaceReasons, storageReasons,
 		comparisonReasons, liveOfferReasons, removalReasons, ownershipReasons, liveSecretReasons, recordedSourceReasons, scopeReasons,
+		severalModelReasons,
 	)
 }
 

@@ -75,7 +75,7 @@ func open(path string) (*os.File, error) {
 }
 
 // TryLock takes the lock for a run if it is free. It returns the last runs that
-// held it, which have therefore ended.
+// held it, none of which is at work on the model.
 func (l *Lock) TryLock(run string) (locked bool, ended []string, err error) {
 	locked, err = l.file.TryLock()
 	if err != nil {

@@ -91,8 +91,8 @@ func (s *Snapshot) IsFixedConfig(key string) bool {
 		(key == modelconfig.ContainerNetworking && s.Capabilities.FixedContainerNetworking)
 }
 
-// derivedConfig are the keys that Juju fills in from the cloud, or from another key.
-var derivedConfig = []string{"authorized-keys", modelconfig.ContainerNetworking, "default-series", "fan-config"}
+// derivedConfig are the keys that Juju fills in from elsewhere, and that cannot be set as they are.
+var derivedConfig = []string{"authorized-keys", "default-series"}
 
 // IsChosenConfig reports whether someone has set a key on the model. Juju says that of
 // some that it sets on every model itself. The snapshot must have the pools.
@@ -102,6 +102,8 @@ func (s *Snapshot) IsChosenConfig(key string) bool {
 		return false
 	}
 	switch key {
+	case modelconfig.ContainerNetworking:
+		return live.Value != s.usualContainerNetworking()
 	case modelconfig.LoggingConfig:
 		return live.Value != modelconfig.DefaultLogging
 	case modelconfig.ResourceTags:
@@ -111,6 +113,17 @@ func (s *Snapshot) IsChosenConfig(key string) bool {
 		return !s.Own.IsProvider(live.Value) || storage.ProviderType(live.Value).AllowedInContainer()
 	}
 	return true
+}
+
+// usualContainerNetworking returns the method that Juju fills in for a new model.
+func (s *Snapshot) usualContainerNetworking() string {
+	switch {
+	case s.Cloud == MAAS:
+		return "provider"
+	case s.Own.Config["fan-config"].Value != "":
+		return "fan"
+	}
+	return "local"
 }
 
 // LiveSetting returns one of the model's own values, as it was read. It is secret if it

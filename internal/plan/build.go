@@ -88,6 +88,9 @@ func Build(in Input) *Plan {
 		Offers: describeOffers(in, want, w.offers), Partial: partial,
 	}
 	p.Problems = slices.Concat(p.Problems, checkActions(in, in.applicationsInScope(), p.Changes), checkBlocks(in.Model, p.Changes))
+	if deferred := p.DeferredSaas(); len(deferred) > 0 && p.NeedsConsent() {
+		p.Problems.Error(diag.Pos{}, diag.PruneBeforeDeferredSaas{Saas: deferred})
+	}
 	if len(p.Dying) > 0 && in.Options.Preview {
 		p.Problems.Note(diag.Pos{}, diag.WouldWaitForDying{Names: ids(p.Dying)})
 	}

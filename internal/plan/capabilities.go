@@ -184,7 +184,8 @@ func checkImageIDs(in Input, want wanted) diag.List {
 			problems.Error(at, diag.UnsupportedImageID{For: requester})
 		}
 	}
-	check(in.Bundle.Model.Constraints.At, diag.Requester{}, in.Bundle.Model.Constraints.Value)
+	ofModel := in.settings().Constraints
+	check(ofModel.At, diag.Requester{}, ofModel.Value)
 	for _, d := range in.Layout.Destinations {
 		if d.ToMake() && d.BundleMachine != "" {
 			at, requester := origin(in.Bundle, d)

@@ -18,7 +18,8 @@ import (
 func check(in Input, want wanted, going []object.Relation) diag.List {
 	problems := slices.Concat(
 		checkModel(in, want),
-		checkSettings(in, want.settings),
+		checkSettings(in.Model, in.settings(), want.settings),
+		warnOfOtherDeployments(in, want.ownSettings),
 		checkCapabilities(in, want),
 		// What a bundle has dropped can still be kept from --prune.
 		in.Options.Scope.Check(in.Bundle, in.recorded().Applications),

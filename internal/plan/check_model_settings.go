@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
@@ -14,27 +15,33 @@ import (
 )
 
 // checkSettings finds what Juju would refuse of the model's own settings, or would store to no effect.
-func checkSettings(in Input, stated []statedSetting) diag.List {
-	s := in.Model
-	problems := slices.Concat(checkConstraintSpaces(s, in.Bundle.Model.Constraints), checkProxies(s, in.Bundle.Model.Config))
+func checkSettings(s *model.Snapshot, sections bundle.ModelSettings, stated []statedSetting) diag.List {
+	problems := slices.Concat(checkConstraintSpaces(s, sections.Constraints), checkProxies(s, sections.Config))
 	for _, setting := range stated {
-		live, exists := s.LiveSetting(setting.id)
-		changes := !isAsStated(setting, live, exists)
-		if setting.id.Of.Kind == object.KindModelConfig {
-			problems = append(problems, checkConfigKey(s, setting)...)
+		if setting.id.Of.Kind != object.KindModelConfig {
+			continue
 		}
-		if setting.id.Of.Kind == object.KindModelConfig && changes {
+		problems = append(problems, checkConfigKey(s, setting)...)
+		if !setting.holdsIn(s) {
 			problems = append(problems, checkConfigChange(s, setting)...)
 		}
-		for name, other := range natural.All(statedByOthers(in, setting.id)) {
-			if (other.Masked && changes) || (!other.Masked && other.Value != setting.value.Reveal()) {
-				problems.Warn(setting.at, diag.SettingOfOtherDeployment{Setting: setting.id, Deployment: name, Masked: other.Masked})
-			}
-		}
 	}
-	for name, pool := range natural.All(in.Bundle.Model.Pools) {
+	for name, pool := range natural.All(sections.Pools) {
 		if reason := objectionToPool(s, name, pool); reason != nil {
 			problems.Error(pool.At, reason)
+		}
+	}
+	return problems
+}
+
+// warnOfOtherDeployments finds the settings of which the record has another value.
+func warnOfOtherDeployments(in Input, stated []statedSetting) diag.List {
+	var problems diag.List
+	for _, setting := range stated {
+		for name, other := range natural.All(statedByOthers(in, setting.id)) {
+			if (other.Masked && !setting.holdsIn(in.Model)) || (!other.Masked && other.Value != setting.value.Reveal()) {
+				problems.Warn(setting.at, diag.SettingOfOtherDeployment{Setting: setting.id, Deployment: name, Masked: other.Masked})
+			}
 		}
 	}
 	return problems
@@ -68,8 +75,9 @@ func checkConfigChange(s *model.Snapshot, setting statedSetting) diag.List {
 		problems.Error(setting.at, diag.FixedSetting{Setting: setting.id, Live: live.String()})
 	case key == modelconfig.APTMirror && value == "":
 		problems.Error(setting.at, diag.MirrorCleared{})
-	case key == modelconfig.DefaultSpace:
-		problems = checkSpacesExist(s, setting.at, value)
+	case key == modelconfig.DefaultSpace && checkSpacesExist(s, setting.at, value) != nil:
+		// It may have come from an include.
+		problems.Error(setting.at, diag.UnknownSpace{Space: diag.NotAmong(setting.value.String(), s.Spaces)})
 	case namesPool && value != "" && s.Pools.Providers != nil && s.Pools.Providers[value] == "":
 		problems.Error(setting.at, diag.UnknownDefaultPool{Key: key, Pool: diag.NotAmong(setting.value.String(), natural.Keys(s.Pools.Providers))})
 	}
@@ -96,15 +104,19 @@ func checkProxies(s *model.Snapshot, stated map[string]bundle.Text) diag.List {
 // let its provider change, and then look for the pool's volumes in the wrong place.
 func objectionToPool(s *model.Snapshot, name string, stated *bundle.Pool) diag.Reason {
 	live, exists := s.Own.Pools[name]
-	differs := slices.ContainsFunc(natural.Keys(stated.Attributes), func(attribute string) bool {
-		value, has := live.Attributes[attribute]
-		return !has || value != stated.Attributes[attribute].Content.Reveal()
-	})
+	attributes := map[string]string{}
+	maps.Copy(attributes, live.Attributes)
+	for attribute, text := range stated.Attributes {
+		attributes[attribute] = text.Content.Reveal()
+	}
+	differs, refusal := !maps.Equal(attributes, live.Attributes), storage.CheckPool(stated.Provider.Value, attributes)
 	var providers []string
 	for _, pool := range s.Own.Pools {
 		providers = append(providers, pool.Provider)
 	}
 	switch provider := stated.Provider.Value; {
+	case differs && refusal != nil:
+		return diag.RefusedPool{Pool: name, Cause: refusal.Error()}
 	case s.Saved || provider == "":
 		return nil
 	case s.Own.Pools == nil:
@@ -119,20 +131,4 @@ func objectionToPool(s *model.Snapshot, name string, stated *bundle.Pool) diag.R
 		return diag.PoolNotUpdatable{Pool: name}
 	}
 	return nil
-}
-
-// CheckSettingsAgree refuses each setting of a bundle that an earlier one gives the same model another value of.
-func CheckSettingsAgree(s *model.Snapshot, earlier, later *bundle.Bundle) diag.List {
-	// Each bundle's own plan reports its other problems.
-	first, _ := readSettings(s, earlier.Model)
-	second, _ := readSettings(s, later.Model)
-	var problems diag.List
-	for _, setting := range second {
-		for _, other := range first {
-			if other.id == setting.id && other.value.Reveal() != setting.value.Reveal() {
-				problems.Error(setting.at, diag.SettingOfOtherBundle{Setting: setting.id, OtherAt: other.at})
-			}
-		}
-	}
-	return problems
 }

@@ -58,6 +58,10 @@ type Options struct {
 	RelateWhenReady bool
 	// DeferSaas leaves out each saas whose offer nobody has made yet.
 	DeferSaas bool
+	// SharedSettings are those that other bundles of the run state for the same model. They
+	// are applied with the bundle's own, unless SettingsInPlace says that an earlier plan does all that.
+	SharedSettings  bundle.ModelSettings
+	SettingsInPlace bool
 	// Postponed names the saas that a later pass adds. The removals wait for that pass too.
 	Postponed []string
 	// SaasFirst, unless it is empty, names all that a removal takes in this pass.
@@ -94,6 +98,14 @@ func (in Input) charm(application string) *charms.Choice {
 // recorded returns what the record lists under this run's name.
 func (in Input) recorded() record.Deployment {
 	return in.Model.Record.Deployments[in.Options.Name]
+}
+
+// settings returns those that the plan is to give the model.
+func (in Input) settings() bundle.ModelSettings {
+	if in.Options.SettingsInPlace {
+		return bundle.ModelSettings{}
+	}
+	return in.Bundle.Model.Or(in.Options.SharedSettings)
 }
 
 // defers reports whether a saas is left out for want of its offer.

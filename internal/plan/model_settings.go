@@ -82,21 +82,21 @@ func readSettings(s *model.Snapshot, stated bundle.ModelSettings) (settings []st
 	return settings, problems
 }
 
-// WithSettings returns the model as it will be once it has a bundle's settings. The rest
-// of the bundle is planned against that.
-func WithSettings(s *model.Snapshot, b *bundle.Bundle) *model.Snapshot {
-	if !b.Model.Stated() {
+// WithSettings returns the model as it will be once it has some settings. The rest
+// of a bundle is planned against that.
+func WithSettings(s *model.Snapshot, stated bundle.ModelSettings) *model.Snapshot {
+	if !stated.Stated() {
 		return s
 	}
 	next := model.OwnSettings{Config: map[string]model.Option{}, Constraints: s.Own.Constraints, Pools: maps.Clone(s.Own.Pools)}
 	maps.Copy(next.Config, s.Own.Config)
-	for key, text := range b.Model.Config {
+	for key, text := range stated.Config {
 		next.Config[key] = model.Option{Value: text.Content.Reveal()}
 	}
-	if b.Model.Constraints.Stated {
-		next.Constraints = b.Model.Constraints.Value
+	if stated.Constraints.Stated {
+		next.Constraints = stated.Constraints.Value
 	}
-	for name, pool := range b.Model.Pools {
+	for name, pool := range stated.Pools {
 		if next.Pools != nil {
 			next.Pools[name] = model.Pool{Provider: pool.Provider.Value}
 		}
@@ -116,14 +116,14 @@ func compareModelSettings(in Input, stated []statedSetting) (w settingsWork, fou
 	changed := map[object.Object][]Setting{}
 	var configure ConfigureModel
 	for _, setting := range stated {
-		live, exists := s.LiveSetting(setting.id)
+		live, _ := s.LiveSetting(setting.id)
 		switch of := setting.id.Of; {
-		case isAsStated(setting, live, exists):
+		case setting.holdsIn(s):
 			continue
 		case of.Kind == object.KindModelConfig:
 			configure.Config = append(configure.Config, Setting{Name: of.Name, New: setting.value}.replacing(live))
 		case of.Kind == object.KindModelConstraints:
-			w.others = append(w.others, ConstrainModel{Old: s.Own.Constraints, New: in.Bundle.Model.Constraints.Value})
+			w.others = append(w.others, ConstrainModel{Old: s.Own.Constraints, New: in.settings().Constraints.Value})
 		case setting.id.Attribute != storage.ProviderKey:
 			changed[of] = append(changed[of], Setting{Name: setting.id.Attribute, New: setting.value}.replacing(live))
 		}
@@ -131,7 +131,7 @@ func compareModelSettings(in Input, stated []statedSetting) (w settingsWork, fou
 	if len(configure.Config) > 0 {
 		w.others = slices.Insert(w.others, 0, Action(configure))
 	}
-	for name, pool := range natural.All(in.Bundle.Model.Pools) {
+	for name, pool := range natural.All(in.settings().Pools) {
 		attributes := changed[object.Pool(name)]
 		if _, exists := s.Own.Pools[name]; !exists {
 			w.pools = append(w.pools, CreatePool{Name: name, Provider: pool.Provider.Value, Attributes: attributes})
@@ -143,8 +143,9 @@ func compareModelSettings(in Input, stated []statedSetting) (w settingsWork, fou
 	return w, found
 }
 
-// isAsStated takes a key that the config lacks to be empty, as Juju does.
-func isAsStated(stated statedSetting, live sensitive.Value, exists bool) bool {
+// holdsIn takes a key that the config lacks to be empty, as Juju does.
+func (stated statedSetting) holdsIn(s *model.Snapshot) bool {
+	live, exists := s.LiveSetting(stated.id)
 	return live.Reveal() == stated.value.Reveal() && (exists || stated.id.Of.Kind == object.KindModelConfig)
 }
 
@@ -162,7 +163,7 @@ func keptAttributes(s *model.Snapshot, pool string, changed []Setting) []Setting
 // unstatedSettings lists what has been set by hand on the bundle's pools, and in the
 // model's config if the bundle has any.
 func unstatedSettings(in Input) []Difference {
-	s, stated := in.Model, in.Bundle.Model
+	s, stated := in.Model, in.settings()
 	var others []object.Setting
 	for _, key := range natural.Keys(s.Own.Config) {
 		if _, isStated := stated.Config[key]; !isStated && len(stated.Config) > 0 && s.IsChosenConfig(key) {

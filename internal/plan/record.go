@@ -189,7 +189,7 @@ func nextDeployment(in Input, want wanted, left unwanted, revoked []RevokeSecret
 	stated := filter.Keep(statedObjects(in.Bundle, want.relations), func(o object.Object) bool { return belongsOnRecord[o] })
 	d := record.NewDeployment(in.Options.Name, append(stated, left.dropped...))
 	d.Charms, d.SaasURLs = entriesOf(d.Applications, old.Charms), entriesOf(d.Saas, old.SaasURLs)
-	d.Settings = settingsToRecord(in.Model, want.settings)
+	d.Settings = settingsToRecord(in.Model, want.ownSettings)
 	// A secret that is pruned takes its grants with it.
 	d.SetGrants(filter.Keep(nextGrants(in, want, revoked), func(g record.Grant) bool {
 		return slices.Contains(d.Secrets, g.Secret) || !isOwnSecret(in, object.Secret(g.Secret))

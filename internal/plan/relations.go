@@ -108,7 +108,7 @@ func sideOf(in Input, end object.Endpoint) (side charms.Side, known bool) {
 	side = charms.Side{Endpoint: end, Remote: true}
 	if live := in.Model.Saas[end.Application]; live != nil {
 		side.Offered = live.Endpoints
-	} else if saas := in.Bundle.Saas[end.Application]; saas != nil {
+	} else if saas := in.Bundle.Saas[end.Application]; saas != nil && !in.leavesOut(end.Application) {
 		side.Offered = in.Model.RemoteOffers[saas.URL].Endpoints
 	}
 	return side, len(side.Offered) > 0

@@ -13,8 +13,8 @@ import (
 
 // wanted is what the bundle asks for, read in the terms of its charms.
 type wanted struct {
-	// settings are the model's own. A run has them all, whatever its scope.
-	settings []statedSetting
+	// settings are those to give the model itself, whatever the scope, and ownSettings those that the bundle states.
+	settings, ownSettings []statedSetting
 	// applications are those in scope, in order.
 	applications []application
 	// relations are all the bundle's, in order, with their endpoints inferred.
@@ -40,7 +40,8 @@ type application struct {
 func readWanted(in Input) (wanted, diag.List) {
 	var want wanted
 	var problems diag.List
-	want.settings, problems = readSettings(in.Model, in.Bundle.Model)
+	want.settings, problems = readSettings(in.Model, in.settings())
+	want.ownSettings, _ = readSettings(in.Model, in.Bundle.Model)
 	for _, name := range in.applicationsInScope() {
 		app := in.application(name)
 		var found diag.List

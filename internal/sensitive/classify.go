@@ -17,8 +17,11 @@ var (
 		// Words that also end harmless ones, such as "spin", and so must stand alone.
 		`((^|[-_.])(?i:auth|salt|pin)|Auth|Salt|Pin)(?i:`+formatSuffix+`)$`,
 	)
-	// harmlessName holds the words that end like a secret's name by chance.
-	harmlessName = regexp.MustCompile(`(?i)bypass|compass|hotkey|monkey|turnkey`)
+	// harmlessName holds the words that are like a secret's name by chance.
+	harmlessName = regexp.MustCompile(`(?i)bypass|compass|hotkey|monkey|turnkey|secret-backend`)
+	// serverName matches the name of an address, in which anything before an @ is a credential,
+	// however loosely that is written.
+	serverName = regexp.MustCompile(`(?i)proxy|mirror|metadata-url`)
 
 	// secretTexts match text in lower case. Each starts with a literal, which lets
 	// it skip through megabytes. Joined into one expression, they could not.
@@ -63,7 +66,7 @@ func compileAll(patterns ...string) []*regexp.Regexp {
 // Classify returns a setting's text as a Value, which is secret if either the
 // name or the text looks so.
 func Classify(name, text string) Value {
-	if IsSecretName(name) || IsSecretText(text) {
+	if IsSecretName(name) || IsSecretText(text) || (strings.Contains(text, "@") && serverName.MatchString(name)) {
 		return Secret(text)
 	}
 	return Plain(text)

@@ -37,8 +37,8 @@ type Report struct {
 	// Size gives the size of the terminal behind Log. It is nil if there is none.
 	Size func() (columns, rows int)
 
-	// model is empty until it is known.
-	model string
+	// model is empty until it is known. label is what text calls it, if there are several.
+	model, label string
 	// whole is the command's Report if this is that of one model among several, and parts are those.
 	whole *Report
 	parts []*Report

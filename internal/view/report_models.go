@@ -14,7 +14,7 @@ func (r *Report) ForModel(name string, show Options) *Report {
 	part := &Report{
 		Out: r.Out.showing(show), Log: r.Log, Format: r.Format, Start: r.Start,
 		Quiet: r.Quiet, Verbose: r.Verbose, Single: r.Single, Size: r.Size,
-		model: name, whole: r,
+		model: name, label: name, whole: r,
 	}
 	r.parts = append(r.parts, part)
 	return part
@@ -23,6 +23,11 @@ func (r *Report) ForModel(name string, show Options) *Report {
 // Connected gives the model's full name, which JSON events have from then on.
 func (r *Report) Connected(model string) {
 	r.update(func() { r.model = model })
+}
+
+// Relabel changes what text calls one of several models. That is how a model.Error names it.
+func (r *Report) Relabel(label string) {
+	r.update(func() { r.label = label })
 }
 
 // command returns the Report that has the terminal.
@@ -46,7 +51,7 @@ func (r *Report) labelled(format string, args ...any) string {
 	if r.whole == nil {
 		return fmt.Sprintf(format, args...)
 	}
-	return r.model + ": " + fmt.Sprintf(format, args...)
+	return r.label + ": " + fmt.Sprintf(format, args...)
 }
 
 // separate sets a model's plan apart from the one before it.

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/juju-bundler/juju-bundler/internal/filter"
 	"github.com/juju-bundler/juju-bundler/internal/layout"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 )
@@ -65,11 +64,11 @@ func (r *Report) outcomeJSON(outcome Outcome, err error) jsonOutcome {
 	j := jsonOutcome{jsonHeader: header("outcome"), Outcome: outcome, jsonResult: r.resultJSON(err), jsonModel: jsonModel{r.model}}
 	failures, _ := errors.AsType[model.Errors](err)
 	for _, part := range r.parts {
-		var own []error
-		for _, failure := range filter.Keep(failures, func(f model.Error) bool { return f.Model == part.model }) {
-			own = append(own, failure.Err)
+		var own error
+		if i := slices.IndexFunc(failures, func(f model.Error) bool { return f.Model == part.label }); i >= 0 {
+			own = failures[i].Err
 		}
-		result := part.resultJSON(errors.Join(own...))
+		result := part.resultJSON(own)
 		j.Models = append(j.Models, jsonModelResult{part.model, result})
 		j.Changes, j.Problems = j.Changes.plus(result.Changes), append(j.Problems, result.Problems...)
 	}

@@ -60,6 +60,9 @@ func textOf(value any) string {
 		if f, err := v.Float64(); err == nil && strings.ContainsAny(v.String(), "eE") {
 			return strconv.FormatFloat(f, 'f', -1, 64)
 		}
+	case []any:
+		// Juju reads such text as a list, where it takes one.
+		return strings.Join(convert(v, textOf), ",")
 	case map[string]any:
 		var pairs []string
 		for key, item := range v {

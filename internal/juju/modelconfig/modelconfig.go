@@ -3,16 +3,7 @@
 package modelconfig
 
 import (
-	"errors"
-	"fmt"
-	"net/netip"
 	"slices"
-	"strings"
-	"time"
-
-	"gopkg.in/yaml.v3"
-
-	"github.com/juju-bundler/juju-bundler/internal/juju/base"
 )
 
 // The keys that bear on a deploy.
@@ -29,6 +20,7 @@ const (
 	ResourceTags            = "resource-tags"
 	RetryHooks              = "automatically-retry-hooks"
 	Type                    = "type"
+	UserData                = "cloudinit-userdata"
 	WorkloadStorage         = "workload-storage"
 )
 
@@ -61,86 +53,4 @@ var (
 // IsFixed reports whether a key keeps the value that its model was made with.
 func IsFixed(key, cloudType string) bool {
 	return slices.Contains(fixed, key) || slices.Contains(fixedByCloud[cloudType], key)
-}
-
-// checks holds those of Juju's that need nothing but the value. No error quotes
-// it, since it may be secret.
-var checks = map[string]func(value string) error{
-	"authorized-keys":             refused("Juju does not take it here; use juju add-ssh-key"),
-	"cloudinit-userdata":          checkUserData,
-	ContainerNetworking:           oneOf("fan", "local", "provider"),
-	DefaultBase:                   checkBase,
-	"default-series":              refused("Juju does not store it; use default-base"),
-	"egress-subnets":              checkCIDRs,
-	"max-action-results-age":      checkDuration,
-	"max-status-history-age":      checkDuration,
-	"provisioner-harvest-mode":    oneOf("all", "destroyed", "none", "unknown"),
-	ResourceTags:                  checkTags,
-	"saas-ingress-allow":          checkCIDRs,
-	"ssh-allow":                   checkCIDRs,
-	"update-status-hook-interval": checkDuration,
-}
-
-// Check returns why Juju would refuse a value, as far as that can be told without it.
-func Check(key, value string) error {
-	if check := checks[key]; check != nil && value != "" {
-		return check(value)
-	}
-	return nil
-}
-
-func refused(why string) func(string) error {
-	return func(string) error { return errors.New(why) }
-}
-
-func oneOf(words ...string) func(string) error {
-	return func(value string) error {
-		if !slices.Contains(words, value) {
-			return fmt.Errorf("choose from %s", strings.Join(words, ", "))
-		}
-		return nil
-	}
-}
-
-func checkBase(value string) error {
-	if _, err := base.ParseBaseFromString(value); err != nil {
-		return errors.New("write a base, such as ubuntu@24.04")
-	}
-	return nil
-}
-
-func checkDuration(value string) error {
-	if _, err := time.ParseDuration(value); err != nil {
-		return errors.New("write a number and its unit, such as 5m or 336h")
-	}
-	return nil
-}
-
-func checkCIDRs(value string) error {
-	for cidr := range strings.SplitSeq(value, ",") {
-		if _, err := netip.ParsePrefix(strings.TrimSpace(cidr)); err != nil {
-			return errors.New("write CIDRs with commas between them, such as 10.0.0.0/8,192.0.2.7/32")
-		}
-	}
-	return nil
-}
-
-func checkTags(value string) error {
-	if strings.Contains(" "+value, " juju-") {
-		return errors.New(`tags that start with "juju-" are reserved`)
-	}
-	return nil
-}
-
-func checkUserData(value string) error {
-	var sections map[string]yaml.Node
-	if yaml.Unmarshal([]byte(value), &sections) != nil {
-		return errors.New("it is not a YAML mapping")
-	}
-	for _, name := range []string{"bootcmd", "runcmd", "users"} {
-		if _, has := sections[name]; has {
-			return fmt.Errorf("it may not contain %s", name)
-		}
-	}
-	return nil
 }

@@ -17,6 +17,12 @@ func TestCheckRefusesWhatJujuWouldAndQuotesNothing(t *testing.T) {
 		{"default-series", "", "noble"},
 		{"egress-subnets", "10.0.0.0/8, 2001:db8::/32", "10.9.0.1"},
 		{"max-action-results-age", "336h", "14d"},
+		{"container-inherit-properties", "ca-certs, apt-primary", "ca-cert,x"},
+		{"egress-subnets", "", "0.0.0.0/0"},
+		{"logging-config", "<root>=WARN;unit=DEBUG", "<root>=LOUD"},
+		{"mode", "strict,requires-prompts", "lax"},
+		{"num-provision-workers", "100", "500"},
+		{"ssh-allow", "10.0.0.0/8,::/0", "10.0.0.0/8, ::/0"},
 		{"provisioner-harvest-mode", "none", "never"},
 		{"resource-tags", "not-juju-x=1", "a=1 juju-x=1"},
 	} {
@@ -32,5 +38,13 @@ func TestCheckRefusesWhatJujuWouldAndQuotesNothing(t *testing.T) {
 func TestKeyIsFixedOnlyOnItsOwnCloud(t *testing.T) {
 	if !modelconfig.IsFixed("network", "azure") || modelconfig.IsFixed("network", "openstack") || !modelconfig.IsFixed("uuid", "openstack") {
 		t.Error("network is fixed on Azure alone, and uuid everywhere")
+	}
+}
+
+func TestCheckRefusesAControllersKeyAndAnEmptyDuration(t *testing.T) {
+	for _, key := range []string{"api-port", "audit-log-max-size", "secret-backend", "update-status-hook-interval"} {
+		if modelconfig.Check(key, "") == nil {
+			t.Errorf("%s is allowed", key)
+		}
 	}
 }

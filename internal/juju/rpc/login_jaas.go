@@ -36,6 +36,8 @@ type SessionLogin struct {
 
 	mu      sync.Mutex
 	current sessionToken
+	// denied is why the person gave no token. They are not asked again for the next connection.
+	denied *NotVouchedFor
 }
 
 type sessionToken struct {
@@ -61,8 +63,12 @@ func (l *SessionLogin) logIn(ctx context.Context, c *calls) (Session, error) {
 	if l.Person == nil {
 		return Session{}, ErrLoginExpired
 	}
+	if l.denied != nil {
+		return Session{}, l.denied
+	}
 	token, err := l.askPerson(ctx, c)
 	if err != nil {
+		l.denied, _ = errors.AsType[*NotVouchedFor](err)
 		return Session{}, err
 	}
 	return l.logInWith(ctx, c, token)

@@ -104,6 +104,8 @@ type ExternalLogin struct {
 	gained []json.RawMessage
 	// visited is the jar as it was left when the person logged in at their provider.
 	visited http.CookieJar
+	// denied is why their visit came to nothing. They are not asked again for the next connection.
+	denied error
 }
 
 func (l *ExternalLogin) logIn(ctx context.Context, c *calls) (Session, error) {
@@ -129,9 +131,13 @@ func (l *ExternalLogin) logIn(ctx context.Context, c *calls) (Session, error) {
 }
 
 func (l *ExternalLogin) discharge(ctx context.Context, m *bakery.Macaroon, jar http.CookieJar) (json.RawMessage, error) {
+	if l.denied != nil {
+		return nil, l.denied
+	}
 	if l.visited != nil {
 		jar = l.visited
 	}
+	asked := false
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	// A provider has a limited time to answer, and a person has not.
@@ -144,15 +150,18 @@ func (l *ExternalLogin) discharge(ctx context.Context, m *bakery.Macaroon, jar h
 				return ErrLoginExpired
 			}
 			limit.Stop()
-			l.visited = jar
+			l.visited, asked = jar, true
 			l.Person.Visit(page)
 			return nil
 		},
 	}.Discharge(ctx, m)
-	if err != nil {
-		return nil, &NotVouchedFor{err}
+	if err == nil {
+		return discharged, nil
 	}
-	return discharged, nil
+	if err = (&NotVouchedFor{err}); asked {
+		l.denied = err
+	}
+	return nil, err
 }
 
 func (l *ExternalLogin) authorize(upload *http.Request) {

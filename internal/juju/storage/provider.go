@@ -1,15 +1,5 @@
 package storage
 
-import "regexp"
-
-// ProviderKey is the one key of a pool that is not an attribute.
-const ProviderKey = "provider"
-
-var poolName = regexp.MustCompile(`^[a-zA-Z]([-a-zA-Z0-9]{0,126}[a-zA-Z0-9])?$`)
-
-// IsValidPool reports whether every release of Juju can make a pool of that name, and use it.
-func IsValidPool(name string) bool { return poolName.MatchString(name) }
-
 // ProviderType names what makes the storage of a pool, such as ebs or rootfs.
 type ProviderType string
 

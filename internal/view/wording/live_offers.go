@@ -19,16 +19,15 @@ func liveOffers(reason diag.Reason) text {
 	case diag.RemoteOfferUnusable:
 		unusable := messagef("saas %s: cannot use offer %s: %s", r.Saas, r.URL, r.Cause)
 		if r.Missing {
-			return unusable.hintf("if it is yet to be made, add -f with the site file that makes it, or --defer-saas")
+			return unusable.hintf("check the URL; if the offer is yet to be made, add -f with the site file that makes it, or --defer-saas")
 		}
 		return unusable
 	case diag.SaasDeferred:
 		return messagef("saas %s and its relations are left out, because there is no offer %s", r.Saas, r.URL).
 			hintf("a later run adds them, once the offer has been made")
-	case diag.SaasPostponed:
-		return messagef("saas %s and its relations are added last, once model %s has made the offer", r.Saas, r.Model)
-	case diag.SaasRemovedFirst:
-		return messagef("saas %s is removed first, so that its offer can be removed", r.Saas)
+	case diag.PruneBeforeDeferredSaas:
+		return messagef("cannot remove anything while saas %s is deferred, because removals come after every addition", english.Join(r.Saas)).
+			hintf("leave --prune out, or use --except for the applications that are related to it")
 	case diag.OffersHidden:
 		return messagef("not checked: offers, which only an admin of the model can list")
 	case diag.OfferNeedsAdmin:

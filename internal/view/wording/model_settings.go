@@ -6,6 +6,9 @@ func modelSettings(reason diag.Reason) text {
 	switch r := reason.(type) {
 	case diag.SettingWithoutValue:
 		return messagef("%s has no value", bundleValueName(r.Value)).hintf(`write "" for empty text, or leave the key out`)
+	case diag.SettingNotText:
+		return messagef("%s must be text, not %s", bundleValueName(r.Value), yamlShapes[r.Got]).
+			hintf(`write it as juju takes it: "a,b" for a list, "a=1 b=2" for tags, and YAML as a block after "|"`)
 	case diag.InvalidPoolName:
 		return messagef("storage pool name %q is not valid", r.Pool).hintf("use letters, digits and hyphens, and start with a letter")
 	case diag.PoolWithoutProvider:
@@ -30,6 +33,8 @@ func modelSettings(reason diag.Reason) text {
 		return messagef("model-config %s: there is no storage pool %q", r.Key, r.Pool.Name).suggest(r.Pool.Alternatives)
 	case diag.UnknownPoolProvider:
 		return messagef("storage pool %s: the model has no provider %q", r.Pool, r.Provider.Name).suggest(r.Provider.Alternatives)
+	case diag.RefusedPool:
+		return messagef("storage pool %s: %s", r.Pool, r.Cause)
 	case diag.PoolIsProvider:
 		return messagef("storage pool %s is built in, and cannot be changed", r.Pool).hintf("give the pool another name")
 	case diag.PoolNotUpdatable:
@@ -42,8 +47,6 @@ func modelSettings(reason diag.Reason) text {
 			clash = messagef("deployment %q also states %s, and the model's value is not this bundle's", r.Deployment, r.Setting)
 		}
 		return clash.hintf("state it in only one bundle, or each deploy may undo the other")
-	case diag.SettingOfOtherBundle:
-		return messagef("%s has another value at %s, for the same model", r.Setting, r.OtherAt).hintf("state it in only one bundle")
 	}
 	return text{}
 }

@@ -25,7 +25,7 @@ var topics = []func(diag.Reason) text{
 	mapSyntax, mapping, mappingRecord, machines, placement,
 	// Planning
 	actions, capabilities, charmChecks, kubernetes, modelChecks, modelSettings, options, refresh, relations, spaces, storage,
-	comparison, liveOffers, removals, ownership, liveSecrets, recordedSources, scope,
+	comparison, liveOffers, removals, ownership, liveSecrets, recordedSources, scope, severalModels,
 }
 
 // Problem is a problem in words.
