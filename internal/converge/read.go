@@ -28,10 +28,12 @@ func (s *Session) readWhenStill(ctx context.Context, read func(context.Context) 
 
 // read takes a snapshot in which a unit with no machine is stranded, and not just
 // new. While something else goes on adding units to the job's applications, it waits.
+// It also looks again at a consumer that no offer lists, which may have left between two calls.
 func (s *Session) read(ctx context.Context, job Job, needs model.Needs) (snapshot *model.Snapshot, clock controllerClock, err error) {
 	waiting, cancel := withDefaultTimeout(ctx)
 	defer cancel()
 	firstSeen := map[object.Object]time.Time{}
+	var unlistedBefore int
 	err = s.poll(waiting, func() (ready.Progress, error) {
 		asked := time.Now()
 		snapshot, err = s.Model.Snapshot(ctx, needs)
@@ -39,6 +41,10 @@ func (s *Session) read(ctx context.Context, job Job, needs model.Needs) (snapsho
 			return ready.Progress{}, err
 		}
 		clock = controllerClock{reading: snapshot.Now, asked: asked, answered: time.Now()}
+		if unlisted := snapshot.CountUnlistedConsumers(); job.Remove && unlisted > 0 && unlisted != unlistedBefore {
+			unlistedBefore = unlisted
+			return ready.Progress{}, model.ErrChanging
+		}
 		var recent []object.Object
 		for _, unit := range unitsWithoutMachine(snapshot, job) {
 			if firstSeen[unit].IsZero() {

@@ -62,6 +62,17 @@ func (s *Snapshot) ConsumersOf(offer *Offer) []Consumer {
 	return slices.Concat(offer.Consumers, filter.Keep(s.Unlisted[offer.Application].Found, mayBeOurs))
 }
 
+// CountUnlistedConsumers counts those that status or a unit shows, and that no offer lists.
+func (s *Snapshot) CountUnlistedConsumers() (count int) {
+	for _, offer := range s.Offers {
+		count += max(0, offer.Connections-len(offer.Consumers))
+	}
+	for _, unlisted := range s.Unlisted {
+		count += len(unlisted.Found)
+	}
+	return count
+}
+
 // Connection is the use that another model makes of one endpoint of an offer.
 type Connection struct{ Offer, Endpoint, ModelUUID string }
 
