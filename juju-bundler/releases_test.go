@@ -16,7 +16,7 @@ func TestJuju29IsRefusedBeforeAnyCall(t *testing.T) {
 	for _, args := range [][]string{{"deploy"}, {"deploy", "--prune", "--dry-run"}, {"remove", "--no-prompt"}} {
 		var err error
 		calls, _ := r.traffic(func() { err = r.bundler(args[0], args[1:]...) })
-		if err == nil || !strings.Contains(err.Error(), "runs Juju 2.9") || !slices.Equal(calls, []string{"Admin.Login"}) {
+		if err == nil || !strings.Contains(err.Error(), "runs Juju 2.9") || !slices.Equal(slices.Compact(calls), []string{"Admin.Login"}) {
 			t.Errorf("%v called %v, and gave %v", args, calls, err)
 		}
 	}

@@ -19,7 +19,7 @@ type sequence struct {
 	site   Site
 	runs   []*run
 	drafts []Draft
-	// errs holds why each member is not finished.
+	// errs holds why each member is not finished: errNotReached, until it fails or has had its last pass.
 	errs []error
 }
 
@@ -51,35 +51,33 @@ func (q *sequence) carryOut(ctx context.Context) []error {
 // deploy goes through the members in order, and then adds the saas whose offers came later.
 // After a failure it goes on with what it can. A refusal or a signal ends it.
 func (q *sequence) deploy(ctx context.Context) {
-	failed := map[int]bool{}
-	deployPass := func(i int, p pass) (goOn bool) {
-		needed := slices.Concat(q.drafts[i].ties.providers, q.site.sharing(i))
-		err := q.dependencyError(filter.Keep(needed, func(other int) bool { return failed[other] }))
-		if err == nil {
-			err = q.converge(ctx, i, p)
-		}
-		if failed[i] = err != nil; failed[i] || len(p.postponed) == 0 {
-			q.errs[i] = err
-		}
-		return ctx.Err() == nil && !q.runs[i].refused
-	}
 	for i, d := range q.drafts {
-		if !d.isDone() && !deployPass(i, pass{postponed: natural.Keys(d.ties.postponed)}) {
+		if !d.isDone() && !q.deployPass(ctx, i, natural.Keys(d.ties.postponed)) {
 			return
 		}
 	}
 	for i, d := range q.drafts {
-		if len(d.ties.postponed) > 0 && !failed[i] && !deployPass(i, pass{}) {
+		if len(d.ties.postponed) > 0 && !q.hasFailed(i) && !q.deployPass(ctx, i, nil) {
 			return
 		}
 	}
 }
 
-func (q *sequence) dependencyError(failed []int) error {
-	if len(failed) == 0 {
-		return nil
+// deployPass leaves a member alone if it consumes an offer of one that has failed, or shares its model.
+func (q *sequence) deployPass(ctx context.Context, member int, postponed []string) (goOn bool) {
+	needed := slices.Concat(q.drafts[member].ties.providers, q.site.sharing(member))
+	if failed := filter.Keep(needed, q.hasFailed); len(failed) > 0 {
+		q.errs[member] = fmt.Errorf("not finished, because it depends on %s", q.site[failed[0]].Name)
+		return true
 	}
-	return fmt.Errorf("not finished, because it depends on %s", q.site[failed[0]].Name)
+	if err := q.converge(ctx, member, pass{postponed: postponed}); err != nil || len(postponed) == 0 {
+		q.errs[member] = err
+	}
+	return ctx.Err() == nil && !q.runs[member].refused
+}
+
+func (q *sequence) hasFailed(member int) bool {
+	return q.errs[member] != nil && !errors.Is(q.errs[member], errNotReached)
 }
 
 // remove first takes the saas that would keep an offer from going, and then goes through
