@@ -18,7 +18,7 @@ SNAP := dist/juju-bundler_$(VERSION)_$(shell go env GOARCH).snap
 CAN_SNAP := $(and $(shell command -v snap),$(shell command -v unsquashfs))
 
 CONCURRENT := $(addprefix ./internal/,apply charms controller juju/rpc view)
-RACE_SCRIPTS := actions-remove|deploy|faults|offers|remove|wait
+RACE_SCRIPTS := actions-remove|deploy|faults|offers|remove|site-deploy|wait
 
 .PHONY: help build tools demo sandbox test test-juju4 test-real race lint conformance faults bench snap dist clean
 .NOTPARALLEL:
