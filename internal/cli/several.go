@@ -134,11 +134,10 @@ func (c *command) initMember(typed *gnuflag.FlagSet, path string, file *site.Fil
 
 // copyTyped sets the flags that were typed, as if they had been typed again.
 func copyTyped(from, to *gnuflag.FlagSet) (err error) {
-	copied := map[gnuflag.Value]bool{}
 	from.Visit(func(flag *gnuflag.Flag) {
 		// Of the flags that can be repeated, only -f itself may be typed here.
-		if _, isSite := flag.Value.(*repeated); !isSite && !copied[flag.Value] && to.Lookup(flag.Name) != nil {
-			copied[flag.Value], err = true, errors.Join(err, to.Set(flag.Name, flag.Value.String()))
+		if _, isSite := flag.Value.(*repeated); !isSite && to.Lookup(flag.Name) != nil {
+			err = errors.Join(err, to.Set(flag.Name, flag.Value.String()))
 		}
 	})
 	return err

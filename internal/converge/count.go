@@ -46,12 +46,9 @@ func extraUnits(before, now *model.Snapshot, p *plan.Plan, givenUp []record.Inte
 // placedUnitsRemoved counts them by application.
 func placedUnitsRemoved(before *model.Snapshot, p *plan.Plan) map[string]int {
 	removed := map[string]int{}
-	for _, c := range p.Changes {
-		remove, _ := c.Action.(plan.Remove)
-		for _, name := range object.IDs(object.KindUnit, remove.Objects) {
-			if u := before.Unit(name); u.Machine != "" && !u.Dying {
-				removed[u.Application()]++
-			}
+	for _, name := range object.IDs(object.KindUnit, p.Removed()) {
+		if u := before.Unit(name); u.Machine != "" && !u.Dying {
+			removed[u.Application()]++
 		}
 	}
 	return removed

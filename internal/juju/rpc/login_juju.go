@@ -158,10 +158,11 @@ func (l *ExternalLogin) discharge(ctx context.Context, m *bakery.Macaroon, jar h
 	if err == nil {
 		return discharged, nil
 	}
-	if err = (&NotVouchedFor{err}); asked {
-		l.denied = err
+	refusal := &NotVouchedFor{err}
+	if asked {
+		l.denied = refusal
 	}
-	return nil, err
+	return nil, refusal
 }
 
 func (l *ExternalLogin) authorize(upload *http.Request) {
