@@ -103,6 +103,6 @@ func (d *decoder) applyPlatform(app *Application, arch, series string) {
 	if arch != "" && !app.Constraints.Value.HasArch() {
 		own := d.constraints(scalar("arch=" + arch))
 		app.Constraints = app.Constraints.Or(own)
-		app.Constraints.Value.Arch = own.Value.Arch
+		app.Constraints.Value.Arch, app.Charm.StatesArch = own.Value.Arch, true
 	}
 }

@@ -13,6 +13,8 @@ type Options struct {
 	Storage, Devices []string
 	// Base replaces every base and series, even those that are not valid.
 	Base string
+	// KeepBases narrows that to the bases and series which Juju can no longer deploy.
+	KeepBases bool
 	// Lenient turns misspelt keys into warnings.
 	Lenient bool
 	// SkipMissingIncludes leaves out, with no error, each value whose include does

@@ -28,6 +28,7 @@ type decoder struct {
 	skipMissing bool
 	// forcedBase is the value of --base.
 	forcedBase Field[base.Base]
+	keepBases  bool
 
 	// omitted names the applications and saas that were left out, and unknownCount
 	// the applications whose number of units is unknown. A reference to them is
@@ -65,6 +66,7 @@ func newDecoder(tree Tree, opts Options) *decoder {
 		d.draft.at, d.draft.origin = tree.Documents[0].At, tree.Documents[0].Origin
 	}
 	if opts.Base != "" {
+		d.keepBases = opts.KeepBases
 		d.forcedBase = parseField(d, yamltree.Argument("--base", opts.Base), "base", base.ParseStated)
 	}
 	return d

@@ -26,13 +26,18 @@ func (d *decoder) decodeHeader() {
 	if series := header["series"]; series != nil && series.Text == kubernetes {
 		d.bundle.Kubernetes = d.bundle.Kubernetes.Or(Stated(true, series.At))
 	}
-	d.bundle.DefaultBase = d.base(header["default-base"], header["series"]).Or(d.forcedBase)
+	d.bundle.DefaultBase = d.base(header["default-base"], header["series"])
+	if !d.keepBases {
+		d.bundle.DefaultBase = d.bundle.DefaultBase.Or(d.forcedBase)
+	}
 }
 
 // base returns the base that either or both of its spellings state.
 func (d *decoder) base(baseNode, seriesNode *yamltree.Node) Field[base.Base] {
 	if d.forcedBase.Stated && (!baseNode.IsEmpty() || !seriesNode.IsEmpty()) {
-		return d.forcedBase
+		if !d.keepBases || !isInService(baseNode, seriesNode) {
+			return d.forcedBase
+		}
 	}
 	stated, series := parseField(d, baseNode, "base", base.ParseStated), d.series(seriesNode)
 	if stated.Stated && series.Stated && !stated.Value.IsCompatible(series.Value) {
@@ -41,6 +46,16 @@ func (d *decoder) base(baseNode, seriesNode *yamltree.Node) Field[base.Base] {
 		})
 	}
 	return stated.Or(series)
+}
+
+// isInService reports whether a base, or else a series, is one that Juju still deploys.
+func isInService(baseNode, seriesNode *yamltree.Node) bool {
+	parse, n := base.ParseStated, baseNode
+	if n.IsEmpty() {
+		parse, n = base.GetBaseFromSeries, seriesNode
+	}
+	stated, err := parse(strings.TrimSpace(n.Text))
+	return err == nil && !stated.IsRetired()
 }
 
 func (d *decoder) series(n *yamltree.Node) Field[base.Base] {

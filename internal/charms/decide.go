@@ -34,7 +34,7 @@ func (c *chooser) decide(ctx context.Context) (*Choice, error) {
 }
 
 func (c *chooser) allowSwitch(to string) error {
-	if c.live == nil || c.Consent.Force {
+	if c.live == nil || c.Switches[c.app.Name] || c.Consent.Force {
 		return nil
 	}
 	return &refusal{diag.CharmSwitchRefused{Application: c.app.Name, URL: c.live.Charm.URL, Charm: to, Local: c.app.Charm.Path != ""}}
@@ -153,6 +153,9 @@ func (c *chooser) decideLocal(ctx context.Context) (*Choice, error) {
 		return nil, err
 	}
 	name := files.Charm.Meta.Name
+	if err := c.checkArchiveRevision(); err != nil {
+		return nil, err
+	}
 	if c.live != nil && c.live.Charm.Local && c.live.Charm.Name == name {
 		found := files.compare(c.Model.Record.Digests[c.live.Charm.URL])
 		choice := c.keep()
@@ -173,6 +176,22 @@ func (c *chooser) decideLocal(ctx context.Context) (*Choice, error) {
 	}
 	ref := model.CharmRef{URL: c.uploaded(files), Name: name, Local: true, Revision: AnyRevision, Arch: c.platform.Arch}
 	return &Choice{Charm: Charm{CharmRef: ref, Base: on, Metadata: files.metadata, Files: files}, Refresh: c.live != nil}, nil
+}
+
+// checkArchiveRevision holds a copy of a Charmhub charm to the revision that the bundle
+// states, and to the one that it replaces. Only the file's name tells which it is.
+func (c *chooser) checkArchiveRevision() error {
+	name, revision, isCopy := parseArchiveName(c.app.Charm.Path)
+	if !isCopy {
+		return nil
+	}
+	if stated := c.app.Revision; stated.Stated && stated.Value != revision {
+		c.problems.Warn(stated.At, diag.ArchiveOfOtherRevision{Application: c.app.Name, Path: c.app.Charm.Path, Stated: stated.Value})
+	}
+	if c.live == nil || c.live.Charm.Local || c.live.Charm.Name != name || revision >= c.live.Charm.Revision || c.Consent.AllowDowngrade || c.Consent.Force {
+		return nil
+	}
+	return &refusal{diag.CharmDowngradeRefused{Application: c.app.Name, From: c.live.Charm.Revision, To: revision}}
 }
 
 // uploaded returns the URL under which the model has these very files. Only a

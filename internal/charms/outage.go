@@ -18,15 +18,26 @@ const (
 	questionsAtOnce = 32
 )
 
-// outage is the error of a question that was not asked, as Charmhub is down.
-type outage struct{ cause string }
+// Outage is the error of a question that is not worth asking again, as Charmhub is down.
+type Outage struct {
+	Cause string
+	// Direct says that no controller stood between.
+	Direct bool
+}
 
-func (o *outage) Error() string { return o.cause }
+func (o *Outage) Error() string { return o.Cause }
 
 // unanswered reports whether the store failed, as opposed to saying no.
 func unanswered(err error) bool {
-	_, down := errors.AsType[*outage](err)
+	_, down := errors.AsType[*Outage](err)
 	return down || errors.Is(err, model.ErrTransient)
+}
+
+func asOutage(err error) *Outage {
+	if outage, ok := errors.AsType[*Outage](err); ok {
+		return outage
+	}
+	return &Outage{Cause: err.Error()}
 }
 
 // breaker bounds the time that is spent on a Charmhub that is down, however many
@@ -65,7 +76,7 @@ func (b *breaker) tripped() error {
 	if b.failure == nil || time.Since(b.failingSince) < patience {
 		return nil
 	}
-	return &outage{b.failure.Error()}
+	return asOutage(b.failure)
 }
 
 func (b *breaker) note(asked time.Time, err error) {
@@ -85,7 +96,7 @@ func (b *breaker) note(asked time.Time, err error) {
 // It is an error only if an application cannot do without its answer.
 func (r *resolver) reportOutage() diag.List {
 	var stopped, unchecked []string
-	var cause error
+	var outage *Outage
 	for name, c := range natural.All(r.choosers) {
 		switch {
 		case c.outage == nil:
@@ -95,14 +106,14 @@ func (r *resolver) reportOutage() diag.List {
 		default:
 			unchecked = append(unchecked, name)
 		}
-		cause = c.outage
+		outage = asOutage(c.outage)
 	}
 	var problems diag.List
 	switch {
 	case len(stopped) > 0:
-		problems.Error(diag.Pos{}, diag.CharmhubUnanswered{Applications: stopped, Cause: cause.Error()})
+		problems.Error(diag.Pos{}, diag.CharmhubUnanswered{Applications: stopped, Cause: outage.Cause, Direct: outage.Direct})
 	case len(unchecked) > 0:
-		reason := diag.CharmhubUnanswered{Applications: unchecked, HaveCharms: true, Cause: cause.Error()}
+		reason := diag.CharmhubUnanswered{Applications: unchecked, HaveCharms: true, Cause: outage.Cause}
 		problems.Warn(diag.Pos{}, reason).Unchecked = diag.Revisions
 	}
 	return problems

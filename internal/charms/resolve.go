@@ -23,6 +23,8 @@ type Request struct {
 	// Platforms has an entry for each application to resolve.
 	Platforms map[string]model.Platform
 	Consent   Consent
+	// Switches names the live applications that may take another charm, or the same from another source.
+	Switches map[string]bool
 	// Pins may hold one for each application.
 	Pins map[string]Pin
 }

@@ -107,7 +107,7 @@ func TestCharmChangesOnlyWithConsent(t *testing.T) {
 		{"another channel, same revision", "revision: 15", "charm: a, channel: edge", refresh, "refresh to a edge 15 on 22.04"},
 		{"lower in another channel", "revision: 10", "charm: a, channel: old/stable", refresh, "error --allow-downgrade"},
 		{"lower in another channel, allowed", "revision: 10", "charm: a, channel: old/stable", downgrade, "refresh to a old/stable 5 on 22.04"},
-		{"another charm", "charm: b", "charm: a", refresh, "error --force switches it"},
+		{"another charm", "charm: b", "charm: a", refresh, "error permits that"},
 		{"another charm, forced", "charm: b", "charm: a", force, "refresh to a stable 12 on 22.04"},
 		{"its channel has closed", "channel: beta", "charm: a", none, "a beta 10 on 22.04\nwarning: bundle.yaml:1: a: cannot look for a newer revision: charm not found"},
 		{"its channel lacks its base", "channel: ancient/stable", "charm: a", none, "a ancient/stable 10 on 22.04\nwarning: bundle.yaml:1: " +

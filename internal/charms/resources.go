@@ -28,6 +28,8 @@ type Resource struct {
 	Source string
 	// Path is Source as an absolute path, if it can be one.
 	Path string
+	// Image is where an image is, whichever way Source gives that.
+	Image string
 	// JSONFingerprint is that of an image's details as JSON. Some controllers
 	// report it, in place of the fingerprint of what was uploaded.
 	JSONFingerprint string
@@ -112,7 +114,7 @@ func (r *Resource) readUpload(path string) error {
 		return err
 	}
 	details, err := imageDetails(r.Source, r.Path)
-	r.JSONFingerprint = details.JSONFingerprint()
+	r.Image, r.JSONFingerprint = details.RegistryPath, details.JSONFingerprint()
 	return err
 }
 
@@ -134,9 +136,8 @@ func imageDetails(source, path string) (charm.DockerImageDetails, error) {
 	if err != nil {
 		return none, fmt.Errorf("cannot read %s: %w", path, err)
 	}
-	details, err := charm.UnmarshalDockerResource(data)
-	if err != nil || charm.ValidateDockerRegistryPath(details.RegistryPath) != nil {
-		// The parser's own message could quote a password.
+	details, valid := charm.ImageIn(data)
+	if !valid {
 		return none, fmt.Errorf("%s is not JSON or YAML with a valid registrypath", path)
 	}
 	return details, nil

@@ -69,6 +69,10 @@ func (e *env) modelFlags(f *gnuflag.FlagSet) {
 	f.StringVar(&e.model, "model", "", "")
 	f.StringVar(&e.controller, "c", "", "The controller")
 	f.StringVar(&e.controller, "controller", "", "")
+	e.timeoutFlag(f)
+}
+
+func (e *env) timeoutFlag(f *gnuflag.FlagSet) {
 	f.Var((*duration)(&e.timeout), "timeout", "Stop after this long, such as 45m, and exit 4. By default there is no limit")
 }
 

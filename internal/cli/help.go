@@ -28,7 +28,8 @@ var flagGroups = []flagGroup{
 	}},
 	{"What to include", []string{"only APP,...", "except APP,...", "no-relations", "defer-saas"}},
 	{"Machines", []string{"map-machines LIST", "no-new-machines", "relocate", "explain"}},
-	{"Charms", []string{"refresh", "change-channel", "allow-downgrade", "skip-actions APP,...", "trust", "force"}},
+	{"Charms", []string{"refresh", "change-channel", "allow-downgrade", "switch APP,...", "skip-actions APP,...", "trust", "force"}},
+	{"Fetching", []string{"arch ARCH", "registry HOST", "update", "charmhub-url URL"}},
 	{"Order", []string{"order APP,...", "relate-when-ready"}},
 	{"Comparing", []string{"strict", "whole-model", "ignore KIND,...", "skip-secrets"}},
 	{"Removing", []string{"prune", "machines", "release-machines", "destroy-storage", "abandon MACHINE,..."}},
@@ -42,6 +43,7 @@ var flagGroups = []flagGroup{
 // regrouped holds, by command, the flags that serve another purpose there, and their groups.
 var regrouped = map[string]map[string]string{
 	"remove": {"force": "Removing", "skip-actions": "Removing"},
+	"fetch":  {"out": "Fetching"},
 	"export": {"out": "Output", "force": "Output"},
 }
 

@@ -33,6 +33,8 @@ type input struct {
 	offline bool
 	channel string
 	query   charms.Query
+	// withoutController, if it is set, is how a bundle is downloaded.
+	withoutController func(context.Context, charms.Query) ([]byte, error)
 }
 
 func (in *input) flags(f *gnuflag.FlagSet) {
@@ -189,12 +191,19 @@ func (in *input) download(ctx context.Context, e *env, name string) (bundle.Sour
 	if in.offline {
 		return bundle.Source{}, fmt.Errorf("cannot read %s: there is no such file, and a bundle from Charmhub needs a controller", in.argument)
 	}
-	session, err := e.connect(ctx, "Downloading the bundle...")
-	if err != nil {
-		return bundle.Source{}, err
+	const step = "Downloading the bundle..."
+	download := in.withoutController
+	if download != nil {
+		e.report.Doing(step)
+	} else {
+		session, err := e.connect(ctx, step)
+		if err != nil {
+			return bundle.Source{}, err
+		}
+		download = session.Download
 	}
 	in.query.Name, in.query.Arch = name, arch.DefaultArchitecture
-	archive, err := session.Download(ctx, in.query)
+	archive, err := download(ctx, in.query)
 	if err != nil {
 		return bundle.Source{}, err
 	}

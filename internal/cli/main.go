@@ -129,7 +129,7 @@ func newSuperCommand() *cmd.SuperCommand {
 }
 
 func actions() []action {
-	return []action{&deploy{}, &diff{}, &wait{}, &remove{}, &exportCommand{}, &lock{}, &render{}, &address{}, &completion{}}
+	return []action{&deploy{}, &diff{}, &wait{}, &remove{}, &exportCommand{}, &lock{}, &fetchCommand{}, &render{}, &address{}, &completion{}}
 }
 
 // newLogWriter defuses control sequences, which a controller's words could hold.

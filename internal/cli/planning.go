@@ -62,6 +62,7 @@ func (p *planning) deployFlags(f *gnuflag.FlagSet, e *env) {
 	f.BoolVar(&p.job.Consent.Refresh, "refresh", false, "Take newer revisions, other channels, and local charms whose files may have changed")
 	f.BoolVar(&p.job.Consent.ChangeChannel, "change-channel", false, "Follow the channels that the bundle has changed, and refresh nothing else")
 	f.BoolVar(&p.job.Consent.AllowDowngrade, "allow-downgrade", false, "Allow a lower charm revision")
+	f.Var((*list)(&p.job.Switch), "switch", "Let these live applications, given by name or glob, take another charm or source")
 	f.Var(&p.order, "order", "Upgrade live applications in these stages, each once the earlier ones are ready")
 	f.BoolVar(&p.job.NoRelations, "no-relations", false, "Leave the relations out")
 	f.BoolVar(&p.job.DeferSaas, "defer-saas", false, "Leave out each saas whose offer has not been made yet, with its relations")

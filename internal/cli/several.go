@@ -27,7 +27,7 @@ type repeatable interface {
 // site's overlay or password would reach them all.
 var ownFlags = []string{
 	"abandon", "base", "channel", "device", "drop-entry", "except", "from-status", "map-machines", "model", "name",
-	"only", "order", "overlay", "revision", "set", "skip-actions", "storage", "target", "var",
+	"only", "order", "overlay", "revision", "set", "skip-actions", "storage", "switch", "target", "var",
 }
 
 // runFlags hold for the whole run, whichever file has them.

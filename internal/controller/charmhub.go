@@ -5,19 +5,22 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
-	"net/http"
 	"strings"
 	"sync/atomic"
+	"time"
 
 	"github.com/juju-bundler/juju-bundler/internal/charms"
+	"github.com/juju-bundler/juju-bundler/internal/hub"
 	"github.com/juju-bundler/juju-bundler/internal/juju/api"
 	"github.com/juju-bundler/juju-bundler/internal/juju/base"
-	"github.com/juju-bundler/juju-bundler/internal/juju/charm"
 	"github.com/juju-bundler/juju-bundler/internal/juju/charmhub"
 	"github.com/juju-bundler/juju-bundler/internal/juju/rpc"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/retry"
 )
+
+// lookUpTimeout is short because a bastion may have no route to Charmhub at all.
+const lookUpTimeout = 4 * time.Second
 
 // ReadOnlyStore returns a store for a plan that will not be applied.
 func (r Reader) ReadOnlyStore(charmhubURL string) charms.Store {
@@ -41,41 +44,15 @@ func (r *readOnlyStore) Describe(ctx context.Context, ref model.CharmRef, _ base
 	if r.unreachable.Load() {
 		return nil, charms.ErrUnchecked
 	}
-	revision, err := charmhub.LookUp(ctx, r.charmhubURL, ref.Name, ref.Revision)
+	ctx, cancel := context.WithTimeout(ctx, lookUpTimeout)
+	defer cancel()
+	found, err := charmhub.LookUp(ctx, r.charmhubURL, charmhub.Query{Name: ref.Name, Revision: &ref.Revision})
 	if err != nil {
 		logger.Debugf("cannot read %s from Charmhub: %v", ref.URL, err)
 		r.unreachable.Store(true)
 		return nil, charms.ErrUnchecked
 	}
-	return metadataOf(ref.Name, revision)
-}
-
-func metadataOf(name string, revision charmhub.Revision) (*charms.Metadata, error) {
-	meta, err := charm.ReadMeta(strings.NewReader(revision.MetadataYAML))
-	if err != nil {
-		return nil, fmt.Errorf("cannot read the metadata of %s: %w", name, err)
-	}
-	metadata := &charms.Metadata{Meta: meta, Config: charm.NewConfig()}
-	if len(meta.Series) > 0 {
-		metadata.Format = charm.FormatV1
-	}
-	if text := strings.TrimSpace(revision.ConfigYAML); text != "" && text != "{}" {
-		if metadata.Config, err = charm.ReadConfig(strings.NewReader(text)); err != nil {
-			return nil, fmt.Errorf("cannot read the options of %s: %w", name, err)
-		}
-	}
-	if metadata.Actions, err = charm.ReadActions(strings.NewReader(revision.ActionsYAML)); err != nil {
-		return nil, fmt.Errorf("cannot read the actions of %s: %w", name, err)
-	}
-	for _, b := range revision.Bases {
-		parsed, err := base.ParseBase(b.Name, b.Channel)
-		if err != nil {
-			return nil, fmt.Errorf("cannot read the bases of %s: %w", name, err)
-		}
-		build := charm.Base{Name: parsed.OS, Channel: charm.Channel{Track: parsed.Channel.Track}, Architectures: []string{b.Architecture}}
-		metadata.Bases, metadata.Builds = append(metadata.Bases, parsed), append(metadata.Builds, build)
-	}
-	return metadata, nil
+	return hub.MetadataOf(ref.Name, found.Revision)
 }
 
 // DownloadBundle fetches a bundle's archive from Charmhub, and checks it against
@@ -112,7 +89,7 @@ func (r Reader) downloadBundle(ctx context.Context, q charms.Query) ([]byte, err
 
 func download(ctx context.Context, url string) ([]byte, error) {
 	archive, err := charmhub.Download(ctx, url)
-	if refused, ok := errors.AsType[*charmhub.StatusError](err); ok && refused.Code >= http.StatusInternalServerError {
+	if refused, ok := errors.AsType[*charmhub.StatusError](err); ok && refused.IsBusy() {
 		return nil, classed{err, model.ErrTransient}
 	}
 	return archive, err

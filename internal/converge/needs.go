@@ -41,7 +41,7 @@ func (job Job) needs() model.Needs {
 		}
 		needs.Settings[name] = model.SettingsNeeds{
 			Annotations: len(app.Annotations) > 0, Storage: len(app.Storage) > 0, Units: app.Units.Value,
-			MayRefresh: func(running model.CharmRef) bool { return job.Consent.MayRefresh(app, running) },
+			MayRefresh: func(running model.CharmRef) bool { return job.MaySwitch(name) || job.Consent.MayRefresh(app, running) },
 		}
 		needs.Spaces = needs.Spaces || len(app.Bindings)+len(app.ExposedEndpoints) > 0 || app.Constraints.Value.HasSpaces()
 		needs.Zones = needs.Zones || slices.ContainsFunc(app.To, func(to bundle.Placement) bool { return to.Target == bundle.InZone })

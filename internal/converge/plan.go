@@ -62,6 +62,11 @@ func (job Job) includes(application string) bool {
 	return job.Bundle.Applications[application] != nil && job.Scope.Includes(application)
 }
 
+// Applications returns the names of those that the job includes.
+func (job Job) Applications() []string {
+	return filter.Keep(natural.Keys(job.Bundle.Applications), job.includes)
+}
+
 // neighbours returns the live applications that the job leaves out, and that the
 // bundle relates to one that it includes.
 func (job Job) neighbours(snapshot *model.Snapshot) []*model.Application {
@@ -99,8 +104,7 @@ func planWith(ctx context.Context, store charms.Store, snapshot *model.Snapshot,
 	in := plan.Input{Bundle: job.Bundle, Model: snapshot, Options: job.Options}
 	if job.Remove {
 		in.CharmNames = charms.Names(job.Bundle)
-		inScope := filter.Keep(natural.Keys(job.Bundle.Applications), job.includes)
-		in.Leftovers = placement.DeferAll(snapshot, snapshot.Record.IntentsFor(inScope))
+		in.Leftovers = placement.DeferAll(snapshot, snapshot.Record.IntentsFor(job.Applications()))
 		var err error
 		if in.Neighbours, err = charms.Running(ctx, store, plan.NeedCharmsForActions(in)); err != nil {
 			return nil, err
@@ -125,6 +129,7 @@ func planWith(ctx context.Context, store charms.Store, snapshot *model.Snapshot,
 	maps.DeleteFunc(inScope, func(name string, _ model.Platform) bool { return skip[name] })
 	chosen, charmProblems, err := charms.Resolve(ctx, store, charms.Request{
 		Bundle: job.Bundle, Model: snapshot, Platforms: inScope, Consent: job.Consent, Pins: job.Pins,
+		Switches: filter.SetOf(filter.Keep(natural.Keys(inScope), job.MaySwitch)),
 	})
 	if err != nil {
 		return nil, err

@@ -46,7 +46,7 @@ func (t *translator) translateCharm(service *yamltree.Node, f fields) {
 		t.ignoreSource(f)
 		return
 	}
-	path, found, err := t.findCheckout(cmp.Or(series, text(f["series"]), text(t.series), defaultSeries), name)
+	path, found, err := t.findCheckout(service.Text, cmp.Or(series, text(f["series"]), text(t.series), defaultSeries), name, f["branch"])
 	switch {
 	case err != nil:
 		if !t.unsearchable[path] {
@@ -56,7 +56,7 @@ func (t *translator) translateCharm(service *yamltree.Node, f fields) {
 		t.rejected[service.Text] = true
 	case found:
 		f["charm"] = f["charm"].WithText(path)
-		t.useCheckout(path, f)
+		t.useCheckout(service.Text, path, f)
 	case local || !f["branch"].IsEmpty() || !f["build"].IsEmpty():
 		t.reportNoCheckout(service.Text, name, path, f)
 	default:
@@ -68,18 +68,33 @@ func inStore(charm *yamltree.Node) bool {
 	return strings.HasPrefix(text(charm), "cs:") || strings.HasPrefix(text(charm), "ch:")
 }
 
-// findCheckout returns the absolute path of a charm in the repository, or where it
-// should be. A repository that cannot be searched is an error, and the path is then
-// the one at fault. Otherwise Charmhub's charm could be deployed in place of the
-// operator's own.
-func (t *translator) findCheckout(series, name string) (path string, found bool, err error) {
+// findCheckout returns the absolute path of a charm's checkout, or where it should be. A
+// repository that cannot be searched is an error, and the path is then the one at fault.
+// Otherwise Charmhub's charm could be deployed in place of the operator's own.
+//
+// For a fetch, its own folder comes first, and a branch that it is to clone counts as found.
+func (t *translator) findCheckout(service, series, name string, branch *yamltree.Node) (path string, found bool, err error) {
 	root, err := filepath.Abs(t.opts.Repository)
 	if err != nil {
 		return "", false, err
 	}
+	if folder := t.opts.FetchInto; folder != "" {
+		path, found, err = findIn(folder, series, name)
+		if err == nil && !branch.IsEmpty() {
+			t.planClone(service, path, branch)
+		}
+		_, planned := t.clones[path]
+		if found = found || planned; found || err != nil || root == folder {
+			return path, found, err
+		}
+	}
 	if _, err := os.Stat(root); err != nil {
 		return root, false, err
 	}
+	return findIn(root, series, name)
+}
+
+func findIn(root, series, name string) (path string, found bool, err error) {
 	path = filepath.Join(root, series, name)
 	found, err = exists(path)
 	if found || err != nil {
@@ -102,8 +117,10 @@ func exists(path string) (bool, error) {
 	return err == nil, err
 }
 
-func (t *translator) useCheckout(path string, f fields) {
-	if branch := f["branch"]; !branch.IsEmpty() {
+func (t *translator) useCheckout(service, path string, f fields) {
+	if checkout, planned := t.clones[path]; planned {
+		t.quirks.Checkouts[service] = checkout
+	} else if branch := f["branch"]; !branch.IsEmpty() {
 		t.noteOnce(branch.At, diag.BranchNotFetched{})
 	}
 	if build := f["build"]; !build.IsEmpty() {
@@ -122,13 +139,15 @@ func (t *translator) ignoreSource(f fields) {
 }
 
 func (t *translator) reportNoCheckout(service, name, path string, f fields) {
-	at, source := f["charm"].At, diag.CheckoutLocal
+	at, missing := f["charm"].At, diag.MissingCheckout{Service: service, Charm: name, Path: path, Source: diag.CheckoutLocal}
 	if branch := f["branch"]; !branch.IsEmpty() {
-		at, source = branch.At, diag.CheckoutBranch
+		at, missing.Source = branch.At, diag.CheckoutBranch
+		_, missing.Fault = parseBranch(branch)
+		missing.Fetch = diag.FetchCommand{File: t.config.name, Target: t.opts.Target, Folder: t.opts.Repository, HasOverlays: len(t.config.overlayFiles) > 0}
 	} else if build := f["build"]; !build.IsEmpty() {
-		at, source = build.At, diag.CheckoutBuild
+		at, missing.Source = build.At, diag.CheckoutBuild
 	}
-	t.problems.Error(at, diag.MissingCheckout{Service: service, Charm: name, Path: path, Source: source})
+	t.problems.Error(at, missing)
 	t.rejected[service] = true
 }
 

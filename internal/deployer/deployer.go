@@ -21,6 +21,8 @@ type Options struct {
 	// Repository is the directory of charm checkouts. If it is empty, it is the
 	// working directory.
 	Repository string
+	// FetchInto is the absolute path of the folder that branches are about to be cloned to, if they are.
+	FetchInto string
 }
 
 // HasTargets reports whether a document is a mapping of named targets, rather

@@ -17,6 +17,8 @@ type Quirks struct {
 	// UnitsIfPrincipal names the services whose units do not count if their charm
 	// is a subordinate: juju-deployer ignores a subordinate's num_units.
 	UnitsIfPrincipal map[string]bool
+	// Checkouts holds, by service, the branches to clone. Only a fetch has any.
+	Checkouts map[string]Checkout
 }
 
 // WithoutSubordinateUnits returns a bundle without the units of the services that turn

@@ -7,6 +7,7 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
 	"github.com/juju-bundler/juju-bundler/internal/bundle/yamltree"
 	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/filter"
 )
 
 var (
@@ -24,7 +25,9 @@ func (t *translator) services(stack []*yamltree.Node) *yamltree.Node {
 	}
 	defined := definitions(stack)
 	var applications []yamltree.Entry
-	for _, entry := range merged.Entries {
+	// A service with no branch may use the checkout that another's is cloned to, so those go first.
+	branches, others := filter.Split(merged.Entries, func(entry yamltree.Entry) bool { return hasAnyKey(entry.Value, "branch") })
+	for _, entry := range slices.Concat(branches, others) {
 		at, isDefined := defined[entry.Key]
 		switch {
 		case entry.Value.IsNull() && isDefined:

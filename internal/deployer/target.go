@@ -41,6 +41,8 @@ type translator struct {
 	quirks          Quirks
 	// fromCharmhub are the bare charm names that have no checkout.
 	fromCharmhub []*yamltree.Node
+	// clones holds, by path, the checkouts that a fetch is to make.
+	clones map[string]Checkout
 }
 
 func newTranslator(config *Config, opts Options) *translator {
@@ -52,6 +54,8 @@ func newTranslator(config *Config, opts Options) *translator {
 		removed:         map[string]bool{},
 		rejected:        map[string]bool{},
 		countedByTarget: map[string]bool{},
+		quirks:          Quirks{Checkouts: map[string]Checkout{}},
+		clones:          map[string]Checkout{},
 	}
 	for _, overlay := range config.bundleOverlays {
 		document := overlay.Document

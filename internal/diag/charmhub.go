@@ -8,7 +8,7 @@ import (
 var charmhubReasons = []Reason{
 	CharmUnavailable{}, CharmhubUnanswered{}, RevisionCheckFailed{}, ChannelHeadLacksBase{}, CharmLacksBase{},
 	CharmLacksArch{}, RetiredBase{}, CharmSwitchRefused{}, CharmDowngradeRefused{}, ChannelChangeRefused{},
-	UploadedCharmNotRunning{}, UnknownCharmResource{}, UnusableCharmResource{},
+	ArchiveOfOtherRevision{}, UploadedCharmNotRunning{}, UnknownCharmResource{}, UnusableCharmResource{},
 }
 
 // CharmUnavailable is a charm that cannot be found or read.
@@ -24,7 +24,9 @@ type CharmhubUnanswered struct {
 	Applications []string
 	// HaveCharms is set if the applications can keep the charms that they run.
 	HaveCharms bool
-	Cause      string
+	// Direct is set if Charmhub was asked without a controller.
+	Direct bool
+	Cause  string
 }
 
 // RevisionCheckFailed is a live application whose channel could not be searched for a newer revision.
@@ -84,7 +86,15 @@ type CharmDowngradeRefused struct {
 	IsReason
 	Application string
 	From, To    int
-	Channel     charm.Channel
+	// Channel is empty for a copy of the charm on this host.
+	Channel charm.Channel
+}
+
+// ArchiveOfOtherRevision is a copy of a Charmhub charm that is not the revision which the bundle states.
+type ArchiveOfOtherRevision struct {
+	IsReason
+	Application, Path string
+	Stated            int
 }
 
 // ChannelChangeRefused is a live application that the bundle would move to another channel.

@@ -2,7 +2,7 @@ package diag
 
 var deployerServiceReasons = []Reason{
 	NullService{}, ForceMachineIgnored{}, ServicePlacementsIgnored{}, ServiceGainsContainer{},
-	ShadowedInclude{}, CheckoutSearchFailed{}, MissingCheckout{}, BranchNotFetched{}, BuildNotRun{},
+	ShadowedInclude{}, CheckoutSearchFailed{}, MissingCheckout{}, BranchesShareCheckout{}, BranchNotFetched{}, BuildNotRun{},
 	CharmSourceIgnored{}, CharmsWithoutCheckout{}, ConsumerNotMapping{}, MissingConsumes{},
 	RelationWeightsIgnored{},
 }
@@ -53,6 +53,32 @@ type MissingCheckout struct {
 	// Path is where the checkout should be.
 	Path   string
 	Source CheckoutSource
+	// A branch either has a Fault, or would be cloned by Fetch.
+	Fault BranchFault
+	Fetch FetchCommand
+}
+
+// BranchFault is why git cannot be given a branch.
+type BranchFault string
+
+// The faults.
+const (
+	BazaarBranch      BranchFault = "bazaar"
+	BadBranchURL      BranchFault = "url"
+	BadBranchRevision BranchFault = "revision"
+)
+
+// FetchCommand is a run of fetch. Folder is empty for the working directory.
+type FetchCommand struct {
+	File, Target, Folder string
+	HasOverlays          bool
+}
+
+// BranchesShareCheckout is a service whose branch would be cloned to the same path as another.
+type BranchesShareCheckout struct {
+	IsReason
+	Service, Path string
+	OtherAt       Pos
 }
 
 // CheckoutSource is what shows that a service's charm is a checkout.

@@ -25,7 +25,7 @@ func Reasons() []Reason {
 		bundleValueReasons, bundleSectionReasons, bundleApplicationReasons, bundleCharmReasons,
 		bundleRelationReasons, bundleSecretReasons, bundleToReasons,
 		// juju-deployer, site files, charms and commands
-		deployerReasons, deployerServiceReasons, siteReasons, loadReasons, charmhubReasons, exportReasons, renderReasons, flagReasons,
+		deployerReasons, deployerServiceReasons, siteReasons, loadReasons, charmhubReasons, exportReasons, fetchReasons, renderReasons, flagReasons,
 		// Placing
 		mapSyntaxReasons, mappingReasons, mappingRecordReasons, machineReasons, placementReasons,
 		// Planning

@@ -21,6 +21,8 @@ type Options struct {
 	Storage, Devices []string
 	// Base replaces every base and series, even those that are not valid.
 	Base string
+	// KeepBases is that of bundle.Options.
+	KeepBases bool
 	// Lenient turns misspelt and repeated keys into warnings.
 	Lenient bool
 	// SkipMissingIncludes is that of bundle.Options.
@@ -28,11 +30,13 @@ type Options struct {
 	// Target chooses among the targets of a juju-deployer file, and Repository is
 	// the directory of its charm checkouts.
 	Target, Repository string
+	// FetchInto is that of deployer.Options.
+	FetchInto string
 }
 
 func (o Options) forDecoding() bundle.Options {
 	return bundle.Options{
-		Sets: o.Sets, Storage: o.Storage, Devices: o.Devices, Base: o.Base,
+		Sets: o.Sets, Storage: o.Storage, Devices: o.Devices, Base: o.Base, KeepBases: o.KeepBases,
 		Lenient: o.Lenient, SkipMissingIncludes: o.SkipMissingIncludes,
 	}
 }
@@ -122,7 +126,7 @@ func readTarget(parser *yamltree.Parser, documents []*yamltree.Node, opts Option
 	if config == nil {
 		return nil, deployer.Quirks{}, reading
 	}
-	b, quirks, decoding := config.Bundle(deployer.Options{Options: opts.forDecoding(), Target: opts.Target, Repository: opts.Repository})
+	b, quirks, decoding := config.Bundle(deployer.Options{Options: opts.forDecoding(), Target: opts.Target, Repository: opts.Repository, FetchInto: opts.FetchInto})
 	return b, quirks, slices.Concat(reading, decoding)
 }
 

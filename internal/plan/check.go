@@ -23,6 +23,7 @@ func check(in Input, want wanted, going []object.Relation) diag.List {
 		checkCapabilities(in, want),
 		// What a bundle has dropped can still be kept from --prune.
 		in.Options.Scope.Check(in.Bundle, in.recorded().Applications),
+		checkPatterns("--switch", in.Options.Switch, in.Bundle, nil),
 		checkOverrides(in, want),
 		checkBlockers(in, want, going),
 		checkSharedMachines(in, want),

@@ -50,6 +50,8 @@ type Options struct {
 	// DropEntries holds the keys of damaged record entries to erase.
 	DropEntries []string
 
+	// Switch holds the names and globs of the applications that may take another charm.
+	Switch []string
 	// Order lists the stages of an upgrade, each as names and globs.
 	Order [][]string
 	// SkipActions holds the names and globs of the applications that run no action.

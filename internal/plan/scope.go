@@ -44,6 +44,11 @@ func (s Scope) Check(of *bundle.Bundle, others []string) diag.List {
 	return slices.Concat(checkPatterns("--only", s.Only, of, others), checkPatterns("--except", s.Except, of, others))
 }
 
+// MaySwitch reports whether an application may take another charm, or the same from another source.
+func (o Options) MaySwitch(name string) bool {
+	return matchesAny(o.Switch, name)
+}
+
 func matchesAny(patterns []string, name string) bool {
 	return slices.ContainsFunc(patterns, func(pattern string) bool {
 		// checkPatterns reports a malformed one.

@@ -20,7 +20,7 @@ const bundleKey = "bundle"
 
 // refusedFlags give a consent or print secrets. That must be a choice made for
 // one run, and seen by whoever starts it.
-var refusedFlags = []string{"abandon", "destroy-storage", "force", "no-prompt", "release-machines", "show-secrets"}
+var refusedFlags = []string{"abandon", "destroy-storage", "force", "no-prompt", "release-machines", "show-secrets", "switch"}
 
 // File is a site file. Its paths have been made relative to the working directory.
 type File struct {

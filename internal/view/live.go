@@ -77,11 +77,15 @@ func (r *Report) drawStep() {
 
 func (r *Report) drawFrame() {
 	busy := filter.Keep(r.models(), func(m *Report) bool { return len(m.underWay)+len(m.waiting) > 0 })
-	if r.live.over || len(busy) == 0 {
+	bar := r.transfers.bar()
+	if r.live.over || (len(busy) == 0 && bar == "") {
 		return
 	}
 	columns, rows := r.Size()
 	var lines []string
+	if bar != "" {
+		lines = append(lines, bar)
+	}
 	titles := map[int]style{}
 	for _, m := range busy {
 		titles[len(lines)] = bold

@@ -50,6 +50,7 @@ type Report struct {
 	// previewed says that the plan was all that there was to print.
 	previewed, summarised bool
 	progress
+	transfers transfers
 }
 
 // streamState is what has been printed. Only that of the command's own Report is used.

@@ -47,6 +47,12 @@ func UnmarshalDockerResource(data []byte) (DockerImageDetails, error) {
 	return details, nil
 }
 
+// ImageIn reads an image's details, and reports whether they name a valid image.
+func ImageIn(data []byte) (_ DockerImageDetails, valid bool) {
+	details, err := UnmarshalDockerResource(data)
+	return details, err == nil && ValidateDockerRegistryPath(details.RegistryPath) == nil
+}
+
 // Encode returns what Juju's client uploads for an image.
 func (d DockerImageDetails) Encode() []byte {
 	data, _ := yaml.Marshal(d) // Strings always encode.

@@ -1,136 +1,124 @@
-// Package charmhub makes the two requests that go to Charmhub directly, and not
-// through a controller. Neither carries a credential.
+// Package charmhub makes the requests that go to Charmhub directly, and not through
+// a controller. None carries a credential, and none is repeated.
 package charmhub
 
 import (
-	"bytes"
 	"context"
-	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
 	"net/url"
+	"strconv"
 	"time"
 
 	"github.com/juju-bundler/juju-bundler/internal/juju/rpc"
 )
 
+// DefaultURL is that of the public Charmhub.
+const DefaultURL = "https://api.charmhub.io"
+
 const (
-	// lookUpTimeout is short because a bastion may have no route to Charmhub at all.
-	lookUpTimeout   = 4 * time.Second
-	downloadTimeout = 2 * time.Minute
-	maxReply        = 64 << 20
+	// maxSilence bounds each wait for the next bytes. A whole download may take any time.
+	maxSilence = 45 * time.Second
+	// maxInMemory bounds a reply that is read whole.
+	maxInMemory = 64 << 20
 )
 
-// Revision is one revision of a charm.
-type Revision struct {
-	MetadataYAML string `json:"metadata-yaml"`
-	// ConfigYAML and ActionsYAML are empty, or "{}", if the charm has none.
-	ConfigYAML  string `json:"config-yaml"`
-	ActionsYAML string `json:"actions-yaml"`
-	Bases       []struct {
-		Name    string `json:"name"`
-		Channel string `json:"channel"`
-		// Architecture may be "all".
-		Architecture string `json:"architecture"`
-	} `json:"bases"`
-}
+var errSilent = fmt.Errorf("nothing arrived for %s", maxSilence)
 
 // StatusError is an answer other than 200.
-type StatusError struct{ Code int }
+type StatusError struct {
+	Code int
+	// RetryAfter is zero unless the server said how long to stay away.
+	RetryAfter time.Duration
+}
 
 func (e *StatusError) Error() string { return fmt.Sprintf("%d %s", e.Code, http.StatusText(e.Code)) }
 
-type refreshRequest struct {
-	// Context has to be there, and empty.
-	Context [0]struct{} `json:"context"`
-	Actions [1]action   `json:"actions"`
-	Fields  []string    `json:"fields"`
+// IsBusy reports whether the same request may succeed later.
+func (e *StatusError) IsBusy() bool {
+	return e.Code == http.StatusTooManyRequests || e.Code >= http.StatusInternalServerError
 }
 
-type action struct {
-	Action   string `json:"action"`
-	Key      string `json:"instance-key"`
-	Name     string `json:"name"`
-	Revision int    `json:"revision"`
-	// Base has to be null beside a revision.
-	Base *struct{} `json:"base"`
-}
+// NoAnswer is a request that got no reply at all. It leaves out the address, since
+// that of a download may hold a token.
+type NoAnswer struct{ Cause error }
 
-type refusal struct {
-	Message string `json:"message"`
-}
+func (e *NoAnswer) Error() string { return e.Cause.Error() }
+func (e *NoAnswer) Unwrap() error { return e.Cause }
 
-type refreshReply struct {
-	Errors  []refusal `json:"error-list"`
-	Results []struct {
-		Error *refusal `json:"error"`
-		Charm Revision `json:"charm"`
-	} `json:"results"`
-}
-
-// LookUp describes one revision of a charm. root is a model's charmhub-url.
-func LookUp(ctx context.Context, root, name string, revision int) (Revision, error) {
-	address, err := url.JoinPath(root, "v2", "charms", "refresh")
-	if err != nil {
-		return Revision{}, err
-	}
-	query, err := json.Marshal(refreshRequest{
-		Actions: [1]action{{Action: "install", Key: name, Name: name, Revision: revision}},
-		Fields:  []string{"actions-yaml", "bases", "config-yaml", "metadata-yaml", "name", "revision", "type"},
-	})
-	if err != nil {
-		return Revision{}, err
-	}
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, address, bytes.NewReader(query))
-	if err != nil {
-		return Revision{}, err
-	}
-	request.Header.Set("Content-Type", "application/json")
-	request.Header.Set("Accept", "application/json")
-	body, err := fetch(request, lookUpTimeout)
-	if err != nil {
-		return Revision{}, err
-	}
-	return onlyRevision(body)
-}
-
-func onlyRevision(body []byte) (Revision, error) {
-	var reply refreshReply
-	switch err := json.Unmarshal(body, &reply); {
-	case err != nil:
-		return Revision{}, fmt.Errorf("cannot read Charmhub's reply: %w", err)
-	case len(reply.Errors) > 0:
-		return Revision{}, fmt.Errorf("refused by Charmhub: %s", reply.Errors[0].Message)
-	case len(reply.Results) != 1:
-		return Revision{}, fmt.Errorf("expected 1 revision, but got %d", len(reply.Results))
-	case reply.Results[0].Error != nil:
-		return Revision{}, fmt.Errorf("refused by Charmhub: %s", reply.Results[0].Error.Message)
-	}
-	return reply.Results[0].Charm, nil
-}
-
-// Download fetches an archive.
-func Download(ctx context.Context, address string) ([]byte, error) {
+// Open starts a download.
+func Open(ctx context.Context, address string) (io.ReadCloser, error) {
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
 	if err != nil {
 		return nil, err
 	}
-	return fetch(request, downloadTimeout)
+	// Go would otherwise unpack a file that a server calls compressed, and spoil its hash.
+	request.Header.Set("Accept-Encoding", "identity")
+	return send(request)
 }
 
-func fetch(request *http.Request, timeout time.Duration) ([]byte, error) {
-	reply, err := (&http.Client{Transport: rpc.PublicTransport, Timeout: timeout}).Do(request)
+// Download fetches a file that fits in memory.
+func Download(ctx context.Context, address string) ([]byte, error) {
+	return readAll(Open(ctx, address))
+}
+
+func readAll(body io.ReadCloser, err error) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer reply.Body.Close()
+	defer body.Close()
+	data, err := io.ReadAll(io.LimitReader(body, maxInMemory+1))
+	if len(data) > maxInMemory {
+		return nil, fmt.Errorf("it is larger than %d MiB", maxInMemory>>20)
+	}
+	return data, err
+}
+
+func send(request *http.Request) (io.ReadCloser, error) {
+	ctx, cancel := context.WithCancelCause(request.Context())
+	body := &watchedBody{ReadCloser: http.NoBody, cancel: cancel, watchdog: time.AfterFunc(maxSilence, func() { cancel(errSilent) })}
+	reply, err := (&http.Client{Transport: rpc.PublicTransport}).Do(request.WithContext(ctx)) //nolint:bodyclose // watchedBody closes it.
+	if failed, ok := errors.AsType[*url.Error](err); ok {
+		body.Close()
+		return nil, &NoAnswer{failed.Err}
+	}
+	body.ReadCloser = reply.Body
 	if reply.StatusCode != http.StatusOK {
-		return nil, &StatusError{reply.StatusCode}
+		body.Close()
+		return nil, &StatusError{Code: reply.StatusCode, RetryAfter: retryAfter(reply.Header.Get("Retry-After"))}
 	}
-	body, err := io.ReadAll(io.LimitReader(reply.Body, maxReply+1))
-	if len(body) > maxReply {
-		return nil, fmt.Errorf("it is larger than %d MiB", maxReply>>20)
+	return body, nil
+}
+
+// retryAfter reads a number of seconds, or a date.
+func retryAfter(header string) time.Duration {
+	if seconds, err := strconv.ParseUint(header, 10, 32); err == nil {
+		return time.Duration(seconds) * time.Second
 	}
-	return body, err
+	if date, err := http.ParseTime(header); err == nil {
+		return max(0, time.Until(date))
+	}
+	return 0
+}
+
+// watchedBody ends its request if the server falls silent.
+type watchedBody struct {
+	io.ReadCloser
+	watchdog *time.Timer
+	cancel   context.CancelCauseFunc
+}
+
+func (b *watchedBody) Read(p []byte) (int, error) {
+	b.watchdog.Reset(maxSilence)
+	// The reader's own time, such as a slow disk's, does not count.
+	defer b.watchdog.Stop()
+	return b.ReadCloser.Read(p)
+}
+
+func (b *watchedBody) Close() error {
+	b.watchdog.Stop()
+	defer b.cancel(nil)
+	return b.ReadCloser.Close()
 }

@@ -12,7 +12,7 @@ import (
 func TestLookUpAsksForOneRevisionAndChecksEachPlaceForAnError(t *testing.T) {
 	t.Parallel()
 	const query = `/hub/v2/charms/refresh {"context":[],"actions":[{"action":"install","instance-key":"db","name":"db","revision":7,"base":null}],` +
-		`"fields":["actions-yaml","bases","config-yaml","metadata-yaml","name","revision","type"]}`
+		`"fields":["actions-yaml","bases","config-yaml","download","metadata-yaml","name","resources","revision","type"]}`
 	for _, test := range []struct {
 		status      int
 		reply, want string
@@ -31,7 +31,7 @@ func TestLookUpAsksForOneRevisionAndChecksEachPlaceForAnError(t *testing.T) {
 			w.WriteHeader(test.status)
 			fmt.Fprint(w, test.reply)
 		}))
-		revision, err := LookUp(t.Context(), server.URL+"/hub", "db", 7)
+		revision, err := LookUp(t.Context(), server.URL+"/hub", Query{Name: "db", Revision: new(7)})
 		if got := fmt.Sprint(revision.MetadataYAML, err); !strings.Contains(got, test.want) {
 			t.Errorf("%s gave %q", test.reply, got)
 		}

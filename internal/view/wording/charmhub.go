@@ -1,6 +1,7 @@
 package wording
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/juju-bundler/juju-bundler/internal/diag"
@@ -28,8 +29,10 @@ func charmhub(reason diag.Reason) text {
 	case diag.CharmSwitchRefused:
 		return charmSwitchRefused(r)
 	case diag.CharmDowngradeRefused:
-		return messagef("%s: it runs revision %d, and the bundle would downgrade it to %d in %s", r.Application, r.From, r.To, r.Channel).
+		return messagef("%s: it runs revision %d, and the bundle would downgrade it to %d in %s", r.Application, r.From, r.To, cmp.Or(r.Channel.String(), "a local file")).
 			hintf("--allow-downgrade permits that")
+	case diag.ArchiveOfOtherRevision:
+		return messagef("%s: the bundle states revision %d, but the charm is %s", r.Application, r.Stated, r.Path).hintf("fetch the bundle again")
 	case diag.ChannelChangeRefused:
 		return messagef("%s: its channel is %s, but the bundle says %s", r.Application, r.From, r.To).
 			hintf("add --change-channel or --refresh to change the channel")
@@ -52,8 +55,11 @@ func charmhubUnanswered(r diag.CharmhubUnanswered) text {
 		return messagef("Charmhub did not answer, so there may be newer revisions for %s", applications).
 			hintf("the controller said: %s", r.Cause)
 	}
-	return messagef("Charmhub did not answer, so Bundler cannot look up the charm of %s", applications).
-		hintf("try again later; the controller said: %s", r.Cause)
+	failed := messagef("Charmhub did not answer, so Bundler cannot look up the charm of %s", applications)
+	if r.Direct {
+		return failed.hintf("try again later, or check --charmhub-url and https_proxy: %s", r.Cause)
+	}
+	return failed.hintf("try again later; the controller said: %s", r.Cause)
 }
 
 func revisionCheckFailed(application, why string) text {
@@ -83,7 +89,7 @@ func charmSwitchRefused(r diag.CharmSwitchRefused) text {
 	if r.Local {
 		other = "the local charm " + r.Charm
 	}
-	return messagef("%s: it runs %s, and the bundle names another charm, %s", r.Application, r.URL, other).hintf("--force switches it")
+	return messagef("%s: it runs %s, and the bundle names another charm, %s", r.Application, r.URL, other).hintf("--switch %s permits that", r.Application)
 }
 
 func uploadedCharmNotRunning(r diag.UploadedCharmNotRunning) text {

@@ -3,6 +3,8 @@ package wording
 import (
 	"cmp"
 
+	"github.com/kballard/go-shellquote"
+
 	"github.com/juju-bundler/juju-bundler/internal/diag"
 	"github.com/juju-bundler/juju-bundler/internal/english"
 )
@@ -26,6 +28,9 @@ func deployerService(reason diag.Reason) text {
 		return messagef("cannot look for a checkout of charm %.80q: %s", r.Charm, r.Cause).hintf("check JUJU_REPOSITORY")
 	case diag.MissingCheckout:
 		return missingCheckout(r)
+	case diag.BranchesShareCheckout:
+		return messagef("service %.80q has another branch than that at %s, and both would be cloned to %s", r.Service, r.OtherAt, r.Path).
+			hintf(`give one of them another name under "charm"`)
 	case diag.BranchNotFetched:
 		return messagef("each checkout is used as it is: no branch is fetched, updated or compared with it")
 	case diag.BuildNotRun:
@@ -46,14 +51,34 @@ func deployerService(reason diag.Reason) text {
 	return text{}
 }
 
+var branchFaults = map[diag.BranchFault]string{
+	diag.BazaarBranch:      "a Bazaar branch, and fetch clones only from git",
+	diag.BadBranchURL:      "a branch that is not a path, USER@HOST:PATH, or a git, http, https, ssh or file URL",
+	diag.BadBranchRevision: "a branch that does not end in a valid ;BRANCH, @REVISION or #changeref=CHANGE/PATCHSET",
+}
+
 func missingCheckout(r diag.MissingCheckout) text {
-	source, remedy := "a local charm", "put it"
-	switch r.Source {
-	case diag.CheckoutBranch:
-		source, remedy = "a branch, which Bundler does not fetch", "check it out"
-	case diag.CheckoutBuild:
-		source, remedy = "a build command, which Bundler does not run", "put the built charm"
+	source, remedy := "a local charm", "put it at "+r.Path
+	switch {
+	case r.Fault != "":
+		source, remedy = branchFaults[r.Fault], "check it out yourself at "+r.Path
+	case r.Source == diag.CheckoutBranch:
+		source, remedy = "a branch", "clone it to "+r.Path+" with "+fetchCommand(r.Fetch)
+	case r.Source == diag.CheckoutBuild:
+		source, remedy = "a build command, which Bundler does not run", "put the built charm at "+r.Path
 	}
 	return messagef("service %.80q has no checkout, and names %s", r.Service, source).
-		hintf(`%s at %s, set JUJU_REPOSITORY, or write "charm: ch:%s" for Charmhub`, remedy, r.Path, r.Charm)
+		hintf(`%s, set JUJU_REPOSITORY, or write "charm: ch:%s" for Charmhub`, remedy, r.Charm)
+}
+
+func fetchCommand(c diag.FetchCommand) string {
+	args := []string{"juju", "bundler", "fetch", c.File}
+	if c.Target != "" {
+		args = append(args, "--target", c.Target)
+	}
+	command := `"` + shellquote.Join(append(args, "--out", cmp.Or(c.Folder, "."))...) + `"`
+	if c.HasOverlays {
+		command += " and the same overlays"
+	}
+	return command
 }

@@ -20,7 +20,7 @@ var topics = []func(diag.Reason) text{
 	bundleValue, bundleSection, bundleApplication, bundleCharm,
 	bundleRelation, bundleSecret, bundleTo,
 	// juju-deployer, site files, charms and commands
-	deployerFile, deployerService, siteFile, load, charmhub, export, render, flags,
+	deployerFile, deployerService, siteFile, load, charmhub, export, fetch, render, flags,
 	// Placing
 	mapSyntax, mapping, mappingRecord, machines, placement,
 	// Planning

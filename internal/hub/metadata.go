@@ -1,0 +1,44 @@
+package hub
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/juju-bundler/juju-bundler/internal/charms"
+	"github.com/juju-bundler/juju-bundler/internal/juju/base"
+	"github.com/juju-bundler/juju-bundler/internal/juju/charm"
+	"github.com/juju-bundler/juju-bundler/internal/juju/charmhub"
+)
+
+// MetadataOf reads what Charmhub says of a charm.
+func MetadataOf(name string, revision charmhub.Revision) (*charms.Metadata, error) {
+	meta, err := charm.ReadMeta(strings.NewReader(revision.MetadataYAML))
+	if err != nil {
+		return nil, fmt.Errorf("cannot read the metadata of %s: %w", name, err)
+	}
+	metadata := &charms.Metadata{Meta: meta, Config: charm.NewConfig()}
+	if len(meta.Series) > 0 {
+		metadata.Format = charm.FormatV1
+	}
+	if text := strings.TrimSpace(revision.ConfigYAML); text != "" && text != "{}" {
+		if metadata.Config, err = charm.ReadConfig(strings.NewReader(text)); err != nil {
+			return nil, fmt.Errorf("cannot read the options of %s: %w", name, err)
+		}
+	}
+	if metadata.Actions, err = charm.ReadActions(strings.NewReader(revision.ActionsYAML)); err != nil {
+		return nil, fmt.Errorf("cannot read the actions of %s: %w", name, err)
+	}
+	for _, b := range revision.Bases {
+		parsed, err := base.ParseBase(b.Name, b.Channel)
+		if err != nil {
+			return nil, fmt.Errorf("cannot read the bases of %s: %w", name, err)
+		}
+		build := charm.Base{Name: parsed.OS, Channel: charm.Channel{Track: parsed.Channel.Track}, Architectures: []string{b.Architecture}}
+		metadata.Builds = append(metadata.Builds, build)
+		if !slices.Contains(metadata.Bases, parsed) {
+			metadata.Bases = append(metadata.Bases, parsed)
+		}
+	}
+	return metadata, nil
+}
