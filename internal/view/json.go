@@ -13,8 +13,9 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/plan"
 )
 
-// The types of this file are a public interface, described in docs/scripting.md.
+// The json... types of this package are a public interface, described in docs/scripting.md.
 // A field may be added. None may be renamed or removed, or change its meaning.
+
 const jsonVersion = 1
 
 type jsonHeader struct {

@@ -8,13 +8,7 @@ func (r *Report) Instruct(instruction string) {
 
 // Prompt asks for something that is typed unseen. Nothing else is printed until done is called.
 func (r *Report) Prompt(question string) (done func()) {
-	r = r.command()
-	r.mu.Lock()
-	r.erase()
+	release := r.holdForAnswer()
 	r.Log.write(Clean(question))
-	return func() {
-		defer r.mu.Unlock()
-		r.Log.write("\n")
-		r.draw()
-	}
+	return func() { release(false) }
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/juju-bundler/juju-bundler/internal/english"
+	"github.com/juju-bundler/juju-bundler/internal/filter"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/object"
 	"github.com/juju-bundler/juju-bundler/internal/plan"
@@ -20,7 +21,7 @@ type lostMachines struct {
 
 func sortLostMachines(of *plan.Plan) lostMachines {
 	var lost lostMachines
-	removed := removedMachines(of)
+	removed := filter.SetOf(object.IDs(object.KindMachine, of.Removed()))
 	for _, m := range of.Losses.Machines {
 		isContainer := model.ContainerOf(m.Machine.ID) != ""
 		switch {
@@ -72,19 +73,6 @@ func (p *Printer) losses(of *plan.Plan) {
 		p.write("\n")
 		p.Line(fateOfHosts(of.Model))
 	}
-}
-
-// removedMachines returns the IDs of those that the changes name already.
-func removedMachines(of *plan.Plan) map[string]bool {
-	removed := map[string]bool{}
-	for _, c := range of.Changes {
-		if remove, ok := c.Action.(plan.Remove); ok {
-			for _, id := range object.IDs(object.KindMachine, remove.Objects) {
-				removed[id] = true
-			}
-		}
-	}
-	return removed
 }
 
 func (p *Printer) lostHosts(in plan.Model, hosts []plan.LostMachine) {

@@ -14,9 +14,7 @@ import (
 // Ask prints the question that some plans need a yes to, on Log. Nothing else is printed
 // until done is called, which ends the line unless an answer has.
 func (r *Report) Ask(plans ...*plan.Plan) (done func(answered bool)) {
-	r = r.command()
-	r.mu.Lock()
-	r.erase()
+	done = r.holdForAnswer()
 	r.Log.write("\n")
 	var question string
 	if len(plans) == 1 {
@@ -30,11 +28,21 @@ func (r *Report) Ask(plans ...*plan.Plan) (done func(answered bool)) {
 		question = "Go ahead?"
 	}
 	r.Log.write(strings.Join(r.Log.wrap(question+" [y/N]"), "\n") + " ")
-	return func(answered bool) {
+	return done
+}
+
+// holdForAnswer keeps all other output off the screen until release is called. That
+// ends the question's line, unless the terminal has echoed the end of the answer.
+func (r *Report) holdForAnswer() (release func(echoed bool)) {
+	r = r.command()
+	r.mu.Lock()
+	r.erase()
+	return func(echoed bool) {
 		defer r.mu.Unlock()
-		if !answered {
+		if !echoed {
 			r.Log.write("\n")
 		}
+		r.draw()
 	}
 }
 

@@ -28,19 +28,15 @@ func (r *Report) Applied() {
 }
 
 // Ready says that a wait has met its goal.
-func (r *Report) Ready() {
-	r.update(func() {
-		if r.Format == Text {
-			r.Out.linef(green, "Ready.")
-		}
-	})
-}
+func (r *Report) Ready() { r.succeeded("Ready.") }
 
 // Removed says that all that was removed has gone.
-func (r *Report) Removed() {
+func (r *Report) Removed() { r.succeeded("Removed.") }
+
+func (r *Report) succeeded(text string) {
 	r.update(func() {
 		if r.Format == Text {
-			r.Out.linef(green, "Removed.")
+			r.Out.linef(green, "%s", text)
 		}
 	})
 }
