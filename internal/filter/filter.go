@@ -1,6 +1,8 @@
 // Package filter picks items out of a slice, and leaves the slice as it is.
 package filter
 
+import "slices"
+
 // Keep returns the items that pass a test, in order. It is nil if none does.
 func Keep[T any](items []T, passes func(T) bool) []T {
 	var kept []T
@@ -22,6 +24,11 @@ func Without[T comparable](items, unwanted []T) []T {
 func Among[T comparable](items, wanted []T) []T {
 	set := SetOf(wanted)
 	return Keep(items, func(item T) bool { return set[item] })
+}
+
+// Overlap reports whether two slices have an item in common.
+func Overlap[T comparable](a, b []T) bool {
+	return slices.ContainsFunc(a, func(item T) bool { return slices.Contains(b, item) })
 }
 
 // SetOf returns a map that is true for each item.

@@ -115,7 +115,7 @@ func (m *Machine) Empty() bool {
 
 // AllUnits returns the principal units on the machine and in its containers.
 func (m *Machine) AllUnits() []*Unit {
-	units := m.Units[:len(m.Units):len(m.Units)]
+	units := slices.Clip(m.Units)
 	for _, c := range m.Containers {
 		units = append(units, c.Units...)
 	}

@@ -76,7 +76,7 @@ func idleMachines(in *input, decided decisions) map[string][]*model.Machine {
 	for application, ids := range in.req.Model.Record.Created {
 		for _, id := range ids {
 			m := in.req.Model.Machines[id]
-			if m != nil && taken[m] == "" && unusableReason(m) == "" && len(m.AllUnits()) == 0 {
+			if m != nil && taken[m] == "" && unusableReason(m) == "" && holdsNoUnit(m) {
 				idle[application] = append(idle[application], m)
 			}
 		}

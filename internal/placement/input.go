@@ -1,10 +1,7 @@
 package placement
 
 import (
-	"slices"
-
 	"github.com/juju-bundler/juju-bundler/internal/bundle"
-	"github.com/juju-bundler/juju-bundler/internal/filter"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
 )
@@ -83,11 +80,7 @@ func staysOnMachine(u *model.Unit) bool {
 func stayingUnits(s *model.Snapshot) map[string][]*model.Unit {
 	staying := make(map[string][]*model.Unit, len(s.Applications))
 	for name, app := range s.Applications {
-		staying[name] = filter.Keep(app.Units, staysOnMachine)
+		staying[name] = app.Placed()
 	}
 	return staying
-}
-
-func overlap(a, b []string) bool {
-	return slices.ContainsFunc(a, func(name string) bool { return slices.Contains(b, name) })
 }

@@ -132,7 +132,7 @@ func reservedMachines(in *input, decided decisions) map[string]obstacle.Obstacle
 	for id, mappings := range in.req.Model.Record.Mappings {
 		own := in.machineNamed[id]
 		for _, recorded := range mappings {
-			if own == nil || !overlap(recorded.Applications, own.applications) {
+			if own == nil || !filter.Overlap(recorded.Applications, own.applications) {
 				reserved[recorded.Machine] = obstacle.Obstacle{Kind: obstacle.OfOtherBundle}
 			}
 		}

@@ -15,10 +15,7 @@ import (
 // Judge holds a snapshot against a goal.
 func Judge(snapshot *model.Snapshot, goal Goal) Verdict {
 	j := &judge{snapshot: snapshot, goal: goal, judged: map[*model.Unit]bool{}, machines: map[string]bool{}, lastBusy: goal.BusyAt}
-	j.retiring = make(map[string]bool, len(goal.Retiring))
-	for _, name := range goal.Retiring {
-		j.retiring[name] = true
-	}
+	j.retiring = filter.SetOf(goal.Retiring)
 	if goal.Units == nil {
 		j.includeWholeModel()
 	}

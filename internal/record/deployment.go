@@ -115,7 +115,7 @@ func (s Sources) belongsTo(deployment string, applications []string) bool {
 	if s.Deployment != "" {
 		return s.Deployment == deployment
 	}
-	if !overlap(s.Applications, applications) {
+	if !filter.Overlap(s.Applications, applications) {
 		return false
 	}
 	lacking := filter.Without(s.Applications, applications)
@@ -129,7 +129,7 @@ func (s Sources) belongsTo(deployment string, applications []string) bool {
 func (r Record) SourcesOfOthers(deployment string, applications []string) []Source {
 	var list []Source
 	for _, s := range r.Sources {
-		if overlap(s.Applications, applications) && !s.belongsTo(deployment, applications) {
+		if filter.Overlap(s.Applications, applications) && !s.belongsTo(deployment, applications) {
 			list = append(list, s.List...)
 		}
 	}

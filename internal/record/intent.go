@@ -84,7 +84,7 @@ func (i Intent) fitsFirstFormat() bool {
 
 // IntentsFor returns the intents that concern any of the applications.
 func (r Record) IntentsFor(applications []string) []Intent {
-	return filter.Keep(r.Intents, func(i Intent) bool { return overlap(i.Applications, applications) })
+	return filter.Keep(r.Intents, func(i Intent) bool { return filter.Overlap(i.Applications, applications) })
 }
 
 // Intend writes an intent in place of any for the same applications.
@@ -95,5 +95,5 @@ func (r *Record) Intend(intent Intent) {
 
 // EraseIntents erases the intents that concern any of the applications.
 func (r *Record) EraseIntents(applications []string) {
-	r.Intents = filter.Keep(r.Intents, func(i Intent) bool { return !overlap(i.Applications, applications) })
+	r.Intents = filter.Keep(r.Intents, func(i Intent) bool { return !filter.Overlap(i.Applications, applications) })
 }

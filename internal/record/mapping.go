@@ -25,7 +25,7 @@ type Mapping struct {
 // MappingsFor returns the mappings that apply to a bundle machine on which a
 // bundle places the given applications.
 func (r Record) MappingsFor(id string, applications []string) []Mapping {
-	return filter.Keep(r.Mappings[id], func(m Mapping) bool { return overlap(m.Applications, applications) })
+	return filter.Keep(r.Mappings[id], func(m Mapping) bool { return filter.Overlap(m.Applications, applications) })
 }
 
 // Remember adds a mapping. An earlier one for the same applications is merged
@@ -34,7 +34,7 @@ func (r Record) MappingsFor(id string, applications []string) []Mapping {
 func (r *Record) Remember(m Mapping) {
 	var kept []Mapping
 	for _, old := range r.Mappings[m.ID] {
-		if !overlap(old.Applications, m.Applications) {
+		if !filter.Overlap(old.Applications, m.Applications) {
 			kept = append(kept, old)
 			continue
 		}
@@ -56,7 +56,7 @@ func (r *Record) Remember(m Mapping) {
 // Forget erases a mapping.
 func (r *Record) Forget(m Mapping) {
 	r.Mappings[m.ID] = filter.Keep(r.Mappings[m.ID], func(old Mapping) bool {
-		return old.Machine != m.Machine || !overlap(old.Applications, m.Applications)
+		return old.Machine != m.Machine || !filter.Overlap(old.Applications, m.Applications)
 	})
 }
 

@@ -2,7 +2,6 @@ package record
 
 import (
 	"maps"
-	"slices"
 )
 
 // Record is what Bundler remembers in a model. Its methods never write to a
@@ -73,8 +72,4 @@ func cloneMap[V any](m map[string]V) map[string]V {
 	clone := make(map[string]V, len(m))
 	maps.Copy(clone, m)
 	return clone
-}
-
-func overlap(a, b []string) bool {
-	return slices.ContainsFunc(a, func(name string) bool { return slices.Contains(b, name) })
 }

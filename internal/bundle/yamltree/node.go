@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/filter"
 )
 
 // Kind is the shape of a node.
@@ -144,13 +145,7 @@ func (n *Node) With(entries []Entry) *Node {
 
 // Without returns a mapping that has all of n's entries but one.
 func (n *Node) Without(key string) *Node {
-	var kept []Entry
-	for _, entry := range n.Entries {
-		if entry.Key != key {
-			kept = append(kept, entry)
-		}
-	}
-	return n.With(kept)
+	return n.With(filter.Keep(n.Entries, func(entry Entry) bool { return entry.Key != key }))
 }
 
 // WithText returns a scalar that has n's position and the given text.
