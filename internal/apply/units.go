@@ -52,10 +52,7 @@ func (e *executor) addUnitBatch(ctx context.Context, a plan.AddUnits) ([]string,
 // unanswered narrows the run's intent to what it asked for and got no reply to.
 func (e *executor) unanswered() *record.Intent {
 	intent, _ := e.ledger.intent()
-	planned := map[string]int{}
-	for _, u := range e.layout.Units {
-		planned[u.Application]++
-	}
+	planned := e.layout.UnitsToAdd()
 	units := map[string]int{}
 	for name, wanted := range intent.Units {
 		if e.unitsUnanswered.get(name) {

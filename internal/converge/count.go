@@ -3,6 +3,7 @@ package converge
 import (
 	"errors"
 	"fmt"
+	"maps"
 
 	"github.com/juju-bundler/juju-bundler/internal/english"
 	"github.com/juju-bundler/juju-bundler/internal/model"
@@ -28,9 +29,7 @@ func extraUnits(before, now *model.Snapshot, p *plan.Plan, givenUp []record.Inte
 			added[name] = 0
 		}
 	}
-	for _, u := range p.Layout.Units {
-		added[u.Application]++
-	}
+	maps.Copy(added, p.Layout.UnitsToAdd())
 	removed := placedUnitsRemoved(before, p)
 	var errs []error
 	for name, count := range natural.All(added) {

@@ -109,6 +109,15 @@ func (l Layout) Top(id DestinationID) Destination {
 	return d
 }
 
+// UnitsToAdd counts the new units of each application.
+func (l Layout) UnitsToAdd() map[string]int {
+	counts := map[string]int{}
+	for _, u := range l.Units {
+		counts[u.Application]++
+	}
+	return counts
+}
+
 // Unit is a unit to add.
 type Unit struct {
 	Application string

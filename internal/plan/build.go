@@ -139,7 +139,7 @@ func findDying(in Input, forced abandonment) []object.Object {
 			dying = append(dying, object.Saas(name))
 		}
 	}
-	growing := unitsToAdd(in.Layout)
+	growing := in.Layout.UnitsToAdd()
 	for _, name := range filter.Without(in.Layout.Dying, forced.units) {
 		// A dying unit that needs no replacement holds nothing up.
 		if growing[model.ApplicationOf(name)] > 0 {

@@ -147,7 +147,7 @@ func recoveredMachines(in Input) (created map[string][]string, directives map[st
 // newIntent carries over the machines of an interrupted run that only an intent
 // can remember. The executor adds the requests for new ones as it makes them.
 func newIntent(in Input, want wanted) record.Intent {
-	intent := record.Intent{Run: in.Options.Run, Applications: in.applicationsInScope(), Units: unitsToAdd(in.Layout)}
+	intent := record.Intent{Run: in.Options.Run, Applications: in.applicationsInScope(), Units: in.Layout.UnitsToAdd()}
 	for name := range intent.Units {
 		intent.Units[name] += in.Model.Applications[name].PlacedUnits()
 	}

@@ -37,17 +37,10 @@ func withUnaccounted(in Input, found findings) findings {
 // topLevelObjects lists the applications, offers, saas and empty machines that are not
 // being removed, in order.
 func topLevelObjects(s *model.Snapshot) []object.Object {
-	objects := object.Named(object.KindOffer, natural.Keys(s.Offers))
-	for name, app := range s.Applications {
-		if !app.Dying {
-			objects = append(objects, object.Application(name))
-		}
-	}
-	for name, saas := range s.Saas {
-		if !saas.Dying && !saas.IsConsumer() {
-			objects = append(objects, object.Saas(name))
-		}
-	}
+	objects := filter.Keep(liveObjects(s), func(o object.Object) bool {
+		isConsumer := o.Kind == object.KindSaas && s.Saas[o.Name].IsConsumer()
+		return o.Kind != object.KindRelation && !isConsumer
+	})
 	for _, m := range s.EmptyMachines() {
 		objects = append(objects, object.Machine(m.ID))
 	}

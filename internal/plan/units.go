@@ -102,15 +102,6 @@ func unitsByApplication(l layout.Layout, chosen func(layout.Unit) bool) []AddUni
 	return actions
 }
 
-// unitsToAdd counts the new units of each application.
-func unitsToAdd(l layout.Layout) map[string]int {
-	counts := map[string]int{}
-	for _, u := range l.Units {
-		counts[u.Application]++
-	}
-	return counts
-}
-
 func annotateMachines(in Input) []Annotate {
 	var actions []Annotate
 	// Of bundle machines that share a machine, the first has its way. Otherwise
