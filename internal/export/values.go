@@ -85,14 +85,12 @@ func (w *valueWriter) annotations(owner string, live map[string]string, wasSecre
 	return annotations
 }
 
+// classify never masks an empty value, which would leave it out of the bundle.
 func classify(name, text string, wasSecret []string) sensitive.Value {
-	switch {
-	case text == "":
+	if text == "" {
 		return sensitive.Plain(text)
-	case slices.Contains(wasSecret, name):
-		return sensitive.Secret(text)
 	}
-	return sensitive.Classify(name, text)
+	return sensitive.ClassifyLive(name, text, wasSecret)
 }
 
 // text returns a value as the bundle will have it, unless it is left out.

@@ -24,7 +24,7 @@ func compareOptions(in Input, app application) (Configure, findings) {
 		if app.declaredOptions()[name].Type == secretType {
 			return showSecretOption(in.Model, live[name].Value)
 		}
-		return classify(name, live[name].Value, wasSecret)
+		return sensitive.ClassifyLive(name, live[name].Value, wasSecret)
 	}
 	stated := map[string]bool{trustOption: app.spec.Trust.Stated}
 	for _, s := range app.options {
@@ -53,14 +53,6 @@ func compareOptions(in Input, app application) (Configure, findings) {
 	return configure, found
 }
 
-// classify makes a live value secret if it looks it, or if the record says that it was.
-func classify(name, value string, wasSecret []string) sensitive.Value {
-	if slices.Contains(wasSecret, name) {
-		return sensitive.Secret(value)
-	}
-	return sensitive.Classify(name, value)
-}
-
 // sameValue reports whether a live option is as it is wanted.
 func sameValue(wanted Setting, live string) bool {
 	if wanted.Secret != (SecretRef{}) {
@@ -75,7 +67,7 @@ func changedAnnotations(stated map[string]bundle.Text, live map[string]string, w
 	for _, key := range slices.Sorted(maps.Keys(stated)) {
 		text := stated[key]
 		if !text.Null && text.Content.Reveal() != live[key] {
-			changed = append(changed, Setting{Name: key, New: text.Content}.replacing(classify(key, live[key], wasSecret)))
+			changed = append(changed, Setting{Name: key, New: text.Content}.replacing(sensitive.ClassifyLive(key, live[key], wasSecret)))
 		}
 	}
 	return changed

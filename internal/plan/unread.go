@@ -2,6 +2,7 @@ package plan
 
 import (
 	"github.com/juju-bundler/juju-bundler/internal/natural"
+	"github.com/juju-bundler/juju-bundler/internal/sensitive"
 )
 
 // UnreadCharm is an application whose charm could not be read. So the plan has its
@@ -33,7 +34,7 @@ func possibleOverrides(in Input, app application) []Setting {
 		}
 		setting := Setting{Name: name, New: text.Content}
 		setting.Secret, _ = findSecret(in, text)
-		live := classify(name, app.liveSettings().Options[name].Value, in.Model.Record.Sensitive[app.name].Options)
+		live := sensitive.ClassifyLive(name, app.liveSettings().Options[name].Value, in.Model.Record.Sensitive[app.name].Options)
 		settings = append(settings, setting.replacing(live))
 	}
 	return settings

@@ -72,6 +72,15 @@ func Classify(name, text string) Value {
 	return Plain(text)
 }
 
+// ClassifyLive is Classify for a value that is read from a model. It is also secret
+// if it is among those that were secret when they were set.
+func ClassifyLive(name, text string, wasSecret []string) Value {
+	if slices.Contains(wasSecret, name) {
+		return Secret(text)
+	}
+	return Classify(name, text)
+}
+
 // IsSecretName reports whether an option, an annotation or a variable is named
 // like a secret.
 func IsSecretName(name string) bool {
