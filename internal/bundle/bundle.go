@@ -135,7 +135,6 @@ type Text struct {
 
 // Skipped is a value whose include is missing, or a resource whose file is.
 type Skipped struct {
-	At diag.Pos
 	// Option or Resource is its name, if it is one. Application is empty for an override.
 	Application, Option, Resource string
 	// Setting names it instead, if it is one of the model's own.
@@ -173,9 +172,8 @@ type Offer struct {
 
 // Saas is an offer of another model that this one consumes.
 type Saas struct {
-	Name string
-	At   diag.Pos
-	URL  string
+	At  diag.Pos
+	URL string
 }
 
 // Relation joins two applications, or an application and a saas.

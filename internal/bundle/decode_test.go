@@ -78,7 +78,7 @@ func TestEveryFieldWithItsLine(t *testing.T) {
 		Name:        "shop",
 		Description: "A shop.",
 		DefaultBase: bundle.Stated(base.MustParseBaseFromString("ubuntu@22.04"), at(3)),
-		Saas:        map[string]*bundle.Saas{"logs": {Name: "logs", At: at(5), URL: "ops:admin/cos.loki"}},
+		Saas:        map[string]*bundle.Saas{"logs": {At: at(5), URL: "ops:admin/cos.loki"}},
 		Machines: map[string]*bundle.Machine{"0": {
 			ID: "0", At: at(7), Base: bundle.Stated(noble, at(7)),
 			Constraints: bundle.Stated(constraints.MustParse("mem=4G"), at(7)),

@@ -121,7 +121,7 @@ func (d *decoder) saas(name string, s *section) *Saas {
 	case !names.IsValidApplication(name):
 		d.problems.Error(s.at, diag.InvalidSectionName{Section: diag.SaasSection, Name: diag.Excerpt(name)})
 	case url.Stated:
-		return &Saas{Name: name, At: n.SetAt(s.at), URL: url.Value}
+		return &Saas{At: n.SetAt(s.at), URL: url.Value}
 	}
 	return nil
 }

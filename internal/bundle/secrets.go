@@ -31,8 +31,7 @@ var (
 
 // Secret is one entry of the secrets section.
 type Secret struct {
-	Name string
-	At   diag.Pos
+	At diag.Pos
 	// Content holds values that are all secret, and that need not be text. Without
 	// any, the secret must be in the model already.
 	Content map[string]Text
@@ -63,7 +62,7 @@ func (d *decoder) decodeSecrets() {
 			d.problems.Error(s.at, diag.InvalidSectionName{Section: diag.SecretSection, Name: diag.Excerpt(name)})
 			continue
 		}
-		secret := &Secret{Name: name, At: s.at, Unread: s.malformed}
+		secret := &Secret{At: s.at, Unread: s.malformed}
 		if content := s.fields["content"]; !content.IsNull() {
 			secret.Content = d.secretContent(diag.Excerpt(name), content)
 			secret.Unread = secret.Content == nil

@@ -91,7 +91,7 @@ func (d *decoder) userText(entry yamltree.Entry, field diag.BundleField) (Text, 
 	case IsInclude(n.Text):
 		contents, err := d.include(n)
 		if d.skipMissing && errors.Is(err, fs.ErrNotExist) {
-			d.bundle.Skipped = append(d.bundle.Skipped, Skipped{At: at})
+			d.bundle.Skipped = append(d.bundle.Skipped, Skipped{})
 			return Text{}, false
 		}
 		if err != nil {

@@ -94,7 +94,7 @@ func Model(s *model.Snapshot, opts Options) (*Export, error) {
 		problems = append(problems, found...)
 	}
 	for _, name := range chosen.Saas {
-		b.Saas[name] = &bundle.Saas{Name: name, URL: s.Saas[name].URL}
+		b.Saas[name] = &bundle.Saas{URL: s.Saas[name].URL}
 	}
 	b.Relations = relations(s, b)
 	problems = append(problems, addOffers(s, b, chosen.Offers)...)

@@ -71,7 +71,7 @@ func (w *valueWriter) secretReference(uri string) string {
 	if secret == nil || secret.Name == "" {
 		return uri
 	}
-	w.referredTo[secret.Name] = &bundle.Secret{Name: secret.Name}
+	w.referredTo[secret.Name] = &bundle.Secret{}
 	return bundle.SecretReference(secret.Name)
 }
 

@@ -66,7 +66,7 @@ func compileAll(patterns ...string) []*regexp.Regexp {
 // Classify returns a setting's text as a Value, which is secret if either the
 // name or the text looks so.
 func Classify(name, text string) Value {
-	if IsSecretName(name) || IsSecretText(text) || (strings.Contains(text, "@") && serverName.MatchString(name)) {
+	if IsSecretName(name) || isSecretText(text) || (strings.Contains(text, "@") && serverName.MatchString(name)) {
 		return Secret(text)
 	}
 	return Plain(text)
@@ -87,8 +87,8 @@ func IsSecretName(name string) bool {
 	return secretName.MatchString(name) && secretName.MatchString(harmlessName.ReplaceAllString(name, "x"))
 }
 
-// IsSecretText reports whether text seems to hold a secret, whatever its name.
-func IsSecretText(text string) bool {
+// isSecretText reports whether text seems to hold a secret, whatever its name.
+func isSecretText(text string) bool {
 	lower := strings.ToLower(text)
 	return slices.ContainsFunc(secretTexts, func(pattern *regexp.Regexp) bool { return pattern.MatchString(lower) })
 }

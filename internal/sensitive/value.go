@@ -5,7 +5,6 @@ package sensitive
 import (
 	"cmp"
 	"fmt"
-	"log/slog"
 	"slices"
 	"strconv"
 	"strings"
@@ -87,11 +86,6 @@ func (v *Value) UnmarshalText(text []byte) error {
 		*v = Secret(Mask)
 	}
 	return nil
-}
-
-// LogValue gives package slog the result of String.
-func (v Value) LogValue() slog.Value {
-	return slog.StringValue(v.String())
 }
 
 // Redact masks the secrets among values wherever a message holds them, quoted

@@ -13,7 +13,6 @@ const taskPrefix = "action-"
 
 // Task is one run of an action on one unit.
 type Task struct {
-	ID      string
 	Status  string
 	Message string
 }
@@ -62,7 +61,7 @@ func (c Client) Task(ctx context.Context, id string) (Task, error) {
 	if err == nil && result.Status == "" {
 		err = unreadable(call, "it has no status")
 	}
-	return Task{ID: id, Status: result.Status, Message: result.Message}, err
+	return Task{Status: result.Status, Message: result.Message}, err
 }
 
 // CancelTask drops a task that is pending, and aborts one that is running.
