@@ -3,10 +3,12 @@ package charmhub
 import (
 	"archive/zip"
 	"bytes"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"strings"
@@ -29,7 +31,7 @@ func Zip(dir string) ([]byte, error) {
 
 // charmArchive packs a charm, with its code if that is not nil. Equal revisions
 // with no code give equal bytes.
-func charmArchive(rev *revision, code fs.FS) ([]byte, error) {
+func charmArchive(rev *revision, code fs.FS, padding int64) ([]byte, error) {
 	var manifest strings.Builder
 	manifest.WriteString("bases:\n")
 	for _, base := range rev.bases {
@@ -37,10 +39,8 @@ func charmArchive(rev *revision, code fs.FS) ([]byte, error) {
 	}
 	var buf bytes.Buffer
 	w := zip.NewWriter(&buf)
-	if code != nil {
-		if err := w.AddFS(code); err != nil {
-			return nil, err
-		}
+	if err := errors.Join(addCode(w, code), addPadding(w, padding)); err != nil {
+		return nil, err
 	}
 	for _, file := range []struct{ name, content string }{
 		{"metadata.yaml", rev.metadata},
@@ -63,4 +63,39 @@ func charmArchive(rev *revision, code fs.FS) ([]byte, error) {
 		return nil, err
 	}
 	return buf.Bytes(), nil
+}
+
+// addCode gives a charm with no code a dispatch script that does nothing. Juju's client
+// refuses to upload a charm that has neither that nor hooks. Assumed.
+func addCode(w *zip.Writer, code fs.FS) error {
+	if code != nil {
+		return w.AddFS(code)
+	}
+	header := &zip.FileHeader{Name: "dispatch"}
+	header.SetMode(0o755)
+	out, err := w.CreateHeader(header)
+	if err == nil {
+		_, err = io.WriteString(out, "#!/bin/sh\n")
+	}
+	return err
+}
+
+func addPadding(w *zip.Writer, size int64) error {
+	if size == 0 {
+		return nil
+	}
+	out, err := w.CreateHeader(&zip.FileHeader{Name: "padding", Method: zip.Store})
+	if err == nil {
+		_, err = io.CopyN(out, rand.NewChaCha8([32]byte{}), size)
+	}
+	return err
+}
+
+// numbered puts a revision in the comment of an archive that has none. Charmhub makes no new
+// revision of a file that it has, so no two have the same hash. Read in Charmcraft's documentation.
+func numbered(archive []byte, number int) []byte {
+	comment := fmt.Sprint("revision ", number)
+	// An archive ends with its comment's length, in two bytes, and then the comment.
+	archive = binary.LittleEndian.AppendUint16(archive[:len(archive)-2], uint16(len(comment)))
+	return append(archive, comment...)
 }

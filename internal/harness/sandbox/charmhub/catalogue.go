@@ -1,5 +1,5 @@
 // Package charmhub stands in for Charmhub: a catalogue of charms and bundles,
-// and the part of the HTTP API that Juju uses to deploy them.
+// and the part of the HTTP API that is used to deploy and download them.
 package charmhub
 
 import (
@@ -11,8 +11,6 @@ import (
 	"maps"
 	"slices"
 	"sync"
-	"sync/atomic"
-	"time"
 
 	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/charm"
 	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/charmhub/transport"
@@ -42,6 +40,10 @@ type Charm struct {
 	Architectures []string
 	// Resources gives the revisions released with it. The default is 1.
 	Resources map[string]int
+	// ResourceSizes gives the bytes in those revisions of some file resources.
+	ResourceSizes map[string]int64
+	// Padding is the size of an incompressible file to add to the archive.
+	Padding int64
 	// StandIn marks a charm that was made up. Publishing one again unchanged
 	// makes no new revision. Like most real charms, it is built once for each
 	// architecture: the first build takes the release's revision, and each later
@@ -67,14 +69,10 @@ type Bundle struct {
 type Catalogue struct {
 	url string
 
-	mu       sync.Mutex
-	entries  map[string]*entry
-	delay    time.Duration
-	failures int
-	retryNow bool
-	// bastion and controllerOnly each shut out every client but the controller.
-	bastion, controllerOnly atomic.Bool
-	requests                int
+	mu                  sync.Mutex
+	entries             map[string]*entry
+	faults              Faults
+	requests, downloads int
 }
 
 // An entry is everything published under one name.
@@ -88,6 +86,7 @@ type entry struct {
 	channels map[string][]*revision
 	// resources holds each resource's highest revision. All lower ones exist.
 	resources map[string]int
+	sized     map[resourceID]sizedFile
 }
 
 type revision struct {
@@ -98,8 +97,11 @@ type revision struct {
 	actions   string
 	meta      *charm.Meta // Nil for a bundle.
 	resources map[string]int
+	sized     map[resourceID]sizedFile
 	archive   []byte
 	hash      string
+	// filesHash is that of a charm's archive before it had a number.
+	filesHash string
 	standIn   bool
 	// secondary marks a build for any architecture but a stand-in's first.
 	secondary bool
@@ -159,10 +161,13 @@ func (ch Charm) build(architectures []string) (*revision, error) {
 			rev.bases = append(rev.bases, transport.Base{Name: base.OS, Channel: base.Track, Architecture: arch})
 		}
 	}
-	if rev.archive, err = charmArchive(rev, ch.Code); err != nil {
+	if rev.sized, err = rev.sizeFiles(ch.ResourceSizes); err != nil {
 		return nil, err
 	}
-	rev.hash = digest(rev.archive)
+	if rev.archive, err = charmArchive(rev, ch.Code, ch.Padding); err != nil {
+		return nil, err
+	}
+	rev.filesHash = digest(rev.archive)
 	return rev, nil
 }
 
@@ -174,7 +179,8 @@ func (c *Catalogue) publish(name string, kind transport.Type, builds []*revision
 	if e == nil {
 		e = &entry{
 			name: name, kind: kind, defaultTrack: "latest",
-			revisions: map[int]*revision{}, channels: map[string][]*revision{}, resources: map[string]int{},
+			revisions: map[int]*revision{}, channels: map[string][]*revision{},
+			resources: map[string]int{}, sized: map[resourceID]sizedFile{},
 		}
 	}
 	if e.kind != kind {
@@ -189,6 +195,10 @@ func (c *Catalogue) publish(name string, kind transport.Type, builds []*revision
 	number := e.numberFor(builds[0], release.Revision)
 	for i, rev := range builds {
 		rev.number, rev.secondary = number+i*buildStride, i > 0
+		if kind == transport.CharmType {
+			rev.archive = numbered(rev.archive, rev.number)
+			rev.hash = digest(rev.archive)
+		}
 		e.add(rev, channels)
 	}
 	return number, nil
@@ -206,6 +216,7 @@ func (e *entry) add(rev *revision, channels []string) {
 	for resource, number := range rev.resources {
 		e.resources[resource] = max(e.resources[resource], number)
 	}
+	maps.Copy(e.sized, rev.sized)
 }
 
 func (e *entry) numberFor(rev *revision, wanted *int) int {
@@ -216,7 +227,7 @@ func (e *entry) numberFor(rev *revision, wanted *int) int {
 	switch {
 	case latest == nil:
 		return 1
-	case rev.standIn && latest.hash == rev.hash:
+	case rev.standIn && latest.filesHash == rev.filesHash:
 		return latest.number
 	}
 	return latest.number + 1

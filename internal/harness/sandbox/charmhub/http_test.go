@@ -23,6 +23,9 @@ var noble = []value.Base{value.Ubuntu("24.04")}
 func get(c *Catalogue, url string) *httptest.ResponseRecorder {
 	reply := httptest.NewRecorder()
 	c.Handler().ServeHTTP(reply, httptest.NewRequest(http.MethodGet, url, nil))
+	if reply.Code == http.StatusFound {
+		return get(c, reply.Header().Get("Location"))
+	}
 	return reply
 }
 
@@ -76,10 +79,10 @@ func TestCodeAndResourcesAreServed(t *testing.T) {
 	}
 	resource := entity.Resources[0].Download
 	content := get(c, resource.URL).Body.Bytes()
-	if string(content) != "data-3" || fmt.Sprintf("%x", sha512.Sum384(content)) != resource.HashSHA384 {
-		t.Errorf("the resource holds %q, want data-3 and the stated hash", content)
+	if string(content) != "db/data-3\n" || fmt.Sprintf("%x", sha512.Sum384(content)) != resource.HashSHA384 {
+		t.Errorf("the resource holds %q, want db/data-3 and the stated hash", content)
 	}
-	if code := get(c, "/download/db/data/4").Code; code != http.StatusNotFound {
+	if code := get(c, "/download/db/file/4_data").Code; code != http.StatusNotFound {
 		t.Errorf("an unpublished resource gave status %d", code)
 	}
 }
@@ -96,20 +99,9 @@ func TestControllerOnlyRefusesAClientsLookUpAtOnce(t *testing.T) {
 			t.Errorf("%s got status %d, want %d", agent, reply.Code, want)
 		}
 	}
-	c.SetControllerOnly(true)
+	c.ChangeFaults(func(f *Faults) { f.ControllerOnly = true })
 	lookUp("client", http.StatusForbidden)
 	lookUp(transport.ControllerAgent, http.StatusOK)
-	c.SetControllerOnly(false)
+	c.ChangeFaults(func(f *Faults) { f.ControllerOnly = false })
 	lookUp("client", http.StatusOK)
-}
-
-func TestOutageSaysWhenToRetryOnlyIfAsked(t *testing.T) {
-	c := NewCatalogue("http://127.0.0.1")
-	for retryNow, want := range map[bool]string{false: "", true: "0"} {
-		c.FailNext(1, retryNow)
-		reply := get(c, "/download/db/1")
-		if got := reply.Header().Get("Retry-After"); reply.Code != http.StatusServiceUnavailable || got != want {
-			t.Errorf("retryNow=%t: status %d with Retry-After %q, want 503 with %q", retryNow, reply.Code, got, want)
-		}
-	}
 }

@@ -1,8 +1,6 @@
 package charmhub
 
 import (
-	"crypto/sha512"
-	"encoding/hex"
 	"fmt"
 	"maps"
 	"slices"
@@ -40,23 +38,20 @@ func override[T any](target, with *T) {
 	}
 }
 
-func (c *Catalogue) refresh(req transport.RefreshRequest) transport.RefreshResponses {
+func (c *Catalogue) refresh(req transport.RefreshRequest) []trimmedResult {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	var responses transport.RefreshResponses
+	results := []trimmedResult{}
 	for _, action := range req.Actions {
 		q := newQuery(action, req.Context)
 		result, failure := c.answer(q)
 		result.InstanceKey, result.Result = action.InstanceKey, action.Action
-		if !slices.Contains(req.Fields, transport.ActionsField) {
-			result.Entity.ActionsYAML = ""
-		}
 		if failure != nil {
 			result.Name, result.Result, result.Error = q.name, "error", failure
 		}
-		responses.Results = append(responses.Results, result)
+		results = append(results, trim(result, req.Fields))
 	}
-	return responses
+	return results
 }
 
 func (c *Catalogue) answer(q query) (transport.RefreshResponse, *transport.APIError) {
@@ -68,7 +63,7 @@ func (c *Catalogue) answer(q query) (transport.RefreshResponse, *transport.APIEr
 	if failure != nil {
 		return transport.RefreshResponse{}, failure
 	}
-	resources, failure := c.resourcesOf(e, rev, q.resources)
+	resources, failure := c.resourcesOf(e, rev, q)
 	if failure != nil {
 		return transport.RefreshResponse{}, failure
 	}
@@ -89,7 +84,7 @@ func (c *Catalogue) answer(q query) (transport.RefreshResponse, *transport.APIEr
 			Download: transport.Download{
 				URL:        fmt.Sprintf("%s/download/%s/%d", c.url, e.name, rev.number),
 				HashSHA256: rev.hash,
-				Size:       len(rev.archive),
+				Size:       int64(len(rev.archive)),
 			},
 		},
 	}, nil
@@ -166,46 +161,6 @@ func (e *entry) revisionNotFound() *transport.APIError {
 		}
 	}
 	return failure
-}
-
-func (c *Catalogue) resourcesOf(e *entry, rev *revision, pins []transport.RefreshResourceRevision) ([]transport.ResourceRevision, *transport.APIError) {
-	numbers := maps.Clone(rev.resources)
-	for _, pin := range pins {
-		if _, ok := numbers[pin.Name]; !ok || pin.Revision > e.resources[pin.Name] {
-			message := fmt.Sprintf("Revision %d of resource %q was not found in the Store.", pin.Revision, pin.Name)
-			return nil, apiError(transport.ErrorCodeCharmResourceNotFound, message)
-		}
-		numbers[pin.Name] = pin.Revision
-	}
-	var resources []transport.ResourceRevision
-	for _, name := range slices.Sorted(maps.Keys(numbers)) {
-		resources = append(resources, c.resource(rev, name, numbers[name]))
-	}
-	return resources, nil
-}
-
-// resource describes a revision of one of a charm's resources.
-func (c *Catalogue) resource(rev *revision, name string, number int) transport.ResourceRevision {
-	meta := rev.meta.Resources[name]
-	content := resourceContent(name, number)
-	sum := sha512.Sum384(content)
-	return transport.ResourceRevision{
-		Name:        name,
-		Type:        meta.Type,
-		Filename:    meta.Path,
-		Description: meta.Description,
-		Revision:    number,
-		Download: transport.Download{
-			URL:        fmt.Sprintf("%s/download/%s/%s/%d", c.url, rev.meta.Name, name, number),
-			HashSHA384: hex.EncodeToString(sum[:]),
-			Size:       len(content),
-		},
-	}
-}
-
-// resourceContent lets a hook tell which revision of a resource it was given.
-func resourceContent(name string, number int) []byte {
-	return fmt.Appendf(nil, "%s-%d", name, number)
 }
 
 func appendNew(bases, more []transport.Base) []transport.Base {

@@ -2,6 +2,9 @@ package charmhub
 
 import (
 	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"strings"
 	"testing"
 
 	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/charmhub/transport"
@@ -85,14 +88,20 @@ func TestRiskAloneMeansTheDefaultTrack(t *testing.T) {
 	}
 }
 
-func TestActionsComeOnlyWhenAskedFor(t *testing.T) {
+func TestOnlyTheFieldsAskedForCome(t *testing.T) {
 	c := NewCatalogue("http://127.0.0.1")
-	revision := publish(t, c, Charm{Actions: "backup: {}"}, "24.04")
-	actions := []transport.RefreshRequestAction{{Name: new("db"), Revision: &revision}}
-	for field, want := range map[string]string{"config-yaml": "", "actions-yaml": "backup: {}"} {
-		reply := c.refresh(transport.RefreshRequest{Actions: actions, Fields: []string{field}})
-		if got := reply.Results[0].Entity.ActionsYAML; got != want {
-			t.Errorf("with %s: got %q, want %q", field, got, want)
+	publish(t, c, Charm{Release: Release{Revision: new(0)}, Actions: "backup: {}"}, "24.04")
+	const db = `{"name":"db","revision":0}`
+	for request, want := range map[string]string{
+		`"actions":[` + db + `],"fields":["revision","resources"]`: `"charm":{"resources":[],"revision":0}}`,
+		`"actions":[` + db + `],"fields":["actions-yaml"]`:         `"charm":{"actions-yaml":"backup: {}"}}`,
+		`"actions":[` + db + `]`:                                   `"charm":{"download":{"url":`,
+		`"actions":[{"name":"web"}]`:                               `"effective-channel":"","error":{"code":"name-not-found"`,
+	} {
+		reply := httptest.NewRecorder()
+		c.Handler().ServeHTTP(reply, httptest.NewRequest(http.MethodPost, "/v2/charms/refresh", strings.NewReader("{"+request+"}")))
+		if got := reply.Body.String(); !strings.Contains(got, want) || strings.Contains(got, "metadata-yaml") {
+			t.Errorf("%s: want %s and no metadata in %s", request, want, got)
 		}
 	}
 }

@@ -22,7 +22,10 @@ type Charmhub string
 // client takes no proxy from the environment.
 var client = &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 16, IdleConnTimeout: time.Minute}}
 
-// retryDelay is how long Juju waits after a 503 that does not say.
+// fields is what the controller reads of a revision.
+var fields = []string{"actions-yaml", "bases", "config-yaml", "download", "id", "metadata-yaml", "name", "resources", "revision", "type"}
+
+// retryDelay is how long Juju waits after a 503 or a 429 that does not say.
 const retryDelay = 10 * time.Second
 
 // refresh asks for one charm: by revision if the origin has one, unless it also
@@ -39,7 +42,7 @@ func (hub Charmhub) refresh(name string, origin state.Origin) (transport.Refresh
 func (hub Charmhub) post(action transport.RefreshRequestAction) (none transport.RefreshResponse, err error) {
 	action.Action, action.InstanceKey = "install", "sandbox"
 	body, err := json.Marshal(transport.RefreshRequest{
-		Context: []transport.RefreshRequestContext{}, Actions: []transport.RefreshRequestAction{action}, Fields: []string{transport.ActionsField},
+		Context: []transport.RefreshRequestContext{}, Actions: []transport.RefreshRequestAction{action}, Fields: fields,
 	})
 	if err != nil {
 		return none, err
@@ -56,7 +59,7 @@ func (hub Charmhub) post(action transport.RefreshRequestAction) (none transport.
 		return none, err
 	}
 	defer resp.Body.Close()
-	if resp.StatusCode == http.StatusServiceUnavailable {
+	if resp.StatusCode == http.StatusServiceUnavailable || resp.StatusCode == http.StatusTooManyRequests {
 		// Juju waits, and then tries again without the body, which fails at once.
 		time.Sleep(retryAfter(resp))
 		return none, fmt.Errorf("Post %q: http: ContentLength=%d with Body length 0", url, len(body)) //nolint:staticcheck // These are the words of net/http.

@@ -88,7 +88,7 @@ func resourcesOf(resp transport.RefreshResponse) ([]state.Resource, error) {
 		}
 		resources = append(resources, state.Resource{
 			Resource: charm.Resource{Name: r.Name, Type: r.Type, Path: r.Filename, Description: r.Description},
-			Origin:   state.StoreOrigin, Revision: r.Revision, Fingerprint: fingerprint, Size: int64(r.Download.Size),
+			Origin:   state.StoreOrigin, Revision: r.Revision, Fingerprint: fingerprint, Size: r.Download.Size,
 		})
 	}
 	return resources, nil

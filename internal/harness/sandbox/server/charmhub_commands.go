@@ -62,12 +62,14 @@ func declareRelease(flags *gnuflag.FlagSet, release *charmhub.Release) {
 }
 
 func publishCharm(flags *gnuflag.FlagSet) action {
-	ch := charmhub.Charm{Resources: map[string]int{}}
+	ch := charmhub.Charm{Resources: map[string]int{}, ResourceSizes: map[string]int64{}}
 	declareRelease(flags, &ch.Release)
 	flags.StringVar(&ch.DefaultTrack, "default-track", "", "")
 	flags.Var(repeated(&ch.Bases, value.ParseBase), "base", "")
 	flags.Var(repeated(&ch.Architectures, oneOf(value.Architectures()...)), "arch", "")
 	flags.Var(keyed(ch.Resources, natural), "resource", "")
+	flags.Var(keyed(ch.ResourceSizes, byteCount), "resource-size", "")
+	flags.Var(parsed(&ch.Padding, byteCount), "padding", "")
 	scripted := flags.Bool("scripted", false, "")
 	return func(_ context.Context, c *call) error {
 		dir := c.path(c.args[0])
@@ -110,32 +112,5 @@ func publishBundle(flags *gnuflag.FlagSet) action {
 		}
 		_, err = c.session.catalogue.PublishBundle(bundle)
 		return err
-	}
-}
-
-func tuneCharmhub(flags *gnuflag.FlagSet) action {
-	delay := flags.Duration("delay", 0, "")
-	failures := flags.Int("fail", 0, "")
-	retryNow := flags.Bool("retry-now", false, "")
-	bastion := flags.Bool("bastion", false, "")
-	controllerOnly := flags.Bool("controller-only", false, "")
-	requests := flags.Bool("requests", false, "")
-	return func(_ context.Context, c *call) error {
-		if c.given("delay") {
-			c.session.catalogue.SetDelay(*delay)
-		}
-		if c.given("fail") {
-			c.session.catalogue.FailNext(*failures, *retryNow)
-		}
-		if c.given("bastion") {
-			c.session.catalogue.SetBastion(*bastion)
-		}
-		if c.given("controller-only") {
-			c.session.catalogue.SetControllerOnly(*controllerOnly)
-		}
-		if *requests {
-			c.println(c.session.catalogue.Requests())
-		}
-		return nil
 	}
 }

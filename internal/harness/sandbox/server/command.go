@@ -227,3 +227,18 @@ func natural(text string) (int, error) {
 	}
 	return n, nil
 }
+
+// byteCount reads a number of bytes, which may end in K, M or G.
+func byteCount(text string) (int64, error) {
+	number, unit := text, int64(1)
+	for suffix, size := range map[string]int64{"K": 1 << 10, "M": 1 << 20, "G": 1 << 30} {
+		if rest, ok := strings.CutSuffix(text, suffix); ok {
+			number, unit = rest, size
+		}
+	}
+	n, err := strconv.ParseUint(number, 10, 32)
+	if err != nil {
+		return 0, fmt.Errorf("%q is not a size such as 100, 256K or 2G", text)
+	}
+	return int64(n) * unit, nil
+}

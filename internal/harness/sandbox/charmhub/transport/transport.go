@@ -21,12 +21,9 @@ type Base struct {
 type RefreshRequest struct {
 	Context []RefreshRequestContext `json:"context"`
 	Actions []RefreshRequestAction  `json:"actions"`
-	// Fields names what is wanted of each revision. Only ActionsField has to be asked for here.
+	// Fields names what is wanted of each revision. They are keys of RefreshEntity.
 	Fields []string `json:"fields,omitempty"`
 }
-
-// ActionsField asks for the contents of actions.yaml.
-const ActionsField = "actions-yaml"
 
 // RefreshRequestContext describes a charm that is installed already.
 type RefreshRequestContext struct {
@@ -85,12 +82,12 @@ type RefreshEntity struct {
 	ActionsYAML  string             `json:"actions-yaml,omitempty"`
 }
 
-// Download says where a file is, and how to verify it.
+// Download says where a file is, and how to verify it. Only a resource has a SHA-384.
 type Download struct {
 	URL        string `json:"url"`
-	Size       int    `json:"size"`
+	Size       int64  `json:"size"`
 	HashSHA256 string `json:"hash-sha-256"`
-	HashSHA384 string `json:"hash-sha-384"`
+	HashSHA384 string `json:"hash-sha-384,omitempty"`
 }
 
 // ResourcesResponse lists the revisions of a resource.
@@ -138,6 +135,7 @@ const (
 	ErrorCodeInvalidChannel           APIErrorCode = "invalid-channel"
 	ErrorCodeInvalidCharmBase         APIErrorCode = "invalid-charm-base"
 	ErrorCodeNameNotFound             APIErrorCode = "name-not-found"
+	ErrorCodeRateLimitExceeded        APIErrorCode = "rate-limit-exceeded"
 	ErrorCodeRemoteServiceUnavailable APIErrorCode = "remote-service-unavailable"
 	ErrorCodeResourceNotFound         APIErrorCode = "resource-not-found"
 	ErrorCodeRevisionNotFound         APIErrorCode = "revision-not-found"
