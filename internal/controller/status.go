@@ -136,7 +136,7 @@ func charmRef(charmURL, channel string) (model.CharmRef, error) {
 		// application, and there it is another charm.
 		return model.CharmRef{URL: charmURL}, nil
 	}
-	ref := model.CharmRef{URL: charmURL, Name: url.Name, Local: charm.Local.Matches(url.Schema), Revision: url.Revision, Arch: url.Architecture}
+	ref := model.CharmRef{URL: charmURL, Name: url.Name, Local: url.Schema == charm.Local, Revision: url.Revision, Arch: url.Architecture}
 	if channel != "" && !ref.Local {
 		ref.Channel, err = charm.ParseChannelNormalize(channel)
 	}

@@ -20,14 +20,9 @@ const (
 	Local    Schema = "local"
 )
 
-func (s Schema) String() string { return string(s) }
-
-// Matches reports whether a URL's schema is this one.
-func (s Schema) Matches(schema string) bool { return string(s) == schema }
-
 // URL names a charm, and perhaps one build of it.
 type URL struct {
-	Schema string
+	Schema Schema
 	// Architecture and Series may be empty.
 	Architecture string
 	Series       string
@@ -57,12 +52,12 @@ func ParseURL(text string) (*URL, error) {
 func parseURL(text string) (*URL, error) {
 	schema, path, found := strings.Cut(text, ":")
 	if !found {
-		schema, path = CharmHub.String(), text
+		schema, path = string(CharmHub), text
 	}
-	if !CharmHub.Matches(schema) && !Local.Matches(schema) {
+	url := &URL{Schema: Schema(schema)}
+	if url.Schema != CharmHub && url.Schema != Local {
 		return nil, errors.New(`the schema is "ch" or "local"`)
 	}
-	url := &URL{Schema: schema}
 	parts := strings.Split(path, "/")
 	if len(parts) > 1 && arch.IsSupported(parts[0]) {
 		url.Architecture, parts = parts[0], parts[1:]
@@ -70,7 +65,7 @@ func parseURL(text string) (*URL, error) {
 	if len(parts) > 1 && validSeries.MatchString(parts[0]) {
 		url.Series, parts = parts[0], parts[1:]
 	}
-	if len(parts) > 1 || (Local.Matches(schema) && url.Architecture != "" && url.Series != "") {
+	if len(parts) > 1 || (url.Schema == Local && url.Architecture != "" && url.Series != "") {
 		return nil, errors.New("the form is [ch:][ARCH/][SERIES/]NAME[-REVISION] or local:[SERIES/]NAME[-REVISION]")
 	}
 	var err error
@@ -95,7 +90,7 @@ func splitRevision(text string) (name string, revision int, err error) {
 
 // String returns the URL with its schema.
 func (u *URL) String() string {
-	text := u.Schema + ":"
+	text := string(u.Schema) + ":"
 	if u.Architecture != "" {
 		text += u.Architecture + "/"
 	}

@@ -46,7 +46,7 @@ func TestURLVectors(t *testing.T) {
 func TestAnyURLReadsBack(t *testing.T) {
 	for r := range trials() {
 		want := &charm.URL{
-			Schema: pick(r, "ch", "local"), Series: pick(r, "", "noble", "centos7"),
+			Schema: pick(r, charm.CharmHub, charm.Local), Series: pick(r, "", "noble", "centos7"),
 			Name: pick(r, "db", "k8s", "s3-2fa", "amd64"), Revision: pick(r, -1, 0, r.Int()),
 		}
 		if want.Schema == "ch" || want.Series == "" {
