@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
+	"io"
 	"net/http"
 
 	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/charm"
@@ -18,8 +19,8 @@ type charmsResponse struct {
 	ErrorCode string `json:"error-code,omitempty"`
 }
 
-func (c *caller) putCharm(w http.ResponseWriter, r *http.Request, body []byte) (any, error) {
-	reply, err := c.addLocalCharm(r, body, func(*charm.Charm) (value.CharmURL, error) { return urlOfPut(r, body) })
+func (c *caller) putCharm(w http.ResponseWriter, r *http.Request) (any, error) {
+	reply, err := c.addLocalCharm(r, func(_ *charm.Charm, body []byte) (value.CharmURL, error) { return urlOfPut(r, body) })
 	if err == nil {
 		w.Header().Set("Juju-Curl", reply.CharmURL)
 	}
@@ -38,8 +39,8 @@ func urlOfPut(r *http.Request, body []byte) (value.CharmURL, error) {
 	return url, nil
 }
 
-func (c *caller) postCharm(_ http.ResponseWriter, r *http.Request, body []byte) (any, error) {
-	return c.addLocalCharm(r, body, func(ch *charm.Charm) (value.CharmURL, error) { return urlOfPost(r, ch) })
+func (c *caller) postCharm(_ http.ResponseWriter, r *http.Request) (any, error) {
+	return c.addLocalCharm(r, func(ch *charm.Charm, _ []byte) (value.CharmURL, error) { return urlOfPost(r, ch) })
 }
 
 // urlOfPost takes the revision from the archive, and ignores the one in the query.
@@ -61,15 +62,19 @@ func urlOfPost(r *http.Request, ch *charm.Charm) (value.CharmURL, error) {
 
 // addLocalCharm gives the model an archive, under the next revision of the URL that
 // urlOf finds for it.
-func (c *caller) addLocalCharm(r *http.Request, body []byte, urlOf func(*charm.Charm) (value.CharmURL, error)) (charmsResponse, error) {
+func (c *caller) addLocalCharm(r *http.Request, urlOf func(*charm.Charm, []byte) (value.CharmURL, error)) (charmsResponse, error) {
 	if kind := r.Header.Get("Content-Type"); kind != "application/zip" {
 		return refuseCharm(state.BadRequest.Errorf("expected Content-Type: application/zip, got: %v", kind))
+	}
+	body, err := io.ReadAll(r.Body)
+	if err != nil {
+		return refuseCharm(err)
 	}
 	ch, err := charm.ReadArchive(body)
 	if err != nil {
 		return refuseCharm(state.BadRequest.Errorf("invalid charm archive: %v", err))
 	}
-	url, err := urlOf(ch)
+	url, err := urlOf(ch, body)
 	if err != nil {
 		return refuseCharm(err)
 	}

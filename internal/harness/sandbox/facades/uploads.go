@@ -1,20 +1,17 @@
 package facades
 
 import (
-	"crypto/sha512"
-	"encoding/hex"
 	"encoding/json"
 	"errors"
 	"io"
-	"mime"
 	"net/http"
 	"strings"
 
 	"github.com/juju-bundler/juju-bundler/internal/harness/sandbox/state"
 )
 
-// An upload handles the body of an HTTPS request from a user who may write.
-type upload func(c *caller, w http.ResponseWriter, r *http.Request, body []byte) (reply any, err error)
+// An upload handles an HTTPS request from a user who may write.
+type upload func(c *caller, w http.ResponseWriter, r *http.Request) (reply any, err error)
 
 func (api *API) routes() http.Handler {
 	mux := http.NewServeMux()
@@ -63,13 +60,10 @@ func (api *API) serveUpload(w http.ResponseWriter, r *http.Request, modelUUID st
 	if c == nil {
 		return
 	}
-	body, err := io.ReadAll(r.Body)
-	if err != nil {
-		return // The client has gone.
-	}
 	w.Header().Set("Content-Type", "application/json")
-	reply, err := handle(c, w, r, body)
+	reply, err := handle(c, w, r)
 	if err != nil {
+		_, _ = io.Copy(io.Discard, r.Body) // As in refuseRoute.
 		w.WriteHeader(httpStatus(err))
 	}
 	_ = json.NewEncoder(w).Encode(reply) // A client that has gone needs no answer.
@@ -83,53 +77,4 @@ func httpStatus(err error) int {
 		return http.StatusBadRequest
 	}
 	return http.StatusInternalServerError
-}
-
-type uploadResult struct {
-	failure
-	Resource *resource `json:"resource,omitempty"`
-}
-
-func (c *caller) putResource(_ http.ResponseWriter, r *http.Request, body []byte) (any, error) {
-	uploaded, err := c.uploadResource(r, body)
-	if err != nil {
-		return uploadResult{failure: failed(err)}, err
-	}
-	return uploadResult{Resource: new(resourceOf(&uploaded))}, nil
-}
-
-func (c *caller) uploadResource(r *http.Request, body []byte) (state.Resource, error) {
-	if err := c.admit(changes); err != nil {
-		return state.Resource{}, err
-	}
-	sum := sha512.Sum384(body)
-	filename, err := filenameOf(r)
-	switch kind := r.Header.Get("Content-Type"); {
-	case err != nil:
-		return state.Resource{}, state.BadRequest.Errorf("badly formatted Content-Disposition: %v", err)
-	case kind != "application/octet-stream":
-		return state.Resource{}, state.BadRequest.Errorf("unsupported content type %q", kind)
-	case r.ContentLength < 0:
-		return state.Resource{}, state.BadRequest.Errorf("invalid size: the request has no Content-Length")
-	case r.Header.Get("Content-Sha384") != hex.EncodeToString(sum[:]):
-		return state.Resource{}, state.BadRequest.Errorf("hash mismatch")
-	}
-	return state.Get(c.model, func(s *state.State) (state.Resource, error) {
-		return s.UploadResource(state.Upload{
-			Application: r.PathValue("application"), Name: r.PathValue("name"), PendingID: r.URL.Query().Get("pendingid"),
-			Filename: filename, Fingerprint: sum[:], Content: body, Username: c.user.Name,
-		})
-	})
-}
-
-func filenameOf(r *http.Request) (string, error) {
-	_, params, err := mime.ParseMediaType(r.Header.Get("Content-Disposition"))
-	if err != nil {
-		return "", err
-	}
-	encoded, ok := params["filename"]
-	if !ok {
-		return "", errors.New("missing filename")
-	}
-	return new(mime.WordDecoder).DecodeHeader(encoded)
 }

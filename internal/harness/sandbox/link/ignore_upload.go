@@ -13,7 +13,7 @@ import (
 )
 
 // An uploadPretence makes the reply to an upload, and may add to its header.
-type uploadPretence func(reply http.Header, req *http.Request, body []byte) (fields, error)
+type uploadPretence func(reply http.Header, req *http.Request) (fields, error)
 
 // uploadPretences has each upload that the sandbox serves.
 var uploadPretences = map[Call]uploadPretence{
@@ -23,11 +23,7 @@ var uploadPretences = map[Call]uploadPretence{
 }
 
 func (pretend uploadPretence) answer(w http.ResponseWriter, req *http.Request) {
-	body, err := io.ReadAll(req.Body)
-	if err != nil {
-		return // The client has gone.
-	}
-	reply, err := pretend(w.Header(), req, body)
+	reply, err := pretend(w.Header(), req)
 	if err != nil {
 		refuseHTTP(w, req, &Failure{Message: err.Error()})
 		return
@@ -36,13 +32,18 @@ func (pretend uploadPretence) answer(w http.ResponseWriter, req *http.Request) {
 	_ = json.NewEncoder(w).Encode(reply) // A client that has gone needs no answer.
 }
 
-func putCharm(reply http.Header, req *http.Request, _ []byte) (fields, error) {
+func putCharm(reply http.Header, req *http.Request) (fields, error) {
 	url := req.Header.Get("Juju-Curl")
 	reply.Set("Juju-Curl", url)
-	return fields{"charm-url": url}, nil
+	_, err := io.Copy(io.Discard, req.Body)
+	return fields{"charm-url": url}, err
 }
 
-func postedCharm(_ http.Header, req *http.Request, body []byte) (fields, error) {
+func postedCharm(_ http.Header, req *http.Request) (fields, error) {
+	body, err := io.ReadAll(req.Body)
+	if err != nil {
+		return nil, err
+	}
 	ch, err := charm.ReadArchive(body)
 	if err != nil {
 		return nil, err
@@ -52,13 +53,17 @@ func postedCharm(_ http.Header, req *http.Request, body []byte) (fields, error) 
 }
 
 // putResource cannot know the resource's type or path, and calls it a file of its own name.
-func putResource(_ http.Header, req *http.Request, body []byte) (fields, error) {
+func putResource(_ http.Header, req *http.Request) (fields, error) {
 	// The path ends in APPLICATION/resources/NAME.
 	name, application := path.Base(req.URL.Path), path.Base(path.Join(req.URL.Path, "../.."))
-	fingerprint := sha512.Sum384(body)
+	hash := sha512.New384()
+	size, err := io.Copy(hash, req.Body)
+	if err != nil {
+		return nil, err
+	}
 	return fields{"resource": fields{
 		"id": application + "/" + name, "pending-id": req.URL.Query().Get("pendingid"), "application": application,
 		"name": name, "type": charm.FileResource, "path": name, "origin": "upload", "revision": 0,
-		"fingerprint": fingerprint[:], "size": len(body), "username": "", "timestamp": time.Now().UTC(),
+		"fingerprint": hash.Sum(nil), "size": size, "username": "", "timestamp": time.Now().UTC(),
 	}}, nil
 }

@@ -68,15 +68,20 @@ func (s *State) AddPendingResource(application string, r Resource) string {
 type Upload struct {
 	Application, Name string
 	// PendingID is empty for content that the application is to have at once.
-	PendingID   string
-	Filename    string
+	PendingID string
+	Filename  string
+	// Fingerprint and Size are what the request states, and Mismatch is how its body differs.
 	Fingerprint []byte
-	Content     []byte
-	Username    string
+	Size        int64
+	Mismatch    error
+	// Content is the start of the body, up to MaxKeptFile.
+	Content  []byte
+	Username string
 }
 
-// UploadResource records an upload. A file must have the extension of the one
-// that the charm names. Read in Juju's source.
+// UploadResource records an upload. A file must have the extension of the one that the
+// charm names, even if that is none. Juju 3 does not check an image's size or fingerprint.
+// Read in Juju's source.
 func (s *State) UploadResource(u Upload) (Resource, error) {
 	r := s.pending[u.PendingID]
 	if app := s.Applications[u.Application]; app != nil && u.PendingID == "" {
@@ -85,8 +90,11 @@ func (s *State) UploadResource(u Upload) (Resource, error) {
 	if r == nil || r.Application != u.Application || r.Name != u.Name {
 		return Resource{}, NotFound.Errorf("resource %q not found", u.Application+"/"+u.Name)
 	}
-	if want := path.Ext(r.Path); r.Type == charm.FileResource && want != "" && path.Ext(u.Filename) != want {
+	if want := path.Ext(r.Path); r.Type == charm.FileResource && path.Ext(u.Filename) != want {
 		return Resource{}, fmt.Errorf("incorrect extension on resource upload %q, expected %q", u.Filename, want)
+	}
+	if u.Mismatch != nil && (r.Type == charm.FileResource || s.Rules.LiveResources) {
+		return Resource{}, u.Mismatch
 	}
 	if err := checkLiveUpload(r, u); err != nil && s.Rules.LiveResources {
 		return Resource{}, err
@@ -94,13 +102,14 @@ func (s *State) UploadResource(u Upload) (Resource, error) {
 	if err := s.keepContent(r, u.Content); err != nil {
 		return Resource{}, err
 	}
-	r.Origin, r.Revision, r.Fingerprint, r.Size = UploadOrigin, 0, u.Fingerprint, int64(len(u.Content))
+	r.Origin, r.Revision, r.Fingerprint, r.Size = UploadOrigin, 0, u.Fingerprint, u.Size
 	r.Username, r.Timestamp = u.Username, time.Now()
 	return *r, nil
 }
 
 // resolvePending returns an application's resources, with pending ones in place.
-// The others stay, so an upload survives a refresh. Seen on Juju.
+// The others stay, so an upload survives a refresh. Seen on Juju. That holds for a switch
+// between Charmhub and a local charm too. Read in Juju's source.
 func (s *State) resolvePending(app *Application, ids map[string]string) (map[string]*Resource, error) {
 	resources := map[string]*Resource{}
 	maps.Copy(resources, app.Resources)

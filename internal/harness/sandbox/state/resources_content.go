@@ -12,8 +12,8 @@ import (
 
 // This file has what is kept of an upload, and what a download gives back.
 
-// maxKeptFile is the size of the largest file whose content the sandbox keeps.
-const maxKeptFile = 4 << 20
+// MaxKeptFile is the size of the largest file whose content the sandbox keeps.
+const MaxKeptFile = 4 << 20
 
 // imageDetails is all that Juju keeps of an image. Read in Juju's source.
 type imageDetails struct {
@@ -38,10 +38,7 @@ func rewriteImage(upload []byte) ([]byte, error) {
 // a pending upload overwrites. Read in Juju's source.
 func (s *State) keepContent(r *Resource, upload []byte) error {
 	if r.Type != charm.ImageResource {
-		r.content = nil
-		if len(upload) <= maxKeptFile {
-			r.content = upload
-		}
+		r.content = upload
 		return nil
 	}
 	if s.Rules.LiveResources {
@@ -82,8 +79,8 @@ func (s *State) DownloadResource(application, name string) ([]byte, error) {
 			NotFound.Errorf("resource %s of application %s has no blob downloaded on controller not found", name, application))
 	case r.Type == charm.ImageResource && !s.Rules.LiveResources:
 		return s.downloadImage(r)
-	case r.Type == charm.FileResource && r.Size > maxKeptFile:
-		return nil, fmt.Errorf("cannot serve resource %q of %d bytes: the sandbox does not keep files of over %d MiB", r.id(), r.Size, maxKeptFile>>20)
+	case r.Type == charm.FileResource && r.Size > MaxKeptFile:
+		return nil, fmt.Errorf("cannot serve resource %q of %d bytes: the sandbox does not keep files of over %d MiB", r.id(), r.Size, MaxKeptFile>>20)
 	}
 	return r.content, nil
 }

@@ -19,7 +19,7 @@ func (f fixture) withResource(r Resource) *Application {
 }
 
 func (f fixture) attach(name, pendingID, content string) error {
-	return errorOf(f.UploadResource(Upload{Application: "a", Name: name, PendingID: pendingID, Filename: "x.tgz", Content: []byte(content)}))
+	return errorOf(f.UploadResource(Upload{Application: "a", Name: name, PendingID: pendingID, Filename: "x.tgz", Size: int64(len(content)), Content: []byte(content)}))
 }
 
 func (f fixture) downloaded(name string) string {
@@ -84,10 +84,35 @@ func TestJuju4HasNoImageUntilItsUploadComes(t *testing.T) {
 func TestOnlyASmallFileIsKept(t *testing.T) {
 	f := newFixture(t, Machines)
 	f.withResource(toolsResource)
-	for _, size := range []int{0, maxKeptFile} {
+	for _, size := range []int{0, MaxKeptFile} {
 		f.ok(f.attach("tools", "", string(make([]byte, size))))
 		f.equal(len(f.downloaded("tools")), size)
 	}
-	f.ok(f.attach("tools", "", string(make([]byte, maxKeptFile+1))))
+	f.ok(f.attach("tools", "", string(make([]byte, MaxKeptFile+1))))
 	f.refused(errorOf(f.DownloadResource("a", "tools")), "", "the sandbox does not keep")
+}
+
+func TestASwitchOfSourceChangesOnlyTheResourcesNamed(t *testing.T) {
+	for _, f := range []fixture{newFixture(t, Machines), newApplicationsFixture(t, Machines)} {
+		stored := toolsResource
+		stored.Origin, stored.Revision = StoreOrigin, 3
+		app := f.withResource(stored)
+		fromHub := Refresh{CharmURL: app.Charm.URL.String(), Origin: app.Origin}
+		fromHub.Origin.Source, fromHub.Origin.Architecture, fromHub.Origin.Revision = Charmhub, "amd64", new(7)
+		f.ok(f.SetCharm(app, fromHub))
+
+		f.ok(f.SetCharm(app, Refresh{CharmURL: f.upload("a", "resources: {tools: {filename: tools.tgz}}"), Origin: local}))
+		f.equal(app.Origin, local)
+		f.equal(app.Resources["tools"].Origin, StoreOrigin)
+
+		f.ok(f.attach("tools", "", "mine"))
+		f.ok(f.SetCharm(app, fromHub))
+		f.equal(f.downloaded("tools"), "mine")
+
+		ids, err := f.AddResources("a", fromHub.CharmURL, []Resource{stored})
+		f.ok(err)
+		fromHub.Resources = map[string]string{"tools": ids[0]}
+		f.ok(f.SetCharm(app, fromHub))
+		f.equal(app.Resources["tools"].Revision, 3)
+	}
 }

@@ -46,6 +46,9 @@ func (s *State) addEarlyResource(application, charmURL string, r Resource) (stri
 	return s.AddPendingResource(application, r), nil
 }
 
+// maxImageDetails is the most that an image's upload may hold. Read in Juju's reference.
+const maxImageDetails = 1 << 20
+
 // checkLiveUpload lets an ID have one content, and only if it was added for an upload. Read
 // in Juju's reference. A file whose charm has an image too may be taken for an image. That was
 // seen on Juju only at times, and here it always happens.
@@ -56,6 +59,8 @@ func checkLiveUpload(r *Resource, u Upload) error {
 		return fmt.Errorf("resource %s is not of type upload", u.PendingID)
 	case pending && r.Fingerprint != nil && !bytes.Equal(r.Fingerprint, u.Fingerprint):
 		return fmt.Errorf("%s: stored resource already exists", storing)
+	case r.Type == charm.ImageResource && u.Size > maxImageDetails:
+		return fmt.Errorf("%s: container image resource exceeds maximum size of %d bytes", storing, maxImageDetails)
 	case r.Type == charm.FileResource && r.BesideImage:
 		return fmt.Errorf("%s: cannot parse the details of a container image", storing)
 	}

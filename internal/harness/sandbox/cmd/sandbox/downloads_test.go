@@ -31,11 +31,15 @@ func (p person) passwordHeader() http.Header {
 
 func (p person) attachData() {
 	p.Helper()
+	p.fetch(p.controllerTLS(), http.MethodPut, p.resourceURL("db", "data"), dataContent, p.uploadHeader("data", dataContent), "200 ")
+}
+
+func (p person) uploadHeader(filename, content string) http.Header {
 	header := p.passwordHeader()
 	header.Set("Content-Type", "application/octet-stream")
-	header.Set("Content-Disposition", "form-data; filename=data")
-	header.Set("Content-Sha384", fmt.Sprintf("%x", sha512.Sum384([]byte(dataContent))))
-	p.fetch(p.controllerTLS(), http.MethodPut, p.resourceURL("db", "data"), dataContent, header, "200 ")
+	header.Set("Content-Disposition", "form-data; filename="+filename)
+	header.Set("Content-Sha384", fmt.Sprintf("%x", sha512.Sum384([]byte(content))))
+	return header
 }
 
 // download returns "STATUS TYPE LENGTH BODY", for as much as came.
