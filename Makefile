@@ -18,7 +18,7 @@ SNAP := dist/juju-bundler_$(VERSION)_$(shell go env GOARCH).snap
 CAN_SNAP := $(and $(shell command -v snap),$(shell command -v unsquashfs))
 
 CONCURRENT := $(addprefix ./internal/,apply charms controller juju/rpc view)
-RACE_SCRIPTS := actions-remove|deploy|faults|offers|remove|site-deploy|wait
+RACE_SCRIPTS := actions-remove|deploy|faults|fetch|fetch-faults|offers|remove|site-deploy|wait
 
 .PHONY: help build tools demo sandbox test test-juju4 test-real race lint conformance faults bench snap dist clean
 .NOTPARALLEL:
@@ -65,7 +65,7 @@ lint: ## Check gofmt, go vet, go mod tidy and golangci-lint
 	@scripts/lint
 
 conformance: tools ## Deploy each bundle under BUNDLES=DIR, and check the model against it
-	go test ./juju-bundler -run '^Test(Conformance|ExportRoundTrip|SavedPlanFromABastion)$$' -timeout 0 -parallel 4 -v -bundles=$(abspath $(BUNDLES))
+	go test ./juju-bundler -run '^Test(AnyBundleDeploysBehindAnAirGap|Conformance|ExportRoundTrip|SavedPlanFromABastion)$$' -timeout 0 -parallel 4 -v -bundles=$(abspath $(BUNDLES))
 
 faults: tools ## Break a deploy, refresh, prune and removal at every call
 	go test ./juju-bundler -run '^TestFault' -timeout 0 -parallel 16 -v -faults.all

@@ -45,7 +45,7 @@ func begin(ts *testscript.TestScript, negated bool, args []string) {
 	ts.Check(err)
 	command := exec.Command(findPlugin(ts), args...)
 	command.Dir, command.Stdin = ts.MkAbs("."), terminal
-	for _, name := range []string{"JUJU_DATA", "HOME", "TMPDIR", "PATH", "SSL_CERT_FILE"} {
+	for _, name := range []string{"JUJU_DATA", "CHARMHUB_URL", "HOME", "TMPDIR", "PATH", "SSL_CERT_FILE"} {
 		command.Env = append(command.Env, name+"="+ts.Getenv(name))
 	}
 	run, err := startProcess(command, ts.Getenv("WORK"))

@@ -68,6 +68,7 @@ func TestOfflineScripts(t *testing.T) {
 	t.Parallel()
 	params := scripts("offline", "", func(env *testscript.Env) error {
 		env.Setenv("JUJU_DATA", filepath.Join(env.WorkDir, ".juju"))
+		env.Setenv("CHARMHUB_URL", "http://127.0.0.1:1")
 		return nil
 	})
 	params.UpdateScripts = *update

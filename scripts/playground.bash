@@ -43,3 +43,4 @@ sandbox publish "$example" >/dev/null
 for id in 4 7 9; do
     sandbox add-machine --id "$id" >/dev/null
 done
+echo "export CHARMHUB_URL=$(sandbox charmhub --url)" >>"$dir/env"

@@ -143,7 +143,7 @@ func deployEffects(a plan.Deploy) []Effect {
 		settings(Set, app, plan.AspectOption, a.Options),
 		setEach(app, plan.AspectBinding, a.Bindings, func(space string) string { return space }),
 		setEach(app, plan.AspectStorage, a.Storage, storage.Constraints.String),
-		setEach(app, plan.AspectDevice, a.Devices, func(d devices.Constraints) string { return fmt.Sprintf("%d,%s", d.Count, d.Type) }),
+		setEach(app, plan.AspectDevice, a.Devices, devices.Constraints.String),
 	)
 }
 

@@ -52,27 +52,32 @@ func (c *cache) local(ctx context.Context, path string) (*Files, error) {
 	return c.files.get(ctx, path, func() (*Files, error) { return readFiles(path) })
 }
 
-type memo[K comparable, V any] struct {
-	mu      sync.Mutex
-	answers map[K]func() (V, error)
+// memo asks each question once. A second asker waits for the answer that is on the way.
+type memo[K comparable, V any] struct{ answers sync.Map }
+
+func (m *memo[K, V]) once(question K, ask func() (V, error)) (V, error) {
+	answer, _ := m.answers.LoadOrStore(question, sync.OnceValues(ask))
+	return answer.(func() (V, error))()
 }
 
-func (m *memo[K, V]) get(ctx context.Context, key K, ask func() (V, error)) (V, error) {
-	m.mu.Lock()
-	if m.answers == nil {
-		m.answers = map[K]func() (V, error){}
-	}
-	answer := m.answers[key]
-	if answer == nil {
-		answer = sync.OnceValues(func() (value V, err error) {
-			err = retry.Transient(ctx, func() error {
-				value, err = ask()
-				return err
-			})
-			return value, err
+// get repeats a question that fails for a passing reason, and then keeps even an error.
+func (m *memo[K, V]) get(ctx context.Context, question K, ask func() (V, error)) (V, error) {
+	return m.once(question, func() (value V, err error) {
+		err = retry.Transient(ctx, func() error {
+			value, err = ask()
+			return err
 		})
-		m.answers[key] = answer
-	}
-	m.mu.Unlock()
-	return answer()
+		return value, err
+	})
+}
+
+// recall keeps any answer but an error.
+func (m *memo[K, V]) recall(question K, ask func() (V, error)) (V, error) {
+	return m.once(question, func() (V, error) {
+		value, err := ask()
+		if err != nil {
+			m.answers.Delete(question)
+		}
+		return value, err
+	})
 }

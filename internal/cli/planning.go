@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -104,21 +103,8 @@ func (p *planning) init(args []string, e *env) (err error) {
 
 // parseMap reads the values of --map-machines, and the files that they name.
 func parseMap(lists []string) (placement.Map, error) {
-	m, problems, err := placement.ParseMap(lists, func(name string) ([]byte, error) { return readFile(name, maxMapFile) })
+	m, problems, err := placement.ParseMap(lists, func(name string) ([]byte, error) { return yamltree.ReadFile(name, maxMapFile) })
 	return m, errors.Join(wording.Err(problems), explainConfinement(err))
-}
-
-func readFile(name string, limit int) ([]byte, error) {
-	file, err := os.Open(name)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	data, err := yamltree.ReadAll(file, limit)
-	if err != nil {
-		return nil, fmt.Errorf("cannot read %s: %w", name, err)
-	}
-	return data, nil
 }
 
 // preview plans each deployment, and writes nothing. One that fails gets a draft with no plan.
@@ -141,7 +127,7 @@ func (p *planning) previewOffline(ctx context.Context, e *env) (draft converge.D
 }
 
 func (p *planning) readSavedStatus() (*model.Snapshot, error) {
-	data, err := readFile(p.fromStatus, savedstatus.MaxSize)
+	data, err := yamltree.ReadFile(p.fromStatus, savedstatus.MaxSize)
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the saved status: %w", err)
 	}

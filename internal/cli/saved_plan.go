@@ -14,6 +14,7 @@ import (
 	"github.com/juju/gnuflag"
 	"github.com/juju/utils/v3"
 
+	"github.com/juju-bundler/juju-bundler/internal/bundle/yamltree"
 	"github.com/juju-bundler/juju-bundler/internal/converge"
 	"github.com/juju-bundler/juju-bundler/internal/english"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
@@ -106,7 +107,7 @@ func checkReplaceable(name string) error {
 	case info.Size() == 0:
 		return nil
 	}
-	data, err := readFile(name, planfile.MaxSize)
+	data, err := yamltree.ReadFile(name, planfile.MaxSize)
 	if err != nil {
 		return err
 	}
@@ -132,7 +133,7 @@ func (s savedPlan) read(ctx context.Context, all deployments) error {
 }
 
 func (s savedPlan) decode(wanted int) ([]planfile.File, error) {
-	data, err := readFile(s.plan, planfile.MaxSize)
+	data, err := yamltree.ReadFile(s.plan, planfile.MaxSize)
 	if err != nil {
 		return nil, err
 	}

@@ -41,7 +41,7 @@ func parseBranch(n *yamltree.Node) (git.Source, diag.BranchFault) {
 	s.URL = host + rest
 	number := gerritChange.FindStringSubmatch(change)
 	switch {
-	case bazaarURL.MatchString(s.URL) || isDir(n.Origin, filepath.Join(strings.TrimPrefix(s.URL, "file://"), ".bzr")):
+	case bazaarURL.MatchString(s.URL) || isDir(n.Origin, filepath.Join(strings.TrimPrefix(s.URL, "file:"), ".bzr")):
 		return s, diag.BazaarBranch
 	case hasChange && (number == nil || s.Revision != ""):
 		return s, diag.BadBranchRevision

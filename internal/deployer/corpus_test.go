@@ -55,9 +55,11 @@ func loadWithCheckouts(t *testing.T, src bundle.Source, opts load.Options) (*bun
 	t.Helper()
 	_, _, problems := load.Bundle(src, opts)
 	for _, problem := range problems {
-		if rest, ok := strings.CutPrefix(wording.Of(problem).Hint, "check it out at "); ok {
-			dir, _, _ := strings.Cut(rest, ", set ")
-			write(t, filepath.Join(dir, "metadata.yaml"), "")
+		if missing, ok := problem.Reason.(diag.MissingCheckout); ok {
+			if missing.Fault != "" && missing.Fault != diag.BazaarBranch {
+				t.Errorf("a real branch is refused: %s", wording.Of(problem))
+			}
+			write(t, filepath.Join(missing.Path, "metadata.yaml"), "")
 		}
 	}
 	b, _, problems := load.Bundle(src, opts)

@@ -62,7 +62,7 @@ applications:
 		name: "no checkout, and no further errors",
 		text: "t:\n  services:\n    a: {branch: lp:a}\n    b: {build: make}\n    c: {charm: local:x}\n    d: {charm: ch:d, to: a}\n  relations: [[a, [b, c]]]",
 		problems: []string{
-			`error: d.yaml:3: service "a" has no checkout, and names a branch...check it out at ...precise/a, ..."charm: ch:a"`,
+			`error: d.yaml:3: service "a" has no checkout, and names a Bazaar branch...check it out yourself at ...precise/a, ..."charm: ch:a"`,
 			`error: d.yaml:4: service "b" has no checkout, and names a build command...precise/b`,
 			`error: d.yaml:5: service "c" has no checkout, and names a local charm...precise/x`,
 		},

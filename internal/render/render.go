@@ -153,14 +153,10 @@ func (r *renderer) option(option bundle.Text) *yaml.Node {
 	if option.Null {
 		return r.withOrigin(option.At, bareNode("null"))
 	}
-	text := option.Content.Reveal()
-	if !option.Bare || !looksTyped(text) {
-		return r.userText(option)
-	}
-	if !isCanonical(text) {
+	if text := option.Content.Reveal(); option.Bare && looksTyped(text) && !isCanonical(text) {
 		r.problems.Warn(option.At, diag.JujuRetypesOption{})
 	}
-	return r.withOrigin(option.At, bareNode(text))
+	return r.setting(option)
 }
 
 func (r *renderer) userText(text bundle.Text) *yaml.Node {

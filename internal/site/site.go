@@ -3,9 +3,7 @@
 package site
 
 import (
-	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 
@@ -13,8 +11,8 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/diag"
 )
 
-// MaxFileSize is the size of a site file, in bytes.
-const MaxFileSize = 8 << 20
+// maxFileSize is the size of a site file, in bytes.
+const maxFileSize = 8 << 20
 
 const bundleKey = "bundle"
 
@@ -63,7 +61,7 @@ type Setting struct {
 // Read reads a site file, whose keys may be any of flags. The error is for a file
 // that cannot be read. The File is also nil if any problem stops the run.
 func Read(path string, flags []string) (*File, diag.List, error) {
-	data, err := readFile(path)
+	data, err := yamltree.ReadFile(path, maxFileSize)
 	if err != nil {
 		return nil, nil, fmt.Errorf("cannot read the site file: %w", err)
 	}
@@ -80,18 +78,6 @@ func Read(path string, flags []string) (*File, diag.List, error) {
 		return nil, r.problems, nil
 	}
 	return file, r.problems, nil
-}
-
-func readFile(path string) ([]byte, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	data, err := yamltree.ReadAll(file, MaxFileSize)
-	if err != nil {
-		err = fmt.Errorf("%s: %w", path, err)
-	}
-	return data, errors.Join(err, file.Close())
 }
 
 // reader gathers the problems of one file. No reason holds a value, which may
@@ -134,7 +120,7 @@ func (r *reader) checkKey(entry yamltree.Entry) bool {
 	if slices.Contains(r.flags, entry.Key) {
 		return true
 	}
-	nearest, _ := diag.Nearest(fmt.Sprintf("%.80s", entry.Key), slices.Concat(r.flags, []string{bundleKey}))
+	nearest, _ := diag.Nearest(diag.Excerpt(entry.Key), slices.Concat(r.flags, []string{bundleKey}))
 	r.problems.Error(entry.At, diag.UnknownSiteKey{Key: entry.Key, Nearest: nearest})
 	return false
 }

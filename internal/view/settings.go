@@ -142,7 +142,7 @@ func (o Options) deploySettings(a plan.Deploy) []setting {
 		o.labelled(plan.AspectOption, a.Options),
 		listed(plan.AspectBinding, a.Bindings, func(space string) string { return space }),
 		storageSettings(nil, a.Storage),
-		listed(plan.AspectDevice, a.Devices, func(d devices.Constraints) string { return fmt.Sprintf("%d,%s", d.Count, d.Type) }),
+		listed(plan.AspectDevice, a.Devices, devices.Constraints.String),
 	)
 }
 

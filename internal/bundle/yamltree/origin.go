@@ -86,6 +86,20 @@ func readRegular(info fs.FileInfo, limit int, open func() (fs.File, error)) ([]b
 	return data, errors.Join(err, file.Close())
 }
 
+// ReadFile reads a file that the command line names, which may be a pipe, up to limit bytes.
+func ReadFile(name string, limit int) ([]byte, error) {
+	file, err := os.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	data, err := ReadAll(file, limit)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	return data, nil
+}
+
 // ReadAll reads r to its end, and fails as soon as it passes limit bytes.
 func ReadAll(r io.Reader, limit int) ([]byte, error) {
 	data, err := io.ReadAll(io.LimitReader(r, int64(limit)+1))

@@ -40,9 +40,9 @@ func main() {
 	flag.Func("bundle", "count the round trips of this `file`, in place of a generated bundle", existing(&o.bundle))
 	flag.StringVar(&o.plugin, "plugin", "bin/juju-bundler", "the `program` to measure")
 	flag.StringVar(&o.example, "example", "testdata/site", "the `directory` of the example site")
-	flag.IntVar(&o.runs, "runs", 3, "how many times to measure each row of trips, site and growth")
+	flag.IntVar(&o.runs, "runs", 3, "how many times to measure each row of trips, site, fetch and growth")
 	flag.DurationVar(&o.rtt, "rtt", 200*time.Millisecond, "the round trip of the slow link")
-	flag.Func("only", "print only the tables that match this `regexp`: trips, site, growth, life, limits", func(text string) (err error) {
+	flag.Func("only", "print only the tables that match this `regexp`: trips, site, fetch, resource, growth, life, limits", func(text string) (err error) {
 		o.only, err = regexp.Compile(text)
 		return err
 	})
@@ -73,7 +73,7 @@ func run(o options) (err error) {
 	for _, t := range []struct {
 		name    string
 		measure func() (table, error)
-	}{{"trips", b.trips}, {"site", b.site}, {"growth", b.growth}, {"life", b.life}, {"limits", b.limits}} {
+	}{{"trips", b.trips}, {"site", b.site}, {"fetch", b.fetch}, {"resource", b.resource}, {"growth", b.growth}, {"life", b.life}, {"limits", b.limits}} {
 		if !o.only.MatchString(t.name) {
 			continue
 		}

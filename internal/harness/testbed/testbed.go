@@ -115,7 +115,12 @@ func (s *Server) Open(dir string) (*Session, error) {
 		"PATH=" + s.tools + string(os.PathListSeparator) + os.Getenv("PATH"),
 	}}
 	model, err := session.Run("sandbox", "open", s.dir, store)
-	session.Model = strings.TrimSpace(model)
+	if err != nil {
+		return session, err
+	}
+	// No fetch may reach the real Charmhub.
+	charmhub, err := session.Run("sandbox", "charmhub", "--url")
+	session.Model, session.Env = strings.TrimSpace(model), append(session.Env, "CHARMHUB_URL="+strings.TrimSpace(charmhub))
 	return session, err
 }
 

@@ -52,7 +52,7 @@ func deployerService(reason diag.Reason) text {
 }
 
 var branchFaults = map[diag.BranchFault]string{
-	diag.BazaarBranch:      "a Bazaar branch, and fetch clones only from git",
+	diag.BazaarBranch:      "a Bazaar branch, which fetch cannot clone",
 	diag.BadBranchURL:      "a branch that is not a path, USER@HOST:PATH, or a git, http, https, ssh or file URL",
 	diag.BadBranchRevision: "a branch that does not end in a valid ;BRANCH, @REVISION or #changeref=CHANGE/PATCHSET",
 }

@@ -1,0 +1,69 @@
+package main
+
+import (
+	"maps"
+	"os"
+	"path/filepath"
+	"regexp"
+	"testing"
+
+	"github.com/juju-bundler/juju-bundler/internal/harness/bundletest"
+	"github.com/juju-bundler/juju-bundler/internal/harness/testbed"
+)
+
+func TestPublicBundlesDeployBehindAnAirGap(t *testing.T) {
+	t.Parallel()
+	for _, c := range []struct {
+		name, bundle, charms string
+		modelFlags           []string
+	}{
+		{"OpenStack", "openstack+charm-guide/doc/source/getting-started/bundle-noble-2024.1.yaml", "", nil},
+		{"COS Lite", "exports/doctor-cos-export.yaml", "charms/cos", []string{"--kubernetes"}},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			t.Parallel()
+			r := newRig(t, bundletest.CorpusPath(t, c.bundle), c.modelFlags...)
+			if c.charms != "" {
+				r.publishRealCharms(bundletest.CorpusPath(t, c.charms))
+			}
+			r.check(r.published().bundler("deploy", anyBundleFlags...))
+			r.checkBehindAirGap(c.modelFlags)
+		})
+	}
+}
+
+// checkBehindAirGap fetches the bundle that the rig has deployed. With the folder moved and
+// Charmhub shut off, it wants another model to come out the same.
+func (r *rig) checkBehindAirGap(modelFlags []string) {
+	online := withoutSources(r.facts())
+	r.check(r.bundler("fetch", "--out", "fetched", "--lenient"))
+	r.check(os.Rename(filepath.Join(r.Dir, "fetched"), filepath.Join(r.Dir, "carried")))
+	r.switchToNewModel("gapped", modelFlags...)
+	r.must("sandbox", "prepare", r.bundle)
+	r.must("sandbox", "charmhub", "--off")
+
+	flags := append([]string{"--overlay", "carried/overlay.yaml"}, anyBundleFlags...)
+	r.check(r.bundler("deploy", flags...))
+	if diff := withoutSources(r.facts()).Diff(online); diff != "" {
+		r.t.Errorf("the model differs from the one that was deployed online:\n%s", diff)
+	}
+	r.wantNoChanges(flags...)
+}
+
+var (
+	sourcePath  = regexp.MustCompile(`^applications\.[^.]+\.(channel|revision|resources\..*)$`)
+	localScheme = regexp.MustCompile(`^local:(.*/)?`)
+)
+
+// withoutSources leaves out what only says where a charm or a resource came from.
+func withoutSources(facts testbed.Facts) testbed.Facts {
+	maps.DeleteFunc(facts, func(path, _ string) bool { return sourcePath.MatchString(path) })
+	for path, value := range facts {
+		facts[path] = localScheme.ReplaceAllString(value, "")
+	}
+	return facts
+}
+
+func TestAnyBundleDeploysBehindAnAirGap(t *testing.T) {
+	forEachBundle(t, (*rig).checkBehindAirGap)
+}
