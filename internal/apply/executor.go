@@ -192,7 +192,7 @@ func (e *executor) upload(ctx context.Context, a plan.Upload) error {
 		return fmt.Errorf("the controller answered with %s, which is the charm to be replaced", url)
 	}
 	e.charmURLs.set(a.Digest, url)
-	return e.ledger.edit(ctx, func(r *record.Record) { r.Digests[url] = a.Digest })
+	return e.ledger.edit(ctx, func(r *record.Record) { r.Digests[url], r.Originals[url] = a.Digest, a.Original })
 }
 
 func (e *executor) uploaded(ch plan.Charm) plan.Charm {

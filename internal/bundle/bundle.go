@@ -111,8 +111,8 @@ type Charm struct {
 	// "local:db-0". That is how "juju export-bundle" names one.
 	Uploaded string
 	At       diag.Pos
-	// StatesArch says that the architecture in the application's constraints is from its charm's URL.
-	StatesArch bool
+	// These say that the application's base, or the architecture in its constraints, is from the charm's URL.
+	StatesBase, StatesArch bool
 }
 
 // Text is a scalar exactly as written, or the contents of an include. Only the

@@ -96,7 +96,7 @@ func (d *decoder) applyPlatform(app *Application, arch, series string) {
 		return &yamltree.Node{Kind: yamltree.Scalar, At: app.Charm.At, Text: text}
 	}
 	if own := d.base(nil, scalar(series)); !app.Base.Stated {
-		app.Base = own
+		app.Base, app.Charm.StatesBase = own, own.Stated
 	} else if own.Stated && !own.Value.IsCompatible(app.Base.Value) {
 		d.problems.Error(own.At, diag.CharmURLContradictsBase{Series: series, Base: app.Base.Value.DisplayString()})
 	}

@@ -22,6 +22,9 @@ type Options struct {
 	SkipMissingIncludes bool
 }
 
+// BaseFlag is the file in the position of a base that Options.Base has given.
+const BaseFlag = "--base"
+
 // Tree is a bundle that has been parsed, or translated from another format.
 type Tree struct {
 	// Documents are the bundle and then its overlays. Each is a mapping.

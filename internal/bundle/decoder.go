@@ -67,7 +67,7 @@ func newDecoder(tree Tree, opts Options) *decoder {
 	}
 	if opts.Base != "" {
 		d.keepBases = opts.KeepBases
-		d.forcedBase = parseField(d, yamltree.Argument("--base", opts.Base), "base", base.ParseStated)
+		d.forcedBase = parseField(d, yamltree.Argument(BaseFlag, opts.Base), "base", base.ParseStated)
 	}
 	return d
 }

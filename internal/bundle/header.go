@@ -55,7 +55,7 @@ func isInService(baseNode, seriesNode *yamltree.Node) bool {
 		parse, n = base.GetBaseFromSeries, seriesNode
 	}
 	stated, err := parse(strings.TrimSpace(n.Text))
-	return err == nil && !stated.IsRetired()
+	return n.Text == kubernetes || (err == nil && !stated.IsRetired())
 }
 
 func (d *decoder) series(n *yamltree.Node) Field[base.Base] {

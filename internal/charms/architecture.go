@@ -28,7 +28,7 @@ func (c *chooser) checkArch(ch Charm) error {
 	}
 	reason := diag.CharmLacksArch{Application: c.app.Name, Arch: ch.Arch, Supported: natural.Sorted(built)}
 	if ch.Files != nil {
-		reason.Path = ch.Files.Path
+		reason.Path, reason.IsCopy = ch.Files.Path, ch.Original.Name != ""
 	} else {
 		reason.Charm, reason.Revision = ch.Name, ch.Revision
 	}

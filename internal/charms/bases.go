@@ -52,7 +52,7 @@ func (c *chooser) pickBase(name string, supported []base.Base) (base.Base, error
 		if len(supported) == 0 || supports(supported, required) {
 			return required, nil
 		}
-		return required, &refusal{diag.CharmLacksBase{Application: c.app.Name, Charm: name, Base: required, Supported: supported}}
+		return required, &refusal{diag.CharmLacksBase{Application: c.app.Name, Charm: name, Base: required, Supported: supported, IsCopy: c.original().Name != ""}}
 	}
 	for _, b := range []base.Base{c.platform.Preferred, c.Model.DefaultBase, base.Default()} {
 		if !b.Empty() && (len(supported) == 0 || supports(supported, b)) {

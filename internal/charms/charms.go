@@ -10,6 +10,7 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/juju/base"
 	"github.com/juju-bundler/juju-bundler/internal/juju/charm"
 	"github.com/juju-bundler/juju-bundler/internal/model"
+	"github.com/juju-bundler/juju-bundler/internal/record"
 )
 
 // AnyRevision asks for whatever a channel holds, or says that it is not known.
@@ -94,6 +95,8 @@ type Charm struct {
 	*Metadata
 	// Files is set for a local charm that the bundle names.
 	Files *Files
+	// Original is set if that is a copy of a Charmhub charm.
+	Original record.Original
 }
 
 // Choice is the outcome for one application.

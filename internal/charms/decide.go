@@ -30,7 +30,10 @@ func (c *chooser) decide(ctx context.Context) (*Choice, error) {
 	}
 	q.Channel = q.Channel.Normalize()
 	ch, err := c.findCharm(ctx, q)
-	return &Choice{Charm: ch, Refresh: c.live != nil}, err
+	if err != nil {
+		return nil, err
+	}
+	return &Choice{Charm: ch, Refresh: c.live != nil}, c.allowMove(ch.Name, ch.Revision)
 }
 
 func (c *chooser) allowSwitch(to string) error {
@@ -152,8 +155,8 @@ func (c *chooser) decideLocal(ctx context.Context) (*Choice, error) {
 	if err != nil {
 		return nil, err
 	}
-	name := files.Charm.Meta.Name
-	if err := c.checkArchiveRevision(); err != nil {
+	name, original := files.Charm.Meta.Name, c.original()
+	if err := c.checkPin(original); err != nil {
 		return nil, err
 	}
 	if c.live != nil && c.live.Charm.Local && c.live.Charm.Name == name {
@@ -170,28 +173,15 @@ func (c *chooser) decideLocal(ctx context.Context) (*Choice, error) {
 	} else if err := c.allowSwitch(name); err != nil {
 		return nil, err
 	}
+	if err := c.allowMove(original.Name, original.Revision); err != nil {
+		return nil, err
+	}
 	on, err := c.pickBase(name, files.metadata.Bases)
 	if err != nil && !c.Consent.Force {
 		return nil, err
 	}
 	ref := model.CharmRef{URL: c.uploaded(files), Name: name, Local: true, Revision: AnyRevision, Arch: c.platform.Arch}
-	return &Choice{Charm: Charm{CharmRef: ref, Base: on, Metadata: files.metadata, Files: files}, Refresh: c.live != nil}, nil
-}
-
-// checkArchiveRevision holds a copy of a Charmhub charm to the revision that the bundle
-// states, and to the one that it replaces. Only the file's name tells which it is.
-func (c *chooser) checkArchiveRevision() error {
-	name, revision, isCopy := parseArchiveName(c.app.Charm.Path)
-	if !isCopy {
-		return nil
-	}
-	if stated := c.app.Revision; stated.Stated && stated.Value != revision {
-		c.problems.Warn(stated.At, diag.ArchiveOfOtherRevision{Application: c.app.Name, Path: c.app.Charm.Path, Stated: stated.Value})
-	}
-	if c.live == nil || c.live.Charm.Local || c.live.Charm.Name != name || revision >= c.live.Charm.Revision || c.Consent.AllowDowngrade || c.Consent.Force {
-		return nil
-	}
-	return &refusal{diag.CharmDowngradeRefused{Application: c.app.Name, From: c.live.Charm.Revision, To: revision}}
+	return &Choice{Charm: Charm{CharmRef: ref, Base: on, Metadata: files.metadata, Files: files, Original: original}, Refresh: c.live != nil}, nil
 }
 
 // uploaded returns the URL under which the model has these very files. Only a

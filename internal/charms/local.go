@@ -3,9 +3,6 @@ package charms
 import (
 	"errors"
 	"fmt"
-	"path/filepath"
-	"regexp"
-	"strconv"
 
 	"github.com/juju-bundler/juju-bundler/internal/juju/charmfile"
 )
@@ -17,22 +14,6 @@ type Files struct {
 	// Digest covers the paths, modes and contents of what would be uploaded.
 	Digest   string
 	metadata *Metadata
-}
-
-// ArchiveName is that of a Charmhub charm's copy, as "juju download" has it too.
-func ArchiveName(name string, revision int) string {
-	return fmt.Sprintf("%s_r%d.charm", name, revision)
-}
-
-var archiveName = regexp.MustCompile(`^(.+)_r(\d+)\.charm$`)
-
-func parseArchiveName(path string) (name string, revision int, ok bool) {
-	parts := archiveName.FindStringSubmatch(filepath.Base(path))
-	if parts == nil {
-		return "", 0, false
-	}
-	revision, err := strconv.Atoi(parts[2])
-	return parts[1], revision, err == nil
 }
 
 func readFiles(path string) (*Files, error) {

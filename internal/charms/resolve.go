@@ -200,6 +200,7 @@ func (c *chooser) run(ctx context.Context) error {
 		c.problems.Error(c.app.Charm.At, diag.CharmUnavailable{Application: c.app.Name, Cause: err.Error()})
 	default:
 		choice.Resources = readResources(c.app, choice, &c.problems)
+		c.checkUploads(choice)
 		c.choice = choice
 	}
 	return nil

@@ -93,7 +93,7 @@ func (x *fetchCommand) init(args []string, _ *env) (err error) {
 	if x.options.FetchInto, err = filepath.Abs(x.dir); err != nil {
 		return err
 	}
-	x.overlays = slices.DeleteFunc(x.overlays, x.isOwnOverlay)
+	x.overlays = slices.DeleteFunc(x.overlays, x.isFetchedOverlay)
 	return x.input.init(args)
 }
 
@@ -102,19 +102,16 @@ func isWebAddress(text string) bool {
 	return err == nil && address.Host != "" && (address.Scheme == "https" || address.Scheme == "http")
 }
 
-// isOwnOverlay reports whether a path is that of the overlay which the run writes. A site
-// file lists it for the deploy, and here it would hide every charm that is to be fetched.
-func (x *fetchCommand) isOwnOverlay(path string) bool {
-	own := filepath.Join(x.options.FetchInto, fetch.OverlayName)
+// isFetchedOverlay reports whether a path is that of an overlay which a fetch has written, or which
+// this one will. A site file lists it for the deploy, and here it would hide every charm.
+func (x *fetchCommand) isFetchedOverlay(path string) bool {
 	absolute, _ := filepath.Abs(path)
-	given, _ := os.Stat(path)
-	written, _ := os.Stat(own)
-	return absolute == own || os.SameFile(given, written)
+	return absolute == filepath.Join(x.options.FetchInto, fetch.OverlayName) || fetch.IsOverlay(path)
 }
 
 func (x *fetchCommand) run(ctx context.Context, e *env) (err error) {
 	store := hub.New(x.charmhubURL, e.parallel)
-	req := fetch.Request{Registry: x.registry, Parallel: e.parallel}
+	req := fetch.Request{Base: x.machines.Base, Registry: x.registry, Parallel: e.parallel}
 	x.withoutController = func(ctx context.Context, q charms.Query) ([]byte, error) {
 		source, err := store.Bundle(ctx, q)
 		req.Source = &source

@@ -102,6 +102,8 @@ func checkReplaceable(name string) error {
 		return nil
 	case err != nil:
 		return err
+	case info.IsDir():
+		return errors.New("it is a directory; if a site file's out is meant for fetch or export, type --out for those instead")
 	case !info.Mode().IsRegular():
 		return errors.New("it is not a regular file")
 	case info.Size() == 0:

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/juju-bundler/juju-bundler/internal/bundle"
 	"github.com/juju-bundler/juju-bundler/internal/charms"
 	"github.com/juju-bundler/juju-bundler/internal/diag"
 	"github.com/juju-bundler/juju-bundler/internal/filter"
@@ -57,7 +58,7 @@ func warnOfOtherBases(chosen charms.Set, asked model.Platform) (problems diag.Li
 		return !asked.Base.Empty() && !chosen[name].Local && !chosen[name].Base.IsCompatible(asked.Base)
 	})
 	if len(others) > 0 {
-		problems.Warn(diag.Pos{File: "--base"}, diag.StatedBaseKept{Base: asked.Base, Applications: others})
+		problems.Warn(diag.Pos{File: bundle.BaseFlag}, diag.StatedBaseKept{Base: asked.Base, Applications: others})
 	}
 	return problems
 }

@@ -49,8 +49,8 @@ func parseBranch(n *yamltree.Node) (git.Source, diag.BranchFault) {
 		// Gerrit files a change under the last two digits of its number.
 		padded := "0" + number[1]
 		s.Ref = fmt.Sprintf("refs/changes/%s/%s", padded[len(padded)-2:], change)
-	case s.Revision == "":
-		s.Branch = branch
+	case s.Revision == "" || s.Revision == "HEAD":
+		s.Branch, s.Revision = branch, ""
 	}
 	if host == "" && s.URL != "" && !strings.HasPrefix(s.URL, "-") {
 		// If that is no path, the URL is empty and so not safe.
@@ -74,13 +74,27 @@ func isDir(origin yamltree.Origin, name string) bool {
 	return err == nil && info.IsDir()
 }
 
-// planClone notes that a fetch is to clone a branch to a path, if git can.
-func (t *translator) planClone(service, path string, branch *yamltree.Node) {
-	source, fault := parseBranch(branch)
-	switch earlier, taken := t.clones[path]; {
-	case taken && earlier.Source != source:
-		t.problems.Error(branch.At, diag.BranchesShareCheckout{Service: service, Path: path, OtherAt: earlier.At})
-	case !taken && fault == "":
-		t.clones[path] = Checkout{At: branch.At, Source: source, Path: path}
+// findInFolder is findCheckout for the folder of a fetch. It plans the clone of a branch, if git can make one.
+func (t *translator) findInFolder(service, series, name string, branch *yamltree.Node) (path string, found bool, err error) {
+	if path, found, err = findIn(t.opts.FetchInto, series, name); err != nil {
+		return path, false, err
 	}
+	var source git.Source
+	var fault diag.BranchFault
+	if !branch.IsEmpty() {
+		source, fault = parseBranch(branch)
+	}
+	if inSeries := filepath.Join(t.opts.FetchInto, series, name); source.URL == path || t.clones[inSeries].Path != "" {
+		// The repository itself is no checkout of one of its revisions.
+		path = inSeries
+	}
+	earlier, planned := t.clones[path]
+	switch {
+	case branch.IsEmpty():
+	case planned && earlier.Source != source:
+		t.problems.Error(branch.At, diag.BranchesShareCheckout{Service: service, Path: path, OtherAt: earlier.At})
+	case !planned && fault == "":
+		t.clones[path], planned = Checkout{At: branch.At, Source: source, Path: path}, true
+	}
+	return path, found || planned, nil
 }

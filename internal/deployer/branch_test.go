@@ -39,6 +39,7 @@ func TestEachFormOfBranchIsRead(t *testing.T) {
 		"https://me:p@ss@example.com/a@release/1":  {URL: "https://me:p@ss@example.com/a", Revision: "release/1"},
 		"https://example.com/a#changeref=293694/4": {URL: "https://example.com/a", Ref: "refs/changes/94/293694/4"},
 		"https://example.com/a#changeref=7/1":      {URL: "https://example.com/a", Ref: "refs/changes/07/7/1"},
+		"https://example.com/a@HEAD":               {URL: "https://example.com/a"},
 		"git@example.com:team/a.git":               {URL: "git@example.com:team/a.git"},
 		"git@example.com:/srv/a.git@v1":            {URL: "git@example.com:/srv/a.git", Revision: "v1"},
 		"git+ssh://me@example.com:2222/~me/a;next": {URL: "git+ssh://me@example.com:2222/~me/a", Branch: "next"},

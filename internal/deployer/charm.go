@@ -78,20 +78,19 @@ func (t *translator) findCheckout(service, series, name string, branch *yamltree
 	if err != nil {
 		return "", false, err
 	}
-	if folder := t.opts.FetchInto; folder != "" {
-		path, found, err = findIn(folder, series, name)
-		if err == nil && !branch.IsEmpty() {
-			t.planClone(service, path, branch)
-		}
-		_, planned := t.clones[path]
-		if found = found || planned; found || err != nil || root == folder {
-			return path, found, err
+	var inFolder string
+	if t.opts.FetchInto != "" {
+		if inFolder, found, err = t.findInFolder(service, series, name, branch); found || err != nil || root == t.opts.FetchInto {
+			return inFolder, found, err
 		}
 	}
 	if _, err := os.Stat(root); err != nil {
 		return root, false, err
 	}
-	return findIn(root, series, name)
+	if path, found, err = findIn(root, series, name); !found && err == nil {
+		path = cmp.Or(inFolder, path)
+	}
+	return path, found, err
 }
 
 func findIn(root, series, name string) (path string, found bool, err error) {

@@ -8,7 +8,8 @@ import (
 var charmhubReasons = []Reason{
 	CharmUnavailable{}, CharmhubUnanswered{}, RevisionCheckFailed{}, ChannelHeadLacksBase{}, CharmLacksBase{},
 	CharmLacksArch{}, RetiredBase{}, CharmSwitchRefused{}, CharmDowngradeRefused{}, ChannelChangeRefused{},
-	ArchiveOfOtherRevision{}, UploadedCharmNotRunning{}, UnknownCharmResource{}, UnusableCharmResource{},
+	CopyOfOtherRevision{}, SwitchWouldUpgrade{}, CopyWouldReplaceUpload{}, UploadOutlastsSwitch{},
+	UploadedCharmNotRunning{}, UnknownCharmResource{}, UnusableCharmResource{},
 }
 
 // CharmUnavailable is a charm that cannot be found or read.
@@ -48,6 +49,8 @@ type CharmLacksBase struct {
 	Application, Charm string
 	Base               base.Base
 	Supported          []base.Base
+	// IsCopy says that it is a local copy of a Charmhub charm.
+	IsCopy bool
 }
 
 // CharmLacksArch is a charm that has its application's base only for other architectures.
@@ -60,6 +63,8 @@ type CharmLacksArch struct {
 	Revision  int
 	Arch      string
 	Supported []string
+	// IsCopy says that the local charm is a copy of one from Charmhub.
+	IsCopy bool
 }
 
 // RetiredBase is a release of Ubuntu that is too old for Juju 3, and that a new application would run.
@@ -86,15 +91,34 @@ type CharmDowngradeRefused struct {
 	IsReason
 	Application string
 	From, To    int
-	// Channel is empty for a copy of the charm on this host.
+	// Channel is empty if either is a local copy of the charm.
 	Channel charm.Channel
 }
 
-// ArchiveOfOtherRevision is a copy of a Charmhub charm that is not the revision which the bundle states.
-type ArchiveOfOtherRevision struct {
+// CopyOfOtherRevision is a copy of a Charmhub charm that is not the revision which the bundle states.
+type CopyOfOtherRevision struct {
 	IsReason
 	Application, Path string
 	Stated            int
+}
+
+// SwitchWouldUpgrade is a move between a Charmhub charm and a copy, to a higher revision that nobody asked for.
+type SwitchWouldUpgrade struct {
+	IsReason
+	Application string
+	From, To    int
+}
+
+// CopyWouldReplaceUpload is a resource that someone uploaded, and that a switch would replace with Charmhub's.
+type CopyWouldReplaceUpload struct {
+	IsReason
+	Application, Resource string
+}
+
+// UploadOutlastsSwitch is an uploaded resource that an application keeps as it moves to Charmhub.
+type UploadOutlastsSwitch struct {
+	IsReason
+	Application, Resource string
 }
 
 // ChannelChangeRefused is a live application that the bundle would move to another channel.

@@ -8,10 +8,10 @@ import (
 var fetchReasons = []Reason{
 	StatedBaseKept{}, ResourceNotInChannel{}, FileNotFetched{}, DownloadsUnanswered{}, FileInTheWay{}, LocalFilesNotFetched{},
 	OverlayLostApplications{}, GitMissing{}, CheckoutFailed{}, CheckoutNotFromGit{}, CheckoutOfAnotherRepository{},
-	CheckoutHasChanges{}, CheckoutElsewhere{},
+	CheckoutHasChanges{}, CheckoutElsewhere{}, SubmodulesNotFetched{},
 }
 
-// StatedBaseKept is the applications that a fetch takes for another base than --base, since the bundle gives them one.
+// StatedBaseKept is the applications that a fetch takes for another base than --base.
 type StatedBaseKept struct {
 	IsReason
 	Base         base.Base
@@ -67,7 +67,7 @@ type CheckoutFailed struct {
 	Cause string
 }
 
-// CheckoutNotFromGit is a plain directory in the place of a branch's checkout.
+// CheckoutNotFromGit is a directory with no repository of its own, in the place of a branch's checkout.
 type CheckoutNotFromGit struct {
 	IsReason
 	Path string
@@ -90,5 +90,13 @@ type CheckoutHasChanges struct {
 // CheckoutElsewhere is a clean checkout that is not at what its branch names, without --update.
 type CheckoutElsewhere struct {
 	IsReason
-	Path, Wanted string
+	Path string
+	// Wanted is empty for the default branch.
+	Wanted string
+}
+
+// SubmodulesNotFetched is a checkout that has just been made or moved, and that has submodules.
+type SubmodulesNotFetched struct {
+	IsReason
+	Path string
 }

@@ -26,6 +26,9 @@ func (f *Folder) CheckOut(ctx context.Context, checkouts map[string]deployer.Che
 		f.observer.CheckingOut(name)
 		result, err := f.checkOut(ctx, name, c, update, &problems)
 		f.observer.Settled(name, result)
+		if has, _ := f.has(path.Join(name, ".gitmodules")); has && (result == Cloned || result == Updated) {
+			problems.Warn(c.At, diag.SubmodulesNotFetched{Path: c.Path})
+		}
 		switch {
 		case ctx.Err() != nil:
 			return problems
@@ -40,13 +43,14 @@ func (f *Folder) CheckOut(ctx context.Context, checkouts map[string]deployer.Che
 }
 
 func (f *Folder) checkOut(ctx context.Context, name string, c deployer.Checkout, update bool, problems *diag.List) (Result, error) {
-	// These fail for a name that leads out of the folder, which git would follow.
-	_, err := f.root.Stat(path.Join(name, ".git"))
+	// This fails for a name that leads out of the folder, which git would follow. So would a
+	// .git that is a file, as in a linked working tree.
+	info, err := f.root.Stat(path.Join(name, ".git"))
 	switch {
-	case err == nil:
+	case err == nil && info.IsDir():
 		return revisit(ctx, c, update, problems)
-	case !errors.Is(err, fs.ErrNotExist):
-		return Failed, err
+	case err != nil && !errors.Is(err, fs.ErrNotExist):
+		return Failed, f.blameLink(name, err)
 	}
 	if entries, _ := fs.ReadDir(f.root.FS(), name); len(entries) > 0 {
 		problems.Warn(c.At, diag.CheckoutNotFromGit{Path: c.Path})

@@ -18,6 +18,7 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/charms"
 	"github.com/juju-bundler/juju-bundler/internal/diag"
 	"github.com/juju-bundler/juju-bundler/internal/hub"
+	"github.com/juju-bundler/juju-bundler/internal/juju/base"
 )
 
 // Observer follows a fetch. Its methods are called from many goroutines.
@@ -51,6 +52,8 @@ type Request struct {
 	// Applications are those in scope. Charms may lack one whose charm is local.
 	Applications []string
 	Charms       charms.Set
+	// Base is the one that the operator gave for what has none. It may be empty.
+	Base base.Base
 	// Source is the bundle itself, if it is from Charmhub.
 	Source *hub.Bundle
 	// Registry is where the overlay names the images, if it is not empty.
@@ -62,7 +65,8 @@ type Request struct {
 // the overlay and the list of images.
 func (f *Folder) Fill(ctx context.Context, store *hub.Store, req Request) (images int, problems diag.List) {
 	needs, problems := listNeeds(ctx, store, req)
-	if problems.Errors() > 0 {
+	old, err := f.readIndex()
+	if problems = append(problems, f.failure(OverlayName, err)...); problems.Errors() > 0 {
 		return 0, problems
 	}
 	problems = slices.Concat(problems, f.downloadAll(ctx, store, needs.downloads(), req.Parallel), f.keepBundle(req.Source))
@@ -73,5 +77,5 @@ func (f *Folder) Fill(ctx context.Context, store *hub.Store, req Request) (image
 	if problems = append(problems, listing...); problems.Errors() > 0 {
 		return 0, problems
 	}
-	return len(index.images), append(problems, f.writeIndex(index)...)
+	return len(index.images), append(problems, f.writeIndex(index, old)...)
 }

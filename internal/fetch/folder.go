@@ -115,7 +115,17 @@ func (f *Folder) has(name string) (bool, error) {
 	case err == nil && !info.Mode().IsRegular():
 		return false, errInTheWay
 	}
-	return err == nil, err
+	return err == nil, f.blameLink(name, err)
+}
+
+// blameLink returns a clearer error than that of package os, if a name could not be reached for a link.
+func (f *Folder) blameLink(name string, err error) error {
+	for ; err != nil && name != "."; name = path.Dir(name) {
+		if target, notLink := f.root.Readlink(name); notLink == nil {
+			return fmt.Errorf("%s is a link to %s, and a fetch follows only relative links within its folder", name, target)
+		}
+	}
+	return err
 }
 
 // read returns the contents of a small file, if there is one.

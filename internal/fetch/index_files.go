@@ -5,10 +5,10 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"regexp"
-	"slices"
 
 	"gopkg.in/yaml.v3"
 
+	"github.com/juju-bundler/juju-bundler/internal/bundle/yamltree"
 	"github.com/juju-bundler/juju-bundler/internal/diag"
 	"github.com/juju-bundler/juju-bundler/internal/filter"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
@@ -23,23 +23,47 @@ const (
 
 // The overlay begins with the checksums of its own text and of the list of images. They
 // tell a file that a fetch may replace from one that the operator has written or changed.
-const headerFormat = "# Written by juju bundler fetch. Give it as the last overlay, and do not edit it.\n# Checksums: %s %s\n"
+const (
+	headerStart  = "# Written by juju bundler fetch."
+	headerFormat = headerStart + " Give it as the last overlay, and do not edit it.\n# Checksums: %s %s\n"
+)
 
 var headerPattern = regexp.MustCompile(`^#.*\n# Checksums: (\w+) (\w+)\n`)
 
 func checksum(data []byte) string { return fmt.Sprintf("%.8x", sha256.Sum256(data)) }
 
-// indexFile is the text of overlay.yaml or images.txt.
-type indexFile struct {
-	name string
-	text []byte
-	// isOurs reports whether a fetch wrote what is there now.
-	isOurs func(old []byte) bool
+// IsOverlay reports whether a fetch, to whichever folder, wrote the file at a path.
+func IsOverlay(path string) bool {
+	// This reads no pipe, whose contents would then be lost.
+	text, _ := yamltree.Origin{}.ReadFile(path, yamltree.MaxFileSize)
+	return bytes.HasPrefix(text, []byte(headerStart))
 }
 
-func (f *Folder) writeIndex(x index) diag.List {
+// oldIndex is what the last fetch wrote. It is zero if there was none.
+type oldIndex struct {
+	overlay      []byte
+	imagesSum    string
+	Applications map[string]struct{}
+}
+
+// readIndex returns an error if there is an overlay, and it may not be replaced.
+func (f *Folder) readIndex() (old oldIndex, _ error) {
+	text, has, err := f.read(OverlayName)
+	if !has {
+		return old, err
+	}
+	header := headerPattern.FindSubmatch(text)
+	if header == nil || checksum(text[len(header[0]):]) != string(header[1]) {
+		return old, errInTheWay
+	}
+	old.overlay, old.imagesSum = text, string(header[2])
+	return old, yaml.Unmarshal(text, &old)
+}
+
+// writeIndex leaves a file that is right as it is.
+func (f *Folder) writeIndex(x index, old oldIndex) diag.List {
 	body, problems := render.Bundle(x.overlay, false)
-	if len(x.overlay.Applications) == 0 {
+	if len(body) == 0 {
 		// An empty file would count as an overlay that was lost.
 		body = []byte("{}\n")
 	}
@@ -47,50 +71,27 @@ func (f *Folder) writeIndex(x index) diag.List {
 	for _, line := range natural.All(x.images) {
 		images = fmt.Appendln(images, line)
 	}
-	// An error here comes again below.
-	old, _, _ := f.read(OverlayName)
-	sums := headerPattern.FindSubmatch(old)
-	files := []indexFile{
-		// This goes first. If the run ends between the two, the next finds it as it would write it.
-		{ImagesName, images, func(old []byte) bool { return sums != nil && checksum(old) == string(sums[2]) }},
-		{OverlayName, append(fmt.Appendf(nil, headerFormat, checksum(body), checksum(images)), body...), func(old []byte) bool {
-			return sums != nil && checksum(old[len(sums[0]):]) == string(sums[1])
-		}},
-	}
-	var outdated []indexFile
-	for _, file := range files {
-		current, err := f.isCurrent(file)
-		if problems = append(problems, f.failure(file.name, err)...); !current {
-			outdated = append(outdated, file)
-		}
-	}
-	for _, file := range outdated {
-		if problems.Errors() == 0 {
-			problems = append(problems, f.failure(file.name, f.writeBytes(file.name, 0o666, file.text))...)
-		}
-	}
-	if problems.Errors() > 0 {
+	// This goes first. If the run ends between the two, the next finds it as it would write it.
+	if problems = append(problems, f.failure(ImagesName, f.writeImages(images, old))...); problems.Errors() > 0 {
 		return problems
 	}
-	return slices.Concat(problems, warnOfDropped(old, x))
-}
-
-// isCurrent returns an error if the file differs, and may not be replaced.
-func (f *Folder) isCurrent(file indexFile) (bool, error) {
-	old, has, err := f.read(file.name)
-	current := has && bytes.Equal(old, file.text)
-	if has && !current && !file.isOurs(old) {
-		err = errInTheWay
+	if text := append(fmt.Appendf(nil, headerFormat, checksum(body), checksum(images)), body...); !bytes.Equal(text, old.overlay) {
+		problems = append(problems, f.failure(OverlayName, f.writeBytes(OverlayName, 0o666, text))...)
 	}
-	return current, err
-}
-
-// warnOfDropped catches a folder that was meant for another bundle, or for all of this one.
-func warnOfDropped(oldOverlay []byte, x index) (problems diag.List) {
-	var old struct{ Applications map[string]struct{} }
-	_ = yaml.Unmarshal(oldOverlay, &old) // A fetch wrote it.
+	// The folder may have been meant for another bundle, or for all of this one.
 	if dropped := filter.Without(natural.Keys(old.Applications), natural.Keys(x.overlay.Applications)); len(dropped) > 0 {
 		problems.Warn(diag.Pos{}, diag.OverlayLostApplications{Applications: dropped})
 	}
 	return problems
+}
+
+func (f *Folder) writeImages(text []byte, old oldIndex) error {
+	there, has, err := f.read(ImagesName)
+	switch {
+	case err != nil || (has && bytes.Equal(there, text)):
+		return err
+	case has && checksum(there) != old.imagesSum:
+		return errInTheWay
+	}
+	return f.writeBytes(ImagesName, 0o666, text)
 }

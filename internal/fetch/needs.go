@@ -2,7 +2,6 @@ package fetch
 
 import (
 	"context"
-	"fmt"
 	"maps"
 	"net/url"
 	"path"
@@ -116,5 +115,5 @@ func resourceName(charmName string, meta charm.ResourceMeta, revision int) strin
 	case file == "." || file == ".." || file == "/":
 		file = "resource" + path.Ext(meta.Path)
 	}
-	return path.Join("resources", charmName, fmt.Sprintf("%s_r%d", url.PathEscape(meta.Name), revision), file)
+	return path.Join("resources", charmName, charms.ResourceDir(url.PathEscape(meta.Name), revision), file)
 }

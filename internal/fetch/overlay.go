@@ -33,6 +33,9 @@ type indexer struct {
 func (f *Folder) index(req Request, needs needs) (index, diag.List) {
 	x := &indexer{folder: f, registry: req.Registry}
 	x.overlay, x.images = &bundle.Bundle{Applications: map[string]*bundle.Application{}}, map[string]string{}
+	if !req.Base.Empty() && req.Bundle.DefaultBase.At.File == bundle.BaseFlag {
+		x.overlay.DefaultBase = req.Bundle.DefaultBase
+	}
 	for _, name := range req.Applications {
 		app := req.Bundle.Applications[name]
 		entry := &bundle.Application{Name: name, Resources: map[string]bundle.Resource{}}
@@ -43,7 +46,10 @@ func (f *Folder) index(req Request, needs needs) (index, diag.List) {
 		if choice := req.Charms[name]; choice != nil {
 			x.addOwnResources(entry, choice.Resources)
 		}
-		if entry.Charm.Path != "" || len(entry.Resources) > 0 {
+		if req.givesBase(app) {
+			entry.Base = bundle.Stated(req.Base, diag.Pos{})
+		}
+		if entry.Charm.Path != "" || entry.Base.Stated || len(entry.Resources) > 0 {
 			x.overlay.Applications[name] = entry
 		}
 	}
@@ -51,6 +57,19 @@ func (f *Folder) index(req Request, needs needs) (index, diag.List) {
 		x.problems.Note(diag.Pos{}, diag.LocalFilesNotFetched{Applications: natural.Sorted(x.leftOut)})
 	}
 	return x.index, x.problems
+}
+
+// givesBase reports whether an application has the operator's base, in place of a retired one
+// or of none. The overlay then states it, so that the deploy needs no flag.
+func (req Request) givesBase(app *bundle.Application) bool {
+	if req.Base.Empty() {
+		return false
+	}
+	if app.Base.Or(req.Bundle.DefaultBase).Stated {
+		return app.Base.At.File == bundle.BaseFlag
+	}
+	choice := req.Charms[app.Name]
+	return choice != nil && choice.Base.IsCompatible(req.Base)
 }
 
 func (x *indexer) addCharm(entry, app *bundle.Application, n need) {
@@ -64,7 +83,7 @@ func (x *indexer) addCharm(entry, app *bundle.Application, n need) {
 	}
 	entry.Charm.Path = "./" + name
 	// What the charm's URL said would go with it.
-	if app.Base.At == app.Charm.At {
+	if app.Charm.StatesBase {
 		entry.Base = app.Base
 	}
 	if app.Charm.StatesArch {
@@ -108,11 +127,21 @@ func (x *indexer) addImage(image, details string) (moved string) {
 	image = named.String()
 	line := image
 	if x.registry != "" {
-		moved = x.registry + strings.TrimPrefix(image, reference.Domain(named))
+		moved = movedTo(x.registry, named)
 		line = strings.TrimSpace(image + " " + moved + " " + details)
 	}
 	x.images[image] = max(x.images[image], line)
 	return moved
+}
+
+// movedTo returns an image's name in a registry. One with a digest keeps its path, as is usual for
+// Charmhub's. Any other gets its old host in front, since two hosts may have the same path and tag.
+func movedTo(registry string, image reference.Named) string {
+	host := reference.Domain(image)
+	if _, hasDigest := image.(reference.Digested); !hasDigest {
+		registry += "/" + strings.ToLower(strings.ReplaceAll(host, ":", "-"))
+	}
+	return registry + strings.TrimPrefix(image.String(), host)
 }
 
 // IsRegistry reports whether text is HOST[:PORT][/PATH], and would not be taken for a name on Docker Hub.

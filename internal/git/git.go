@@ -21,8 +21,14 @@ import (
 // ErrNotInstalled means that there is no git to run.
 var ErrNotInstalled = errors.New("the git program is not on the PATH")
 
-// ownRefs holds what has been fetched besides branches and tags, and the commit that was last checked out.
-const ownRefs = "refs/bundler/"
+const (
+	branches = "refs/remotes/origin/"
+	tags     = "refs/tags/"
+	// ownRefs holds what else has been fetched, and the commit that was last checked out. The
+	// repository's tags are there too, where they can move and not take the place of the operator's.
+	ownRefs = "refs/bundler/"
+	ownTags = ownRefs + "tags/"
+)
 
 // Checkout is the directory of a repository with a working tree.
 type Checkout string
@@ -45,16 +51,20 @@ func (c Checkout) Clone(ctx context.Context, s Source) error {
 // Update fetches a source, and checks out what it names. The checkout must have no local changes.
 func (c Checkout) Update(ctx context.Context, s Source) (moved bool, err error) {
 	// The remote's own URL lacks the password, if the source has one.
-	fetch := []string{"fetch", "--quiet", "--force", "--prune", "--tags", "--", s.URL, "refs/heads/*:refs/remotes/origin/*"}
+	fetch := []string{"fetch", "--quiet", "--prune", "--", s.URL, "+refs/heads/*:" + branches + "*", "+refs/tags/*:" + ownTags + "*"}
 	if ref := s.otherRef(); ref != "" {
-		fetch = append(fetch, ref+":"+ownRefs+ref)
+		fetch = append(fetch, "+"+ref+":"+ownRefs+ref)
+	}
+	if shallow, _ := c.run(ctx, "rev-parse", "--is-shallow-repository"); shallow == "true" {
+		// juju-deployer's clones lack the older commits.
+		fetch = slices.Insert(fetch, 1, "--unshallow")
 	}
 	if _, err := c.run(ctx, fetch...); err != nil {
 		return false, s.withoutCredentials(err)
 	}
 	commit := c.commitOf(ctx, s.candidates()...)
 	if commit == "" {
-		return false, cmp.Or(ctx.Err(), fmt.Errorf("the repository has no branch, tag or commit %s", s.Wanted()))
+		return false, cmp.Or(ctx.Err(), fmt.Errorf("the repository has no branch, tag or commit %s", cmp.Or(s.Wanted(), "HEAD")))
 	}
 	// To stop now would leave a tree that looks changed by hand.
 	ctx = context.WithoutCancel(ctx)
@@ -71,7 +81,7 @@ func (c Checkout) Update(ctx context.Context, s Source) (moved bool, err error) 
 type State struct {
 	// SameOrigin says that it was cloned from the source's repository.
 	SameOrigin bool
-	// Changed says that it has edits, untracked files, or commits that were not fetched.
+	// Changed says that it has edits, untracked files, or commits that were neither fetched nor tagged.
 	Changed bool
 	// AtSource says that, but for those changes, it is at what the source names.
 	AtSource bool
@@ -84,7 +94,7 @@ func (c Checkout) Compare(ctx context.Context, s Source) (State, error) {
 		return State{}, err
 	}
 	// Those that begin with "-" are the fetched commits on which the others were made.
-	listed, err := c.run(ctx, "rev-list", "--boundary", "HEAD", "--not", "--remotes", "--glob="+ownRefs, "--")
+	listed, err := c.run(ctx, "rev-list", "--boundary", "HEAD", "--not", "--remotes", "--tags", "--glob="+ownRefs, "--")
 	if err != nil {
 		return State{}, err
 	}
@@ -112,7 +122,9 @@ func (c Checkout) run(ctx context.Context, args ...string) (string, error) {
 	// Naming the repository keeps git from finding one that the checkout lies in.
 	command := exec.CommandContext(ctx, "git", slices.Concat([]string{"--git-dir=.git", "--work-tree=."}, args)...)
 	var stderr bytes.Buffer
-	command.Dir, command.Env, command.Stderr = string(c), slices.DeleteFunc(os.Environ(), namesRepository), &stderr
+	command.Dir, command.Stderr = string(c), &stderr
+	// An older git would otherwise store its arguments, with any password, in the reflog.
+	command.Env = append(slices.DeleteFunc(os.Environ(), namesRepository), "GIT_REFLOG_ACTION=juju-bundler fetch")
 	// Unlike a kill, this lets git remove its locks.
 	command.Cancel = func() error { return command.Process.Signal(syscall.SIGTERM) }
 	command.WaitDelay = 2 * time.Second

@@ -34,8 +34,8 @@ func (s Source) HasSafeURL() bool { return safeURL.MatchString(s.URL) }
 // HasSafeNames reports whether git can only take the rest for names.
 func (s Source) HasSafeNames() bool { return safeName.MatchString(s.Wanted()) }
 
-// Wanted names what is checked out, in a message.
-func (s Source) Wanted() string { return cmp.Or(s.Branch, s.Revision, s.otherRef()) }
+// Wanted names what is checked out. It is empty for the default branch.
+func (s Source) Wanted() string { return cmp.Or(s.Branch, s.Revision, s.Ref) }
 
 // otherRef returns what must be fetched besides the branches and tags, or "".
 func (s Source) otherRef() string {
@@ -47,12 +47,11 @@ func (s Source) otherRef() string {
 
 // candidates returns the names that a checkout may have for what is wanted, the best first.
 func (s Source) candidates() []string {
-	const branches, tags = "refs/remotes/origin/", "refs/tags/"
 	switch {
 	case s.Branch != "":
-		return []string{branches + s.Branch, tags + s.Branch}
+		return []string{branches + s.Branch, ownTags + s.Branch, tags + s.Branch}
 	case s.Revision != "":
-		return []string{tags + s.Revision, branches + s.Revision, s.Revision}
+		return []string{ownTags + s.Revision, branches + s.Revision, s.Revision}
 	}
 	return []string{ownRefs + s.otherRef(), branches + s.otherRef()}
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/layout"
 	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/object"
+	"github.com/juju-bundler/juju-bundler/internal/record"
 )
 
 // Gate does nothing. It only orders other changes.
@@ -64,8 +65,9 @@ func (Recheck) Kind() Kind { return KindRecheck }
 type Upload struct {
 	Name, Path string
 	// Digest covers the charm's files. Later changes refer to the charm by it.
-	Digest string
-	Force  bool
+	Digest   string
+	Original record.Original
+	Force    bool
 }
 
 // Kind implements Action.

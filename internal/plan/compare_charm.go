@@ -28,7 +28,7 @@ func planUpload(options Options, app application) *Upload {
 	if files == nil || app.choice.URL != "" {
 		return nil
 	}
-	return &Upload{Name: app.choice.Name, Path: files.Path, Digest: files.Digest, Force: options.Force}
+	return &Upload{Name: app.choice.Name, Path: files.Path, Digest: files.Digest, Original: app.choice.Original, Force: options.Force}
 }
 
 // planResources returns nil if the application has every resource that it needs.

@@ -6,6 +6,7 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/charms"
 	"github.com/juju-bundler/juju-bundler/internal/juju/base"
 	"github.com/juju-bundler/juju-bundler/internal/model"
+	"github.com/juju-bundler/juju-bundler/internal/record"
 	"github.com/juju-bundler/juju-bundler/internal/sensitive"
 )
 
@@ -16,10 +17,12 @@ type Charm struct {
 	Base base.Base
 	// Digest covers the files of a local charm that the bundle names.
 	Digest string
+	// Original is set if those are a copy of a Charmhub charm.
+	Original record.Original
 }
 
 func charmOf(choice *charms.Choice) Charm {
-	ch := Charm{Ref: choice.CharmRef, Base: choice.Base}
+	ch := Charm{Ref: choice.CharmRef, Base: choice.Base, Original: choice.Original}
 	if choice.Files != nil {
 		ch.Digest = choice.Files.Digest
 	}

@@ -13,7 +13,7 @@ import (
 
 // Version is the newest format of the record that this release reads. Each entry
 // is written in the oldest format that can hold it.
-const Version = 5
+const Version = 6
 
 const keyPrefix = "bundler-"
 
@@ -70,8 +70,9 @@ type floatOptions struct {
 }
 
 type charmDigest struct {
-	URL    string `json:"url"`
-	Digest string `json:"digest"`
+	URL      string   `json:"url"`
+	Digest   string   `json:"digest"`
+	Original Original `json:"copy-of,omitzero"`
 }
 
 // key derives an entry's annotation key from its contents, so that two writers
@@ -117,6 +118,8 @@ func keyOf(kind EntryKind, name string) string {
 // An earlier release refuses a newer entry, rather than rewriting it with less.
 func (e entry) oldestFormat() int {
 	switch {
+	case e.Charm != nil && e.Charm.Original != (Original{}):
+		return 6
 	case e.Deployment != nil && len(e.Deployment.Settings) > 0:
 		return 5
 	case e.Deployment != nil && len(e.Deployment.Grants) > 0:
@@ -180,6 +183,9 @@ func (r *Record) add(e entry) {
 		r.Floats[e.Floats.Application] = e.Floats.Options
 	case e.Charm != nil:
 		r.Digests[e.Charm.URL] = e.Charm.Digest
+		if e.Charm.Original != (Original{}) {
+			r.Originals[e.Charm.URL] = e.Charm.Original
+		}
 	case e.Intent != nil:
 		r.Intents = append(r.Intents, *e.Intent)
 	}
@@ -211,7 +217,7 @@ func (r Record) entries() []entry {
 		entries = append(entries, entry{Floats: &floatOptions{application, options}})
 	}
 	for charmURL, digest := range r.Digests {
-		entries = append(entries, entry{Charm: &charmDigest{charmURL, digest}})
+		entries = append(entries, entry{Charm: &charmDigest{charmURL, digest, r.Originals[charmURL]}})
 	}
 	for _, intent := range r.Intents {
 		entries = append(entries, entry{Intent: &intent})

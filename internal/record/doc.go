@@ -23,12 +23,13 @@
 //	                          are keys of the model's config, and POOL/ATTRIBUTE
 //	floats-APPLICATION        application, and the float options that a refresh under way resets.
 //	                          A masked one has an empty value
-//	charm-URL                 a local charm's url and digest
+//	charm-URL                 a local charm's url and digest; copy-of, the name, revision and
+//	                          channel of the Charmhub charm that it is a copy of
 //	intent-APPLICATION        an unfinished run: applications, machines seen, requests for machines,
 //	                          units, bases, and whether every call was answered
 //
 // Each entry has the oldest version that can hold it: 1, 2, 3 for floats, 4 for grants,
-// or 5 for settings.
+// 5 for settings, or 6 for copy-of.
 // A version 1 deployment guards only by its number of overlays, and remembers no masked
 // value, until the next change rewrites it. Any other bundle records a new overlay or
 // included value once, even if the model does not change.

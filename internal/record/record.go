@@ -24,7 +24,9 @@ type Record struct {
 	Floats map[string]map[string]string
 	// Digests maps a local charm's URL to the digest of its files.
 	Digests map[string]string
-	Intents []Intent
+	// Originals holds, by the same URLs, those that are copies of Charmhub's charms.
+	Originals map[string]Original
+	Intents   []Intent
 
 	// Leases are read with the record, but each is written by its own holder.
 	Leases []Lease
@@ -42,6 +44,14 @@ type Sensitive struct {
 	Application string   `json:"application"`
 	Options     []string `json:"options,omitempty"`
 	Annotations []string `json:"annotations,omitempty"`
+}
+
+// Original is the Charmhub charm that a local one is a copy of. The zero value stands for none.
+type Original struct {
+	Name     string `json:"name"`
+	Revision int    `json:"revision"`
+	// Channel is the bundle's, at the time of the upload.
+	Channel string `json:"channel"`
 }
 
 // Withheld stands in Floats for a secret value.
@@ -64,6 +74,7 @@ func (r Record) Clone() Record {
 	r.Sensitive = cloneMap(r.Sensitive)
 	r.Floats = cloneMap(r.Floats)
 	r.Digests = cloneMap(r.Digests)
+	r.Originals = cloneMap(r.Originals)
 	return r
 }
 

@@ -47,6 +47,7 @@ func frozenRecord() record.Record {
 		Directives: map[string]string{},
 		Sensitive:  map[string]record.Sensitive{},
 		Floats:     map[string]map[string]string{},
+		Originals:  map[string]record.Original{},
 		Digests:    map[string]string{"local:jammy/web-3": "sha256:0a1b"},
 		Intents: []record.Intent{{
 			Applications: []string{"db", "web"}, Seen: []string{"4", "8"}, Bases: map[string]string{"web": "ubuntu@22.04"},
@@ -77,7 +78,7 @@ func TestWhatFitsFormatOneIsWrittenInIt(t *testing.T) {
 }
 
 func TestNewerRecordIsRefused(t *testing.T) {
-	for _, value := range []string{`{"version":6}`, `{"binding":["another","shape"],"version":6}`} {
+	for _, value := range []string{`{"version":7}`, `{"binding":["another","shape"],"version":7}`} {
 		annotations := frozenAnnotations(t)
 		annotations["bundler-binding-1-db"] = value
 		if _, err := record.Parse(annotations); err == nil || !strings.Contains(err.Error(), "upgrade juju-bundler") {

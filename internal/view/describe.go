@@ -150,7 +150,7 @@ func describeRemoval(a plan.Remove, names []string) string {
 func describeCharm(application string, ch plan.Charm) string {
 	var parts []string
 	if ch.Ref.Local {
-		parts = append(parts, "local charm "+ch.Ref.Name)
+		parts = append(parts, "local charm "+ch.Ref.Name+describeOriginal(ch))
 	} else if ch.Ref.Name != application {
 		parts = append(parts, "charm "+ch.Ref.Name)
 	}
@@ -161,6 +161,14 @@ func describeCharm(application string, ch plan.Charm) string {
 		parts = append(parts, ch.Base.DisplayString())
 	}
 	return strings.Join(append(parts, ch.Ref.Arch), ", ")
+}
+
+// describeOriginal follows the name of a local charm.
+func describeOriginal(ch plan.Charm) string {
+	if ch.Original.Name == "" {
+		return ""
+	}
+	return fmt.Sprintf(" copied from rev %d", ch.Original.Revision)
 }
 
 func describeRelease(ref model.CharmRef) string {

@@ -148,7 +148,7 @@ func (o Options) deploySettings(a plan.Deploy) []setting {
 
 func refreshSettings(a plan.Refresh) []setting {
 	var settings []setting
-	charm := setting{Name: "charm", Old: describeRelease(a.Old), New: describeRelease(a.Charm.Ref)}
+	charm := setting{Name: "charm", Old: describeRelease(a.Old), New: describeRelease(a.Charm.Ref) + describeOriginal(a.Charm)}
 	if a.Old.Name != a.Charm.Ref.Name {
 		charm.Old, charm.New = a.Old.Name+" "+charm.Old, a.Charm.Ref.Name+" "+charm.New
 	}

@@ -1,8 +1,8 @@
 package wording
 
 import (
-	"cmp"
 	"fmt"
+	"strconv"
 
 	"github.com/juju-bundler/juju-bundler/internal/diag"
 	"github.com/juju-bundler/juju-bundler/internal/english"
@@ -20,7 +20,7 @@ func charmhub(reason diag.Reason) text {
 	case diag.ChannelHeadLacksBase:
 		return revisionCheckFailed(r.Head.Application, basesOfCharm(r.Head))
 	case diag.CharmLacksBase:
-		return messagef("%s: %s", r.Application, basesOfCharm(r)).hintf("choose another base or channel; --force deploys it anyway")
+		return charmLacksBase(r)
 	case diag.CharmLacksArch:
 		return charmLacksArch(r)
 	case diag.RetiredBase:
@@ -29,10 +29,18 @@ func charmhub(reason diag.Reason) text {
 	case diag.CharmSwitchRefused:
 		return charmSwitchRefused(r)
 	case diag.CharmDowngradeRefused:
-		return messagef("%s: it runs revision %d, and the bundle would downgrade it to %d in %s", r.Application, r.From, r.To, cmp.Or(r.Channel.String(), "a local file")).
-			hintf("--allow-downgrade permits that")
-	case diag.ArchiveOfOtherRevision:
-		return messagef("%s: the bundle states revision %d, but the charm is %s", r.Application, r.Stated, r.Path).hintf("fetch the bundle again")
+		return charmDowngradeRefused(r)
+	case diag.CopyOfOtherRevision:
+		return messagef("%s: the bundle states revision %d, but the charm is %s", r.Application, r.Stated, r.Path).
+			hintf("fetch the bundle again, or correct the revision")
+	case diag.SwitchWouldUpgrade:
+		return messagef("%s: it runs revision %d, and the switch would also upgrade it to %d", r.Application, r.From, r.To).
+			hintf("pin revision %d, or add --refresh", r.From)
+	case diag.CopyWouldReplaceUpload:
+		return messagef("%s: resource %s was uploaded, and the switch would replace it with Charmhub's", r.Application, r.Resource).
+			hintf("name your file or image in the bundle, and fetch again")
+	case diag.UploadOutlastsSwitch:
+		return messagef("%s keeps its uploaded resource %s", r.Application, r.Resource).hintf("to take Charmhub's, state its revision")
 	case diag.ChannelChangeRefused:
 		return messagef("%s: its channel is %s, but the bundle says %s", r.Application, r.From, r.To).
 			hintf("add --change-channel or --refresh to change the channel")
@@ -57,7 +65,7 @@ func charmhubUnanswered(r diag.CharmhubUnanswered) text {
 	}
 	failed := messagef("Charmhub did not answer, so Bundler cannot look up the charm of %s", applications)
 	if r.Direct {
-		return failed.hintf("try again later, or check --charmhub-url and https_proxy: %s", r.Cause)
+		return failed.hintf("try again later, or check --charmhub-url and https_proxy; the request failed with: %s", r.Cause)
 	}
 	return failed.hintf("try again later; the controller said: %s", r.Cause)
 }
@@ -74,14 +82,34 @@ func basesOfCharm(r diag.CharmLacksBase) string {
 	return fmt.Sprintf("charm %s is not built for %s, only for %s", r.Charm, r.Base.DisplayString(), english.Join(natural.Sorted(labels)))
 }
 
+func charmLacksBase(r diag.CharmLacksBase) text {
+	lacks := messagef("%s: %s", r.Application, basesOfCharm(r))
+	if r.IsCopy {
+		return lacks.hintf("fetch it again with --base %s", r.Base.DisplayString())
+	}
+	return lacks.hintf("choose another base or channel; deploy --force takes it anyway")
+}
+
+func charmDowngradeRefused(r diag.CharmDowngradeRefused) text {
+	to := strconv.Itoa(r.To)
+	if channel := r.Channel.String(); channel != "" {
+		to += " in " + channel
+	}
+	return messagef("%s: it runs revision %d, and the bundle would downgrade it to %s", r.Application, r.From, to).
+		hintf("--allow-downgrade permits that")
+}
+
 func charmLacksArch(r diag.CharmLacksArch) text {
 	supported := english.Join(r.Supported)
 	if r.Path != "" {
-		return messagef("%s: charm %s is built for %s, not %s", r.Application, r.Path, supported, r.Arch).
-			hintf("--force deploys it anyway")
+		lacks := messagef("%s: charm %s is built for %s, not %s", r.Application, r.Path, supported, r.Arch)
+		if r.IsCopy {
+			return lacks.hintf("fetch it again with --arch %s, or set the model's arch constraint", r.Arch)
+		}
+		return lacks.hintf("--force deploys it anyway")
 	}
 	return messagef("%s: revision %d of charm %s is built for %s, not %s", r.Application, r.Revision, r.Charm, supported, r.Arch).
-		hintf("each architecture has its own revisions: juju info %s --arch %s; --force deploys it anyway", r.Charm, r.Arch)
+		hintf("each architecture has its own revisions: juju info %s --arch %s; deploy --force takes it anyway", r.Charm, r.Arch)
 }
 
 func charmSwitchRefused(r diag.CharmSwitchRefused) text {

@@ -1,0 +1,105 @@
+package charms
+
+import (
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"strconv"
+
+	"github.com/juju-bundler/juju-bundler/internal/diag"
+	"github.com/juju-bundler/juju-bundler/internal/juju/charm"
+	"github.com/juju-bundler/juju-bundler/internal/model"
+	"github.com/juju-bundler/juju-bundler/internal/natural"
+	"github.com/juju-bundler/juju-bundler/internal/record"
+)
+
+// To Juju, a copy of a Charmhub charm is a local charm, with no channel or revision. This
+// file keeps the consents that the charm itself would need. Only a copy's name tells what it is.
+
+// ArchiveName is that of a charm's copy, as "juju download" has it too.
+func ArchiveName(name string, revision int) string {
+	return fmt.Sprintf("%s_r%d.charm", name, revision)
+}
+
+// ResourceDir is the name of the directory that holds a resource's copy.
+func ResourceDir(name string, revision int) string {
+	return fmt.Sprintf("%s_r%d", name, revision)
+}
+
+var (
+	archiveName = regexp.MustCompile(`^(.+)_r(\d{1,9})\.charm$`)
+	resourceDir = regexp.MustCompile(`_r\d+$`)
+)
+
+// original returns the zero value unless the application's charm is a copy.
+func (c *chooser) original() record.Original {
+	parts := archiveName.FindStringSubmatch(filepath.Base(c.app.Charm.Path))
+	if parts == nil {
+		return record.Original{}
+	}
+	revision, _ := strconv.Atoi(parts[2]) // It has nine digits at most.
+	return record.Original{Name: parts[1], Revision: revision, Channel: c.app.Channel.Value.Normalize().String()}
+}
+
+// checkPin refuses a copy that is not the revision which the bundle states.
+func (c *chooser) checkPin(original record.Original) error {
+	if stated := c.app.Revision; original.Name != "" && stated.Stated && stated.Value != original.Revision {
+		return &refusal{diag.CopyOfOtherRevision{Application: c.app.Name, Path: c.app.Charm.Path, Stated: stated.Value}}
+	}
+	return nil
+}
+
+// liveRelease returns the Charmhub charm that the application runs, itself or as a copy.
+func (c *chooser) liveRelease() model.CharmRef {
+	if !c.live.Charm.Local {
+		return c.live.Charm
+	}
+	original := c.Model.Record.Originals[c.live.Charm.URL]
+	// This fails only if there is no original.
+	channel, _ := charm.ParseChannelNormalize(original.Channel)
+	return model.CharmRef{Name: original.Name, Revision: original.Revision, Channel: channel}
+}
+
+// allowMove checks a refresh to a revision of a Charmhub charm, where either end is a copy.
+func (c *chooser) allowMove(name string, revision int) error {
+	if c.live == nil || name == "" || revision == AnyRevision || c.Consent.Force {
+		return nil
+	}
+	from, stated := c.liveRelease(), c.app.Channel
+	switches := c.live.Charm.Local != (c.app.Charm.Path != "")
+	switch {
+	case from.Name != name:
+	case revision < from.Revision:
+		if !c.Consent.AllowDowngrade {
+			return &refusal{diag.CharmDowngradeRefused{Application: c.app.Name, From: from.Revision, To: revision}}
+		}
+	case c.Consent.Refresh:
+	case stated.Stated && !MeansChannel(stated.Value, from.Channel):
+		if !c.Consent.ChangeChannel {
+			return &refusal{diag.ChannelChangeRefused{Application: c.app.Name, From: from.Channel, To: stated.Value}}
+		}
+	case switches && revision > from.Revision && !c.app.Revision.Stated:
+		return &refusal{diag.SwitchWouldUpgrade{Application: c.app.Name, From: from.Revision, To: revision}}
+	}
+	return nil
+}
+
+// checkUploads looks after the uploaded resources of an application that moves between
+// Charmhub and a local charm. A fetch cannot know of them, and Charmhub does not replace them.
+func (c *chooser) checkUploads(choice *Choice) {
+	if c.live == nil || c.live.Settings == nil || c.live.Charm.Local == choice.Local {
+		return
+	}
+	for name := range natural.All(choice.DeclaredResources) {
+		live := c.live.Settings.Resources[name]
+		stated, isStated := choice.Resources[name]
+		isCopy := choice.Original.Name != "" && resourceDir.MatchString(filepath.Dir(stated.Path))
+		switch {
+		case !live.Uploaded:
+		case isCopy && !stated.Is(live) && !c.Consent.Force:
+			c.problems.Error(c.app.Resources[name].At, diag.CopyWouldReplaceUpload{Application: c.app.Name, Resource: name})
+		case !isStated && !choice.Local:
+			c.problems.Warn(c.app.Charm.At, diag.UploadOutlastsSwitch{Application: c.app.Name, Resource: name})
+		}
+	}
+}
