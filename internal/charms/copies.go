@@ -1,14 +1,13 @@
 package charms
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"regexp"
 	"strconv"
 
 	"github.com/juju-bundler/juju-bundler/internal/diag"
-	"github.com/juju-bundler/juju-bundler/internal/juju/charm"
-	"github.com/juju-bundler/juju-bundler/internal/model"
 	"github.com/juju-bundler/juju-bundler/internal/natural"
 	"github.com/juju-bundler/juju-bundler/internal/record"
 )
@@ -29,6 +28,8 @@ func ResourceDir(name string, revision int) string {
 var (
 	archiveName = regexp.MustCompile(`^(.+)_r(\d{1,9})\.charm$`)
 	resourceDir = regexp.MustCompile(`_r\d+$`)
+	// charmhubImage matches the path that Charmhub's images have, in whichever registry.
+	charmhubImage = regexp.MustCompile(`/charm/[^/]+/[^/]+@sha256:`)
 )
 
 // original returns the zero value unless the application's charm is a copy.
@@ -38,7 +39,7 @@ func (c *chooser) original() record.Original {
 		return record.Original{}
 	}
 	revision, _ := strconv.Atoi(parts[2]) // It has nine digits at most.
-	return record.Original{Name: parts[1], Revision: revision, Channel: c.app.Channel.Value.Normalize().String()}
+	return record.Original{Name: parts[1], Revision: revision, Track: cmp.Or(c.app.Channel.Value.Track, c.liveRelease().Track)}
 }
 
 // checkPin refuses a copy that is not the revision which the bundle states.
@@ -49,37 +50,48 @@ func (c *chooser) checkPin(original record.Original) error {
 	return nil
 }
 
-// liveRelease returns the Charmhub charm that the application runs, itself or as a copy.
-func (c *chooser) liveRelease() model.CharmRef {
-	if !c.live.Charm.Local {
-		return c.live.Charm
+// liveRelease returns the Charmhub charm that the application runs, itself or as a copy, if any.
+func (c *chooser) liveRelease() record.Original {
+	switch {
+	case c.live == nil:
+		return record.Original{}
+	case c.live.Charm.Local:
+		return c.Model.Record.Originals[c.live.Charm.URL]
 	}
-	original := c.Model.Record.Originals[c.live.Charm.URL]
-	// This fails only if there is no original.
-	channel, _ := charm.ParseChannelNormalize(original.Channel)
-	return model.CharmRef{Name: original.Name, Revision: original.Revision, Channel: channel}
+	return record.Original{Name: c.live.Charm.Name, Revision: c.live.Charm.Revision, Track: c.live.Charm.Channel.Track}
 }
 
 // allowMove checks a refresh to a revision of a Charmhub charm, where either end is a copy.
 func (c *chooser) allowMove(name string, revision int) error {
-	if c.live == nil || name == "" || revision == AnyRevision || c.Consent.Force {
+	from := c.liveRelease()
+	if name == "" || name != from.Name || revision == AnyRevision {
 		return nil
 	}
-	from, stated := c.liveRelease(), c.app.Channel
-	switches := c.live.Charm.Local != (c.app.Charm.Path != "")
+	switches, otherChannel := c.live.Charm.Local != (c.app.Charm.Path != ""), c.channelChange(from)
 	switch {
-	case from.Name != name:
 	case revision < from.Revision:
 		if !c.Consent.AllowDowngrade {
 			return &refusal{diag.CharmDowngradeRefused{Application: c.app.Name, From: from.Revision, To: revision}}
 		}
-	case c.Consent.Refresh:
-	case stated.Stated && !MeansChannel(stated.Value, from.Channel):
+	case c.Consent.Refresh || c.Consent.Force:
+	case otherChannel != nil:
 		if !c.Consent.ChangeChannel {
-			return &refusal{diag.ChannelChangeRefused{Application: c.app.Name, From: from.Channel, To: stated.Value}}
+			return &refusal{otherChannel}
 		}
 	case switches && revision > from.Revision && !c.app.Revision.Stated:
 		return &refusal{diag.SwitchWouldUpgrade{Application: c.app.Name, From: from.Revision, To: revision}}
+	}
+	return nil
+}
+
+// channelChange returns nil unless the bundle states another channel than the application's.
+// Of a copy only the track counts, since one revision is often in several risks.
+func (c *chooser) channelChange(from record.Original) diag.Reason {
+	switch live, stated := c.live.Charm, c.app.Channel.Value; {
+	case live.Local && stated.Track != "" && from.Track != "" && stated.Track != from.Track:
+		return diag.TrackChangeRefused{Application: c.app.Name, From: from.Track, To: stated}
+	case !live.Local && c.app.Channel.Stated && !MeansChannel(stated, live.Channel):
+		return diag.ChannelChangeRefused{Application: c.app.Name, From: live.Channel, To: stated}
 	}
 	return nil
 }
@@ -93,9 +105,10 @@ func (c *chooser) checkUploads(choice *Choice) {
 	for name := range natural.All(choice.DeclaredResources) {
 		live := c.live.Settings.Resources[name]
 		stated, isStated := choice.Resources[name]
-		isCopy := choice.Original.Name != "" && resourceDir.MatchString(filepath.Dir(stated.Path))
+		isCopy := choice.Original.Name != "" && (resourceDir.MatchString(filepath.Dir(stated.Path)) || charmhubImage.MatchString(stated.Image))
 		switch {
-		case !live.Uploaded:
+		case !live.Uploaded || live.Fingerprint == "":
+			// On Juju 4, an upload that was cut off leaves one with no contents.
 		case isCopy && !stated.Is(live) && !c.Consent.Force:
 			c.problems.Error(c.app.Resources[name].At, diag.CopyWouldReplaceUpload{Application: c.app.Name, Resource: name})
 		case !isStated && !choice.Local:

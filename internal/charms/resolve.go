@@ -213,7 +213,7 @@ func fatal(ctx context.Context, err error) bool {
 	return err != nil && (ctx.Err() != nil || slices.ContainsFunc(kinds, isKind))
 }
 
-// refusal is an error that the operator can overrule. It is reported by its reason.
+// refusal is an error that is reported by its reason, which says what to do about it.
 type refusal struct{ reason diag.Reason }
 
 func (*refusal) Error() string { return "the charm was refused" }

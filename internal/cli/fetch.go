@@ -14,6 +14,7 @@ import (
 	"github.com/juju/cmd/v3"
 	"github.com/juju/gnuflag"
 
+	"github.com/juju-bundler/juju-bundler/internal/bundle"
 	"github.com/juju-bundler/juju-bundler/internal/charms"
 	"github.com/juju-bundler/juju-bundler/internal/converge"
 	"github.com/juju-bundler/juju-bundler/internal/diag"
@@ -145,12 +146,23 @@ func (x *fetchCommand) run(ctx context.Context, e *env) (err error) {
 	if err := unfinished(ctx, e, problems); err != nil {
 		return err
 	}
-	var bundlePath string
-	if req.Source != nil {
-		bundlePath = filepath.Join(x.dir, fetch.BundleName(req.Source))
-	}
-	e.report.Fetched(filepath.Join(x.dir, fetch.OverlayName), bundlePath, filepath.Join(x.dir, fetch.ImagesName), images)
+	e.report.Fetched(filepath.Join(x.dir, fetch.ImagesName), images, x.deployArguments(req))
 	return nil
+}
+
+// deployArguments returns what a deploy needs, besides the arguments of the fetch.
+func (x *fetchCommand) deployArguments(req fetch.Request) (args []string) {
+	if req.Source != nil {
+		args = append(args, filepath.Join(x.dir, fetch.BundleName(req.Source)))
+	}
+	args = append(args, "--overlay", filepath.Join(x.dir, fetch.OverlayName))
+	for _, machine := range req.Bundle.Machines {
+		// An overlay cannot change a machine's base without taking the place of all the machines.
+		if !req.Base.Empty() && machine.Base.At.File == bundle.BaseFlag {
+			return append(args, bundle.BaseFlag, req.Base.DisplayString())
+		}
+	}
+	return args
 }
 
 // unfinished prints the problems of one step of a fetch, and returns an error if the fetch cannot go on.

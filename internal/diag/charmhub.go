@@ -8,7 +8,7 @@ import (
 var charmhubReasons = []Reason{
 	CharmUnavailable{}, CharmhubUnanswered{}, RevisionCheckFailed{}, ChannelHeadLacksBase{}, CharmLacksBase{},
 	CharmLacksArch{}, RetiredBase{}, CharmSwitchRefused{}, CharmDowngradeRefused{}, ChannelChangeRefused{},
-	CopyOfOtherRevision{}, SwitchWouldUpgrade{}, CopyWouldReplaceUpload{}, UploadOutlastsSwitch{},
+	CopyOfOtherRevision{}, SwitchWouldUpgrade{}, TrackChangeRefused{}, CopyWouldReplaceUpload{}, UploadOutlastsSwitch{},
 	UploadedCharmNotRunning{}, UnknownCharmResource{}, UnusableCharmResource{},
 }
 
@@ -107,6 +107,13 @@ type SwitchWouldUpgrade struct {
 	IsReason
 	Application string
 	From, To    int
+}
+
+// TrackChangeRefused is an application that runs a copy from one track, and that the bundle would move to another.
+type TrackChangeRefused struct {
+	IsReason
+	Application, From string
+	To                charm.Channel
 }
 
 // CopyWouldReplaceUpload is a resource that someone uploaded, and that a switch would replace with Charmhub's.

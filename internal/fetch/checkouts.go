@@ -74,6 +74,12 @@ func (f *Folder) checkOut(ctx context.Context, name string, c deployer.Checkout,
 func revisit(ctx context.Context, c deployer.Checkout, update bool, problems *diag.List) (Result, error) {
 	checkout := git.Checkout(c.Path)
 	state, err := checkout.Compare(ctx, c.Source)
+	if err == nil && update && state.SameOrigin {
+		if err = checkout.Fetch(ctx, c.Source); err == nil && state.Changed {
+			// A commit that looked like the operator's may be under one of the repository's tags.
+			state, err = checkout.Compare(ctx, c.Source)
+		}
+	}
 	switch {
 	case err != nil:
 		return Failed, err
@@ -95,7 +101,7 @@ func revisit(ctx context.Context, c deployer.Checkout, update bool, problems *di
 }
 
 func move(ctx context.Context, checkout git.Checkout, to git.Source) (Result, error) {
-	switch moved, err := checkout.Update(ctx, to); {
+	switch moved, err := checkout.Move(ctx, to); {
 	case err != nil:
 		return Failed, err
 	case moved:

@@ -23,20 +23,26 @@ const (
 
 // The overlay begins with the checksums of its own text and of the list of images. They
 // tell a file that a fetch may replace from one that the operator has written or changed.
-const (
-	headerStart  = "# Written by juju bundler fetch."
-	headerFormat = headerStart + " Give it as the last overlay, and do not edit it.\n# Checksums: %s %s\n"
-)
+const headerFormat = "# Written by juju bundler fetch. Give it as the last overlay, and do not edit it.\n# Checksums: %s %s\n"
 
 var headerPattern = regexp.MustCompile(`^#.*\n# Checksums: (\w+) (\w+)\n`)
 
 func checksum(data []byte) string { return fmt.Sprintf("%.8x", sha256.Sum256(data)) }
 
-// IsOverlay reports whether a fetch, to whichever folder, wrote the file at a path.
+// IsOverlay reports whether a fetch, to whichever folder, wrote the file at a path, and nobody has changed it.
 func IsOverlay(path string) bool {
 	// This reads no pipe, whose contents would then be lost.
 	text, _ := yamltree.Origin{}.ReadFile(path, yamltree.MaxFileSize)
-	return bytes.HasPrefix(text, []byte(headerStart))
+	_, intact := readHeader(text)
+	return intact
+}
+
+func readHeader(overlay []byte) (imagesSum string, intact bool) {
+	header := headerPattern.FindSubmatch(overlay)
+	if header == nil {
+		return "", false
+	}
+	return string(header[2]), checksum(overlay[len(header[0]):]) == string(header[1])
 }
 
 // oldIndex is what the last fetch wrote. It is zero if there was none.
@@ -52,11 +58,11 @@ func (f *Folder) readIndex() (old oldIndex, _ error) {
 	if !has {
 		return old, err
 	}
-	header := headerPattern.FindSubmatch(text)
-	if header == nil || checksum(text[len(header[0]):]) != string(header[1]) {
+	imagesSum, intact := readHeader(text)
+	if !intact {
 		return old, errInTheWay
 	}
-	old.overlay, old.imagesSum = text, string(header[2])
+	old.overlay, old.imagesSum = text, imagesSum
 	return old, yaml.Unmarshal(text, &old)
 }
 

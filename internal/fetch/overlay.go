@@ -60,7 +60,7 @@ func (f *Folder) index(req Request, needs needs) (index, diag.List) {
 }
 
 // givesBase reports whether an application has the operator's base, in place of a retired one
-// or of none. The overlay then states it, so that the deploy needs no flag.
+// or of none. The overlay then states it.
 func (req Request) givesBase(app *bundle.Application) bool {
 	if req.Base.Empty() {
 		return false

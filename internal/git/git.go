@@ -1,7 +1,7 @@
 // Package git keeps checkouts of charms. It runs the git program, so that the
 // operator's own keys, proxies and settings apply.
 //
-// A checkout is always on a commit and never on a branch, so no branch of the operator's is moved.
+// It checks out commits and never branches, so no branch of the operator's is moved.
 package git
 
 import (
@@ -25,7 +25,7 @@ const (
 	branches = "refs/remotes/origin/"
 	tags     = "refs/tags/"
 	// ownRefs holds what else has been fetched, and the commit that was last checked out. The
-	// repository's tags are there too, where they can move and not take the place of the operator's.
+	// repository's tags are there too, since git never moves or deletes those among the operator's.
 	ownRefs = "refs/bundler/"
 	ownTags = ownRefs + "tags/"
 )
@@ -44,12 +44,15 @@ func (c Checkout) Clone(ctx context.Context, s Source) error {
 	if _, err := c.run(ctx, "remote", "add", "--", "origin", s.publicURL()); err != nil {
 		return err
 	}
-	_, err := c.Update(ctx, s)
+	if err := c.Fetch(ctx, s); err != nil {
+		return err
+	}
+	_, err := c.Move(ctx, s)
 	return err
 }
 
-// Update fetches a source, and checks out what it names. The checkout must have no local changes.
-func (c Checkout) Update(ctx context.Context, s Source) (moved bool, err error) {
+// Fetch gets a source's commits, and leaves the working tree as it is.
+func (c Checkout) Fetch(ctx context.Context, s Source) error {
 	// The remote's own URL lacks the password, if the source has one.
 	fetch := []string{"fetch", "--quiet", "--prune", "--", s.URL, "+refs/heads/*:" + branches + "*", "+refs/tags/*:" + ownTags + "*"}
 	if ref := s.otherRef(); ref != "" {
@@ -60,8 +63,13 @@ func (c Checkout) Update(ctx context.Context, s Source) (moved bool, err error) 
 		fetch = slices.Insert(fetch, 1, "--unshallow")
 	}
 	if _, err := c.run(ctx, fetch...); err != nil {
-		return false, s.withoutCredentials(err)
+		return s.withoutCredentials(err)
 	}
+	return nil
+}
+
+// Move checks out what a source names, once that has been fetched. The checkout must have no local changes.
+func (c Checkout) Move(ctx context.Context, s Source) (moved bool, err error) {
 	commit := c.commitOf(ctx, s.candidates()...)
 	if commit == "" {
 		return false, cmp.Or(ctx.Err(), fmt.Errorf("the repository has no branch, tag or commit %s", cmp.Or(s.Wanted(), "HEAD")))
@@ -81,7 +89,7 @@ func (c Checkout) Update(ctx context.Context, s Source) (moved bool, err error) 
 type State struct {
 	// SameOrigin says that it was cloned from the source's repository.
 	SameOrigin bool
-	// Changed says that it has edits, untracked files, or commits that were neither fetched nor tagged.
+	// Changed says that it has edits, untracked files, or commits that were not fetched.
 	Changed bool
 	// AtSource says that, but for those changes, it is at what the source names.
 	AtSource bool
@@ -93,12 +101,14 @@ func (c Checkout) Compare(ctx context.Context, s Source) (State, error) {
 	if err != nil {
 		return State{}, err
 	}
+	// The operator's own clone has none of ownRefs.
+	wanted := c.commitOf(ctx, append(s.candidates(), tags+s.Wanted(), branches+s.otherRef())...)
 	// Those that begin with "-" are the fetched commits on which the others were made.
-	listed, err := c.run(ctx, "rev-list", "--boundary", "HEAD", "--not", "--remotes", "--tags", "--glob="+ownRefs, "--")
+	listed, err := c.run(ctx, strings.Fields("rev-list --boundary HEAD --not --remotes --glob="+ownRefs+" "+wanted+" --")...)
 	if err != nil {
 		return State{}, err
 	}
-	commits, wanted := strings.Fields(listed), c.commitOf(ctx, s.candidates()...)
+	commits := strings.Fields(listed)
 	// This fails if there is no such remote.
 	origin, _ := c.run(ctx, "config", "remote.origin.url")
 	return State{

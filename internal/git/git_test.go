@@ -55,9 +55,7 @@ func TestAPasswordIsUsedAndNotStored(t *testing.T) {
 	if err := c.Clone(t.Context(), source); err != nil {
 		t.Fatal(err)
 	}
-	if state, err := c.Compare(t.Context(), source); err != nil || state != (State{SameOrigin: true, AtSource: true}) {
-		t.Errorf("the checkout is %+v (%v)", state, err)
-	}
+	wantState(t, c, source, State{SameOrigin: true, AtSource: true})
 	err := filepath.WalkDir(string(c), func(path string, _ fs.DirEntry, err error) error {
 		if data, _ := os.ReadFile(path); bytes.Contains(data, []byte("hunter2")) {
 			t.Errorf("%s has the password", path)
@@ -74,27 +72,42 @@ func TestAShallowCloneAtATagIsCleanAndCanMoveBack(t *testing.T) {
 	dir := upstream(t)
 	first := shell(t, dir, `git clone -q --depth 1 --branch v2 "file://$PWD/src" c 2>/dev/null; git -C src rev-parse v1`)
 	c, source := Checkout(filepath.Join(dir, "c")), Source{URL: "file://" + dir + "/src", Revision: first[:10]}
-	if state, err := c.Compare(t.Context(), source); err != nil || state != (State{SameOrigin: true}) {
-		t.Errorf("the checkout is %+v (%v)", state, err)
+	wantState(t, c, Source{URL: source.URL, Branch: "v2"}, State{SameOrigin: true, AtSource: true})
+	if err := c.Fetch(t.Context(), source); err != nil {
+		t.Fatal(err)
 	}
-	if moved, err := c.Update(t.Context(), source); !moved || err != nil || shell(t, dir, "cat c/mark") != "v1" {
+	wantState(t, c, source, State{SameOrigin: true})
+	if moved, err := c.Move(t.Context(), source); !moved || err != nil || shell(t, dir, "cat c/mark") != "v1" {
 		t.Errorf("moved: %v (%v)", moved, err)
 	}
 }
 
-func TestAnUpdateTakesTheRepositorysTagAndKeepsTheOperators(t *testing.T) {
+func TestTheRepositorysTagsCountAndTheOperatorsAreKept(t *testing.T) {
 	dir := upstream(t)
 	c, source := Checkout(filepath.Join(dir, "c")), Source{URL: filepath.Join(dir, "src")}
 	if err := c.Clone(t.Context(), source); err != nil {
 		t.Fatal(err)
 	}
-	shell(t, dir, `cd c; echo mine > mark; git commit -am mine; git tag v3; git checkout v2
-		cd ../src; echo theirs > mark; git commit -am theirs; git tag v3`)
+	shell(t, dir, "cd c; echo mine > mark; git commit -am mine; git tag v3")
+	wantState(t, c, source, State{SameOrigin: true, Changed: true, AtSource: true})
+
+	shell(t, dir, "git -C c checkout v2; cd src; echo theirs > mark; git commit -am theirs; git tag v3; git tag -d v1")
 	source.Revision = "v3"
-	if _, err := c.Update(t.Context(), source); err != nil {
+	if err := c.Fetch(t.Context(), source); err != nil {
 		t.Fatal(err)
 	}
+	_, err := c.Move(t.Context(), source)
 	if got := shell(t, dir, "cat c/mark; git -C c show v3:mark"); got != "theirs\nmine" {
-		t.Errorf("the checkout, and then the tag, have %q", got)
+		t.Errorf("the checkout, and then the tag, have %q (%v)", got, err)
+	}
+	if _, err := c.Move(t.Context(), Source{Revision: "v1"}); err == nil {
+		t.Error("it moved to a tag that the repository has deleted")
+	}
+}
+
+func wantState(t *testing.T, c Checkout, source Source, want State) {
+	t.Helper()
+	if state, err := c.Compare(t.Context(), source); err != nil || state != want {
+		t.Errorf("the checkout is %+v (%v), want %+v", state, err, want)
 	}
 }

@@ -23,7 +23,8 @@ var (
 	// For any other transport, git would run a program that the URL names.
 	safeURL = regexp.MustCompile(`^(/|file://|(git|git\+ssh|https?|ssh)://[^-/]|[\w.][\w.@-]*:([^:/-]|/[^/]))`)
 	// safeName matches nothing that git could read as an option, a range or a refspec.
-	safeName = regexp.MustCompile(`^([\pL\pN_][\pL\pN_./+~^-]*)?$`)
+	safeName = regexp.MustCompile(`^([\pL\pN_][\pL\pN_./+-]*)?$`)
+	commitID = regexp.MustCompile(`^[[:xdigit:]]+$`)
 	// credentials matches the part of a URL before its host. Over ssh, that is only a user's name.
 	credentials = regexp.MustCompile(`^(https?://)([^/]+)@`)
 )
@@ -45,15 +46,17 @@ func (s Source) otherRef() string {
 	return cmp.Or(s.Ref, "HEAD")
 }
 
-// candidates returns the names that a checkout may have for what is wanted, the best first.
+// candidates returns the names that what is wanted may have after a fetch, the best first.
 func (s Source) candidates() []string {
 	switch {
 	case s.Branch != "":
-		return []string{branches + s.Branch, ownTags + s.Branch, tags + s.Branch}
-	case s.Revision != "":
+		return []string{branches + s.Branch, ownTags + s.Branch}
+	case commitID.MatchString(s.Revision):
 		return []string{ownTags + s.Revision, branches + s.Revision, s.Revision}
+	case s.Revision != "":
+		return []string{ownTags + s.Revision, branches + s.Revision}
 	}
-	return []string{ownRefs + s.otherRef(), branches + s.otherRef()}
+	return []string{ownRefs + s.otherRef()}
 }
 
 // publicURL is fit to be stored in a checkout, which others may be given.

@@ -24,7 +24,7 @@
 //	floats-APPLICATION        application, and the float options that a refresh under way resets.
 //	                          A masked one has an empty value
 //	charm-URL                 a local charm's url and digest; copy-of, the name, revision and
-//	                          channel of the Charmhub charm that it is a copy of
+//	                          track of the Charmhub charm that it is a copy of
 //	intent-APPLICATION        an unfinished run: applications, machines seen, requests for machines,
 //	                          units, bases, and whether every call was answered
 //

@@ -15,7 +15,7 @@ func TestLaterFormatsAreReadAndWrittenAsTheyWereFrozen(t *testing.T) {
 		"record-v3.yaml": {Floats: map[string]map[string]string{"db": {"cache-ratio": "0.25"}}},
 		"record-v6.yaml": {
 			Digests:   map[string]string{"local:db-0": "sha256:0a1b"},
-			Originals: map[string]record.Original{"local:db-0": {Name: "db", Revision: 7, Channel: "14/stable"}},
+			Originals: map[string]record.Original{"local:db-0": {Name: "db", Revision: 7, Track: "14"}},
 		},
 		"record-v5.yaml": {
 			Deployments: map[string]record.Deployment{"shop": {Name: "shop", Applications: []string{"db"}, Settings: []record.Setting{

@@ -50,8 +50,8 @@ type Sensitive struct {
 type Original struct {
 	Name     string `json:"name"`
 	Revision int    `json:"revision"`
-	// Channel is the bundle's, at the time of the upload.
-	Channel string `json:"channel"`
+	// Track is empty if nothing had told it by the time of the upload.
+	Track string `json:"track,omitempty"`
 }
 
 // Withheld stands in Floats for a secret value.

@@ -5,6 +5,8 @@ import (
 	"strings"
 	"sync/atomic"
 
+	"github.com/kballard/go-shellquote"
+
 	"github.com/juju-bundler/juju-bundler/internal/english"
 	"github.com/juju-bundler/juju-bundler/internal/fetch"
 )
@@ -57,15 +59,14 @@ func (r *Report) Settled(name string, result fetch.Result) {
 	})
 }
 
-// Fetched prints the result of a fetch that has everything. The paths are as the
-// operator would type them. bundlePath is empty unless the bundle is from Charmhub.
-func (r *Report) Fetched(overlayPath, bundlePath, imagesPath string, images int) {
+// Fetched prints the result of a fetch that has everything, and the arguments that a deploy of it needs.
+func (r *Report) Fetched(imagesPath string, images int, deployArgs []string) {
 	r.update(func() {
 		r.Out.linef(green, "%d fetched, %d there already.", r.transfers.fetched, r.transfers.kept)
 		if images > 0 {
 			r.Out.Line(fmt.Sprintf("%s lists %s, which the cluster must be able to pull.", imagesPath, english.Count(images, "image")))
 		}
-		r.Out.Line(strings.TrimSpace("Deploy "+bundlePath) + " with --overlay " + overlayPath)
+		r.Out.Line("Deploy with " + shellquote.Join(deployArgs...))
 	})
 }
 

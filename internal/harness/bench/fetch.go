@@ -31,7 +31,7 @@ func (b *bench) fetch() (table, error) {
 
 // resource measures the memory that it takes to fetch a resource and to upload it, at two sizes.
 func (b *bench) resource() (table, error) {
-	rows := table{{"Resource", "`fetch`", "`deploy`"}}
+	rows := table{{"Memory, for a resource of", "`fetch`", "`deploy`, which uploads it"}}
 	for _, size := range []struct{ flag, label string }{{"2M", "2 MiB"}, {"2G", "2 GiB"}} {
 		err := b.inNewModel(func(m model) error {
 			if err := m.publishCharms(1, "resources: {blob: {type: file, filename: blob.img}}", "--resource-size", "blob="+size.flag); err != nil {

@@ -36,9 +36,12 @@ func charmhub(reason diag.Reason) text {
 	case diag.SwitchWouldUpgrade:
 		return messagef("%s: it runs revision %d, and the switch would also upgrade it to %d", r.Application, r.From, r.To).
 			hintf("pin revision %d, or add --refresh", r.From)
+	case diag.TrackChangeRefused:
+		return messagef("%s: its charm was fetched from track %s, but the bundle says %s", r.Application, r.From, r.To).
+			hintf("add --change-channel or --refresh to change the track")
 	case diag.CopyWouldReplaceUpload:
 		return messagef("%s: resource %s was uploaded, and the switch would replace it with Charmhub's", r.Application, r.Resource).
-			hintf("name your file or image in the bundle, and fetch again")
+			hintf("to keep it, name your file or image in the bundle and fetch again; --force replaces it")
 	case diag.UploadOutlastsSwitch:
 		return messagef("%s keeps its uploaded resource %s", r.Application, r.Resource).hintf("to take Charmhub's, state its revision")
 	case diag.ChannelChangeRefused:
