@@ -25,6 +25,8 @@ type Request struct {
 	Consent   Consent
 	// Switches names the live applications that may take another charm, or the same from another source.
 	Switches map[string]bool
+	// LocalOptional makes a local charm that cannot be used a warning, and not an error.
+	LocalOptional bool
 	// Pins may hold one for each application.
 	Pins map[string]Pin
 }
@@ -189,15 +191,19 @@ type chooser struct {
 func (c *chooser) run(ctx context.Context) error {
 	choice, err := c.choose(ctx)
 	refused, isRefusal := errors.AsType[*refusal](err)
+	severity := diag.Error
+	if c.LocalOptional && c.app.Charm.Name == "" {
+		severity = diag.Warning
+	}
 	switch {
 	case isRefusal:
-		c.problems.Error(c.app.Charm.At, refused.reason)
+		c.problems.Add(severity, c.app.Charm.At, refused.reason)
 	case fatal(ctx, err):
 		return err
 	case unanswered(err):
 		c.outage = err
 	case err != nil:
-		c.problems.Error(c.app.Charm.At, diag.CharmUnavailable{Application: c.app.Name, Cause: err.Error()})
+		c.problems.Add(severity, c.app.Charm.At, diag.CharmUnavailable{Application: c.app.Name, Cause: err.Error()})
 	default:
 		choice.Resources = readResources(c.app, choice, &c.problems)
 		c.checkUploads(choice)

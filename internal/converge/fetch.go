@@ -26,22 +26,14 @@ func ChooseCharms(ctx context.Context, store charms.Store, job Job, machines mod
 	mapping, _ := placement.MapMachines(placement.Request{Bundle: job.Bundle, Model: snapshot})
 	platforms := mapping.Platforms()
 	maps.DeleteFunc(platforms, func(name string, _ model.Platform) bool { return !job.includes(name) })
-	local := map[diag.Pos]bool{}
 	for name, p := range platforms {
-		app := job.Bundle.Applications[name]
-		local[app.Charm.At] = app.Charm.Name == ""
 		// One with no units may be a subordinate, which takes the base of its principal.
-		if p.Base.Empty() && p.Preferred.Empty() && app.Units.Value > 0 && !machines.Base.Empty() {
+		if p.Base.Empty() && p.Preferred.Empty() && job.Bundle.Applications[name].Units.Value > 0 && !machines.Base.Empty() {
 			p.Base = snapshot.DefaultBase
 			platforms[name] = p
 		}
 	}
-	chosen, problems, err := charms.Resolve(ctx, store, charms.Request{Bundle: job.Bundle, Model: snapshot, Platforms: platforms})
-	for _, p := range problems {
-		if local[p.At] && p.Severity == diag.Error {
-			p.Severity = diag.Warning
-		}
-	}
+	chosen, problems, err := charms.Resolve(ctx, store, charms.Request{Bundle: job.Bundle, Model: snapshot, Platforms: platforms, LocalOptional: true})
 	return chosen, slices.Concat(problems, warnOfOtherBases(chosen, machines)), err
 }
 
