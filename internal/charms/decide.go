@@ -37,7 +37,7 @@ func (c *chooser) decide(ctx context.Context) (*Choice, error) {
 }
 
 func (c *chooser) allowSwitch(to string) error {
-	if c.live == nil || c.Switches[c.app.Name] || c.Consent.Force {
+	if c.live == nil || c.Consent.Force || (c.MaySwitch != nil && c.MaySwitch(c.app.Name)) {
 		return nil
 	}
 	return &refusal{diag.CharmSwitchRefused{Application: c.app.Name, URL: c.live.Charm.URL, Charm: to, Local: c.app.Charm.Path != ""}}

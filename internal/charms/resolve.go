@@ -23,8 +23,8 @@ type Request struct {
 	// Platforms has an entry for each application to resolve.
 	Platforms map[string]model.Platform
 	Consent   Consent
-	// Switches names the live applications that may take another charm, or the same from another source.
-	Switches map[string]bool
+	// MaySwitch, if it is set, tells which live applications may take another charm, or the same from another source.
+	MaySwitch func(application string) bool
 	// LocalOptional makes a local charm that cannot be used a warning, and not an error.
 	LocalOptional bool
 	// Pins may hold one for each application.

@@ -8,6 +8,7 @@ import (
 	"github.com/juju/gnuflag"
 
 	"github.com/juju-bundler/juju-bundler/internal/converge"
+	rendering "github.com/juju-bundler/juju-bundler/internal/render"
 )
 
 type lock struct {
@@ -63,9 +64,9 @@ func (l *lock) run(ctx context.Context, e *env) error {
 	if problems.Errors() > 0 {
 		return converge.Refusal(problems)
 	}
-	if len(overlay.Applications) == 0 {
-		// An empty file would count as an overlay that was lost.
-		return e.print([]byte("{}\n"))
+	text, problems := rendering.Overlay(overlay)
+	if e.report.Problems(problems); problems.Errors() > 0 {
+		return converge.Refusal(problems)
 	}
-	return printBundle(e, overlay, false)
+	return e.print(text)
 }

@@ -128,8 +128,7 @@ func planWith(ctx context.Context, store charms.Store, snapshot *model.Snapshot,
 	inScope := maps.Clone(platforms)
 	maps.DeleteFunc(inScope, func(name string, _ model.Platform) bool { return skip[name] })
 	chosen, charmProblems, err := charms.Resolve(ctx, store, charms.Request{
-		Bundle: job.Bundle, Model: snapshot, Platforms: inScope, Consent: job.Consent, Pins: job.Pins,
-		Switches: filter.SetOf(filter.Keep(natural.Keys(inScope), job.MaySwitch)),
+		Bundle: job.Bundle, Model: snapshot, Platforms: inScope, Consent: job.Consent, MaySwitch: job.MaySwitch, Pins: job.Pins,
 	})
 	if err != nil {
 		return nil, err

@@ -68,11 +68,7 @@ func (f *Folder) readIndex() (old oldIndex, _ error) {
 
 // writeIndex leaves a file that is right as it is.
 func (f *Folder) writeIndex(x index, old oldIndex) diag.List {
-	body, problems := render.Bundle(x.overlay, false)
-	if len(body) == 0 {
-		// An empty file would count as an overlay that was lost.
-		body = []byte("{}\n")
-	}
+	body, problems := render.Overlay(x.overlay)
 	var images []byte
 	for _, line := range natural.All(x.images) {
 		images = fmt.Appendln(images, line)

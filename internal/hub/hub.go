@@ -19,7 +19,7 @@ import (
 )
 
 // DefaultURL is that of the public Charmhub.
-const DefaultURL = charmhub.DefaultURL
+const DefaultURL = "https://api.charmhub.io"
 
 // Store is a charms.Store that also has the charms' files. It is safe for concurrent use.
 type Store struct {
@@ -51,7 +51,7 @@ func (s *Store) Resolve(ctx context.Context, q charms.Query) (charms.Release, er
 	if found.IsBundle() {
 		return charms.Release{}, fmt.Errorf("%s is a bundle, not a charm", q.Name)
 	}
-	metadata, err := MetadataOf(q.Name, found.Revision)
+	bases, _, err := platformsOf(q.Name, found.Revision)
 	if err != nil {
 		return charms.Release{}, err
 	}
@@ -59,7 +59,7 @@ func (s *Store) Resolve(ctx context.Context, q charms.Query) (charms.Release, er
 	if channel, err := charm.ParseChannelNormalize(found.Channel); err == nil {
 		ref.Channel = channel
 	}
-	return charms.Release{Ref: ref, Base: on, Bases: metadata.Bases}, nil
+	return charms.Release{Ref: ref, Base: on, Bases: bases}, nil
 }
 
 // Resources implements charms.Store.

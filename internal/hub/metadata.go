@@ -29,16 +29,23 @@ func MetadataOf(name string, revision charmhub.Revision) (*charms.Metadata, erro
 	if metadata.Actions, err = charm.ReadActions(strings.NewReader(revision.ActionsYAML)); err != nil {
 		return nil, fmt.Errorf("cannot read the actions of %s: %w", name, err)
 	}
+	if metadata.Bases, metadata.Builds, err = platformsOf(name, revision); err != nil {
+		return nil, err
+	}
+	return metadata, nil
+}
+
+// platformsOf returns a revision's distinct bases, and each base with its architecture.
+func platformsOf(name string, revision charmhub.Revision) (bases []base.Base, builds []charm.Base, _ error) {
 	for _, b := range revision.Bases {
 		parsed, err := base.ParseBase(b.Name, b.Channel)
 		if err != nil {
-			return nil, fmt.Errorf("cannot read the bases of %s: %w", name, err)
+			return nil, nil, fmt.Errorf("cannot read the bases of %s: %w", name, err)
 		}
-		build := charm.Base{Name: parsed.OS, Channel: charm.Channel{Track: parsed.Channel.Track}, Architectures: []string{b.Architecture}}
-		metadata.Builds = append(metadata.Builds, build)
-		if !slices.Contains(metadata.Bases, parsed) {
-			metadata.Bases = append(metadata.Bases, parsed)
+		builds = append(builds, charm.Base{Name: parsed.OS, Channel: charm.Channel{Track: parsed.Channel.Track}, Architectures: []string{b.Architecture}})
+		if !slices.Contains(bases, parsed) {
+			bases = append(bases, parsed)
 		}
 	}
-	return metadata, nil
+	return bases, builds, nil
 }

@@ -36,6 +36,16 @@ func Bundle(b *bundle.Bundle, origins bool) ([]byte, diag.List) {
 	return text, slices.Concat(r.problems, warnings(b), warnOfSecrets(b), warnOfActions(b), warnOfModelSettings(b))
 }
 
+// Overlay is Bundle for an overlay, which may have nothing in it.
+func Overlay(b *bundle.Bundle) ([]byte, diag.List) {
+	text, problems := Bundle(b, false)
+	if len(text) == 0 && problems.Errors() == 0 {
+		// An empty file would count as an overlay that was lost.
+		text = []byte("{}\n")
+	}
+	return text, problems
+}
+
 type renderer struct {
 	bundle   *bundle.Bundle
 	origins  bool

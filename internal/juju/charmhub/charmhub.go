@@ -15,9 +15,6 @@ import (
 	"github.com/juju-bundler/juju-bundler/internal/juju/rpc"
 )
 
-// DefaultURL is that of the public Charmhub.
-const DefaultURL = "https://api.charmhub.io"
-
 const (
 	// maxSilence bounds each wait for the next bytes. A whole download may take any time.
 	maxSilence = 45 * time.Second
