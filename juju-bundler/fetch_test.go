@@ -5,7 +5,10 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"strings"
 	"testing"
+
+	"gopkg.in/yaml.v3"
 
 	"github.com/juju-bundler/juju-bundler/internal/harness/bundletest"
 	"github.com/juju-bundler/juju-bundler/internal/harness/testbed"
@@ -35,8 +38,9 @@ func TestPublicBundlesDeployBehindAnAirGap(t *testing.T) {
 // checkBehindAirGap fetches the bundle that the rig has deployed. With the folder moved and
 // Charmhub shut off, it wants another model to come out the same.
 func (r *rig) checkBehindAirGap(modelFlags []string) {
-	online := withoutSources(r.facts())
+	online := r.facts()
 	r.check(r.bundler("fetch", "--out", "fetched", "--lenient"))
+	r.wantRevisionsFetched(online, filepath.Join(r.Dir, "fetched", "overlay.yaml"))
 	r.check(os.Rename(filepath.Join(r.Dir, "fetched"), filepath.Join(r.Dir, "carried")))
 	r.switchToNewModel("gapped", modelFlags...)
 	r.must("sandbox", "prepare", r.bundle)
@@ -44,10 +48,34 @@ func (r *rig) checkBehindAirGap(modelFlags []string) {
 
 	flags := append([]string{"--overlay", "carried/overlay.yaml"}, anyBundleFlags...)
 	r.check(r.bundler("deploy", flags...))
-	if diff := withoutSources(r.facts()).Diff(online); diff != "" {
+	if diff := withoutSources(r.facts()).Diff(withoutSources(online)); diff != "" {
 		r.t.Errorf("the model differs from the one that was deployed online:\n%s", diff)
 	}
 	r.wantNoChanges(flags...)
+}
+
+// wantRevisionsFetched fails the test unless an overlay names the revisions of charms and resources that a model has.
+func (r *rig) wantRevisionsFetched(online testbed.Facts, overlayPath string) {
+	var overlay struct {
+		Applications map[string]struct {
+			Charm     string
+			Resources map[string]string
+		}
+	}
+	text, err := os.ReadFile(overlayPath)
+	r.check(err)
+	r.check(yaml.Unmarshal(text, &overlay))
+	for name, app := range overlay.Applications {
+		prefix := "applications." + name
+		if want := "_r" + online[prefix+".revision"] + ".charm"; !strings.HasSuffix(app.Charm, want) {
+			r.t.Errorf("%s has the charm %s, want one that ends in %s", name, app.Charm, want)
+		}
+		for resource, file := range app.Resources {
+			if want := "/" + resource + "_r" + online[prefix+".resources."+resource] + "/"; !strings.Contains(file, want) {
+				r.t.Errorf("%s has the resource %s, want one in %s", name, file, want)
+			}
+		}
+	}
 }
 
 var (
