@@ -148,7 +148,7 @@ func (d *decoder) resources(application string, n *yamltree.Node) map[string]Res
 		} else if text != "" {
 			resource := Resource{At: entry.SetAt(), Source: text, Path: d.resourcePath(text, entry.Value.Origin)}
 			if d.skipMissing && resource.isMissingFile() {
-				d.bundle.Skipped = append(d.bundle.Skipped, Skipped{Application: application, Resource: entry.Key})
+				d.bundle.Skipped = append(d.bundle.Skipped, Skipped{Application: application, Resource: entry.Key, Source: text})
 				continue
 			}
 			put(&resources, entry.Key, resource)

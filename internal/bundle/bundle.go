@@ -137,6 +137,8 @@ type Text struct {
 type Skipped struct {
 	// Option or Resource is its name, if it is one. Application is empty for an override.
 	Application, Option, Resource string
+	// Source is a resource's file, as written.
+	Source string
 	// Setting names it instead, if it is one of the model's own.
 	Setting object.Setting
 }

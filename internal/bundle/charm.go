@@ -1,6 +1,7 @@
 package bundle
 
 import (
+	"cmp"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -15,6 +16,19 @@ var storeURL = regexp.MustCompile(`^(ch:|cs:)?(?:~([^/]+)/)?(?:(?:([a-z0-9]+)/)?
 
 // uploadedURL matches local:[[architecture/]series/]name-revision.
 var uploadedURL = regexp.MustCompile(`^local:(?:[a-z0-9]+/){0,2}[a-z][a-z0-9-]*-\d+$`)
+
+// Portable returns the charm as it is named on any host. Only the end of a path is left.
+func (c Charm) Portable() Charm {
+	if c.Path != "" {
+		return Charm{Path: "./" + filepath.Base(c.Path)}
+	}
+	return Charm{Name: c.Name, Uploaded: c.Uploaded}
+}
+
+// String returns the charm as a bundle names it.
+func (c Charm) String() string {
+	return cmp.Or(c.Path, c.Uploaded, c.Name)
+}
 
 // decodeCharm sets an application's charm, and reports whether it has one.
 func (d *decoder) decodeCharm(app *Application, f fields) bool {

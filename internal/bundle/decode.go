@@ -47,9 +47,7 @@ type Tree struct {
 // out, and a faulty "to" entry is Unplaced.
 func Decode(tree Tree, opts Options) (*Bundle, diag.List) {
 	d := newDecoder(tree, opts)
-	for _, document := range tree.Documents {
-		d.merge(document)
-	}
+	d.mergeAll(tree)
 	if len(d.draft.applications) == 0 {
 		if d.problems.Errors() == 0 {
 			d.problems.Error(d.draft.at, diag.BundleWithoutApplications{})

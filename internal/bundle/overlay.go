@@ -108,7 +108,7 @@ func (s suppliers) add(layer Layer) {
 	document, overlay := layer.Document, layer.Overlay
 	removed := map[string]bool{}
 	for _, entry := range slices.Concat(document.Get("services").Pairs(), document.Get("applications").Pairs()) {
-		if addOrRemove(s.applications, entry, overlay, removed) {
+		if !IsFetched(entry) && addOrRemove(s.applications, entry, overlay, removed) {
 			s.applications[entry.Key].addFields(entry.Value, overlay)
 		}
 	}

@@ -25,7 +25,7 @@ type Pin struct {
 func (c *chooser) pinIn(channel charm.Channel) (Pin, charm.Channel, bool) {
 	pin := c.Pins[c.app.Name]
 	pinned, err := charm.ParseChannelNormalize(pin.Channel)
-	if err != nil || !MeansChannel(channel, pinned) {
+	if err != nil || !channel.Means(pinned) {
 		return Pin{Revision: AnyRevision}, charm.Channel{}, false
 	}
 	return pin, pinned, true
@@ -42,7 +42,7 @@ func (c *chooser) findCharm(ctx context.Context, q Query) (Charm, error) {
 		// An empty channel follows a safer one, and a pin then names that one.
 		pin, channel, _ = c.pinIn(head.Channel)
 	}
-	atPin := err == nil && head.Revision == pin.Revision && MeansChannel(channel, head.Channel)
+	atPin := err == nil && head.Revision == pin.Revision && channel.Means(head.Channel)
 	if pin.Revision == AnyRevision || atPin || fatal(ctx, err) {
 		return head, err
 	}

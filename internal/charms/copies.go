@@ -90,7 +90,7 @@ func (c *chooser) channelChange(from record.Original) diag.Reason {
 	switch live, stated := c.live.Charm, c.app.Channel.Value; {
 	case live.Local && stated.Track != "" && from.Track != "" && stated.Track != from.Track:
 		return diag.TrackChangeRefused{Application: c.app.Name, From: from.Track, To: stated}
-	case !live.Local && c.app.Channel.Stated && !MeansChannel(stated, live.Channel):
+	case !live.Local && c.app.Channel.Stated && !stated.Means(live.Channel):
 		return diag.ChannelChangeRefused{Application: c.app.Name, From: live.Channel, To: stated}
 	}
 	return nil

@@ -1,7 +1,6 @@
 package charms
 
 import (
-	"cmp"
 	"context"
 	"errors"
 
@@ -53,7 +52,7 @@ func (c *chooser) keep() *Choice {
 // decideUpgrade compares a live store charm with what the bundle asks of it.
 func (c *chooser) decideUpgrade(ctx context.Context, q Query) (*Choice, error) {
 	live, stated := c.live.Charm, q.Revision != AnyRevision
-	stays := !c.app.Channel.Stated || MeansChannel(q.Channel, live.Channel)
+	stays := !c.app.Channel.Stated || q.Channel.Means(live.Channel)
 	if stays {
 		q.Channel = live.Channel
 	}
@@ -67,7 +66,7 @@ func (c *chooser) decideUpgrade(ctx context.Context, q Query) (*Choice, error) {
 	if err != nil {
 		return nil, err
 	}
-	stays = stays || MeansChannel(ch.Channel, live.Channel)
+	stays = stays || ch.Channel.Means(live.Channel)
 	if stays && !stated {
 		return c.followChannel(ctx, ch)
 	}
@@ -124,13 +123,6 @@ func (c *chooser) followChannel(ctx context.Context, head Charm) (*Choice, error
 		choice.Passed = &head.CharmRef
 	}
 	return choice, nil
-}
-
-// MeansChannel reports whether a stated channel describes the live one. One
-// with no track says nothing of the track.
-func MeansChannel(stated, live charm.Channel) bool {
-	sameTrack := stated.Track == "" || stated.Track == cmp.Or(live.Track, "latest")
-	return sameTrack && stated.Risk == live.Risk && stated.Branch == live.Branch
 }
 
 // decideUploaded takes the URL that an export gives for a local charm. It has no

@@ -16,7 +16,7 @@ func HeadQuery(app *bundle.Application, status *model.Snapshot) (Query, bool) {
 		return Query{}, false
 	}
 	pinned := app.Revision.Stated && app.Revision.Value >= 0
-	if pinned || (app.Channel.Stated && !MeansChannel(app.Channel.Value, live.Charm.Channel)) {
+	if pinned || (app.Channel.Stated && !app.Channel.Value.Means(live.Charm.Channel)) {
 		return Query{}, false
 	}
 	q := headOf(Charm{CharmRef: live.Charm, Base: live.Base})

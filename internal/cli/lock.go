@@ -64,7 +64,7 @@ func (l *lock) run(ctx context.Context, e *env) error {
 	if problems.Errors() > 0 {
 		return converge.Refusal(problems)
 	}
-	text, problems := rendering.Overlay(overlay)
+	text, problems := rendering.Overlay(overlay, nil)
 	if e.report.Problems(problems); problems.Errors() > 0 {
 		return converge.Refusal(problems)
 	}

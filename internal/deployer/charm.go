@@ -22,6 +22,13 @@ const defaultSeries = "precise"
 // repositoryCharm matches NAME and local:[SERIES/]NAME.
 var repositoryCharm = regexp.MustCompile(`^(?:(local:)(?:([a-z][a-z0-9]*)/)?)?([a-z][a-z0-9_-]*)$`)
 
+// fetchedCharm is where a fetch has put a charm.
+type fetchedCharm struct {
+	path *yamltree.Node
+	// asked is NAME for a charm from Charmhub, and ./NAME for a checkout.
+	asked string
+}
+
 // translateCharm makes a service's charm a path or a name in the store.
 func (t *translator) translateCharm(service *yamltree.Node, f fields) {
 	if f["charm"].IsEmpty() {
@@ -46,6 +53,11 @@ func (t *translator) translateCharm(service *yamltree.Node, f fields) {
 		t.ignoreSource(f)
 		return
 	}
+	fetched := t.fetched[service.Text]
+	if fetched.asked == "./"+name {
+		f["charm"] = fetched.path
+		return
+	}
 	path, found, err := t.findCheckout(service.Text, cmp.Or(series, text(f["series"]), text(t.series), defaultSeries), name, f["branch"])
 	switch {
 	case err != nil:
@@ -59,7 +71,7 @@ func (t *translator) translateCharm(service *yamltree.Node, f fields) {
 		t.useCheckout(service.Text, path, f)
 	case local || !f["branch"].IsEmpty() || !f["build"].IsEmpty():
 		t.reportNoCheckout(service.Text, name, path, f)
-	default:
+	case fetched.asked != name:
 		t.fromCharmhub = append(t.fromCharmhub, f["charm"])
 	}
 }

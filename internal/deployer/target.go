@@ -32,6 +32,8 @@ type translator struct {
 	series *yamltree.Node
 	// overlaid holds what the overlays in the bundle format say of each service.
 	overlaid map[string][]*yamltree.Node
+	// fetched holds what an overlay that a fetch wrote says of each service's charm.
+	fetched map[string]fetchedCharm
 	// removed names the services that a null takes away, and rejected those that
 	// have been reported for having no charm.
 	removed, rejected map[string]bool
@@ -51,6 +53,7 @@ func newTranslator(config *Config, opts Options) *translator {
 		opts:            opts,
 		unsearchable:    map[string]bool{},
 		overlaid:        map[string][]*yamltree.Node{},
+		fetched:         map[string]fetchedCharm{},
 		removed:         map[string]bool{},
 		rejected:        map[string]bool{},
 		countedByTarget: map[string]bool{},
@@ -60,7 +63,12 @@ func newTranslator(config *Config, opts Options) *translator {
 	for _, overlay := range config.bundleOverlays {
 		document := overlay.Document
 		for _, entry := range slices.Concat(document.Get("services").Pairs(), document.Get("applications").Pairs()) {
-			t.overlaid[entry.Key] = append(t.overlaid[entry.Key], entry.Value)
+			switch {
+			case !bundle.IsFetched(entry):
+				t.overlaid[entry.Key] = append(t.overlaid[entry.Key], entry.Value)
+			case hasAnyKey(entry.Value, "charm"):
+				t.fetched[entry.Key] = fetchedCharm{path: entry.Value.Get("charm"), asked: text(entry.Value.Get(bundle.FetchedForKey).Get("charm"))}
+			}
 		}
 	}
 	return t

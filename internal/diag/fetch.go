@@ -7,7 +7,7 @@ import (
 
 var fetchReasons = []Reason{
 	StatedBaseKept{}, ResourceNotInChannel{}, FileNotFetched{}, DownloadsUnanswered{}, FileInTheWay{}, LocalFilesNotFetched{},
-	OverlayLostApplications{}, GitMissing{}, CheckoutFailed{}, CheckoutNotFromGit{}, CheckoutOfAnotherRepository{},
+	OverlayLostApplications{}, FetchOutdated{}, ResourceNotFetched{}, GitMissing{}, CheckoutFailed{}, CheckoutNotFromGit{}, CheckoutOfAnotherRepository{},
 	CheckoutHasChanges{}, CheckoutElsewhere{}, SubmodulesNotFetched{},
 }
 
@@ -55,6 +55,22 @@ type LocalFilesNotFetched struct {
 type OverlayLostApplications struct {
 	IsReason
 	Applications []string
+}
+
+// FetchOutdated is a value that the bundle states, and that differs from the one an overlay was fetched for.
+type FetchOutdated struct {
+	IsReason
+	Application     string
+	Value           BundleValue
+	Stated, Fetched string
+	Overlay         string
+}
+
+// ResourceNotFetched is one that the bundle leaves to Charmhub, and whose Source it named when an overlay was fetched.
+type ResourceNotFetched struct {
+	IsReason
+	Application, Resource string
+	Source, Overlay       string
 }
 
 // GitMissing is a branch to clone on a host with no git.

@@ -23,7 +23,7 @@ const (
 
 // The overlay begins with the checksums of its own text and of the list of images. They
 // tell a file that a fetch may replace from one that the operator has written or changed.
-const headerFormat = "# Written by juju bundler fetch. Give it as the last overlay, and do not edit it.\n# Checksums: %s %s\n"
+const headerFormat = "# Written by juju bundler fetch. Give it as an overlay, and do not edit it.\n# Checksums: %s %s\n"
 
 var headerPattern = regexp.MustCompile(`^#.*\n# Checksums: (\w+) (\w+)\n`)
 
@@ -68,7 +68,7 @@ func (f *Folder) readIndex() (old oldIndex, _ error) {
 
 // writeIndex leaves a file that is right as it is.
 func (f *Folder) writeIndex(x index, old oldIndex) diag.List {
-	body, problems := render.Overlay(x.overlay)
+	body, problems := render.Overlay(x.overlay, x.fetchedFor)
 	var images []byte
 	for _, line := range natural.All(x.images) {
 		images = fmt.Appendln(images, line)

@@ -29,6 +29,8 @@ type download struct {
 type need struct {
 	archive   download
 	resources map[string]download
+	// asked has the revision of each of those, and the source of each that is the operator's own.
+	asked map[string]bundle.Resource
 }
 
 // needs has an entry for each application whose charm is from Charmhub.
@@ -71,17 +73,18 @@ func listNeeds(ctx context.Context, store *hub.Store, req Request) (needs, diag.
 
 func needOf(ctx context.Context, store *hub.Store, b *bundle.Bundle, app *bundle.Application, choice *charms.Choice) (need, diag.List) {
 	var problems diag.List
-	revisions := map[string]int{}
+	revisions, asked := map[string]int{}, map[string]bundle.Resource{}
 	maps.Copy(revisions, choice.StoreResources)
 	for name := range natural.All(choice.DeclaredResources) {
 		stated, isStated := choice.Resources[name]
 		_, fromStore := revisions[name]
-		switch {
+		switch own := ownSource(b, app, name); {
 		case isStated && !stated.Uploaded:
 			revisions[name] = stated.Revision
-		case isStated || isSkipped(b, app.Name, name):
+		case own != "":
 			// It is the operator's own, even if the file is only at the site.
 			delete(revisions, name)
+			asked[name] = bundle.Resource{Source: own}
 		case !fromStore:
 			problems.Warn(app.Charm.At, diag.ResourceNotInChannel{Application: app.Name, Resource: name, Channel: choice.Channel})
 		}
@@ -93,16 +96,24 @@ func needOf(ctx context.Context, store *hub.Store, b *bundle.Bundle, app *bundle
 	n := need{
 		archive:   download{name: path.Join("charms", charms.ArchiveName(choice.Name, choice.Revision)), file: store.Archive(choice.CharmRef)},
 		resources: map[string]download{},
+		asked:     asked,
 	}
 	for name, file := range files {
 		meta := choice.DeclaredResources[name]
+		asked[name] = bundle.Resource{Revision: revisions[name]}
 		n.resources[name] = download{name: resourceName(choice.Name, meta, revisions[name]), file: file, isImage: meta.Type == charm.TypeContainerImage}
 	}
 	return n, problems
 }
 
-func isSkipped(b *bundle.Bundle, application, resource string) bool {
-	return slices.ContainsFunc(b.Skipped, func(s bundle.Skipped) bool { return s.Application == application && s.Resource == resource })
+// ownSource returns the file or image that the bundle names for a resource, if it names one.
+func ownSource(b *bundle.Bundle, app *bundle.Application, resource string) string {
+	for _, skipped := range b.Skipped {
+		if skipped.Application == app.Name && skipped.Resource == resource {
+			return skipped.Source
+		}
+	}
+	return app.Resources[resource].Source
 }
 
 // resourceName ends in the file name that the charm declares, since Juju refuses an

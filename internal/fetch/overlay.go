@@ -2,6 +2,7 @@ package fetch
 
 import (
 	"cmp"
+	"maps"
 	"strings"
 
 	"github.com/distribution/reference"
@@ -16,6 +17,8 @@ import (
 // index is what a fetch writes about the folder's contents.
 type index struct {
 	overlay *bundle.Bundle
+	// fetchedFor holds what each application of the overlay was fetched for.
+	fetchedFor map[string]*bundle.Application
 	// images holds the lines of images.txt, by image.
 	images map[string]string
 }
@@ -33,6 +36,7 @@ type indexer struct {
 func (f *Folder) index(req Request, needs needs) (index, diag.List) {
 	x := &indexer{folder: f, registry: req.Registry}
 	x.overlay, x.images = &bundle.Bundle{Applications: map[string]*bundle.Application{}}, map[string]string{}
+	x.fetchedFor = map[string]*bundle.Application{}
 	if !req.Base.Empty() && req.Bundle.DefaultBase.At.File == bundle.BaseFlag {
 		x.overlay.DefaultBase = req.Bundle.DefaultBase
 	}
@@ -49,14 +53,35 @@ func (f *Folder) index(req Request, needs needs) (index, diag.List) {
 		if req.givesBase(app) {
 			entry.Base = bundle.Stated(req.Base, diag.Pos{})
 		}
-		if entry.Charm.Path != "" || entry.Base.Stated || len(entry.Resources) > 0 {
-			x.overlay.Applications[name] = entry
+		if entry.Charm.Path != "" || entry.Base.Or(x.overlay.DefaultBase).Stated || len(entry.Resources) > 0 {
+			x.overlay.Applications[name], x.fetchedFor[name] = entry, req.fetchedFor(entry, needs[name])
 		}
 	}
 	if len(x.leftOut) > 0 {
 		x.problems.Note(diag.Pos{}, diag.LocalFilesNotFetched{Applications: natural.Sorted(x.leftOut)})
 	}
 	return x.index, x.problems
+}
+
+// fetchedFor returns what an entry of the overlay stands for. A deploy compares the bundle with it.
+func (req Request) fetchedFor(entry *bundle.Application, n need) *bundle.Application {
+	app := req.Bundle.Applications[entry.Name]
+	asked := &bundle.Application{
+		Charm:       app.Charm.Portable(),
+		Base:        entry.Base.Or(app.Base).Or(req.Bundle.DefaultBase),
+		Constraints: entry.Constraints,
+		Resources:   map[string]bundle.Resource{},
+	}
+	for name := range entry.Resources {
+		asked.Resources[name] = bundle.Resource{Source: app.Resources[name].Source}
+	}
+	if app.Charm.Name != "" {
+		resolved := req.Charms[app.Name].Channel
+		asked.Channel = app.Channel.Or(bundle.Stated(resolved, diag.Pos{}))
+		asked.Channel.Value.Track = cmp.Or(asked.Channel.Value.Track, resolved.Track)
+		maps.Copy(asked.Resources, n.asked)
+	}
+	return asked
 }
 
 // givesBase reports whether an application has the operator's base, in place of a retired one

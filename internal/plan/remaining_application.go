@@ -74,7 +74,7 @@ func runs(live *model.Application, sent model.CharmRef) bool {
 	if url, err := charm.ParseURL(sent.URL); err == nil {
 		sent.Revision = url.Revision
 	}
-	inChannel := sent.Local || has.Channel == (charm.Channel{}) || charms.MeansChannel(sent.Channel, has.Channel)
+	inChannel := sent.Local || has.Channel == (charm.Channel{}) || sent.Channel.Means(has.Channel)
 	return has.Name == sent.Name && has.Local == sent.Local && has.Revision == sent.Revision && inChannel
 }
 

@@ -2,7 +2,6 @@
 package render
 
 import (
-	"cmp"
 	"maps"
 	"os"
 	"slices"
@@ -25,20 +24,13 @@ import (
 // in an overlay goes in a second document, and what Juju cannot read gets a
 // warning. With origins, a comment gives the source of each value.
 func Bundle(b *bundle.Bundle, origins bool) ([]byte, diag.List) {
-	r := &renderer{bundle: b, origins: origins, writer: &writer{}}
-	r.mainDocument(r.writer.document())
-	r.overlayDocument(r.writer.document())
-	text, err := r.writer.finish()
-	if err != nil {
-		r.problems.Error(diag.Pos{}, diag.RenderFailed{Cause: err.Error()})
-		return nil, r.problems
-	}
-	return text, slices.Concat(r.problems, warnings(b), warnOfSecrets(b), warnOfActions(b), warnOfModelSettings(b))
+	return (&renderer{bundle: b, origins: origins}).render()
 }
 
-// Overlay is Bundle for an overlay, which may have nothing in it.
-func Overlay(b *bundle.Bundle) ([]byte, diag.List) {
-	text, problems := Bundle(b, false)
+// Overlay is Bundle for an overlay, which may have nothing in it. That of a
+// fetch also says what each application was fetched for.
+func Overlay(b *bundle.Bundle, fetchedFor map[string]*bundle.Application) ([]byte, diag.List) {
+	text, problems := (&renderer{bundle: b, fetchedFor: fetchedFor}).render()
 	if len(text) == 0 && problems.Errors() == 0 {
 		// An empty file would count as an overlay that was lost.
 		text = []byte("{}\n")
@@ -47,10 +39,24 @@ func Overlay(b *bundle.Bundle) ([]byte, diag.List) {
 }
 
 type renderer struct {
-	bundle   *bundle.Bundle
-	origins  bool
-	writer   *writer
-	problems diag.List
+	bundle     *bundle.Bundle
+	fetchedFor map[string]*bundle.Application
+	origins    bool
+	writer     *writer
+	problems   diag.List
+}
+
+func (r *renderer) render() ([]byte, diag.List) {
+	b := r.bundle
+	r.writer = &writer{}
+	r.mainDocument(r.writer.document())
+	r.overlayDocument(r.writer.document())
+	text, err := r.writer.finish()
+	if err != nil {
+		r.problems.Error(diag.Pos{}, diag.RenderFailed{Cause: err.Error()})
+		return nil, r.problems
+	}
+	return text, slices.Concat(r.problems, warnings(b), warnOfSecrets(b), warnOfActions(b), warnOfModelSettings(b))
 }
 
 func (r *renderer) mainDocument(top section) {
@@ -74,7 +80,11 @@ func (r *renderer) mainDocument(top section) {
 		r.machine(top.in("machines"), machine, withoutImage(machine.Constraints))
 	}
 	for name, app := range natural.All(b.Applications) {
-		r.application(top.in("applications").in(name), app)
+		s := top.in("applications").in(name)
+		r.application(s, app)
+		if asked := r.fetchedFor[name]; asked != nil {
+			r.application(s.in(bundle.FetchedForKey), asked)
+		}
 	}
 	for _, relation := range b.Relations {
 		ends := []*yaml.Node{r.writer.stringNode(relation.Ends[0].String()), r.writer.stringNode(relation.Ends[1].String())}
@@ -132,7 +142,7 @@ func (r *renderer) application(s section, app *bundle.Application) {
 		unitsKey = "scale"
 	}
 	// An overlay need not name the charm.
-	if name := cmp.Or(app.Charm.Path, app.Charm.Uploaded, app.Charm.Name); name != "" {
+	if name := app.Charm.String(); name != "" {
 		s.set("charm", r.text(app.Charm.At, name))
 	}
 	s.set("channel", textField(r, app.Channel, charm.Channel.String))

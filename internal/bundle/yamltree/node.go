@@ -148,6 +148,11 @@ func (n *Node) Without(key string) *Node {
 	return n.With(filter.Keep(n.Entries, func(entry Entry) bool { return entry.Key != key }))
 }
 
+// Replacing returns a mapping that has n's entries, and the given value for one key.
+func (n *Node) Replacing(key string, value *Node) *Node {
+	return n.With(append(n.Without(key).Entries, Entry{Key: key, At: value.At, Value: value}))
+}
+
 // WithText returns a scalar that has n's position and the given text.
 func (n *Node) WithText(text string) *Node {
 	return &Node{Kind: Scalar, At: n.At, Origin: n.Origin, Text: text}

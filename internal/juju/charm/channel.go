@@ -62,6 +62,13 @@ func (ch Channel) Normalize() Channel {
 	return ch
 }
 
+// Means reports whether a channel, as a bundle states it, describes one that the
+// store has resolved. One with no track says nothing of the track.
+func (ch Channel) Means(resolved Channel) bool {
+	sameTrack := ch.Track == "" || ch.Track == cmp.Or(resolved.Track, "latest")
+	return sameTrack && ch.Risk == resolved.Risk && ch.Branch == resolved.Branch
+}
+
 // String returns [TRACK/]RISK[/BRANCH], or nothing for the zero Channel.
 func (ch Channel) String() string {
 	text := string(ch.Risk)

@@ -28,6 +28,12 @@ func fetch(reason diag.Reason) text {
 	case diag.OverlayLostApplications:
 		return messagef("the overlay no longer covers %s", english.Join(r.Applications)).
 			hintf("fetch again without --only or --except; another bundle needs a folder of its own")
+	case diag.FetchOutdated:
+		return messagef("%s: the bundle sets %s to %s, but %s was fetched for %s", r.Application, bundleValueName(r.Value), r.Stated, r.Overlay, r.Fetched).
+			hintf("fetch the bundle again")
+	case diag.ResourceNotFetched:
+		return messagef("%s: %s lacks Charmhub's resource %s, since the bundle named %s when it was fetched", r.Application, r.Overlay, r.Resource, r.Source).
+			hintf("fetch the bundle again, or give the overlay that names it")
 	case diag.GitMissing:
 		return messagef("cannot clone a branch, since the git program is not on the PATH").
 			hintf("install git; a snap cannot run it, so there use a juju-bundler from outside any snap")
